@@ -1,0 +1,67 @@
+package facts
+
+// Cluster holds what is true of the whole cluster, as seen from one namespace.
+type Cluster struct {
+	OpenShift bool `json:"openshift"`
+	// NoInternalRegistry says that OpenShift's Image config names no internal
+	// registry, so that accounts get no generated pull secret.
+	NoInternalRegistry bool       `json:"noInternalRegistry,omitempty"`
+	CodeFlare          *CodeFlare `json:"codeflare,omitempty"`
+	// SwapsHeadAccount says that OpenShift AI's KubeRay is installed, whose webhook
+	// gives every head an account of its own.
+	SwapsHeadAccount bool `json:"swapsHeadAccount,omitempty"`
+	// Platforms ("linux/amd64") and Runtimes ("cri-o://1.34.1") are the nodes', sorted and distinct.
+	Platforms []string `json:"platforms,omitempty"`
+	Runtimes  []string `json:"runtimes,omitempty"`
+}
+
+// CodeFlare describes an installed CodeFlare operator.
+type CodeFlare struct {
+	// Version is its image's tag without "v", or empty if it has none.
+	Version string `json:"version,omitempty"`
+	OAuth   bool   `json:"oauth"`
+}
+
+// Answer is yes, no or unknown.
+type Answer string
+
+// The three answers.
+const (
+	Yes   Answer = "yes"
+	No    Answer = "no"
+	Maybe Answer = "unknown"
+)
+
+// Discovery says how the search for the KubeRay operator ended.
+type Discovery string
+
+// Ends of the search.
+const (
+	OperatorFound Discovery = "found"
+	// OperatorNone: no operator watches the namespace.
+	OperatorNone Discovery = "none"
+	// OperatorNotGiven: the state comes from partial files that hold no operator, or not its roles.
+	OperatorNotGiven Discovery = "not-given"
+	// OperatorUnknown: a read failed.
+	OperatorUnknown Discovery = "unknown"
+)
+
+// FinalizerRBAC says whether the operator may set blocking owner references to a Ray object.
+type FinalizerRBAC struct {
+	Discovery Discovery `json:"discovery"`
+	// Detail says why discovery or a right is unknown.
+	Detail    string     `json:"detail,omitempty"`
+	Operators []Operator `json:"operators,omitempty"`
+	// Enforced says whether OwnerReferencesPermissionEnforcement is on. It is left
+	// out when some operator is allowed, as it then makes no difference.
+	Enforced Answer `json:"enforced,omitempty"`
+}
+
+// Operator is a KubeRay operator's ServiceAccount that watches the namespace.
+type Operator struct {
+	Namespace string `json:"namespace"`
+	Account   string `json:"account"`
+	Allowed   Answer `json:"allowed"`
+	// Namespaced says that it watches listed namespaces only, so its rights come from a Role.
+	Namespaced bool `json:"namespaced,omitempty"`
+}

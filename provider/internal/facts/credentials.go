@@ -1,0 +1,62 @@
+package facts
+
+// Presence says whether an object exists.
+type Presence string
+
+// Unknown covers a read that failed and an object that partial files do not hold.
+const (
+	Present Presence = "present"
+	Missing Presence = "missing"
+	Unknown Presence = "unknown"
+)
+
+// ServiceAccount describes an account and the pull secrets that it hands to pods.
+type ServiceAccount struct {
+	Name  string   `json:"name"`
+	State Presence `json:"state"`
+	// Detail says why the state is unknown.
+	Detail  string       `json:"detail,omitempty"`
+	Secrets []PullSecret `json:"secrets,omitempty"`
+	// EnforcesMountable mirrors the kubernetes.io/enforce-mountable-secrets annotation.
+	EnforcesMountable bool `json:"enforcesMountable,omitempty"`
+}
+
+// SecretState is what the kubelet makes of a pull secret.
+type SecretState string
+
+// The kubelet skips a missing, wrong-type or wrong-layout secret. An undecodable
+// one fails every pull of the pod.
+const (
+	SecretUsable      SecretState = "usable"
+	SecretMissing     SecretState = "missing"
+	SecretWrongType   SecretState = "wrong-type"
+	SecretWrongLayout SecretState = "wrong-layout"
+	SecretUndecodable SecretState = "undecodable"
+	SecretUnknown     SecretState = "unknown"
+)
+
+// SecretFlaw is a slip that leaves a secret readable but useless.
+type SecretFlaw string
+
+// Flaws seen in real secrets.
+const (
+	// FlawCredsStore: the file points at credsStore or credHelpers and holds no credential.
+	FlawCredsStore SecretFlaw = "creds-store"
+	// FlawNewline: a user name or password holds a line break, as `echo | base64` leaves.
+	FlawNewline SecretFlaw = "newline"
+	// FlawIdentityToken: an entry has only an identitytoken, which the kubelet ignores.
+	FlawIdentityToken SecretFlaw = "identity-token"
+)
+
+// PullSecret describes a Secret without giving away anything in it but host names.
+type PullSecret struct {
+	Name  string      `json:"name"`
+	State SecretState `json:"state"`
+	// Type is set when it is the wrong one.
+	Type string `json:"type,omitempty"`
+	// Detail is a clause in raygate's own words, for a wrong-layout, undecodable or unknown secret.
+	Detail string `json:"detail,omitempty"`
+	// Hosts are the registries, with any path, that it holds an entry for.
+	Hosts []string   `json:"hosts,omitempty"`
+	Flaw  SecretFlaw `json:"flaw,omitempty"`
+}

@@ -1,0 +1,95 @@
+// Package facts defines the questions that templates ask and the answers they get.
+// Both are public JSON: fields may be added, never renamed or removed.
+package facts
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+// Lookup names a kind of question.
+type Lookup string
+
+// The lookups, each answered by the type of the same name.
+const (
+	LookupServiceAccount Lookup = "serviceAccount"
+	LookupPullSecret     Lookup = "pullSecret"
+	LookupPull           Lookup = "pull"
+	LookupImageStream    Lookup = "imageStream"
+	LookupFinalizerRBAC  Lookup = "finalizerRBAC"
+	LookupRayCluster     Lookup = "rayCluster"
+	LookupCluster        Lookup = "cluster"
+)
+
+// Key is one question.
+type Key struct {
+	Lookup    Lookup `json:"lookup"`
+	Namespace string `json:"namespace"`
+
+	// Request is the admission's uid and Period is audit's time bucket. They only
+	// decide how long an answer may be reused; a key with neither is answered afresh.
+	Request string `json:"request,omitempty"`
+	Period  int64  `json:"period,omitempty"`
+
+	// Name is the ServiceAccount, the Secret, or the owner whose finalizers are asked about.
+	Name string `json:"name,omitempty"`
+	// Resource is the owner's plural, such as "rayclusters".
+	Resource string `json:"resource,omitempty"`
+	// Image is the reference as written in the pod.
+	Image string `json:"image,omitempty"`
+	// PullPolicy matters only as "Never", which asks no registry.
+	PullPolicy string `json:"pullPolicy,omitempty"`
+
+	// Account is the pod's ServiceAccount. Empty means "default", or with
+	// NewAccount one whose name is not known yet.
+	Account string `json:"account,omitempty"`
+	// NewAccount says that an operator creates the account if it is missing.
+	NewAccount bool `json:"newAccount,omitempty"`
+	// Secrets is the pod's own list. Any entry, even "", hides the account's.
+	Secrets []string `json:"secrets,omitempty"`
+	// OtherAccounts and OtherSecrets are named elsewhere in the workload, and are
+	// tried only after the pod's own credentials fail.
+	OtherAccounts []string `json:"otherAccounts,omitempty"`
+	OtherSecrets  []string `json:"otherSecrets,omitempty"`
+}
+
+// ParseKey reads a key and checks that it holds what its lookup needs.
+func ParseKey(text string) (Key, error) {
+	var key Key
+	decoder := json.NewDecoder(bytes.NewReader([]byte(text)))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&key); err != nil {
+		return Key{}, fmt.Errorf("key is not a lookup's JSON object: %w", err)
+	}
+	if len(bytes.TrimSpace([]byte(text[decoder.InputOffset():]))) > 0 {
+		return Key{}, errors.New("key has text after its JSON object")
+	}
+	return key, key.validate()
+}
+
+func (k Key) validate() error {
+	needs := func(field, value string) error {
+		if value == "" {
+			return fmt.Errorf("lookup %q needs %q", k.Lookup, field)
+		}
+		return nil
+	}
+	var own error
+	switch k.Lookup {
+	case LookupServiceAccount, LookupPullSecret, LookupRayCluster:
+		own = needs("name", k.Name)
+	case LookupImageStream:
+		own = needs("image", k.Image)
+	case LookupFinalizerRBAC:
+		own = needs("resource", k.Resource)
+	case LookupPull, LookupCluster: // An empty image is a fact to report, not a bad key.
+	default:
+		return fmt.Errorf("unknown lookup %q", k.Lookup)
+	}
+	if own != nil {
+		return own
+	}
+	return needs("namespace", k.Namespace)
+}

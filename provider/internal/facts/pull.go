@@ -1,0 +1,158 @@
+package facts
+
+// Outcome is what a node's pull would come to.
+type Outcome string
+
+// Outcomes of a pull.
+const (
+	PullWorks        Outcome = "works"
+	PullNotFound     Outcome = "not-found"
+	PullUnauthorized Outcome = "unauthorized"
+	PullInvalid      Outcome = "invalid"
+	// PullBlocked: OpenShift's allowed or blocked registries forbid it.
+	PullBlocked Outcome = "blocked"
+	// PullBadSecret: an undecodable secret fails the pull before any registry is asked.
+	PullBadSecret Outcome = "bad-secret"
+	// PullSkipped: the pull policy is Never.
+	PullSkipped Outcome = "skipped"
+	PullUnknown Outcome = "unknown"
+)
+
+// NodeAccess is a way in that nodes may have and raygate cannot check.
+type NodeAccess string
+
+// Declared, cloud and global-secret access can only overturn a refusal. The others
+// can also overturn "not found".
+const (
+	// NodeDeclared: the config says that nodes log in to this host.
+	NodeDeclared NodeAccess = "declared"
+	// NodeCloud: a cloud registry that nodes commonly log in to.
+	NodeCloud NodeAccess = "cloud"
+	// NodeGlobalSecret: OpenShift's global pull secret could not be read.
+	NodeGlobalSecret NodeAccess = "global-secret"
+	// NodeMirror: a mirror applies and could not be checked.
+	NodeMirror NodeAccess = "mirror"
+	// NodeShortName: CRI-O may resolve the name by an alias or a search list of its own.
+	NodeShortName NodeAccess = "short-name"
+)
+
+// Pull says whether a pod can pull an image, and holds what a message needs if not.
+type Pull struct {
+	Outcome Outcome `json:"outcome"`
+	// Detail is a clause in raygate's own words, for an invalid, blocked or unknown
+	// pull, such as "private.test answered 503". It never quotes a response body.
+	Detail string `json:"detail,omitempty"`
+
+	// Host and Repository are normalised: "docker.io" and "docker.io/library/ray" for "ray".
+	Host       string `json:"host,omitempty"`
+	Repository string `json:"repository,omitempty"`
+	// Tag is as written, and empty if none was.
+	Tag string `json:"tag,omitempty"`
+	// Short says that the reference names no host.
+	Short bool `json:"short,omitempty"`
+	// FoundIn is the repository that served a short name, if not Repository. Mirrors do not count.
+	FoundIn string `json:"foundIn,omitempty"`
+
+	// Digest and Platforms ("linux/amd64", without variant) describe an image that works.
+	Digest    string   `json:"digest,omitempty"`
+	Platforms []string `json:"platforms,omitempty"`
+	// Siblings maps an architecture that the image lacks to a tag that exists for it.
+	Siblings map[string]string `json:"siblings,omitempty"`
+	// NearTags are the existing tags closest to a missing one, best first.
+	NearTags []string `json:"nearTags,omitempty"`
+
+	// Account is the pod's account. Secrets are the ones the pod gets: its own, or else the account's.
+	Account ServiceAccount `json:"account"`
+	Secrets []PullSecret   `json:"secrets,omitempty"`
+	// Secret is the one that worked, if one did.
+	Secret string `json:"secret,omitempty"`
+	// NeedsSecret says that the pull was also tried without the account's secrets, and
+	// refused. That is tried only where an operator swaps the head's account.
+	NeedsSecret bool `json:"needsSecret,omitempty"`
+	// Refused are the pod's secrets that matched the image and were turned down.
+	Refused []string `json:"refused,omitempty"`
+	// WouldWork are secrets that the pod does not get and that can pull the image:
+	// first its account's, then the other accounts', then the workload's other secrets.
+	WouldWork []Spare `json:"wouldWork,omitempty"`
+	// Exists says that raygate's own login found an image that the pod was refused.
+	Exists bool `json:"exists,omitempty"`
+
+	// NodeAccess and OnNode are set for a failed pull only. OnNode says that a node lists the image.
+	NodeAccess NodeAccess `json:"nodeAccess,omitempty"`
+	OnNode     bool       `json:"onNode,omitempty"`
+
+	// Stream is set when the reference is in OpenShift's internal registry, or is the
+	// bare name of an ImageStream that exists.
+	Stream *ImageStream `json:"stream,omitempty"`
+}
+
+// Spare is a secret that works and that the pod does not get.
+type Spare struct {
+	Secret string `json:"secret"`
+	// Account is the ServiceAccount that lists it, or empty if only another pod does.
+	Account string `json:"account,omitempty"`
+}
+
+// TagState is what an ImageStream holds for a tag or digest.
+type TagState string
+
+// States of a tag. A failed import that left an older image is present.
+const (
+	TagPresent      TagState = "present"
+	TagMissing      TagState = "missing"
+	TagPending      TagState = "pending"
+	TagImportFailed TagState = "import-failed"
+	// TagNotServed: a `reference: true` tag, which the internal registry does not serve.
+	TagNotServed TagState = "not-served"
+	// TagUnlisted: a digest that is not in the history, and may be the child of an index there.
+	TagUnlisted TagState = "unlisted"
+)
+
+// Access says whether a pod may pull a stream from the internal registry.
+type Access string
+
+// The registry checks the token in the pull secret, not the pod's account.
+const (
+	AccessAllowed      Access = "allowed"
+	AccessForbidden    Access = "forbidden"
+	AccessNoCredential Access = "no-credential"
+	AccessNoRegistry   Access = "no-registry"
+	AccessUnknown      Access = "unknown"
+)
+
+// ImageStream describes one tag of a stream. Of a stream in another namespace that
+// the pod may not pull, it tells nothing but that.
+type ImageStream struct {
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	// Tag is the tag or digest asked for; "latest" if none was written.
+	Tag string `json:"tag"`
+	// Internal says that the reference names the internal registry, and is not a bare name.
+	Internal bool     `json:"internal,omitempty"`
+	State    Presence `json:"state"`
+	// Detail says why the state or the access is unknown.
+	Detail      string   `json:"detail,omitempty"`
+	TagState    TagState `json:"tagState,omitempty"`
+	ImportError string   `json:"importError,omitempty"`
+	NearTags    []string `json:"nearTags,omitempty"`
+	Digest      string   `json:"digest,omitempty"`
+	// PullSpec is what the tag's reference policy resolves to.
+	PullSpec string `json:"pullSpec,omitempty"`
+	// Resolved is the pod's pull of PullSpec, for a bare name.
+	Resolved Outcome `json:"resolved,omitempty"`
+	// ResolvedWith are the spare secrets that would make an unauthorized Resolved work.
+	ResolvedWith []Spare `json:"resolvedWith,omitempty"`
+	Access       Access  `json:"access,omitempty"`
+	// Identity is the user that Access was checked for, such as system:serviceaccount:ml:default.
+	Identity string `json:"identity,omitempty"`
+}
+
+// RayCluster describes the cluster that a RayJob's clusterSelector names.
+type RayCluster struct {
+	State  Presence `json:"state"`
+	Detail string   `json:"detail,omitempty"`
+	// Image is the head's Ray container's, and Pull is its pull by a pod of the key's
+	// account and secrets, with the head's account and secrets as the others.
+	Image string `json:"image,omitempty"`
+	Pull  *Pull  `json:"pull,omitempty"`
+}
