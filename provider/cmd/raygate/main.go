@@ -1,0 +1,47 @@
+// Command raygate denies or repairs Ray workloads that can never start.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// Exit statuses.
+const (
+	exitClean    = 0
+	exitFindings = 1
+	exitFailed   = 2
+)
+
+// A command returns one of these once its own output has said what is wrong.
+var (
+	errFindings   = errors.New("findings at or above the failing severity")
+	errIncomplete = errors.New("some input could not be judged")
+)
+
+func main() {
+	os.Exit(run())
+}
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal ends the process at once, even in a blocked read.
+	context.AfterFunc(ctx, stop)
+
+	err := newRootCommand().ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFindings):
+		return exitFindings
+	case errors.Is(err, errIncomplete):
+		return exitFailed
+	}
+	fmt.Fprintln(os.Stderr, "raygate:", err)
+	return exitFailed
+}

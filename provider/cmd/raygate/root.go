@@ -1,0 +1,32 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "raygate",
+		Short: "Deny or repair Ray workloads that can never start",
+		Long: `raygate finds what will keep a RayCluster, RayJob, RayService or RayCronJob from
+starting: in files, in a cluster, or at admission through Gatekeeper.
+
+Exit status: 0 clean, 1 findings at or above --fail-on, 2 could not run.`,
+		Example: `  raygate check manifests/
+  raygate fix -w --live job.yaml
+  raygate audit -A`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("raygate {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		newVersionCommand(),
+	)
+	return root
+}
