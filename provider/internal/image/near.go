@@ -1,0 +1,47 @@
+package image
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// MaxNearTags is how many tags NearTags suggests.
+const MaxNearTags = 3
+
+// NearTags returns the tags closest to a missing one, best first.
+func NearTags(missing string, tags []string) []string {
+	type candidate struct {
+		tag              string
+		distance, shared int
+	}
+	var candidates []candidate
+	for _, tag := range tags {
+		// Signatures and attestations are stored under tags too.
+		if tag == missing || strings.HasPrefix(tag, "sha256-") {
+			continue
+		}
+		distance := levenshtein.ComputeDistance(strings.ToLower(missing), strings.ToLower(tag))
+		candidates = append(candidates, candidate{tag, distance, sharedPrefix(missing, tag)})
+	}
+	slices.SortFunc(candidates, func(a, b candidate) int {
+		// Among equals the later tag is commonly the newer version.
+		return cmp.Or(a.distance-b.distance, b.shared-a.shared, strings.Compare(b.tag, a.tag))
+	})
+	candidates = slices.Compact(candidates)
+	var near []string
+	for _, c := range candidates[:min(len(candidates), MaxNearTags)] {
+		near = append(near, c.tag)
+	}
+	return near
+}
+
+func sharedPrefix(a, b string) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
