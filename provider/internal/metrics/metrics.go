@@ -1,0 +1,86 @@
+// Package metrics is what raygate tells Prometheus. No label holds a name that a user chose.
+package metrics
+
+import (
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
+
+// Metrics counts one process's work.
+type Metrics struct {
+	registry *prometheus.Registry
+	factory  promauto.Factory
+
+	providerRequests *prometheus.CounterVec
+	providerSeconds  *prometheus.HistogramVec
+	webhookRequests  *prometheus.CounterVec
+	webhookSeconds   prometheus.Histogram
+}
+
+// New registers raygate's metrics beside the Go runtime's and the process's.
+func New(version string) *Metrics {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	m := &Metrics{registry: registry, factory: promauto.With(registry)}
+	m.gauge("raygate_build_info", "Always 1.", prometheus.Labels{"version": version}, func() float64 { return 1 })
+	m.providerRequests = m.counter("raygate_provider_requests_total", "Calls to the provider, by HTTP status.", "endpoint", "code")
+	m.providerSeconds = m.histogram("raygate_provider_request_duration_seconds", "Time to answer a call to the provider.", "endpoint")
+	m.webhookRequests = m.counter("raygate_webhook_requests_total", "Calls to the repair webhook, by HTTP status.", "code")
+	m.webhookSeconds = m.histogram("raygate_webhook_request_duration_seconds", "Time to answer a call to the repair webhook.").
+		WithLabelValues().(prometheus.Histogram)
+	return m
+}
+
+// Handler serves the metrics.
+func (m *Metrics) Handler() http.Handler {
+	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
+}
+
+// ProviderEndpoint returns the function that counts a call to one of the provider's endpoints.
+func (m *Metrics) ProviderEndpoint(name string) func(status int, took time.Duration) {
+	return requests(m.providerRequests.MustCurryWith(prometheus.Labels{"endpoint": name}), m.providerSeconds.WithLabelValues(name))
+}
+
+// Webhook returns the function that counts a call to the repair webhook.
+func (m *Metrics) Webhook() func(status int, took time.Duration) {
+	return requests(m.webhookRequests, m.webhookSeconds)
+}
+
+// Certificate reports when a certificate expires; 0 means that none is loaded.
+func (m *Metrics) Certificate(name string, expiry func() time.Time) {
+	m.gauge("raygate_certificate_expiry_timestamp_seconds", "When a certificate in use expires; 0 if there is none.",
+		prometheus.Labels{"certificate": name}, func() float64 { return float64(max(expiry().Unix(), 0)) })
+}
+
+func requests(byCode *prometheus.CounterVec, seconds prometheus.Observer) func(int, time.Duration) {
+	ok := byCode.WithLabelValues("200")
+	return func(status int, took time.Duration) {
+		if status == http.StatusOK {
+			ok.Inc()
+		} else {
+			byCode.WithLabelValues(strconv.Itoa(status)).Inc()
+		}
+		seconds.Observe(took.Seconds())
+	}
+}
+
+func (m *Metrics) counter(name, help string, labels ...string) *prometheus.CounterVec {
+	return m.factory.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
+}
+
+func (m *Metrics) gauge(name, help string, labels prometheus.Labels, value func() float64) {
+	m.factory.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: labels}, value)
+}
+
+// The buckets run from a cached answer to past the default deadline.
+func (m *Metrics) histogram(name, help string, labels ...string) *prometheus.HistogramVec {
+	return m.factory.NewHistogramVec(prometheus.HistogramOpts{
+		Name: name, Help: help, Buckets: []float64{.0005, .001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 1.4, 2, 5},
+	}, labels)
+}
