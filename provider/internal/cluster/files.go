@@ -1,0 +1,161 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Files is the state that a set of manifests would make.
+type Files struct {
+	objects  map[schema.GroupKind]map[types.NamespacedName]*unstructured.Unstructured
+	complete bool
+	rbac     func() *policy
+}
+
+// NewFiles indexes objects; of two with one name the later wins, as with kubectl apply.
+// If complete, what they lack is missing, else unknown.
+func NewFiles(objects []*unstructured.Unstructured, complete bool) *Files {
+	files := &Files{objects: map[schema.GroupKind]map[types.NamespacedName]*unstructured.Unstructured{}, complete: complete}
+	files.rbac = sync.OnceValue(func() *policy { return readPolicy(files) })
+	for _, object := range objects {
+		groupKind := object.GroupVersionKind().GroupKind()
+		if files.objects[groupKind] == nil {
+			files.objects[groupKind] = map[types.NamespacedName]*unstructured.Unstructured{}
+		}
+		name := types.NamespacedName{Name: object.GetName()}
+		if !clusterScoped(groupKind) {
+			name.Namespace = cmp.Or(object.GetNamespace(), corev1.NamespaceDefault)
+		}
+		files.objects[groupKind][name] = object
+	}
+	return files
+}
+
+// clusterScoped matters because tools such as kustomize put a namespace on kinds that they do not know.
+func clusterScoped(groupKind schema.GroupKind) bool {
+	switch groupKind.Kind {
+	case "Node", "ClusterRole", "ClusterRoleBinding", "MutatingWebhookConfiguration",
+		"Image", "ImageDigestMirrorSet", "ImageTagMirrorSet", "ImageContentSourcePolicy":
+		return true
+	}
+	return false
+}
+
+func (f *Files) of(like Object) map[types.NamespacedName]*unstructured.Unstructured {
+	kind := kindOf(like)
+	return f.objects[schema.GroupKind{Group: kind.group, Kind: kind.name}]
+}
+
+// Get implements State.
+func (f *Files) Get(_ context.Context, namespace, name string, into Object) error {
+	id := types.NamespacedName{Namespace: namespace, Name: name}
+	if object := f.of(into)[id]; object != nil {
+		return decode(object, id, into)
+	}
+	if !f.complete {
+		return ErrPartial
+	}
+	if account, ok := into.(*corev1.ServiceAccount); ok && name == "default" {
+		account.Namespace, account.Name = namespace, name
+		return nil
+	}
+	return ErrMissing
+}
+
+// List implements State. It visits the sound objects even if one has the wrong shape.
+func (f *Files) List(_ context.Context, like Object, visit func(Object)) error {
+	objects := f.of(like)
+	var failed error
+	for _, id := range slices.SortedFunc(maps.Keys(objects), compareNames) {
+		object := reflect.New(reflect.TypeOf(like).Elem()).Interface().(Object)
+		if err := decode(objects[id], id, object); err != nil {
+			failed = cmp.Or(failed, err)
+			continue
+		}
+		visit(object)
+	}
+	if failed == nil && !f.complete {
+		return ErrPartial
+	}
+	return failed
+}
+
+func compareNames(a, b types.NamespacedName) int {
+	return cmp.Or(strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name))
+}
+
+// decode does what the API server would on storing the object.
+func decode(object *unstructured.Unstructured, id types.NamespacedName, into Object) error {
+	// The converter's own error may quote a Secret's value.
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, into) != nil {
+		return fmt.Errorf("%s %q in the files has a field of the wrong shape", object.GetKind(), id.Name)
+	}
+	into.SetNamespace(id.Namespace)
+	secret, ok := into.(*corev1.Secret)
+	if !ok {
+		return nil
+	}
+	if _, encrypted := object.Object["sops"]; encrypted {
+		return errors.New("it is encrypted in the files")
+	}
+	if secret.Data == nil {
+		secret.Data = map[string][]byte{}
+	}
+	for key, value := range secret.StringData {
+		secret.Data[key] = []byte(value)
+	}
+	secret.StringData = nil
+	secret.Type = cmp.Or(secret.Type, corev1.SecretTypeOpaque)
+	return nil
+}
+
+// IsOpenShift implements State: any object of one of OpenShift's own API groups says so.
+func (f *Files) IsOpenShift(context.Context) (bool, error) {
+	for groupKind := range f.objects {
+		if strings.HasSuffix(groupKind.Group, ".openshift.io") {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// Allows implements State. Partial files refuse a right only if they bind the
+// account by name and hold every role that applies to it.
+func (f *Files) Allows(_ context.Context, right Right) (bool, error) {
+	verdict := f.rbac().judge(right)
+	switch {
+	case verdict.granted:
+		return true, nil
+	case f.rbac().broken != nil:
+		return false, f.rbac().broken
+	case verdict.unseenRole != "" && (!f.complete || isStockRole(verdict.unseenRole)):
+		return false, partialError(fmt.Sprintf("the rules of role %q are not in the files", verdict.unseenRole))
+	case !f.complete && !verdict.named:
+		return false, partialError("the files hold no role binding for " + right.User)
+	}
+	return false, nil
+}
+
+// EnforcesOwners implements State. No manifest tells how the API server was started.
+func (f *Files) EnforcesOwners(context.Context) (bool, error) {
+	return false, partialError("files do not show the API server's admission plugins")
+}
+
+// partialError is an ErrPartial that says what is lacking.
+type partialError string
+
+func (e partialError) Error() string { return string(e) }
+func (partialError) Unwrap() error   { return ErrPartial }

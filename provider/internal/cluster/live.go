@@ -1,0 +1,160 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+
+	imagev1 "github.com/openshift/api/image/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+)
+
+// pageSize bounds the memory that a listing takes.
+const pageSize = 250
+
+// Live is an API server's state. It caches nothing.
+type Live struct {
+	client *rest.RESTClient
+}
+
+// NewLive connects lazily, so it works while the API server is away.
+func NewLive(config *rest.Config) (*Live, error) {
+	config = rest.CopyConfig(config)
+	// The default of 5 a second would queue admissions. The server's own fairness rules still apply.
+	config.QPS, config.Burst, config.RateLimiter = 2000, 4000, nil
+	// Custom resources come back as JSON.
+	config.ContentType = runtime.ContentTypeProtobuf
+	config.AcceptContentTypes = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
+	config.NegotiatedSerializer = scheme.Codecs.WithoutConversion()
+	config.WarningHandlerWithContext = rest.NoWarnings{}
+	if config.UserAgent == "" {
+		config.UserAgent = "raygate"
+	}
+	httpClient, err := rest.HTTPClientFor(config)
+	if err != nil {
+		return nil, fmt.Errorf("set up the API server's client: %w", err)
+	}
+	client, err := rest.UnversionedRESTClientForConfigAndClient(config, httpClient)
+	if err != nil {
+		return nil, fmt.Errorf("set up the API server's client: %w", err)
+	}
+	return &Live{client: client}, nil
+}
+
+func (l *Live) request(kind kind) *rest.Request {
+	if kind.group == "" {
+		return l.client.Get().AbsPath("/api", kind.version).Resource(kind.resource)
+	}
+	request := l.client.Get().AbsPath("/apis", kind.group, kind.version).Resource(kind.resource)
+	if !scheme.Scheme.IsGroupRegistered(kind.group) {
+		request.SetHeader("Accept", runtime.ContentTypeJSON)
+	}
+	return request
+}
+
+// Get implements State. An object of a kind that is not served is missing.
+func (l *Live) Get(ctx context.Context, namespace, name string, into Object) error {
+	kind := kindOf(into)
+	// No object has such a name, and the request would be for another path, or a list.
+	if !isSegment(name) || kind.namespaced && !isSegment(namespace) {
+		return ErrMissing
+	}
+	err := l.request(kind).NamespaceIfScoped(namespace, kind.namespaced).Name(name).Do(ctx).Into(into)
+	if apierrors.IsNotFound(err) {
+		return ErrMissing
+	}
+	return explain(err, "get", kind.resource)
+}
+
+func isSegment(name string) bool {
+	return name != "" && len(content.IsPathSegmentName(name)) == 0
+}
+
+// List implements State. A kind that is not served has no objects.
+func (l *Live) List(ctx context.Context, like Object, visit func(Object)) error {
+	kind := kindOf(like)
+	if kind.list == nil {
+		return fmt.Errorf("raygate never lists %s", kind.resource)
+	}
+	for next := ""; ; {
+		page := kind.list.DeepCopyObject()
+		request := l.request(kind).Param("limit", strconv.Itoa(pageSize))
+		if next != "" {
+			request.Param("continue", next)
+		}
+		err := request.Do(ctx).Into(page)
+		if apierrors.IsNotFound(err) {
+			return nil
+		}
+		if err == nil {
+			err = meta.EachListItem(page, func(item runtime.Object) error {
+				visit(item.(Object))
+				return nil
+			})
+		}
+		if next = page.(metav1.ListInterface).GetContinue(); err != nil || next == "" {
+			return explain(err, "list", kind.resource)
+		}
+	}
+}
+
+// IsOpenShift implements State.
+func (l *Live) IsOpenShift(ctx context.Context) (bool, error) {
+	err := l.client.Get().AbsPath("/apis", imagev1.GroupName, "v1").Do(ctx).Error()
+	if apierrors.IsNotFound(err) {
+		return false, nil
+	}
+	return err == nil, explain(err, "discover", imagev1.GroupName)
+}
+
+// Allows implements State with a SubjectAccessReview.
+func (l *Live) Allows(ctx context.Context, right Right) (bool, error) {
+	review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
+		User:   right.User,
+		Groups: right.groups(),
+		ResourceAttributes: &authorizationv1.ResourceAttributes{
+			Verb: right.Verb, Group: right.Group, Resource: right.Resource, Subresource: right.Subresource,
+			Namespace: right.Namespace, Name: right.Name,
+		},
+	}}
+	err := l.client.Post().AbsPath("/apis/authorization.k8s.io/v1/subjectaccessreviews").Body(review).Do(ctx).Into(review)
+	if err != nil {
+		return false, explain(err, "create", "subjectaccessreviews")
+	}
+	return decided(review.Status)
+}
+
+// decided tells a refusal from an authorizer that broke. RBAC also reports a binding
+// to a role that does not exist as an error, and that is a plain refusal.
+func decided(status authorizationv1.SubjectAccessReviewStatus) (bool, error) {
+	if status.Allowed || status.Denied || status.EvaluationError == "" {
+		return status.Allowed, nil
+	}
+	return false, errors.New("the API server's authorizer failed")
+}
+
+// explain puts an error in raygate's own words, since users who may not see the cluster's insides will read it.
+func explain(err error, verb, resource string) error {
+	var status apierrors.APIStatus
+	switch {
+	case err == nil:
+		return nil
+	case apierrors.IsForbidden(err):
+		return fmt.Errorf("raygate may not %s %s", verb, resource)
+	case apierrors.IsUnauthorized(err):
+		return errors.New("the API server refused raygate's credentials")
+	case errors.As(err, &status):
+		return fmt.Errorf("the API server answered %d when asked to %s %s", status.Status().Code, verb, resource)
+	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, context.Canceled):
+		return ErrLate
+	}
+	return errors.New("the API server gave no usable answer")
+}

@@ -1,0 +1,167 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/raygate/raygate/provider/internal/facts"
+)
+
+// Operators are the Deployments that claim to be an operator. Anyone can make
+// such a claim, so check an account's rights before believing it.
+type Operators struct {
+	KubeRay   []KubeRay
+	CodeFlare []CodeFlare
+	// Partial says that they come from files that may lack some.
+	Partial bool
+}
+
+// KubeRay is a Deployment that looks like the KubeRay operator.
+type KubeRay struct {
+	Account Account
+	// Namespaces are the only ones it watches. Empty means all.
+	Namespaces []string
+}
+
+// Watches says whether the operator is set to watch the namespace.
+func (k KubeRay) Watches(namespace string) bool {
+	return len(k.Namespaces) == 0 || slices.Contains(k.Namespaces, namespace)
+}
+
+// CodeFlare is a Deployment that looks like the CodeFlare operator.
+type CodeFlare struct {
+	Account Account
+	facts.CodeFlare
+}
+
+// ReadOperators searches all Deployments, since no label is certain to be on the Deployment itself.
+func ReadOperators(ctx context.Context, state State) (Operators, error) {
+	var found Operators
+	err := each(ctx, state, func(deployment *appsv1.Deployment) {
+		pod := deployment.Spec.Template.Spec
+		account := Account{deployment.Namespace, cmp.Or(pod.ServiceAccountName, pod.DeprecatedServiceAccount, "default")}
+		if container := operatorIn(deployment, "app.kubernetes.io/component", "kuberay-operator", isKubeRayImage); container != nil {
+			found.KubeRay = append(found.KubeRay, KubeRay{Account: account, Namespaces: watched(container, deployment.Namespace)})
+		}
+		// Scaling CodeFlare to zero is a known way out of its restart loop.
+		if replicas := deployment.Spec.Replicas; replicas != nil && *replicas == 0 {
+			return
+		}
+		if container := operatorIn(deployment, "app.kubernetes.io/name", "codeflare-operator", isCodeFlareImage); container != nil {
+			_, tag := splitImage(container.Image)
+			found.CodeFlare = append(found.CodeFlare, CodeFlare{account, facts.CodeFlare{Version: strings.TrimPrefix(tag, "v")}})
+		}
+	})
+	if failure(err) != nil {
+		return Operators{}, err
+	}
+	found.Partial = errors.Is(err, ErrPartial)
+	for i := range found.CodeFlare {
+		found.CodeFlare[i].OAuth = usesOAuth(ctx, state, found.CodeFlare[i].Account.Namespace)
+	}
+	return found, nil
+}
+
+// operatorIn finds the operator's container by its image, or else takes the first of a labelled Deployment.
+func operatorIn(deployment *appsv1.Deployment, label, value string, isImage func(repository string) bool) *corev1.Container {
+	template := &deployment.Spec.Template
+	for i, container := range template.Spec.Containers {
+		if repository, _ := splitImage(container.Image); isImage(repository) {
+			return &template.Spec.Containers[i]
+		}
+	}
+	if len(template.Spec.Containers) == 0 || template.Labels[label] != value && deployment.Labels[label] != value {
+		return nil
+	}
+	named := slices.IndexFunc(template.Spec.Containers, func(c corev1.Container) bool { return c.Name == value })
+	return &template.Spec.Containers[max(named, 0)]
+}
+
+func isKubeRayImage(repository string) bool {
+	return strings.HasSuffix("/"+repository, "/kuberay/operator") || strings.Contains(path.Base(repository), "kuberay-operator")
+}
+
+func isCodeFlareImage(repository string) bool {
+	return strings.Contains(path.Base(repository), "codeflare-operator")
+}
+
+func splitImage(image string) (repository, tag string) {
+	image, _, _ = strings.Cut(image, "@")
+	if colon := strings.LastIndex(image, ":"); colon > strings.LastIndex(image, "/") {
+		return image[:colon], image[colon+1:]
+	}
+	return image, ""
+}
+
+// watched reads --watch-namespace as Go's flag package does. A value that cannot be
+// worked out gives all namespaces, which leaves the account's rights to decide.
+func watched(container *corev1.Container, own string) []string {
+	// Splitting again reaches into `sh -c "..."`.
+	words := strings.Fields(strings.Join(slices.Concat(container.Command, container.Args), " "))
+	var list string
+	for i, word := range words {
+		name, value, inline := strings.Cut(word, "=")
+		switch {
+		case name != "--watch-namespace" && name != "-watch-namespace":
+		case inline:
+			list = value
+		case i+1 < len(words) && !strings.HasPrefix(words[i+1], "-"):
+			list = words[i+1]
+		default:
+			list = ""
+		}
+	}
+	for _, env := range container.Env {
+		switch from := env.ValueFrom; {
+		case from == nil:
+			list = strings.ReplaceAll(list, "$("+env.Name+")", env.Value)
+		case from.FieldRef != nil && from.FieldRef.FieldPath == "metadata.namespace":
+			list = strings.ReplaceAll(list, "$("+env.Name+")", own)
+		}
+	}
+	namespaces := strings.Split(strings.Trim(list, `"'`), ",")
+	// To controller-runtime an empty name is every namespace.
+	if strings.Contains(list, "$") || slices.Contains(namespaces, "") {
+		return nil
+	}
+	return namespaces
+}
+
+// usesOAuth is true unless CodeFlare's configuration is seen to turn it off.
+func usesOAuth(ctx context.Context, state State, namespace string) bool {
+	read := Get[corev1.ConfigMap](ctx, state, namespace, "codeflare-operator-config")
+	if read.State != facts.Present {
+		return true
+	}
+	for _, text := range read.Object.Data {
+		var config struct {
+			KubeRay struct {
+				OAuth *bool `json:"rayDashboardOAuthEnabled"`
+			} `json:"kuberay"`
+		}
+		if yaml.Unmarshal([]byte(text), &config) == nil && config.KubeRay.OAuth != nil {
+			return *config.KubeRay.OAuth
+		}
+	}
+	return true
+}
+
+// HasKubeRayMutator says whether a webhook of the name that OpenShift AI's KubeRay uses is registered.
+func HasKubeRayMutator(ctx context.Context, state State) (bool, error) {
+	found := false
+	err := each(ctx, state, func(config *admissionv1.MutatingWebhookConfiguration) {
+		found = found || slices.ContainsFunc(config.Webhooks, func(hook admissionv1.MutatingWebhook) bool {
+			return hook.Name == "mraycluster.kb.io"
+		})
+	})
+	return found, failure(err)
+}

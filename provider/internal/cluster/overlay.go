@@ -1,0 +1,83 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	configv1 "github.com/openshift/api/config/v1"
+	imagev1 "github.com/openshift/api/image/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Overlay is the state that applying the files to the live cluster would make.
+func Overlay(files *Files, live State) State {
+	return overlay{files: files, State: live}
+}
+
+type overlay struct {
+	files *Files
+	State
+}
+
+func (o overlay) holds(like Object, namespace, name string) bool {
+	return o.files.of(like)[types.NamespacedName{Namespace: namespace, Name: name}] != nil
+}
+
+func (o overlay) Get(ctx context.Context, namespace, name string, into Object) error {
+	if !o.holds(into, namespace, name) {
+		return o.State.Get(ctx, namespace, name, into)
+	}
+	if err := o.files.Get(ctx, namespace, name, into); err != nil {
+		return err
+	}
+	// Applying a manifest leaves what it does not mention.
+	switch object := into.(type) {
+	case *imagev1.ImageStream:
+		if stored := Get[imagev1.ImageStream](ctx, o.State, namespace, name).Object; stored != nil && len(object.Status.Tags) == 0 {
+			object.Status = stored.Status
+		}
+	case *configv1.Image:
+		if stored := Get[configv1.Image](ctx, o.State, namespace, name).Object; stored != nil {
+			object.Status = stored.Status
+		}
+	case *corev1.ServiceAccount:
+		if stored := Get[corev1.ServiceAccount](ctx, o.State, namespace, name).Object; stored != nil && object.ImagePullSecrets == nil {
+			object.ImagePullSecrets = stored.ImagePullSecrets
+		}
+	}
+	return nil
+}
+
+func (o overlay) List(ctx context.Context, like Object, visit func(Object)) error {
+	fromFiles := failure(o.files.List(ctx, like, visit))
+	fromLive := o.State.List(ctx, like, func(object Object) {
+		if !o.holds(like, object.GetNamespace(), object.GetName()) {
+			visit(object)
+		}
+	})
+	return cmp.Or(fromFiles, fromLive)
+}
+
+// Allows adds the files' grants to the cluster's. Half of a grant in the files, a
+// binding or a role, may meet its other half in the cluster, and makes a refusal unknown.
+func (o overlay) Allows(ctx context.Context, right Right) (bool, error) {
+	rbac := o.files.rbac()
+	verdict := rbac.judge(right)
+	if verdict.granted {
+		return true, nil
+	}
+	allowed, err := o.State.Allows(ctx, right)
+	if allowed || err != nil {
+		return allowed, err
+	}
+	if verdict.unseenRole != "" {
+		return false, fmt.Errorf("the files bind it to role %q, whose rules they do not hold", verdict.unseenRole)
+	}
+	if unbound := rbac.unboundGrants(right); len(unbound) > 0 {
+		return false, fmt.Errorf("role %q in the files grants it, but they do not show who is bound to that", slices.Min(unbound))
+	}
+	return false, rbac.broken
+}

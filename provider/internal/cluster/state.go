@@ -1,0 +1,84 @@
+// Package cluster reads a cluster's state from an API server, from files, or from both.
+// Whatever cannot be read is unknown, never missing.
+package cluster
+
+import (
+	"context"
+	"errors"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/raygate/raygate/provider/internal/facts"
+)
+
+// Object is a typed Kubernetes object of a kind that raygate reads.
+type Object interface {
+	metav1.Object
+	runtime.Object
+}
+
+// State is where cluster state comes from. Its errors are clauses fit for a user's message.
+type State interface {
+	// Get fills in the named object, or returns ErrMissing, or says why it cannot tell.
+	Get(ctx context.Context, namespace, name string, into Object) error
+	// List visits each object of like's kind in all namespaces. It returns
+	// ErrPartial after the last one if there may be more.
+	List(ctx context.Context, like Object, visit func(Object)) error
+	// IsOpenShift says whether the cluster has OpenShift's image API.
+	IsOpenShift(ctx context.Context) (bool, error)
+	// Allows says whether a user holds a right.
+	Allows(ctx context.Context, right Right) (bool, error)
+	// EnforcesOwners says whether OwnerReferencesPermissionEnforcement is on.
+	EnforcesOwners(ctx context.Context) (bool, error)
+}
+
+var (
+	// ErrMissing says that an object does not exist.
+	ErrMissing = errors.New("it does not exist")
+	// ErrPartial says that the files are not the whole cluster, and do not hold what was asked for.
+	ErrPartial = errors.New("it is not in the files")
+	// ErrLate says that time ran out first.
+	ErrLate = errors.New("the API server did not answer in time")
+)
+
+// Read is the result of reading one object.
+type Read[T any] struct {
+	State facts.Presence
+	// Detail says why the state is unknown.
+	Detail string
+	// Object is set when it is present. It may be shared, so it must not be changed.
+	Object *T
+}
+
+// Pointer ties an object's struct to the pointer type that has its methods.
+type Pointer[T any] interface {
+	*T
+	Object
+}
+
+// Get reads one object.
+func Get[T any, P Pointer[T]](ctx context.Context, state State, namespace, name string) Read[T] {
+	object := P(new(T))
+	switch err := state.Get(ctx, namespace, name, object); {
+	case errors.Is(err, ErrMissing):
+		return Read[T]{State: facts.Missing}
+	case err != nil:
+		return Read[T]{State: facts.Unknown, Detail: err.Error()}
+	}
+	// Callers keep what they read, and this is often the largest part.
+	object.SetManagedFields(nil)
+	return Read[T]{State: facts.Present, Object: object}
+}
+
+func each[T any, P Pointer[T]](ctx context.Context, state State, visit func(P)) error {
+	return state.List(ctx, P(new(T)), func(object Object) { visit(object.(P)) })
+}
+
+// failure drops ErrPartial, for facts that files need not give.
+func failure(err error) error {
+	if errors.Is(err, ErrPartial) {
+		return nil
+	}
+	return err
+}

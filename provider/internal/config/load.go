@@ -1,0 +1,106 @@
+package config
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	yamlv3 "go.yaml.in/yaml/v3"
+	strictjson "sigs.k8s.io/json"
+	"sigs.k8s.io/yaml"
+)
+
+// Load reads and checks a file. An empty path gives the default.
+func Load(path string) (Config, error) {
+	if path == "" {
+		return Default(), nil
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return Config{}, fmt.Errorf("read config: %w", err)
+	}
+	config, err := Parse(text)
+	if err != nil {
+		return Config{}, fmt.Errorf("config %s: %w", path, err)
+	}
+	return config, nil
+}
+
+// Parse reads and checks YAML or JSON. Keys that it leaves out keep their defaults.
+func Parse(text []byte) (Config, error) {
+	if err := oneDocument(text); err != nil {
+		return Config{}, err
+	}
+	asJSON, err := yaml.YAMLToJSONStrict(text)
+	if err != nil {
+		return Config{}, err
+	}
+	if err := checkHead(asJSON); err != nil {
+		return Config{}, err
+	}
+	config := Default()
+	unknown, err := strictjson.UnmarshalStrict(asJSON, &config)
+	if err != nil {
+		return Config{}, reword(err)
+	}
+	if len(unknown) > 0 {
+		return Config{}, errors.Join(unknown...)
+	}
+	return config, config.validate()
+}
+
+// oneDocument refuses a second document, which the converter would drop in silence.
+func oneDocument(text []byte) error {
+	decoder := yamlv3.NewDecoder(bytes.NewReader(text))
+	for seen := 0; ; seen++ {
+		var document any
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		case seen > 0 && document != nil:
+			return errors.New("there is more than one YAML document")
+		}
+	}
+}
+
+// checkHead reads the version first, since another version's keys would all be unknown,
+// and the deadline, whose own decoder does not say which key is wrong.
+func checkHead(asJSON []byte) error {
+	var head struct {
+		Version  any `json:"version"`
+		Deadline any `json:"deadline"`
+	}
+	if err := strictjson.UnmarshalCaseSensitivePreserveInts(asJSON, &head); err != nil {
+		return errors.New("the file must be a mapping of keys to values")
+	}
+	if head.Version == nil {
+		return fmt.Errorf("version: missing; add \"version: %d\"", Version)
+	}
+	if head.Version != int64(Version) {
+		return fmt.Errorf("version: this raygate reads version %d, not %#v", Version, head.Version)
+	}
+	if head.Deadline != nil {
+		text, _ := head.Deadline.(string)
+		if _, err := time.ParseDuration(text); err != nil {
+			return fmt.Errorf("deadline: %#v is not a duration such as \"1500ms\"", head.Deadline)
+		}
+	}
+	return nil
+}
+
+func reword(err error) error {
+	var mismatch *json.UnmarshalTypeError
+	if !errors.As(err, &mismatch) {
+		return err
+	}
+	wanted := mismatch.Type.Kind().String()
+	wanted = strings.NewReplacer("slice", "list", "struct", "mapping").Replace(wanted)
+	return fmt.Errorf("%s: wants a %s, not this %s", mismatch.Field, wanted, mismatch.Value)
+}
