@@ -133,23 +133,8 @@ func (s *Store) verifyClient(chain []*x509.Certificate, name string) error {
 	if cas == nil {
 		return errors.New("no client CA yet")
 	}
-	if err := Verify(chain, cas.pool, name, x509.ExtKeyUsageClientAuth); err != nil {
+	if err := verify(chain, cas.pool, name, x509.ExtKeyUsageClientAuth, time.Now()); err != nil {
 		return fmt.Errorf("client is not Gatekeeper (%s): %w", name, err)
 	}
 	return nil
-}
-
-// Verify checks that a leaf, followed by any intermediates, is good for name and usage.
-func Verify(chain []*x509.Certificate, roots *x509.CertPool, name string, usage x509.ExtKeyUsage) error {
-	if len(chain) == 0 {
-		return errors.New("no certificate")
-	}
-	intermediates := x509.NewCertPool()
-	for _, c := range chain[1:] {
-		intermediates.AddCert(c)
-	}
-	_, err := chain[0].Verify(x509.VerifyOptions{
-		DNSName: name, Roots: roots, Intermediates: intermediates, KeyUsages: []x509.ExtKeyUsage{usage},
-	})
-	return err
 }

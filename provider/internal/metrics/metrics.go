@@ -10,6 +10,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/raygate/raygate/provider/internal/facts"
 )
 
 // Metrics counts one process's work.
@@ -20,7 +22,11 @@ type Metrics struct {
 	providerRequests *prometheus.CounterVec
 	providerSeconds  *prometheus.HistogramVec
 	webhookRequests  *prometheus.CounterVec
-	webhookSeconds   prometheus.Histogram
+	webhookSeconds   prometheus.Observer
+	lookups          *prometheus.CounterVec
+	lookupSeconds    *prometheus.HistogramVec
+	cache            *prometheus.CounterVec
+	registryErrors   *prometheus.CounterVec
 }
 
 // New registers raygate's metrics beside the Go runtime's and the process's.
@@ -33,7 +39,11 @@ func New(version string) *Metrics {
 	m.providerSeconds = m.histogram("raygate_provider_request_duration_seconds", "Time to answer a call to the provider.", "endpoint")
 	m.webhookRequests = m.counter("raygate_webhook_requests_total", "Calls to the repair webhook, by HTTP status.", "code")
 	m.webhookSeconds = m.histogram("raygate_webhook_request_duration_seconds", "Time to answer a call to the repair webhook.").
-		WithLabelValues().(prometheus.Histogram)
+		WithLabelValues()
+	m.lookups = m.counter("raygate_lookups_total", "Keys answered, by kind of lookup and outcome.", "lookup", "outcome")
+	m.lookupSeconds = m.histogram("raygate_lookup_duration_seconds", "Time to answer a key.", "lookup")
+	m.cache = m.counter("raygate_cache_requests_total", "Reads of a cache, by hit or miss.", "cache", "result")
+	m.registryErrors = m.counter("raygate_registry_errors_total", "Registry checks that gave no verdict, by reason.", "reason")
 	return m
 }
 
@@ -56,6 +66,37 @@ func (m *Metrics) Webhook() func(status int, took time.Duration) {
 func (m *Metrics) Certificate(name string, expiry func() time.Time) {
 	m.gauge("raygate_certificate_expiry_timestamp_seconds", "When a certificate in use expires; 0 if there is none.",
 		prometheus.Labels{"certificate": name}, func() float64 { return float64(max(expiry().Unix(), 0)) })
+}
+
+// Installation reports whether the last attempt to register raygate with Gatekeeper succeeded.
+func (m *Metrics) Installation(failure func() error) {
+	m.gauge("raygate_installation_complete", "1 if the certificate, Providers, webhook and constraints were all in place at the last check.",
+		nil, func() float64 {
+			if failure() != nil {
+				return 0
+			}
+			return 1
+		})
+}
+
+// Lookup counts an answered key.
+func (m *Metrics) Lookup(lookup facts.Lookup, outcome string, took time.Duration) {
+	m.lookups.WithLabelValues(string(lookup), outcome).Inc()
+	m.lookupSeconds.WithLabelValues(string(lookup)).Observe(took.Seconds())
+}
+
+// Cache counts a read of a cache.
+func (m *Metrics) Cache(name string, hit bool) {
+	result := "miss"
+	if hit {
+		result = "hit"
+	}
+	m.cache.WithLabelValues(name, result).Inc()
+}
+
+// RegistryError counts a registry check that gave no verdict.
+func (m *Metrics) RegistryError(reason string) {
+	m.registryErrors.WithLabelValues(reason).Inc()
 }
 
 func requests(byCode *prometheus.CounterVec, seconds prometheus.Observer) func(int, time.Duration) {

@@ -1,0 +1,67 @@
+package certs
+
+import (
+	"crypto/rsa"
+	"crypto/tls"
+	"crypto/x509"
+	"fmt"
+	"time"
+
+	"github.com/open-policy-agent/cert-controller/pkg/rotator"
+)
+
+const (
+	caName          = "raygate-ca"
+	caLifetime      = 10 * 365 * 24 * time.Hour
+	servingLifetime = 365 * 24 * time.Hour
+	renewBefore     = 90 * 24 * time.Hour
+	clockSkew       = time.Hour
+)
+
+// Issued is a CA and the serving certificate that it signed, in PEM.
+type Issued struct {
+	CA, CAKey []byte
+	Cert, Key []byte
+}
+
+// Renew replaces what is missing, broken, for another name or near its end, and says whether it
+// changed anything. A good CA is kept, so that clients need no new bundle.
+//
+// It uses cert-controller's issuer without its controller, which would list and watch
+// every Secret in the namespace and every webhook configuration in the cluster.
+func (i *Issued) Renew(dnsName string, now time.Time) (bool, error) {
+	issuer := rotator.CertRotator{
+		CAName: caName, CAOrganization: "raygate", DNSName: dnsName,
+		ExtKeyUsages: &[]x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
+	}
+	begin, horizon := now.Add(-clockSkew), now.Add(renewBefore)
+
+	ca := i.authority(horizon)
+	if ca == nil {
+		var err error
+		if ca, err = issuer.CreateCACert(begin, now.Add(caLifetime)); err != nil {
+			return false, fmt.Errorf("issuing a CA: %w", err)
+		}
+	} else if valid, _ := rotator.ValidCert(i.CA, i.Cert, i.Key, dnsName, issuer.ExtKeyUsages, horizon); valid {
+		return false, nil
+	}
+	cert, key, err := issuer.CreateCertPEM(ca, begin, now.Add(servingLifetime))
+	if err != nil {
+		return false, fmt.Errorf("issuing a certificate for %s: %w", dnsName, err)
+	}
+	*i = Issued{CA: ca.CertPEM, CAKey: ca.KeyPEM, Cert: cert, Key: key}
+	return true, nil
+}
+
+// authority is nil unless the CA can still sign at the given time.
+func (i *Issued) authority(at time.Time) *rotator.KeyPairArtifacts {
+	if valid, _ := rotator.ValidCert(i.CA, i.CA, i.CAKey, caName, nil, at); !valid {
+		return nil
+	}
+	pair, err := tls.X509KeyPair(i.CA, i.CAKey)
+	key, isRSA := pair.PrivateKey.(*rsa.PrivateKey)
+	if err != nil || !isRSA {
+		return nil
+	}
+	return &rotator.KeyPairArtifacts{Cert: pair.Leaf, Key: key, CertPEM: i.CA, KeyPEM: i.CAKey}
+}
