@@ -1,0 +1,83 @@
+package stack
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"os"
+
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+
+	"github.com/raygate/raygate/test/process"
+	"github.com/raygate/raygate/test/tools"
+)
+
+// ControlPlane is etcd and kube-apiserver, with no controller manager, scheduler or node. It ends with its group.
+type ControlPlane struct {
+	*Cluster
+	apiServer *envtest.APIServer
+}
+
+// ControlPlaneOptions are the zero value for an API server that checks owner references as OpenShift's does.
+type ControlPlaneOptions struct {
+	// NoFinalizerEnforcement leaves OwnerReferencesPermissionEnforcement off, as kubeadm does.
+	NoFinalizerEnforcement bool
+	// Flags are more flags for kube-apiserver, without their dashes.
+	Flags map[string]string
+}
+
+// StartControlPlane starts one in group, with the namespace default ready for use.
+func StartControlPlane(ctx context.Context, group *process.Group, options ControlPlaneOptions) (*ControlPlane, error) {
+	paths := map[tools.Tool]string{}
+	for _, tool := range []tools.Tool{tools.Etcd, tools.APIServer} {
+		path, err := tools.Path(ctx, tool)
+		if err != nil {
+			return nil, err
+		}
+		if paths[tool], err = group.Wrap(string(tool), path); err != nil {
+			return nil, err
+		}
+		if err := os.Mkdir(group.Path(string(tool)), 0o700); err != nil {
+			return nil, err
+		}
+	}
+	address, err := process.FreeAddress()
+	if err != nil {
+		return nil, err
+	}
+	server := &envtest.APIServer{Path: paths[tools.APIServer], CertDir: group.Path(string(tools.APIServer))}
+	server.Address, server.Port, _ = net.SplitHostPort(address)
+	// An explicit address spares the server its search for a default route, which a sandbox may lack.
+	flags := server.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").
+		Set("shutdown-watch-termination-grace-period", "1s").Set("shutdown-send-retry-after", "true")
+	if !options.NoFinalizerEnforcement {
+		flags.Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement")
+	}
+	for name, value := range options.Flags {
+		flags.Set(name, value)
+	}
+	environment := &envtest.Environment{
+		UseExistingCluster:       new(false),
+		ControlPlaneStartTimeout: process.Patience,
+		ControlPlaneStopTimeout:  process.Patience,
+		ControlPlane: envtest.ControlPlane{
+			APIServer: server,
+			Etcd:      &envtest.Etcd{Path: paths[tools.Etcd], DataDir: group.Path(string(tools.Etcd))},
+		},
+	}
+	config, err := environment.Start()
+	if err != nil {
+		return nil, fmt.Errorf("%w\n%s\n%s", err, group.Tail(string(tools.Etcd)), group.Tail(string(tools.APIServer)))
+	}
+	cluster, err := Connect(group, config)
+	if err != nil {
+		return nil, err
+	}
+	return &ControlPlane{cluster, server}, cluster.CreateNamespace(ctx, "default")
+}
+
+// StopAPIServer takes the API server away.
+func (p *ControlPlane) StopAPIServer() error { return p.apiServer.Stop() }
+
+// StartAPIServer brings it back, with the same address, certificates and data.
+func (p *ControlPlane) StartAPIServer() error { return p.apiServer.Start() }

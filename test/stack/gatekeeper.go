@@ -1,0 +1,176 @@
+package stack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/raygate/raygate/test/pki"
+	"github.com/raygate/raygate/test/process"
+	"github.com/raygate/raygate/test/tools"
+)
+
+// Gatekeeper's names, as its chart has them.
+const (
+	GatekeeperNamespace = "gatekeeper-system"
+	GatekeeperService   = "gatekeeper-webhook-service." + GatekeeperNamespace + ".svc"
+	GatekeeperSecret    = "gatekeeper-webhook-server-cert"
+	ValidatingWebhook   = "gatekeeper-validating-webhook-configuration"
+	MutatingWebhook     = "gatekeeper-mutating-webhook-configuration"
+)
+
+const (
+	webhookPod = "gatekeeper"
+	// webhookTimeout is the most that the API server allows. The chart's 3 s would make tests depend on the machine's load.
+	webhookTimeout = 30
+)
+
+// Gatekeeper is the real program, serving its webhooks on loopback. Audit is a second process, as in a cluster.
+type Gatekeeper struct {
+	*process.Process
+	// CA signed the certificate that Gatekeeper serves with and shows to providers. CAFile holds it, and so does GatekeeperSecret.
+	CA     *pki.CA
+	CAFile string
+
+	cluster *Cluster
+	address string
+	env     []string
+}
+
+// StartGatekeeper installs and starts Gatekeeper, and returns once the API server calls it. Env is added to its environment.
+func (c *Cluster) StartGatekeeper(ctx context.Context, env ...string) (*Gatekeeper, error) {
+	dir, err := tools.ModuleDir(ctx, tools.GatekeeperModule)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.installCRDs(filepath.Join(dir, "charts", "gatekeeper", "crds")); err != nil {
+		return nil, err
+	}
+	if err := c.CreateNamespace(ctx, GatekeeperNamespace); err != nil {
+		return nil, err
+	}
+	g := &Gatekeeper{cluster: c, CAFile: c.Group.Path("gatekeeper-ca.crt"), env: env}
+	if g.address, err = process.FreeAddress(); err != nil {
+		return nil, err
+	}
+	if err := g.RotateCA(ctx); err != nil {
+		return nil, err
+	}
+	host, port, _ := net.SplitHostPort(g.address)
+	g.Process, err = g.run(ctx, webhookPod, "--host", host, "--port", port, "--operation", "webhook", "--operation", "mutation-webhook",
+		"--operation", "status", "--operation", "mutation-status", "--operation", "generate")
+	if err != nil {
+		return nil, err
+	}
+	return g, g.Await(ctx, "the API server to call Gatekeeper", func() error { return g.probe(ctx) })
+}
+
+// StartAudit starts Gatekeeper's audit of the kinds that constraints name, with events on the objects. Kill ends it.
+func (g *Gatekeeper) StartAudit(ctx context.Context, interval time.Duration, flags ...string) (*process.Process, error) {
+	cache := g.cluster.Group.Path("audit-cache")
+	if err := os.MkdirAll(cache, 0o755); err != nil {
+		return nil, err
+	}
+	return g.run(ctx, "gatekeeper-audit", append([]string{
+		"--operation", "audit", "--audit-interval", strconv.Itoa(int(interval.Seconds())), "--api-cache-dir", cache,
+		"--audit-match-kind-only", "--emit-audit-events", "--audit-events-involved-namespace",
+	}, flags...)...)
+}
+
+func (g *Gatekeeper) run(ctx context.Context, name string, flags ...string) (*process.Process, error) {
+	program, err := tools.Path(ctx, tools.Gatekeeper)
+	if err != nil {
+		return nil, err
+	}
+	health, err := process.FreeAddress()
+	if err != nil {
+		return nil, err
+	}
+	flags = append(flags, "--debug-use-fake-pod", "--disable-cert-rotation", "--cert-dir", g.certDir(), "--health-addr", health, "--shutdown-delay", "0",
+		// Metrics cannot be turned off, and Prometheus's port would listen on every interface. This backend
+		// opens no port, and its first push, which would go to Gatekeeper itself, is a year away.
+		"--metrics-backend", "opentelemetry", "--otlp-endpoint", health, "--otlp-metric-interval", "8760h")
+	env := append([]string{"KUBECONFIG=" + g.cluster.Kubeconfig, "POD_NAMESPACE=" + GatekeeperNamespace, "POD_NAME=" + name}, g.env...)
+	p, err := g.cluster.Group.Start(name, program, flags, env)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.Await(ctx, name, func() error { _, err := get(ctx, http.DefaultClient, "http://"+health+"/readyz"); return err })
+}
+
+func (g *Gatekeeper) certDir() string { return g.cluster.Group.Path("gatekeeper-certs") }
+
+// RotateCA replaces Gatekeeper's CA and certificate everywhere, as its own rotator would. The API server goes on trusting the last CA.
+func (g *Gatekeeper) RotateCA(ctx context.Context) error {
+	previous := g.CA
+	var err error
+	if g.CA, err = pki.NewCA("gatekeeper-ca"); err != nil {
+		return err
+	}
+	pair, err := g.CA.Issue(GatekeeperService, "127.0.0.1")
+	if err != nil {
+		return err
+	}
+	secret := &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: GatekeeperNamespace, Name: GatekeeperSecret},
+		Data:       map[string][]byte{"ca.crt": g.CA.PEM, "tls.crt": pair.Cert, "tls.key": pair.Key},
+	}
+	return errors.Join(g.cluster.put(ctx, secret), g.register(ctx, bundle(g.CA, previous)),
+		os.WriteFile(g.CAFile, g.CA.PEM, 0o644), pair.Write(g.certDir()))
+}
+
+// register keeps the chart's failurePolicy, Ignore, but spares the kinds that no test is about a trip to Gatekeeper.
+func (g *Gatekeeper) register(ctx context.Context, ca []byte) error {
+	judged := append(rules("ray.io", "*"), rules("", "configmaps")...)
+	for _, group := range []string{"templates", "constraints", "externaldata", "mutations", "config"} {
+		judged = append(judged, rules(group+".gatekeeper.sh", "*")...)
+	}
+	exempt := &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
+		{Key: "admission.gatekeeper.sh/ignore", Operator: metav1.LabelSelectorOpDoesNotExist},
+		{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpNotIn, Values: []string{GatekeeperNamespace}},
+	}}
+	mutating := mutatingWebhook("mutation.gatekeeper.sh", "https://"+g.address+"/v1/mutate", ca)
+	mutating.NamespaceSelector = exempt
+	return errors.Join(
+		g.cluster.put(ctx, &admissionv1.MutatingWebhookConfiguration{
+			ObjectMeta: metav1.ObjectMeta{Name: MutatingWebhook}, Webhooks: []admissionv1.MutatingWebhook{mutating},
+		}),
+		g.cluster.put(ctx, &admissionv1.ValidatingWebhookConfiguration{
+			ObjectMeta: metav1.ObjectMeta{Name: ValidatingWebhook},
+			Webhooks: []admissionv1.ValidatingWebhook{{
+				Name:                    "validation.gatekeeper.sh",
+				ClientConfig:            admissionv1.WebhookClientConfig{URL: new("https://" + g.address + "/v1/admit"), CABundle: ca},
+				Rules:                   judged,
+				NamespaceSelector:       exempt,
+				FailurePolicy:           mutating.FailurePolicy,
+				SideEffects:             mutating.SideEffects,
+				TimeoutSeconds:          mutating.TimeoutSeconds,
+				AdmissionReviewVersions: mutating.AdmissionReviewVersions,
+			}},
+		}))
+}
+
+// probe offers a Provider with no CA, which Gatekeeper alone refuses.
+func (g *Gatekeeper) probe(ctx context.Context) error {
+	err := g.cluster.Client.Create(ctx, providerObject("probe", "https://"+g.address, nil, 1), client.DryRunAll)
+	switch {
+	case err == nil:
+		return errors.New("an invalid Provider was admitted")
+	case strings.Contains(err.Error(), deniedMark):
+		return nil
+	default:
+		return fmt.Errorf("offering a Provider: %w", err)
+	}
+}

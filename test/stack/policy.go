@@ -1,0 +1,121 @@
+package stack
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// Mode is a folder of constraints/.
+type Mode string
+
+// The modes that ship.
+const (
+	Enforce   Mode = "enforce"
+	Warn      Mode = "warn"
+	AuditOnly Mode = "audit-only"
+)
+
+// Policy says which constraints to apply. The zero value is the default installation.
+type Policy struct {
+	Mode Mode
+	// Parameters and Match are laid over every constraint's own. Their values are JSON's types: []any, not []string.
+	Parameters, Match map[string]any
+}
+
+// Constraints returns the policy's objects.
+func (p Policy) Constraints() ([]*unstructured.Unstructured, error) {
+	constraints, err := Read("constraints/" + string(cmp.Or(p.Mode, Enforce)) + "/*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	for _, constraint := range constraints {
+		for field, more := range map[string]map[string]any{"parameters": p.Parameters, "match": p.Match} {
+			merged := map[string]any{}
+			own, _, err := unstructured.NestedMap(constraint.Object, "spec", field)
+			maps.Copy(merged, own)
+			maps.Copy(merged, more)
+			if err := errors.Join(err, unstructured.SetNestedMap(constraint.Object, merged, "spec", field)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return constraints, nil
+}
+
+// InstallTemplates applies templates/.
+func (g *Gatekeeper) InstallTemplates(ctx context.Context) error {
+	templates, err := Read("templates/*.yaml")
+	if err != nil {
+		return err
+	}
+	return g.Load(ctx, templates...)
+}
+
+// SetPolicy applies the policy's constraints over those of the same names.
+func (g *Gatekeeper) SetPolicy(ctx context.Context, policy Policy) error {
+	constraints, err := policy.Constraints()
+	if err != nil {
+		return err
+	}
+	return g.Load(ctx, constraints...)
+}
+
+// Load applies templates, constraints or mutators, and returns when Gatekeeper acts on them.
+func (g *Gatekeeper) Load(ctx context.Context, objects ...*unstructured.Unstructured) error {
+	for _, object := range objects {
+		err := g.cluster.Apply(ctx, object)
+		if notServedYet(err) { // a constraint's kind follows its template
+			err = g.Await(ctx, "kind "+object.GetKind(), func() error { return g.cluster.Apply(ctx, object) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, object := range objects {
+		if err := g.awaitLoaded(ctx, object); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// loadStatus is what all of Gatekeeper's kinds report.
+type loadStatus struct {
+	Status struct {
+		ByPod []struct {
+			ID                 string `json:"id"`
+			ObservedGeneration int64  `json:"observedGeneration"`
+			Errors             []any  `json:"errors"`
+		} `json:"byPod"`
+	} `json:"status"`
+}
+
+func (g *Gatekeeper) awaitLoaded(ctx context.Context, object *unstructured.Unstructured) error {
+	stored := object.DeepCopy()
+	return g.Await(ctx, "Gatekeeper to load "+object.GetKind()+" "+object.GetName(), func() error {
+		if err := g.cluster.Client.Get(ctx, client.ObjectKeyFromObject(object), stored); err != nil {
+			return err
+		}
+		var report loadStatus
+		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(stored.Object, &report); err != nil {
+			return err
+		}
+		for _, pod := range report.Status.ByPod {
+			if pod.ID == webhookPod && pod.ObservedGeneration == stored.GetGeneration() && len(pod.Errors) == 0 {
+				return nil
+			}
+		}
+		return fmt.Errorf("generation %d has status %v", stored.GetGeneration(), stored.Object["status"])
+	})
+}
+
+func notServedYet(err error) bool { return meta.IsNoMatchError(err) || apierrors.IsNotFound(err) }

@@ -1,0 +1,199 @@
+package stack
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/tls"
+	_ "embed"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"os"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/raygate/raygate/test/pki"
+	"github.com/raygate/raygate/test/process"
+	"github.com/raygate/raygate/test/tools"
+)
+
+// raygate's names in the cluster.
+const (
+	ProviderNamespace = "raygate-system"
+	ProviderName      = "raygate"
+	RepairWebhook     = "raygate"
+)
+
+// providerTimeout lies between the deadline that the stack configures and webhookTimeout.
+const providerTimeout = 25
+
+//go:embed manifests/provider.yaml
+var providerManifest string
+
+// ProviderOptions configure `raygate serve`.
+type ProviderOptions struct {
+	// Config is YAML whose top-level keys replace the stack's: a 20 s deadline, and names left to the proxy to resolve.
+	Config string
+	// Env is added to the environment. It should hold a registry.Server's, or the provider reaches the real network.
+	Env []string
+	// APIServer is the URL by which the provider reaches the API server, if not the cluster's own.
+	APIServer string
+	// Repair registers the repair webhook.
+	Repair bool
+}
+
+// Provider is the real `raygate serve`, under its own account and behind mutual TLS.
+type Provider struct {
+	*process.Process
+	// URL is the provider listener's, without a path, and OpsURL serves /metrics.
+	URL, OpsURL string
+	// CA signed its certificate.
+	CA *pki.CA
+	// ConfigFile suits the other commands too.
+	ConfigFile string
+
+	gatekeeper *Gatekeeper
+	cluster    *Cluster
+	trust      []byte
+	repairURL  string
+	repair     bool
+	flags, env []string
+}
+
+// StartProvider starts raygate and registers it with Gatekeeper.
+func (g *Gatekeeper) StartProvider(ctx context.Context, options ProviderOptions) (*Provider, error) {
+	c := g.cluster
+	if err := c.ApplyYAML(ctx, providerManifest); err != nil {
+		return nil, err
+	}
+	kubeconfig, err := c.accountKubeconfig(ctx, cmp.Or(options.APIServer, c.Config.Host), ProviderNamespace, ProviderName)
+	if err != nil {
+		return nil, err
+	}
+	var addresses [3]string
+	for i := range addresses {
+		if addresses[i], err = process.FreeAddress(); err != nil {
+			return nil, err
+		}
+	}
+	token, tokenFile := rand.Text()+rand.Text(), c.Group.Path("webhook-token")
+	p := &Provider{
+		URL: "https://" + addresses[0], OpsURL: "http://" + addresses[2], ConfigFile: c.Group.Path("raygate.yaml"),
+		gatekeeper: g, cluster: c, repairURL: "https://" + addresses[1] + "/v1/repair/" + token, repair: options.Repair,
+		env: append([]string{"POD_NAMESPACE=" + ProviderNamespace}, options.Env...),
+	}
+	p.flags = []string{
+		"serve", "--listen", addresses[0], "--webhook-listen", addresses[1], "--ops-listen", addresses[2],
+		"--cert-dir", p.certDir(), "--client-ca", g.CAFile, "--webhook-token-file", tokenFile,
+		"--config", p.ConfigFile, "--kubeconfig", kubeconfig, "--gatekeeper-namespace", GatekeeperNamespace,
+	}
+	if err := errors.Join(os.WriteFile(tokenFile, []byte(token), 0o600), p.Configure(options.Config), p.RotateCA(ctx)); err != nil {
+		return nil, err
+	}
+	return p, p.Restart(ctx)
+}
+
+// Configure rewrites the configuration, as ProviderOptions.Config describes it, for the next Restart.
+func (p *Provider) Configure(text string) error {
+	var given map[string]any
+	if err := yaml.Unmarshal([]byte(text), &given); err != nil {
+		return fmt.Errorf("the provider's configuration: %w", err)
+	}
+	config := map[string]any{"version": 1, "deadline": "20s", "network": map[string]bool{"proxyResolves": true}}
+	maps.Copy(config, given)
+	file, err := yaml.Marshal(config)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(p.ConfigFile, file, 0o644)
+}
+
+// Restart kills the provider if it runs, starts it on the same ports, and returns when it is ready.
+func (p *Provider) Restart(ctx context.Context) error {
+	program, err := tools.Path(ctx, tools.Raygate)
+	if err != nil {
+		return err
+	}
+	if p.Process != nil {
+		p.Kill()
+	}
+	if p.Process, err = p.cluster.Group.Start("raygate", program, p.flags, p.env); err != nil {
+		return err
+	}
+	return p.Await(ctx, "raygate", func() error { _, err := get(ctx, http.DefaultClient, p.OpsURL+"/readyz"); return err })
+}
+
+func (p *Provider) certDir() string { return p.cluster.Group.Path("raygate-certs") }
+
+// RotateCA gives the provider a certificate from a new CA, after telling its callers to trust both that and the last.
+func (p *Provider) RotateCA(ctx context.Context) error {
+	ca, err := pki.NewCA("raygate-ca")
+	if err != nil {
+		return err
+	}
+	p.CA, p.trust = ca, bundle(ca, p.CA)
+	pair, err := ca.Issue("127.0.0.1")
+	if err != nil {
+		return err
+	}
+	return errors.Join(p.Register(ctx, p.URL), p.SetRepair(ctx, p.repair), pair.Write(p.certDir()))
+}
+
+// Register points Gatekeeper's Providers at a base URL: the provider's own, or one whose certificate its CA signed.
+func (p *Provider) Register(ctx context.Context, url string) error {
+	for name, path := range map[string]string{ProviderName: "/v1/lookup", ProviderName + "-pin": "/v1/pin"} {
+		object := providerObject(name, url+path, p.trust, providerTimeout)
+		if err := p.cluster.Apply(ctx, object); err != nil {
+			return err
+		}
+		if err := p.gatekeeper.awaitLoaded(ctx, object); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SetRepair registers or removes the repair webhook. The API server follows within moments.
+func (p *Provider) SetRepair(ctx context.Context, on bool) error {
+	p.repair = on
+	webhook := mutatingWebhook("repair.raygate.io", p.repairURL, p.trust)
+	webhook.ReinvocationPolicy = new(admissionv1.IfNeededReinvocationPolicy)
+	object := &admissionv1.MutatingWebhookConfiguration{
+		ObjectMeta: metav1.ObjectMeta{Name: RepairWebhook}, Webhooks: []admissionv1.MutatingWebhook{webhook},
+	}
+	if !on {
+		return client.IgnoreNotFound(p.cluster.Client.Delete(ctx, object))
+	}
+	return p.cluster.put(ctx, object)
+}
+
+// Transport calls the provider with a certificate like Gatekeeper's.
+func (p *Provider) Transport() (*http.Transport, error) {
+	pair, err := p.gatekeeper.CA.Issue(GatekeeperService)
+	if err != nil {
+		return nil, err
+	}
+	cert, err := pair.TLS()
+	config := &tls.Config{RootCAs: p.CA.Pool(), Certificates: []tls.Certificate{cert}, MinVersion: tls.VersionTLS13}
+	return &http.Transport{TLSClientConfig: config}, err
+}
+
+// Metrics returns the provider's metrics as text.
+func (p *Provider) Metrics(ctx context.Context) (string, error) {
+	return get(ctx, http.DefaultClient, p.OpsURL+"/metrics")
+}
+
+func providerObject(name, url string, ca []byte, timeout int64) *unstructured.Unstructured {
+	return &unstructured.Unstructured{Object: map[string]any{
+		"apiVersion": "externaldata.gatekeeper.sh/v1beta1", "kind": "Provider",
+		"metadata": map[string]any{"name": name},
+		"spec":     map[string]any{"url": url, "timeout": timeout, "caBundle": base64.StdEncoding.EncodeToString(ca)},
+	}}
+}
