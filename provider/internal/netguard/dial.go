@@ -1,0 +1,78 @@
+package netguard
+
+import (
+	"context"
+	"net"
+	"net/netip"
+	"time"
+)
+
+// stagger is how long one address has before the next is tried beside it.
+const stagger = 250 * time.Millisecond
+
+// resolve returns a host's addresses, unless any of them is refused.
+func (g *Guard) resolve(ctx context.Context, host string) ([]netip.Addr, error) {
+	var addrs []netip.Addr
+	if addr, err := netip.ParseAddr(host); err == nil {
+		addrs = append(addrs, addr)
+	} else if addrs, err = g.network.Resolve(ctx, host); err != nil {
+		return nil, err
+	}
+	if len(addrs) == 0 {
+		return nil, &net.DNSError{Err: "no address", Name: host, IsNotFound: true}
+	}
+	for _, addr := range addrs {
+		if kind := addressKind(addr); kind != "" {
+			return nil, refuse(host, kind)
+		}
+	}
+	return addrs, nil
+}
+
+// dial connects to the very addresses that it checked, so that a name cannot change in between.
+func (g *Guard) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	addrs, err := g.resolve(ctx, host)
+	if err != nil {
+		return nil, err
+	}
+
+	type dialed struct {
+		conn net.Conn
+		err  error
+	}
+	results := make(chan dialed)
+	try := func(addr netip.Addr) {
+		conn, err := g.network.Dial(ctx, network, net.JoinHostPort(addr.Unmap().String(), port))
+		select {
+		case results <- dialed{conn, err}:
+		case <-ctx.Done():
+			if err == nil {
+				_ = conn.Close()
+			}
+		}
+	}
+	for running := 0; len(addrs) > 0 || running > 0; {
+		var next <-chan time.Time
+		if len(addrs) > 0 {
+			go try(addrs[0])
+			addrs, running, next = addrs[1:], running+1, time.After(stagger)
+		}
+		select {
+		case result := <-results:
+			if result.err == nil {
+				return result.conn, nil
+			}
+			running, err = running-1, result.err
+		case <-next:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	return nil, err
+}

@@ -1,0 +1,110 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+
+	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/netguard"
+)
+
+// Manifest is a registry's answer to one credential about one image.
+type Manifest struct {
+	// Outcome is works, not-found, unauthorized or unknown.
+	Outcome facts.Outcome
+	// Detail says why the outcome is unknown.
+	Detail string
+	Digest string
+	// content is kept if a GET was needed anyway, so that Platforms need not repeat it.
+	content *content
+}
+
+// Manifest says whether the request's credential can pull its image. It returns by the
+// end of ctx; the lookup goes on, and its answer serves the next caller.
+func (c *Client) Manifest(ctx context.Context, request Request) Manifest {
+	if netguard.Local(request.Image.Host) {
+		return Manifest{Outcome: facts.PullUnknown, Detail: request.Image.Host + " is each node's own registry, which raygate cannot reach"}
+	}
+	key := request.key()
+	known, hit := c.manifests.cached(key, request.Reuse)
+	c.observer.RegistryCache(hit)
+	if !hit {
+		known = c.manifests.await(ctx, key, request.Reuse, c.manifestFetcher(request))
+	}
+	if known.err != nil {
+		return Manifest{Outcome: facts.PullUnknown, Detail: known.err.Detail}
+	}
+	return known.value
+}
+
+func (c *Client) manifestFetcher(request Request) fetcher[Manifest] {
+	return func(ctx context.Context) answer[Manifest] {
+		s := c.open(request)
+		manifest, err := s.manifest(ctx)
+		switch {
+		case errors.Is(err, errLoginRefused):
+			return answer[Manifest]{value: Manifest{Outcome: facts.PullUnauthorized}, failing: true}
+		case err != nil:
+			return answer[Manifest]{err: classify(request.Image.Host, err)}
+		case manifest.Outcome != facts.PullWorks:
+			return answer[Manifest]{value: manifest, failing: true}
+		}
+		// The answer is as old as the token: the credential may have been revoked since.
+		return answer[Manifest]{value: manifest, at: s.token.issued}
+	}
+}
+
+// manifest tries HEAD, which Docker Hub does not count, and believes only its success.
+func (s *session) manifest(ctx context.Context) (Manifest, error) {
+	path := "manifests/" + s.Image.Identifier()
+	headFailed := false
+	if !s.habits().refusesHEAD {
+		head, err := s.do(ctx, http.MethodHead, path)
+		if err != nil {
+			return Manifest{}, err
+		}
+		digest := head.header.Get("Docker-Content-Digest")
+		if _, err := v1.NewHash(digest); err == nil && head.status == http.StatusOK {
+			return Manifest{Outcome: facts.PullWorks, Digest: cmp.Or(s.Image.Digest, strings.Clone(digest))}, nil
+		}
+		if head.status == http.StatusTooManyRequests || head.status >= http.StatusInternalServerError && head.status != http.StatusNotImplemented {
+			return Manifest{}, badStatus(s.Image.Host, head.status)
+		}
+		// After a 404 or 401 the image may simply have arrived in between.
+		headFailed = head.status != http.StatusNotFound && head.status != http.StatusUnauthorized
+	}
+
+	got, err := s.do(ctx, http.MethodGet, path)
+	switch {
+	case err != nil:
+		return Manifest{}, err
+	case got.status == http.StatusNotFound:
+		return Manifest{Outcome: facts.PullNotFound}, nil
+	case isRefusal(got.status):
+		return Manifest{Outcome: facts.PullUnauthorized}, nil
+	case got.status != http.StatusOK:
+		return Manifest{}, badStatus(s.Image.Host, got.status)
+	}
+	parsed, err := s.parseManifest(got.body)
+	if err != nil {
+		return Manifest{}, err
+	}
+	if headFailed {
+		s.learn(func(h *habits) { h.refusesHEAD = true })
+	}
+	return Manifest{Outcome: facts.PullWorks, Digest: cmp.Or(s.Image.Digest, digestOf(got.body)), content: parsed}, nil
+}
+
+// get returns the body of a 200.
+func (s *session) get(ctx context.Context, path string) (response, error) {
+	got, err := s.do(ctx, http.MethodGet, path)
+	if err == nil && got.status != http.StatusOK {
+		err = badStatus(s.Image.Host, got.status)
+	}
+	return got, err
+}

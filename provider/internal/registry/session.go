@@ -1,0 +1,196 @@
+package registry
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/google/go-containerregistry/pkg/v1/types"
+
+	"github.com/raygate/raygate/provider/internal/image"
+)
+
+const (
+	dockerHubEndpoint = "registry-1.docker.io"
+	drainTime         = 50 * time.Millisecond
+	drainBytes        = 4 << 10
+	// accept has every type, as some registries answer 404 for a manifest of a type left out.
+	accept = string(types.OCIImageIndex + ", " + types.DockerManifestList + ", " + types.OCIManifestSchema1 + ", " + types.DockerManifestSchema2 + ", */*")
+)
+
+// habits are what a host did last time. They save round trips and never decide a refusal.
+type habits struct {
+	challenge challenge
+	// refusesHEAD says that GET found what HEAD did not.
+	refusesHEAD bool
+}
+
+// session is one lookup's requests to one repository with one credential.
+type session struct {
+	Request
+	client *Client
+	// endpoint is the host that serves the API.
+	endpoint string
+	plain    bool
+
+	token token
+	// begun says that the habits were consulted, and proven that token answers this session's own challenge.
+	begun, proven bool
+	last          struct {
+		challenge challenge
+		token     token
+		err       error
+	}
+}
+
+// response is read in full. Only a 200 has a body.
+type response struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+func (c *Client) open(request Request) *session {
+	s := &session{Request: request, client: c, endpoint: request.Image.Host, plain: c.transports.plainHTTP(request.Image.Host)}
+	if s.endpoint == image.DockerHub {
+		s.endpoint = dockerHubEndpoint
+	}
+	return s
+}
+
+func (s *session) mayUsePlainHTTP(host string) bool {
+	return s.plain || s.Trust.Insecure || s.client.transports.plainHTTP(host)
+}
+
+// nameOf is how a message calls a host.
+func (s *session) nameOf(host string) string {
+	if host == s.endpoint {
+		return s.Image.Host
+	}
+	return showHost(host)
+}
+
+func (s *session) habits() habits {
+	known, _ := s.client.habits.GetIfPresent(s.Image.Host)
+	return known
+}
+
+func (s *session) learn(change func(*habits)) {
+	known := s.habits()
+	change(&known)
+	s.client.habits.Set(s.Image.Host, known)
+}
+
+func isRefusal(status int) bool {
+	return status == http.StatusUnauthorized || status == http.StatusForbidden
+}
+
+// do asks for a path below the repository. A node asks with no credential first and answers
+// the challenge that comes back. do starts from the host's last challenge instead, and takes
+// the node's way only if that is refused: the repository may be open, or the token stale.
+func (s *session) do(ctx context.Context, method, path string) (response, error) {
+	if !s.begun {
+		s.begun = true
+		s.guess(ctx)
+	}
+	guess := s.token
+	guessed, err := s.send(ctx, method, path)
+	if err != nil || s.proven || !isRefusal(guessed.status) {
+		return guessed, err
+	}
+	bare := guessed
+	if guess != (token{}) {
+		s.token = token{}
+		s.client.tokens.Invalidate(s.tokenKey())
+		if bare, err = s.send(ctx, method, path); err != nil || !isRefusal(bare.status) {
+			return bare, err
+		}
+	}
+	c := parseChallenge(bare.header)
+	if c.scheme == "" {
+		return bare, nil
+	}
+	s.learn(func(h *habits) { h.challenge = challenge{scheme: c.scheme, realm: c.realm, service: c.service} })
+	if s.token, err = s.login(ctx, c); err != nil {
+		return response{}, err
+	}
+	s.proven = true
+	if s.token == guess {
+		return guessed, nil
+	}
+	return s.send(ctx, method, path)
+}
+
+func (s *session) guess(ctx context.Context) {
+	if cached, ok := s.client.tokens.GetIfPresent(s.tokenKey()); ok && s.client.now().Sub(cached.issued) < tokenLife {
+		s.token = cached
+	} else if c := s.habits().challenge; c.scheme != "" {
+		var err error
+		// login keeps the error, for the case that the registry does make this challenge.
+		if s.token, err = s.login(ctx, c); err != nil && !errors.Is(err, errLoginRefused) {
+			s.learn(func(h *habits) { h.challenge = challenge{} })
+		}
+	}
+}
+
+func (s *session) send(ctx context.Context, method, path string) (response, error) {
+	got, err := s.sendOnce(ctx, method, path)
+	if failed, ok := errors.AsType[*Error](err); ok && s.Trust.Insecure && !s.plain && (failed.Class == ClassTLS || failed.Class == ClassNetwork) {
+		s.plain = true
+		return s.sendOnce(ctx, method, path)
+	}
+	return got, err
+}
+
+func (s *session) sendOnce(ctx context.Context, method, path string) (response, error) {
+	scheme := "https://"
+	if s.plain {
+		scheme = "http://"
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, method, scheme+s.endpoint+"/v2/"+s.Image.Path+"/"+path, nil)
+	if err != nil {
+		return response{}, failure(ClassProtocol, "%s is not a valid host", s.Image.Host)
+	}
+	if strings.HasPrefix(path, "manifests/") {
+		request.Header.Set("Accept", accept)
+	}
+	if s.token.authorization != "" {
+		request.Header.Set("Authorization", s.token.authorization)
+	}
+	raw, err := (&http.Client{Transport: &hop{session: s}}).Do(request)
+	if err != nil {
+		return response{}, classify(s.Image.Host, err)
+	}
+	defer func() { _ = raw.Body.Close() }()
+	got := response{status: raw.StatusCode, header: raw.Header}
+	switch {
+	case method == http.MethodHead:
+	case raw.StatusCode == http.StatusOK:
+		got.body, err = s.read(raw)
+	default:
+		// The status says it all. The body is drained only to keep the connection, so not for long.
+		defer time.AfterFunc(drainTime, cancel).Stop()
+		_, _ = io.CopyN(io.Discard, raw.Body, drainBytes)
+	}
+	return got, err
+}
+
+func (s *session) read(raw *http.Response) ([]byte, error) {
+	tooLarge := failure(ClassTooLarge, "%s sent more than %d MiB", s.Image.Host, MaxBodyBytes>>20)
+	if raw.ContentLength > MaxBodyBytes {
+		return nil, tooLarge
+	}
+	body, err := io.ReadAll(io.LimitReader(raw.Body, MaxBodyBytes+1))
+	if err != nil {
+		return nil, classify(s.Image.Host, err)
+	}
+	if len(body) > MaxBodyBytes {
+		return nil, tooLarge
+	}
+	return body, nil
+}
