@@ -1,0 +1,128 @@
+package manifest
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/raygate/raygate/provider/internal/yamltree"
+)
+
+// Document is the text between two lines of "---", or one JSON value.
+type Document struct {
+	yamltree.Span
+	File *File
+	// Objects is empty for a document that is not for Kubernetes, and holds a List's items.
+	Objects []*Object
+	// Blank says that it holds no value, or an empty mapping.
+	Blank bool
+
+	fault   *yamltree.Error
+	secrets []*yamltree.Node
+	// patches are the files that a kustomization lays over others.
+	patches []string
+}
+
+func (d *Document) parse(shapes *shapes, namespace string) {
+	tree, err := yamltree.Parse(d.Text)
+	if err != nil {
+		if !d.isOtherJSON() {
+			errors.As(err, &d.fault)
+		}
+		return
+	}
+	root := tree.Root
+	d.Blank = len(root.Content) == 0 && root.Kind != yamltree.Sequence && (root.Kind == yamltree.Mapping || root.Value() == nil)
+	if strings.HasPrefix(strings.ToLower(filepath.Base(d.File.Name)), "kustomization.") {
+		d.findPatches(root)
+	}
+	switch {
+	case root.Kind == yamltree.Sequence && slices.ContainsFunc(root.Content, mentionsRay):
+		d.fault = &yamltree.Error{Offset: root.Offset, Cause: "kubectl does not read a bare list of objects. Make it the items of a v1 List, or separate the objects with ---"}
+	case !isObject(root) && !mentionsRay(root):
+		d.fault = d.findLostObject(root)
+	case tree.Unsendable != nil:
+		d.fault = tree.Unsendable
+	default:
+		d.collect(root, nil, "", "")
+	}
+	for _, object := range d.Objects {
+		object.inspect(shapes, namespace)
+	}
+}
+
+// isOtherJSON is true of a folder's tsconfig.json and its like, which may have comments.
+func (d *Document) isOtherJSON() bool {
+	return !d.File.Named && strings.EqualFold(filepath.Ext(d.File.Name), ".json") &&
+		!strings.Contains(d.File.Text, "apiVersion") && !strings.Contains(d.File.Text, "kind")
+}
+
+// findLostObject catches a Ray object that YAML reads as something else, as when
+// every key lacks the space after its colon, or has a capital.
+func (d *Document) findLostObject(root *yamltree.Node) *yamltree.Error {
+	lost := root.Kind == yamltree.Scalar && strings.Contains(root.Text, rayGroup+"/")
+	for _, entry := range root.Entries() {
+		lost = lost || strings.EqualFold(strings.TrimSpace(entry.Name), "kind") && slices.Contains(RayKinds(), entry.Value.Text)
+	}
+	if !lost {
+		return nil
+	}
+	return &yamltree.Error{Offset: root.Offset, Cause: `this looks like a Ray object but has no "apiVersion: " and "kind: " keys`}
+}
+
+func isObject(node *yamltree.Node) bool {
+	return node.String("apiVersion") != "" && node.String("kind") != ""
+}
+
+func mentionsRay(node *yamltree.Node) bool {
+	return slices.Contains(RayKinds(), node.String("kind")) || strings.HasPrefix(node.String("apiVersion"), rayGroup+"/")
+}
+
+// collect adds the object, or a List's items. As in kubectl, an item of a
+// RayClusterList need not repeat its kind.
+func (d *Document) collect(node *yamltree.Node, path []int, apiVersion, kind string) {
+	if node.String("kind") != "" || node.String("apiVersion") != "" {
+		apiVersion, kind = node.String("apiVersion"), node.String("kind")
+	}
+	if items, ok := node.Field("items"); ok && strings.HasSuffix(kind, "List") {
+		if value := items.Value.Resolve(); value.Kind != yamltree.Sequence && value.Value() != nil {
+			d.fault = &yamltree.Error{Offset: items.Key.Offset, Cause: "a List's items must be a list"}
+			return
+		}
+		for i, item := range items.Value.Resolve().Content {
+			d.collect(item, append(slices.Clone(path), i), apiVersion, strings.TrimSuffix(kind, "List"))
+		}
+		return
+	}
+	fields, ok := node.Value().(map[string]any)
+	if !ok || len(path) > 0 && kind == "" {
+		d.fault = &yamltree.Error{Offset: node.Offset, Cause: "an item of the List is not an object with a kind"}
+		return
+	}
+	object := &Object{Unstructured: &unstructured.Unstructured{Object: fields}, Document: d, Items: path, node: node}
+	if len(path) > 0 {
+		object.SetAPIVersion(apiVersion)
+		object.SetKind(kind)
+	}
+	if kind == "Secret" {
+		d.secrets = append(d.secrets, node)
+	}
+	d.Objects = append(d.Objects, object)
+}
+
+func (d *Document) findPatches(root *yamltree.Node) {
+	for _, list := range []string{"patches", "patchesStrategicMerge"} {
+		entry, ok := root.Field(list)
+		if !ok {
+			continue
+		}
+		for _, item := range entry.Value.Resolve().Content {
+			if name := item.String("path") + item.Resolve().Text; name != "" {
+				d.patches = append(d.patches, realPath(filepath.Join(filepath.Dir(d.File.Name), name)))
+			}
+		}
+	}
+}

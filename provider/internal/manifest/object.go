@@ -1,0 +1,142 @@
+package manifest
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/raygate/raygate/provider/internal/report"
+	"github.com/raygate/raygate/provider/internal/yamltree"
+)
+
+const rayGroup = "ray.io"
+
+// RayKinds lists the kinds that raygate judges.
+func RayKinds() []string { return []string{"RayCluster", "RayJob", "RayService", "RayCronJob"} }
+
+// Object is a Kubernetes object as kubectl would send it, with its namespace filled in.
+type Object struct {
+	*unstructured.Unstructured
+	Document *Document
+	// Items holds its index in each List around it, outermost first.
+	Items []int
+	// Invalid says that the API server would refuse it, so it is not judged.
+	Invalid bool
+
+	node   *yamltree.Node
+	faults []fault
+}
+
+// fault waits to be placed until the whole file is parsed and its Secrets are known.
+type fault struct {
+	finding report.Finding
+	at      *yamltree.Node
+}
+
+// IsRay reports whether it is one of the kinds that raygate judges.
+func (o *Object) IsRay() bool {
+	return o.GroupVersionKind().Group == rayGroup && slices.Contains(RayKinds(), o.GetKind())
+}
+
+// Subject starts the object's part of a report, with what is wrong in its text.
+func (o *Object) Subject() report.Subject {
+	file := o.Document.File
+	subject := report.Subject{
+		Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: o.GetName(),
+		File: file.Name, Line: file.line(o.Document.Offset + o.node.Offset), Unjudged: o.Invalid,
+	}
+	if subject.Name == "" {
+		subject.Name = o.GetGenerateName()
+	}
+	for _, fault := range o.faults {
+		subject.Add(file.place(fault.finding, o.Document.Offset+fault.at.Offset))
+	}
+	return subject
+}
+
+// Place gives a finding the position of its field, such as spec.containers[0].image,
+// or of the nearest parent that is written. Through an alias, that is in the anchor.
+func (o *Object) Place(finding report.Finding) report.Finding {
+	at, node := o.node, o.node
+	for step := range strings.FieldsFuncSeq(finding.Field, func(r rune) bool { return r == '.' || r == '[' || r == ']' }) {
+		node = node.Resolve()
+		if entry, ok := node.Field(step); ok {
+			at, node = entry.Key, entry.Value
+		} else if i, err := strconv.Atoi(step); err == nil && node.Kind == yamltree.Sequence && i >= 0 && i < len(node.Content) {
+			at, node = node.Content[i], node.Content[i]
+		} else {
+			break
+		}
+	}
+	return o.Document.File.place(finding, o.Document.Offset+at.Offset)
+}
+
+func (o *Object) flag(code string, at *yamltree.Node, field, format string, args ...any) {
+	finding := report.Finding{Severity: report.Warning, Code: code, Field: field}
+	finding.Message = fmt.Sprintf("%s: %s. [%s]", code, fmt.Sprintf(format, args...), field)
+	if code == report.FieldInvalid {
+		finding.Severity, o.Invalid = report.Error, true
+	}
+	o.faults = append(o.faults, fault{finding, at})
+}
+
+func (o *Object) inspect(shapes *shapes, namespace string) {
+	o.checkType()
+	if shape := shapeOf(o); shape != nil {
+		(&shapeCheck{shapes: shapes, object: o}).value(o.node, o.node, shape, "")
+	} else if kinds := slices.DeleteFunc(o.node.Entries(), func(e yamltree.Entry) bool { return e.Name != "kind" || e.Merged }); len(kinds) > 1 {
+		o.flag(report.KeyDuplicate, kinds[1].Key, "kind", twoKinds)
+	}
+	if o.GetNamespace() == "" && !o.isClusterScoped() {
+		if o.Object["metadata"] == nil {
+			delete(o.Object, "metadata")
+		}
+		o.SetNamespace(namespace)
+	}
+}
+
+const twoKinds = "kind is set twice, so the object above is lost. Put a line of --- between the two"
+
+// checkType catches a Ray object that would otherwise pass as some other kind, unjudged.
+func (o *Object) checkType() {
+	key := func(name string) *yamltree.Node {
+		if entry, ok := o.node.Field(name); ok {
+			return entry.Key
+		}
+		return o.node
+	}
+	gvk, kind := o.GroupVersionKind(), o.GetKind()
+	switch known := slices.Contains(RayKinds(), kind); {
+	case known && gvk.Group == rayGroup:
+		if gvk.Version != "v1" && (gvk.Version != "v1alpha1" || kind == "RayCronJob") {
+			o.flag(report.FieldUnknown, key("apiVersion"), "apiVersion", "raygate knows no %s in %s, and the constraints may not match it. Write ray.io/v1", kind, o.GetAPIVersion())
+		}
+	case known && (gvk.Group == "" || nearest(gvk.Group, []string{rayGroup}) != ""):
+		o.flag(report.FieldInvalid, key("apiVersion"), "apiVersion", "a %s needs apiVersion: ray.io/v1", kind)
+	case known:
+		o.flag(report.FieldUnknown, key("apiVersion"), "apiVersion", "this %s is not KubeRay's and was not checked. KubeRay's has apiVersion: ray.io/v1", kind)
+	case gvk.Group == rayGroup && kind == "":
+		o.flag(report.FieldInvalid, key("kind"), "kind", "the object has no kind. Add one of %s", strings.Join(RayKinds(), ", "))
+	case gvk.Group == rayGroup && nearest(kind, RayKinds()) != "":
+		o.flag(report.FieldInvalid, key("kind"), "kind", "KubeRay has no kind %q. Write %s", kind, nearest(kind, RayKinds()))
+	}
+}
+
+// isClusterScoped need only be right for the kinds that lookups and constraints read.
+func (o *Object) isClusterScoped() bool {
+	switch o.GroupVersionKind().Group {
+	case "config.openshift.io", "operator.openshift.io", "imageregistry.operator.openshift.io",
+		"admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "node.k8s.io",
+		"constraints.gatekeeper.sh", "templates.gatekeeper.sh", "raygate.io":
+		return true
+	}
+	return slices.Contains([]string{"Namespace", "Node", "ClusterRole", "ClusterRoleBinding"}, o.GetKind())
+}
+
+// isEncrypted is true of a Secret that SOPS has sealed, whose values say nothing of the real ones.
+func (o *Object) isEncrypted() bool {
+	return o.GetKind() == "Secret" && o.Object["sops"] != nil
+}

@@ -1,0 +1,137 @@
+// Package manifest reads Kubernetes objects from files, folders and standard input.
+package manifest
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path"
+	"reflect"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// Options says how to read.
+type Options struct {
+	Stdin io.Reader
+	// Namespace goes to objects that have none. Empty means "default".
+	Namespace string
+	// Exclude holds globs for the files and folders to leave out.
+	Exclude []string
+}
+
+// Set is all that was read, in the order it was named.
+type Set struct {
+	Files []*File
+	// Notes say what was left out on purpose.
+	Notes []string
+}
+
+// Read reads the paths on all cores. A file that cannot be read is not an error
+// here: it is in the set, with its Faults.
+func Read(paths []string, options Options) (*Set, error) {
+	for _, pattern := range options.Exclude {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return nil, fmt.Errorf("--exclude %q: %w", pattern, err)
+		}
+	}
+	found := finder{exclude: options.Exclude, seen: map[string]*File{}}
+	for _, name := range paths {
+		found.named(name)
+	}
+	each(found.files, func(file *File) { file.load(options.Stdin) })
+
+	var documents []*Document
+	for _, file := range found.files {
+		documents = append(documents, file.Documents...)
+	}
+	var known shapes
+	each(documents, func(document *Document) { document.parse(&known, cmp.Or(options.Namespace, "default")) })
+
+	set := &Set{Files: found.files, Notes: found.notes}
+	for _, document := range documents {
+		for _, patch := range document.patches {
+			set.dropPatch(found.seen[patch], document.File)
+		}
+	}
+	set.noteState()
+	return set, nil
+}
+
+// dropPatch forgets the objects of a kustomize patch, which are fragments: judged
+// alone they would lack an image.
+func (s *Set) dropPatch(patch, kustomization *File) {
+	if patch == nil {
+		return
+	}
+	ray := false
+	for _, document := range patch.Documents {
+		for _, object := range document.Objects {
+			ray = ray || object.IsRay()
+		}
+		document.Objects = nil
+	}
+	if ray {
+		s.Notes = append(s.Notes, fmt.Sprintf("%s is a patch in %s and was skipped. Check the result with: kustomize build DIR | raygate check -", patch.Name, kustomization.Name))
+	}
+}
+
+// noteState points out state that is given twice, as by two environments' folders.
+func (s *Set) noteState() {
+	earlier := map[string]*Object{}
+	for _, object := range s.Objects() {
+		if kind := object.GetKind(); kind != "Secret" && kind != "ServiceAccount" && kind != "ImageStream" {
+			continue
+		}
+		title := object.GetKind() + " " + object.GetNamespace() + "/" + object.GetName()
+		file := object.Document.File.Name
+		if other := earlier[title]; other != nil && !reflect.DeepEqual(other.Object, object.Object) {
+			s.Notes = append(s.Notes, fmt.Sprintf("%s differs between %s and %s; the last was used.", title, other.Document.File.Name, file))
+		}
+		earlier[title] = object
+	}
+}
+
+// Objects lists the objects of all files.
+func (s *Set) Objects() []*Object {
+	var objects []*Object
+	for _, file := range s.Files {
+		objects = append(objects, file.Objects()...)
+	}
+	return objects
+}
+
+// Objects lists the objects of all documents.
+func (f *File) Objects() []*Object {
+	var objects []*Object
+	for _, document := range f.Documents {
+		objects = append(objects, document.Objects...)
+	}
+	return objects
+}
+
+// State is what the cluster would hold once the files were applied. It keeps invalid
+// objects, which the lookups then take as unknown rather than as missing.
+func (s *Set) State() []*unstructured.Unstructured {
+	var state []*unstructured.Unstructured
+	for _, object := range s.Objects() {
+		state = append(state, object.Unstructured)
+	}
+	return state
+}
+
+func each[T any](items []T, do func(T)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items)) {
+		workers.Go(func() {
+			for i := next.Add(1); i <= int64(len(items)); i = next.Add(1) {
+				do(items[i-1])
+			}
+		})
+	}
+	workers.Wait()
+}

@@ -1,0 +1,233 @@
+package manifest
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"strings"
+	"sync"
+
+	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/raygate/raygate/provider/internal/report"
+	"github.com/raygate/raygate/provider/internal/yamltree"
+)
+
+// jobTemplate is a RayCronJob's jobTemplate from KubeRay 1.8 on. Before that it is a RayJobSpec.
+type jobTemplate struct {
+	Metadata metav1.ObjectMeta `json:"metadata"`
+	Spec     rayv1.RayJobSpec  `json:"spec"`
+}
+
+// shapeOf gives the type of a Ray object, or of an object that decides a verdict.
+// v1alpha1 is stored as v1 with no conversion, so it has the same shape.
+func shapeOf(o *Object) reflect.Type {
+	switch o.GroupVersionKind().GroupKind().String() {
+	case "RayCluster.ray.io":
+		return reflect.TypeFor[rayv1.RayCluster]()
+	case "RayJob.ray.io":
+		return reflect.TypeFor[rayv1.RayJob]()
+	case "RayService.ray.io":
+		return reflect.TypeFor[rayv1.RayService]()
+	case "RayCronJob.ray.io":
+		return reflect.TypeFor[rayv1.RayCronJob]()
+	case "ServiceAccount":
+		return reflect.TypeFor[corev1.ServiceAccount]()
+	case "Role.rbac.authorization.k8s.io", "ClusterRole.rbac.authorization.k8s.io":
+		return reflect.TypeFor[rbacv1.ClusterRole]()
+	case "RoleBinding.rbac.authorization.k8s.io", "ClusterRoleBinding.rbac.authorization.k8s.io":
+		return reflect.TypeFor[rbacv1.RoleBinding]()
+	case "Secret":
+		if strings.HasPrefix(o.node.String("type"), "kubernetes.io/dockerc") && !o.isEncrypted() {
+			return reflect.TypeFor[corev1.Secret]()
+		}
+	}
+	return nil
+}
+
+// shapes remembers the JSON fields of struct types.
+type shapes struct {
+	known sync.Map
+}
+
+func (s *shapes) fields(shape reflect.Type) map[string]reflect.Type {
+	if known, ok := s.known.Load(shape); ok {
+		return known.(map[string]reflect.Type)
+	}
+	fields := map[string]reflect.Type{}
+	for field := range shape.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name == "" && field.Anonymous {
+			maps.Copy(fields, s.fields(field.Type))
+		} else if name != "" && name != "-" {
+			fields[name] = field.Type
+		}
+	}
+	s.known.Store(shape, fields)
+	return fields
+}
+
+// shapeCheck holds one object against its Go type. It names what kind of value it
+// found and never the value, which may be a Secret's.
+type shapeCheck struct {
+	shapes *shapes
+	object *Object
+}
+
+// value checks node, and reports at the key or item that holds it.
+func (c *shapeCheck) value(at, node *yamltree.Node, shape reflect.Type, field string) {
+	node = node.Resolve()
+	if shape.Kind() == reflect.Pointer {
+		shape = shape.Elem()
+	}
+	var scalar any
+	if node.Kind == yamltree.Scalar {
+		// The API server drops a field that is null, but not an item.
+		if scalar = node.Value(); scalar == nil && !strings.HasSuffix(field, "]") {
+			return
+		}
+	}
+	if _, ok := reflect.Zero(reflect.PointerTo(shape)).Interface().(json.Unmarshaler); ok {
+		c.custom(at, node, shape, field)
+		return
+	}
+	var fits bool
+	var want string
+	switch shape.Kind() {
+	case reflect.Struct, reflect.Map:
+		want = "a mapping"
+		if fits = node.Kind == yamltree.Mapping; fits {
+			c.mapping(node, shape, field)
+		}
+	case reflect.Slice:
+		if shape.Elem().Kind() == reflect.Uint8 {
+			text, isText := scalar.(string)
+			if _, err := base64.StdEncoding.DecodeString(text); err != nil || !isText {
+				c.object.flag(report.FieldInvalid, at, field, "the value is not base64. Encode it, or move it to stringData")
+			}
+			return
+		}
+		want = "a list"
+		if fits = node.Kind == yamltree.Sequence; fits {
+			for i, item := range node.Content {
+				c.value(item, item, shape.Elem(), fmt.Sprintf("%s[%d]", field, i))
+			}
+		}
+	case reflect.String:
+		want = "a string"
+		_, fits = scalar.(string)
+	case reflect.Bool:
+		want = "true or false"
+		_, fits = scalar.(bool)
+	case reflect.Int, reflect.Int32, reflect.Int64:
+		want = "a whole number"
+		_, fits = scalar.(int64)
+	default:
+		return
+	}
+	if !fits {
+		c.object.flag(report.FieldInvalid, at, field, "%s must be %s, not %s. %s", lastName(field), want, describe(node), remedy(node, shape))
+	}
+}
+
+// custom checks a type that reads its own JSON, such as a quantity.
+func (c *shapeCheck) custom(at, node *yamltree.Node, shape reflect.Type, field string) {
+	text, err := json.Marshal(node.Value())
+	if err == nil && json.Unmarshal(text, reflect.New(shape).Interface()) == nil {
+		return
+	}
+	want := "a valid " + shape.Name()
+	switch shape.Name() {
+	case "Quantity":
+		want = "a quantity, such as 2, 500m or 4Gi"
+	case "IntOrString":
+		want = "a whole number or a string"
+	}
+	c.object.flag(report.FieldInvalid, at, field, "%s must be %s", lastName(field), want)
+}
+
+func (c *shapeCheck) mapping(node *yamltree.Node, shape reflect.Type, parent string) {
+	if _, nested := node.Field("spec"); nested && parent == "spec.jobTemplate" {
+		shape = reflect.TypeFor[jobTemplate]()
+	}
+	entries := node.Entries()
+	last := make(map[string]int, len(entries))
+	for i, entry := range entries {
+		if j, again := last[entry.Name]; again && !entries[j].Merged {
+			c.overridden(entries[j], entry, join(parent, entry.Name))
+		}
+		last[entry.Name] = i
+	}
+	for i, entry := range entries {
+		field := join(parent, entry.Name)
+		if last[entry.Name] != i || field == "status" {
+			continue
+		}
+		if shape.Kind() == reflect.Map {
+			c.value(entry.Key, entry.Value, shape.Elem(), field)
+		} else if child, known := c.shapes.fields(shape)[entry.Name]; known {
+			c.value(entry.Key, entry.Value, child, field)
+		} else if advice := c.slip(entry.Name, shape); advice != "" {
+			c.object.flag(report.FieldUnknown, entry.Key, field, "%q is not a field here, so it has no effect. %s", entry.Name, advice)
+		}
+	}
+}
+
+func (c *shapeCheck) overridden(first, second yamltree.Entry, field string) {
+	switch {
+	case field == "kind" && !second.Merged:
+		c.object.flag(report.KeyDuplicate, second.Key, field, twoKinds)
+	case reflect.DeepEqual(first.Value.Value(), second.Value.Value()):
+	case second.Merged:
+		c.object.flag(report.KeyDuplicate, first.Key, field, "kubectl lets the << below override %q. Move << above it", first.Name)
+	default:
+		c.object.flag(report.KeyDuplicate, second.Key, field, "%q is set twice, and only the last counts. Remove one", first.Name)
+	}
+}
+
+func join(parent, name string) string {
+	if parent == "" {
+		return name
+	}
+	return parent + "." + name
+}
+
+func lastName(field string) string { return field[strings.LastIndex(field, ".")+1:] }
+
+func describe(node *yamltree.Node) string {
+	switch node.Value().(type) {
+	case map[string]any:
+		return "a mapping"
+	case []any:
+		return "a list"
+	case string:
+		return "a string"
+	case bool:
+		return "a boolean"
+	case nil:
+		return "empty"
+	}
+	return "a number"
+}
+
+func remedy(node *yamltree.Node, shape reflect.Type) string {
+	reference := reflect.TypeFor[corev1.LocalObjectReference]()
+	switch found := describe(node); {
+	case shape == reference, shape == reflect.SliceOf(reference):
+		return `Write each item as "- name: <secret>"`
+	case found == "empty":
+		return "Remove the item"
+	case shape.Kind() == reflect.Slice:
+		return `Start each item with "- "`
+	case node.Kind == yamltree.Scalar && shape.Kind() == reflect.String:
+		return "Put it in quotes"
+	case found == "a string" && shape.Kind() != reflect.Struct && shape.Kind() != reflect.Map:
+		return "Write it without quotes"
+	}
+	return "The API server would refuse the object"
+}

@@ -1,0 +1,85 @@
+package manifest
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
+	corev1 "k8s.io/api/core/v1"
+)
+
+// home is a type whose fields people write one level too high or too low.
+type home struct {
+	shape reflect.Type
+	place string
+	// sure are the fields that no newer KubeRay or Kubernetes is likely to add elsewhere.
+	sure []string
+}
+
+func homes() []home {
+	return []home{
+		{reflect.TypeFor[corev1.PodSpec](), "the pod's template.spec, beside containers", []string{
+			"imagePullSecrets", "serviceAccountName", "serviceAccount", "nodeSelector", "affinity", "tolerations", "containers", "initContainers", "volumes",
+		}},
+		{reflect.TypeFor[corev1.Container](), "a container", []string{"image", "imagePullPolicy"}},
+		{reflect.TypeFor[rayv1.RayClusterSpec](), "the cluster's spec", []string{"headGroupSpec", "workerGroupSpecs", "enableInTreeAutoscaling", "autoscalerOptions"}},
+		{reflect.TypeFor[rayv1.RayJobSpec](), "a RayJob's spec", []string{"rayClusterSpec", "submitterPodTemplate", "clusterSelector", "submissionMode"}},
+		{reflect.TypeFor[rayv1.RayServiceSpec](), "a RayService's spec", []string{"rayClusterConfig"}},
+	}
+}
+
+// slip says what an unknown field was probably meant to be. It says nothing of one
+// that resembles no known field, which may come from a newer KubeRay.
+func (c *shapeCheck) slip(name string, shape reflect.Type) string {
+	fields := c.shapes.fields(shape)
+	meant := nearest(name, slices.Sorted(maps.Keys(fields)))
+	for _, pair := range [][2]string{{"rayClusterSpec", "rayClusterConfig"}, {"rayClusterConfig", "rayClusterSpec"}} {
+		if name == pair[0] && fields[pair[1]] != nil {
+			meant = pair[1]
+		}
+	}
+	if meant != "" {
+		return fmt.Sprintf("Did you mean %q? Rename it", meant)
+	}
+	// KubeRay's option blocks do grow fields such as image and tolerations.
+	if strings.HasSuffix(shape.Name(), "Options") || strings.HasSuffix(shape.Name(), "Config") {
+		if name != "imagePullSecrets" {
+			return ""
+		}
+	}
+	if c.object.IsRay() {
+		for _, home := range homes() {
+			if meant := nearest(name, home.sure); c.shapes.fields(home.shape)[meant] != nil {
+				return fmt.Sprintf("Put %q in %s", meant, home.place)
+			}
+		}
+	}
+	return ""
+}
+
+// nearest finds the name that differs only in case and separators, or by a slip of the finger.
+func nearest(written string, names []string) string {
+	fold := func(name string) string {
+		return strings.ToLower(strings.NewReplacer("-", "", "_", "", " ", "").Replace(name))
+	}
+	written = fold(written)
+	best, least := "", 3
+	for _, name := range names {
+		distance := levenshtein.ComputeDistance(written, fold(name))
+		if distance == 2 && sameLetters(written, fold(name)) {
+			distance = 1
+		}
+		if distance < least && distance <= len(name)/5 {
+			best, least = name, distance
+		}
+	}
+	return best
+}
+
+func sameLetters(a, b string) bool {
+	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
+}

@@ -1,0 +1,79 @@
+package report
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strings"
+)
+
+type (
+	junitSuites struct {
+		XMLName xml.Name `xml:"testsuites"`
+		junitCounts
+		Suite junitSuite `xml:"testsuite"`
+	}
+	junitSuite struct {
+		junitCounts
+		Cases []junitCase `xml:"testcase"`
+		Notes string      `xml:"system-out,omitempty"`
+	}
+	junitCounts struct {
+		Name     string `xml:"name,attr"`
+		Tests    int    `xml:"tests,attr"`
+		Failures int    `xml:"failures,attr"`
+		Errors   int    `xml:"errors,attr"`
+	}
+	junitCase struct {
+		Name    string      `xml:"name,attr"`
+		Class   string      `xml:"classname,attr"`
+		File    string      `xml:"file,attr,omitempty"`
+		Line    int         `xml:"line,attr,omitempty"`
+		Failure *junitFault `xml:"failure"`
+		Error   *junitFault `xml:"error"`
+		Output  string      `xml:"system-out,omitempty"`
+	}
+	junitFault struct {
+		Type    string `xml:"type,attr"`
+		Message string `xml:"message,attr"`
+		Text    string `xml:",chardata"`
+	}
+)
+
+// writeJUnit makes a test case of each subject. It fails just when the exit status
+// would, and findings below the threshold are its output.
+func (r *Report) writeJUnit(w io.Writer, threshold Threshold) error {
+	suite := junitSuite{junitCounts: junitCounts{Name: "raygate", Tests: len(r.Subjects)}, Notes: strings.Join(r.allNotes(), "\n")}
+	for _, subject := range r.Subjects {
+		test := junitCase{Name: Printable(subject.Title()), Class: "raygate", File: Printable(subject.File), Line: subject.Line}
+		if test.File != "" {
+			test.Class = test.File
+		}
+		var fault *junitFault
+		for _, f := range subject.Findings {
+			line := Printable(strings.TrimPrefix(f.place()+": "+string(f.Severity)+": "+f.Message, ": ")) + "\n"
+			failing := threshold.fails(f) || subject.Unjudged && f.Severity == Error
+			if !failing {
+				test.Output += line
+				continue
+			}
+			if fault == nil {
+				fault = &junitFault{Type: Printable(f.Code), Message: Printable(f.sentence())}
+			}
+			fault.Text += line
+		}
+		if subject.Unjudged {
+			test.Error = fault
+			suite.Errors++
+		} else if test.Failure = fault; fault != nil {
+			suite.Failures++
+		}
+		suite.Cases = append(suite.Cases, test)
+	}
+	text, err := xml.MarshalIndent(junitSuites{junitCounts: suite.junitCounts, Suite: suite}, "", "  ")
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
+	return err
+}

@@ -1,0 +1,211 @@
+// Package report holds what a command found, and prints it for people and for programs.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Severity is how bad a finding is.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Codes for faults in the input itself. The templates have all the others.
+const (
+	FileUnreadable = "file-unreadable"
+	FieldInvalid   = "field-invalid"
+	FieldUnknown   = "field-unknown"
+	KeyDuplicate   = "key-duplicate"
+	ReviewFailed   = "review-failed"
+)
+
+// Finding is one thing to tell the user. Its JSON is a compatibility promise.
+type Finding struct {
+	Severity  Severity `json:"severity"`
+	Code      string   `json:"code"`
+	Kind      string   `json:"kind"`
+	Namespace string   `json:"namespace"`
+	Name      string   `json:"name"`
+	Field     string   `json:"field"`
+	// Message is the whole text, as Gatekeeper would give it.
+	Message string `json:"message"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column,omitempty"`
+	// Repairable says that the finding carries a patch for `raygate fix`.
+	Repairable bool `json:"repairable,omitempty"`
+	// Excerpt is the offending line.
+	Excerpt string `json:"-"`
+}
+
+// Subject is an object, or a file of which no object could be read.
+type Subject struct {
+	Kind, Namespace, Name string
+	File                  string
+	Line                  int
+	// Unjudged says that a fault in the input kept the templates from seeing it.
+	Unjudged bool
+	// Judged says that it is a Ray object and the templates saw it.
+	Judged   bool
+	Findings []Finding
+}
+
+// Add records a finding about the subject, naming it and placing the finding in order.
+func (s *Subject) Add(finding Finding) {
+	finding.Kind, finding.Namespace, finding.Name, finding.File = s.Kind, s.Namespace, s.Name, s.File
+	at, _ := slices.BinarySearchFunc(s.Findings, finding, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Field, b.Field), cmp.Compare(a.Message, b.Message))
+	})
+	s.Findings = slices.Insert(s.Findings, at, finding)
+}
+
+// Title is "RayJob ml/train", or the file's name.
+func (s *Subject) Title() string {
+	switch {
+	case s.Kind == "":
+		return s.File
+	case s.Namespace == "":
+		return s.Kind + " " + s.Name
+	}
+	return s.Kind + " " + s.Namespace + "/" + s.Name
+}
+
+// Report is the outcome of one run.
+type Report struct {
+	Subjects []Subject
+	// Notes say what was not checked.
+	Notes []string
+}
+
+// Summary counts a report.
+type Summary struct {
+	Objects    int `json:"objects"`
+	Errors     int `json:"errors"`
+	Warnings   int `json:"warnings"`
+	Repairable int `json:"repairable"`
+	Unjudged   int `json:"unjudged"`
+}
+
+// Summary counts the report's objects and findings.
+func (r *Report) Summary() Summary {
+	var sum Summary
+	for _, subject := range r.Subjects {
+		if subject.Judged {
+			sum.Objects++
+		}
+		if subject.Unjudged {
+			sum.Unjudged++
+		}
+		for _, finding := range subject.Findings {
+			if finding.Severity == Error {
+				sum.Errors++
+			} else {
+				sum.Warnings++
+			}
+			if finding.Repairable {
+				sum.Repairable++
+			}
+		}
+	}
+	return sum
+}
+
+// Format is a way to print a report.
+type Format string
+
+// The formats.
+const (
+	Text  Format = "text"
+	JSON  Format = "json"
+	SARIF Format = "sarif"
+	JUnit Format = "junit"
+)
+
+// Style says how to print.
+type Style struct {
+	Format Format
+	// Color applies to Text, Version to SARIF and FailOn to JUnit.
+	Color   bool
+	Version string
+	FailOn  Threshold
+}
+
+// Threshold is the least severity that fails a run.
+type Threshold string
+
+// The thresholds.
+const (
+	FailOnError   Threshold = "error"
+	FailOnWarning Threshold = "warning"
+	FailNever     Threshold = "never"
+)
+
+func (t Threshold) fails(finding Finding) bool {
+	return t == FailOnWarning || t != FailNever && finding.Severity == Error
+}
+
+// Fails reports whether any finding reaches the threshold.
+func (r *Report) Fails(threshold Threshold) bool {
+	return slices.ContainsFunc(r.Subjects, func(s Subject) bool { return slices.ContainsFunc(s.Findings, threshold.fails) })
+}
+
+// Write prints the report.
+func (r *Report) Write(w io.Writer, style Style) error {
+	switch style.Format {
+	case Text:
+		return r.writeText(w, style.Color)
+	case JSON:
+		return r.writeJSON(w)
+	case SARIF:
+		return r.writeSARIF(w, style.Version)
+	case JUnit:
+		return r.writeJUnit(w, style.FailOn)
+	}
+	return fmt.Errorf("unknown output format %q", style.Format)
+}
+
+// sentence is the message without the code and field, which are printed beside it.
+func (f Finding) sentence() string {
+	return strings.TrimSuffix(strings.TrimPrefix(f.Message, f.Code+": "), " ["+f.Field+"]")
+}
+
+func (f Finding) place() string {
+	if f.Line == 0 {
+		return f.File
+	}
+	return fmt.Sprintf("%s:%d", f.File, f.Line)
+}
+
+// Printable spells out the characters that could drive a terminal, start a line or
+// reorder text, so that what a manifest or a registry wrote stays text.
+func Printable(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '\t':
+			out.WriteByte(' ')
+		case unicode.IsControl(r), unicode.In(r, unicode.Cf, unicode.Zl, unicode.Zp):
+			fmt.Fprintf(&out, `\u%04x`, r)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// Count is "1 error" or "2 errors".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

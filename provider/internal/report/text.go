@@ -1,0 +1,92 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+)
+
+// NoObjects is said when a run found nothing to judge.
+const NoObjects = "No Ray objects found: nothing was checked."
+
+// Select Graphic Rendition parameters.
+const (
+	bold   = "1"
+	faint  = "2"
+	red    = "1;31"
+	green  = "32"
+	yellow = "1;33"
+)
+
+type page struct {
+	strings.Builder
+	color bool
+}
+
+func (p *page) paint(style, text string) string {
+	if !p.color {
+		return Printable(text)
+	}
+	return "\x1b[" + style + "m" + Printable(text) + "\x1b[0m"
+}
+
+func (r *Report) writeText(w io.Writer, color bool) error {
+	p := &page{color: color}
+	for _, subject := range r.Subjects {
+		if len(subject.Findings) == 0 {
+			continue
+		}
+		fmt.Fprintln(p, p.paint(bold, subject.Title()))
+		for _, finding := range subject.Findings {
+			p.finding(finding)
+		}
+		fmt.Fprintln(p)
+	}
+	for _, note := range r.Notes {
+		fmt.Fprintln(p, p.paint(faint, "Note: "+note))
+	}
+	p.summary(r.Summary())
+	_, err := io.WriteString(w, p.String())
+	return err
+}
+
+func (p *page) finding(f Finding) {
+	style := yellow
+	if f.Severity == Error {
+		style = red
+	}
+	p.WriteString("  ")
+	if f.File != "" {
+		p.WriteString(Printable(f.place()) + ": ")
+	}
+	fmt.Fprintf(p, "%s %s\n", p.paint(style, string(f.Severity)), p.paint(bold, f.Code))
+	if f.Excerpt != "" {
+		fmt.Fprintf(p, "    %s %s\n", p.paint(faint, fmt.Sprintf("%d |", f.Line)), Printable(f.Excerpt))
+	}
+	fmt.Fprintf(p, "    %s\n", Printable(f.sentence()))
+	if f.Field != "" && !strings.Contains(f.sentence(), f.Field) {
+		fmt.Fprintf(p, "    %s\n", p.paint(faint, "at "+f.Field))
+	}
+}
+
+func (p *page) summary(sum Summary) {
+	counts := Count(sum.Errors, "error") + ", " + Count(sum.Warnings, "warning")
+	checked := Count(sum.Objects, "Ray object") + " checked: "
+	switch {
+	case sum.Objects+sum.Errors+sum.Warnings == 0:
+		p.WriteString(p.paint(yellow, NoObjects))
+	case sum.Errors > 0:
+		p.WriteString(p.paint(red, checked+counts+"."))
+	case sum.Warnings > 0:
+		p.WriteString(p.paint(yellow, checked+counts+"."))
+	default:
+		p.WriteString(p.paint(green, checked+counts+"."))
+	}
+	if sum.Unjudged > 0 {
+		fmt.Fprintf(p, " %s could not be judged.", Count(sum.Unjudged, "input"))
+	}
+	if sum.Repairable > 0 {
+		fmt.Fprintf(p, " `raygate fix` can repair %d.", sum.Repairable)
+	}
+	p.WriteByte('\n')
+}

@@ -1,0 +1,213 @@
+// Package yamledit applies a JSON patch to the text of a YAML or JSON document,
+// changing nothing but what the patch means.
+package yamledit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/raygate/raygate/provider/internal/yamltree"
+)
+
+// Apply returns the text of one document with the patch applied. The result is parsed
+// again and must equal the patched value, so a failure is an error and never a wrong file.
+func Apply(text string, patch []byte) (string, error) {
+	tree, err := yamltree.Parse(text)
+	if err != nil {
+		return "", err
+	}
+	if tree.Unsendable != nil {
+		return "", tree.Unsendable
+	}
+	original := tree.Root.Value()
+	want, err := patched(original, patch)
+	if err != nil {
+		return "", fmt.Errorf("applying the patch: %w", err)
+	}
+	style := detectStyle(text, tree)
+	// An edit under an anchor changes its aliases too, which often is just what the
+	// patch wants of them. So with aliases, each pass makes only the first edit.
+	for range maxPasses {
+		if reflect.DeepEqual(tree.Root.Value(), want) {
+			return text, nil
+		}
+		e := editor{source: source(text), style: style, firstOnly: tree.Aliases}
+		if err := e.change(slot{node: tree.Root}, original, want, ""); err != nil {
+			return "", err
+		}
+		text = e.result()
+		if tree, err = yamltree.Parse(text); err != nil || tree.Unsendable != nil {
+			break
+		}
+		if !e.firstOnly && !reflect.DeepEqual(tree.Root.Value(), want) {
+			break
+		}
+	}
+	return "", errors.New("the change cannot be written without disturbing the text around it")
+}
+
+const maxPasses = 1000
+
+func patched(value any, patch []byte) (any, error) {
+	operations, err := jsonpatch.DecodePatch(patch)
+	if err != nil {
+		return nil, err
+	}
+	text, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	if text, err = operations.Apply(text); err != nil {
+		return nil, err
+	}
+	var result any
+	return result, json.Unmarshal(text, &result)
+}
+
+// slot is a node and its place: under a key, or else in a list or at the top.
+type slot struct {
+	node, parent, key *yamltree.Node
+}
+
+// splice replaces text[from:to].
+type splice struct {
+	from, to int
+	text     string
+}
+
+type editor struct {
+	source
+	style     style
+	firstOnly bool
+	splices   []splice
+}
+
+func (e *editor) splice(from, to int, text string) {
+	e.splices = append(e.splices, splice{from, to, strings.ReplaceAll(text, "\n", e.style.newline)})
+}
+
+func (e *editor) done() bool { return e.firstOnly && len(e.splices) > 0 }
+
+// result applies the splices. Of two at one offset the inner was made first, and goes first.
+func (e *editor) result() string {
+	slices.SortStableFunc(e.splices, func(a, b splice) int { return cmp.Compare(a.from, b.from) })
+	var out strings.Builder
+	at := 0
+	for _, s := range e.splices {
+		out.WriteString(string(e.source[at:max(at, s.from)]))
+		out.WriteString(s.text)
+		at = max(at, s.to)
+	}
+	return out.String() + string(e.source[at:])
+}
+
+// change makes the slot's value want. It was original before any edit.
+func (e *editor) change(s slot, original, want any, field string) error {
+	if e.done() || reflect.DeepEqual(s.node.Value(), want) {
+		return nil
+	}
+	if s.node.Kind == yamltree.Alias {
+		if err := spilled(s.node.Value(), original, want, field); err != nil {
+			return err
+		}
+	}
+	fields, isMap := want.(map[string]any)
+	items, isList := want.([]any)
+	switch {
+	case isMap && s.node.Kind == yamltree.Mapping && len(s.node.Content) > 0 && keepsKeys(s.node, fields):
+		return e.changeMapping(s.node, original, fields, field)
+	case isMap && s.node.Kind == yamltree.Alias && s.node.Target.Kind == yamltree.Mapping && keepsKeys(s.node, fields):
+		e.replace(s, append(mapping{{merge{}, alias(s.node.Text)}}, differing(s.node, fields)...))
+	case isList && s.node.Kind == yamltree.Sequence && len(s.node.Content) > 0 && len(items) >= len(s.node.Content):
+		return e.changeSequence(s.node, original, items, field)
+	case s.parent == nil:
+		return errors.New("the patch replaces the whole document")
+	default:
+		e.replace(s, ordered(want))
+	}
+	return nil
+}
+
+func (e *editor) changeMapping(node *yamltree.Node, original any, want map[string]any, parent string) error {
+	originals, _ := original.(map[string]any)
+	entries := node.Entries()
+	written := map[string]int{}
+	for i, entry := range entries {
+		written[entry.Name] = i
+	}
+	var added mapping
+	for i, entry := range entries {
+		field := strings.TrimPrefix(parent+"."+entry.Name, ".")
+		var err error
+		switch {
+		case written[entry.Name] != i:
+		case !entry.Merged:
+			err = e.change(slot{entry.Value, node, entry.Key}, originals[entry.Name], want[entry.Name], field)
+		case !e.done() && !reflect.DeepEqual(entry.Value.Value(), want[entry.Name]):
+			err = spilled(entry.Value.Value(), originals[entry.Name], want[entry.Name], field)
+			added = append(added, pair{key(entry.Name), ordered(want[entry.Name])})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, name := range keyOrder(want) {
+		if _, exists := written[name]; !exists {
+			added = append(added, pair{key(name), ordered(want[name])})
+		}
+	}
+	if len(added) > 0 && !e.done() {
+		e.extend(node, added)
+	}
+	return nil
+}
+
+func (e *editor) changeSequence(node *yamltree.Node, original any, want []any, field string) error {
+	originals, _ := original.([]any)
+	for i, item := range node.Content {
+		var was any
+		if i < len(originals) {
+			was = originals[i]
+		}
+		if err := e.change(slot{node: item, parent: node}, was, want[i], fmt.Sprintf("%s[%d]", field, i)); err != nil {
+			return err
+		}
+	}
+	if len(want) > len(node.Content) && !e.done() {
+		e.extend(node, ordered(want[len(node.Content):]))
+	}
+	return nil
+}
+
+// spilled refuses an edit that reached, through an anchor, a place that the patch leaves alone.
+func spilled(now, original, want any, field string) error {
+	if !reflect.DeepEqual(now, original) && reflect.DeepEqual(original, want) {
+		return fmt.Errorf("the change is under a YAML anchor that %s also uses, and must not apply there. Write that field out in full", field)
+	}
+	return nil
+}
+
+func keepsKeys(node *yamltree.Node, want map[string]any) bool {
+	return !slices.ContainsFunc(node.Entries(), func(entry yamltree.Entry) bool {
+		_, kept := want[entry.Name]
+		return !kept
+	})
+}
+
+// differing lists the fields of want that node lacks or has otherwise.
+func differing(node *yamltree.Node, want map[string]any) mapping {
+	var pairs mapping
+	for _, name := range keyOrder(want) {
+		if entry, ok := node.Field(name); !ok || !reflect.DeepEqual(entry.Value.Value(), want[name]) {
+			pairs = append(pairs, pair{key(name), ordered(want[name])})
+		}
+	}
+	return pairs
+}

@@ -1,0 +1,103 @@
+package yamledit
+
+import (
+	"strings"
+
+	"github.com/raygate/raygate/provider/internal/yamltree"
+)
+
+// replace writes value in place of the slot's node, keeping its anchor and its quotes.
+func (e *editor) replace(s slot, value any) {
+	from, to := e.start(s.node), e.end(s.node)
+	style := e.style
+	if e.is(from, `"'`) && s.node.Kind == yamltree.Scalar && !e.isEmpty(s.node) {
+		style.quote = e.source[from]
+	}
+	block := !s.parent.Flow && isCollection(value)
+	switch {
+	case block && s.key != nil:
+		// The value moves to lines of its own, below any comment beside the key.
+		column := e.blockColumn(s.parent)
+		e.splice(e.afterKey(s), to, "")
+		e.splice(e.lineEnd(to), e.lineEnd(to), strings.TrimSuffix("\n"+style.block(value, column+style.childIndent(value)), "\n"))
+	case block && !e.isEmpty(s.node) && from == s.node.Offset:
+		column := e.column(from)
+		e.splice(from, to, strings.TrimSuffix(style.block(value, column)[column:], "\n"))
+	case e.isEmpty(s.node) && (from == 0 || !e.is(from-1, blanks)):
+		e.splice(from, to, " "+style.flow(value))
+	case s.key != nil && !s.node.Flow && len(s.node.Content) > 0:
+		e.splice(e.afterKey(s), to, " "+style.flow(value))
+	default:
+		e.splice(from, to, style.spread(value, e.indentation(from)))
+	}
+}
+
+// afterKey is the offset past the key's colon, and past the value's anchor if it has one.
+func (e *editor) afterKey(s slot) int {
+	if at := e.afterProperties(s.node); at > s.node.Offset && e.is(s.node.Offset, "&") {
+		return at
+	}
+	return e.skip(e.end(s.key), blanks) + len(":")
+}
+
+// extend adds a mapping's pairs, or a list's items, after the collection's last.
+func (e *editor) extend(node *yamltree.Node, added any) {
+	style := e.style
+	if node.Kind == yamltree.Sequence {
+		style = e.styleOfItem(last(node))
+	}
+	if node.Flow {
+		e.extendFlow(node, added, style)
+		return
+	}
+	column := e.blockColumn(node)
+	end := e.blockEnd(node, column)
+	e.splice(end, end, strings.TrimSuffix("\n"+style.block(added, column), "\n"))
+}
+
+// styleOfItem makes new items look like the one before them.
+func (e *editor) styleOfItem(item *yamltree.Node) style {
+	style := e.style
+	style.flowItems = item.Flow
+	if item.Kind == yamltree.Mapping && len(item.Content) > 0 {
+		item = last(item)
+	}
+	if at := e.start(item); item.Kind == yamltree.Scalar && !e.isEmpty(item) && e.is(at, `"'`) {
+		style.quote = e.source[at]
+	}
+	return style
+}
+
+func (e *editor) extendFlow(node *yamltree.Node, added any, style style) {
+	end := e.end(last(node))
+	previous := last(node)
+	if node.Kind == yamltree.Mapping {
+		previous = node.Content[len(node.Content)-2]
+	}
+	if !e.isBracketed(node) {
+		e.splice(node.Offset, node.Offset, "{")
+		e.splice(end, end, style.comma()+strings.Join(style.members(added, style.flow), style.comma())+"}")
+		return
+	}
+	indent := e.indentation(previous.Offset)
+	if len(indent) != e.column(previous.Offset) {
+		e.splice(end, end, style.comma()+strings.Join(style.members(added, style.flow), style.comma()))
+		return
+	}
+	// One member a line. A comment stays with the member that it is beside.
+	render := func(value any) string { return style.spread(value, indent) }
+	if node.Kind == yamltree.Sequence && e.lineEnd(previous.Offset) >= end {
+		render = style.flow
+	}
+	lines := "\n" + indent + strings.Join(style.members(added, render), ",\n"+indent)
+	lineEnd := e.lineEnd(end)
+	switch rest := strings.TrimSpace(string(e.source[end:lineEnd])); {
+	case e.skip(end, blanks+",") < lineEnd:
+		e.splice(end, end, ","+lines)
+	case strings.HasPrefix(rest, ","):
+		e.splice(lineEnd, lineEnd, lines+",")
+	default:
+		e.splice(end, end, ",")
+		e.splice(lineEnd, lineEnd, lines)
+	}
+}
