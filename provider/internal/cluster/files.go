@@ -3,7 +3,6 @@ package cluster
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -11,6 +10,9 @@ import (
 	"strings"
 	"sync"
 
+	configv1 "github.com/openshift/api/config/v1"
+	imagev1 "github.com/openshift/api/image/v1"
+	operatorv1alpha1 "github.com/openshift/api/operator/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -43,6 +45,9 @@ func NewFiles(objects []*unstructured.Unstructured, complete bool) *Files {
 	}
 	return files
 }
+
+// Complete says whether what the files lack does not exist.
+func (f *Files) Complete() bool { return f.complete }
 
 // clusterScoped matters because tools such as kustomize put a namespace on kinds that they do not know.
 func clusterScoped(groupKind schema.GroupKind) bool {
@@ -99,18 +104,27 @@ func compareNames(a, b types.NamespacedName) int {
 
 // decode does what the API server would on storing the object.
 func decode(object *unstructured.Unstructured, id types.NamespacedName, into Object) error {
+	if _, encrypted := object.Object["sops"]; encrypted {
+		return fmt.Errorf("%s %q in the files is encrypted", object.GetKind(), id.Name)
+	}
 	// The converter's own error may quote a Secret's value.
 	if runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, into) != nil {
 		return fmt.Errorf("%s %q in the files has a field of the wrong shape", object.GetKind(), id.Name)
 	}
 	into.SetNamespace(id.Namespace)
-	secret, ok := into.(*corev1.Secret)
-	if !ok {
-		return nil
+	switch typed := into.(type) {
+	case *corev1.Secret:
+		storeSecret(typed)
+	case *configv1.Image:
+		// People do not write a status, so its absence does not show that the registry is gone.
+		if _, written := object.Object["status"]; !written && typed.UID == "" {
+			typed.Status.InternalRegistryHostname = DefaultInternalHost
+		}
 	}
-	if _, encrypted := object.Object["sops"]; encrypted {
-		return errors.New("it is encrypted in the files")
-	}
+	return nil
+}
+
+func storeSecret(secret *corev1.Secret) {
 	if secret.Data == nil {
 		secret.Data = map[string][]byte{}
 	}
@@ -119,13 +133,13 @@ func decode(object *unstructured.Unstructured, id types.NamespacedName, into Obj
 	}
 	secret.StringData = nil
 	secret.Type = cmp.Or(secret.Type, corev1.SecretTypeOpaque)
-	return nil
 }
 
-// IsOpenShift implements State: any object of one of OpenShift's own API groups says so.
+// IsOpenShift implements State: an ImageStream, or some of OpenShift's own configuration, says so.
 func (f *Files) IsOpenShift(context.Context) (bool, error) {
 	for groupKind := range f.objects {
-		if strings.HasSuffix(groupKind.Group, ".openshift.io") {
+		switch groupKind.Group {
+		case imagev1.GroupName, configv1.GroupName, operatorv1alpha1.GroupName:
 			return true, nil
 		}
 	}

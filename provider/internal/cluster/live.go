@@ -106,9 +106,9 @@ func (l *Live) List(ctx context.Context, like Object, visit func(Object)) error 
 	}
 }
 
-// IsOpenShift implements State.
+// IsOpenShift implements State. The group's own path answers even while its server is down.
 func (l *Live) IsOpenShift(ctx context.Context) (bool, error) {
-	err := l.client.Get().AbsPath("/apis", imagev1.GroupName, "v1").Do(ctx).Error()
+	err := l.client.Get().AbsPath("/apis", imagev1.GroupName).Do(ctx).Error()
 	if apierrors.IsNotFound(err) {
 		return false, nil
 	}

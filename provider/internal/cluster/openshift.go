@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -72,7 +73,7 @@ func ReadOpenShift(ctx context.Context, state State) (OpenShift, error) {
 		return settings, mirrorsErr
 	case err != nil:
 		settings.ImageConfig = facts.Unknown
-		return settings, errors.Join(mirrorsErr, failure(err))
+		return settings, cmp.Or(mirrorsErr, failure(err))
 	}
 	sources := image.Spec.RegistrySources
 	settings.ImageConfig = facts.Present
@@ -108,7 +109,7 @@ func (o *OpenShift) readMirrors(ctx context.Context, state State) error {
 		}
 		o.Mirrors = append(o.Mirrors, mirror)
 	}
-	return errors.Join(
+	return cmp.Or(
 		failure(each(ctx, state, func(set *configv1.ImageDigestMirrorSet) {
 			for _, entry := range set.Spec.ImageDigestMirrors {
 				add(entry.Source, entry.Mirrors, entry.MirrorSourcePolicy, true)

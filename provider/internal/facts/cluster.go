@@ -13,6 +13,8 @@ type Cluster struct {
 	// Platforms ("linux/amd64") and Runtimes ("cri-o://1.34.1") are the nodes', sorted and distinct.
 	Platforms []string `json:"platforms,omitempty"`
 	Runtimes  []string `json:"runtimes,omitempty"`
+	// Detail is set if a read failed, so that the other fields may be old or left out.
+	Detail string `json:"detail,omitempty"`
 }
 
 // CodeFlare describes an installed CodeFlare operator.

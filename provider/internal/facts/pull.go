@@ -144,6 +144,7 @@ type ImageStream struct {
 	ResolvedWith []Spare `json:"resolvedWith,omitempty"`
 	Access       Access  `json:"access,omitempty"`
 	// Identity is the user that Access was checked for, such as system:serviceaccount:ml:default.
+	// For an account whose name is not known yet it is the group, system:serviceaccounts:ml.
 	Identity string `json:"identity,omitempty"`
 }
 
