@@ -113,16 +113,21 @@ func (e *editor) change(s slot, original, want any, field string) error {
 	if e.done() || reflect.DeepEqual(s.node.Value(), want) {
 		return nil
 	}
+	fields, isMap := want.(map[string]any)
+	items, isList := want.([]any)
+	// A key that is not wanted and was not there came from an anchor.
+	originals, _ := original.(map[string]any)
+	if isMap && !keepsKeys(s.node, fields) && !keepsKeys(s.node, originals) {
+		return sharedError(field)
+	}
 	if s.node.Kind == yamltree.Alias {
 		if err := spilled(s.node.Value(), original, want, field); err != nil {
 			return err
 		}
 	}
-	fields, isMap := want.(map[string]any)
-	items, isList := want.([]any)
 	switch {
 	case isMap && s.node.Kind == yamltree.Mapping && len(s.node.Content) > 0 && keepsKeys(s.node, fields):
-		return e.changeMapping(s.node, original, fields, field)
+		return e.changeMapping(s.node, originals, fields, field)
 	case isMap && s.node.Kind == yamltree.Alias && s.node.Target.Kind == yamltree.Mapping && keepsKeys(s.node, fields):
 		e.replace(s, append(mapping{{merge{}, alias(s.node.Text)}}, differing(s.node, fields)...))
 	case isList && s.node.Kind == yamltree.Sequence && len(s.node.Content) > 0 && len(items) >= len(s.node.Content):
@@ -135,8 +140,7 @@ func (e *editor) change(s slot, original, want any, field string) error {
 	return nil
 }
 
-func (e *editor) changeMapping(node *yamltree.Node, original any, want map[string]any, parent string) error {
-	originals, _ := original.(map[string]any)
+func (e *editor) changeMapping(node *yamltree.Node, originals, want map[string]any, parent string) error {
 	entries := node.Entries()
 	written := map[string]int{}
 	for i, entry := range entries {
@@ -189,9 +193,13 @@ func (e *editor) changeSequence(node *yamltree.Node, original any, want []any, f
 // spilled refuses an edit that reached, through an anchor, a place that the patch leaves alone.
 func spilled(now, original, want any, field string) error {
 	if !reflect.DeepEqual(now, original) && reflect.DeepEqual(original, want) {
-		return fmt.Errorf("the change is under a YAML anchor that %s also uses, and must not apply there. Write that field out in full", field)
+		return sharedError(field)
 	}
 	return nil
+}
+
+func sharedError(field string) error {
+	return fmt.Errorf("the change is under a YAML anchor that %s also uses, and must not apply there. Write that field out in full", field)
 }
 
 func keepsKeys(node *yamltree.Node, want map[string]any) bool {

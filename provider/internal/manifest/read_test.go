@@ -1,0 +1,218 @@
+package manifest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/raygate/raygate/provider/internal/report"
+)
+
+const cluster = `apiVersion: ray.io/v1
+kind: RayCluster
+metadata:
+  name: one
+spec:
+  headGroupSpec:
+    template:
+      spec:
+        containers:
+        - name: head
+          image: ray:1
+`
+
+func readText(t *testing.T, text string) *Set {
+	t.Helper()
+	set, err := Read([]string{Stdin}, Options{Stdin: strings.NewReader(text), Namespace: "ml"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
+
+func faults(set *Set) []report.Finding {
+	var findings []report.Finding
+	for _, file := range set.Files {
+		subject, _ := file.Faults()
+		findings = append(findings, subject.Findings...)
+		for _, object := range file.Objects() {
+			findings = append(findings, object.Subject().Findings...)
+		}
+	}
+	return findings
+}
+
+func indent(text, first, rest string) string {
+	return first + strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n"+rest) + "\n"
+}
+
+func TestFormsGiveTheSameObjectAndTheRightLine(t *testing.T) {
+	const asJSON = `{"apiVersion":"ray.io/v1","kind":"RayCluster","metadata":{"name":"one"},` + "\n" +
+		`"spec":{"headGroupSpec":{"template":{"spec":{"containers":[{"name":"head",` + "\n" + `"image":"ray:1"}]}}}}}`
+	utf16 := "\xff\xfe" + strings.Join(strings.Split(cluster, ""), "\x00") + "\x00"
+	bare := cluster[strings.Index(cluster, "metadata"):]
+	want := readText(t, cluster).State()[0]
+	if want.GetNamespace() != "ml" {
+		t.Fatalf("namespace is %q", want.GetNamespace())
+	}
+	for name, test := range map[string]struct {
+		text string
+		line int
+	}{
+		"plain":             {cluster, 11},
+		"empty documents":   {"---\n# Source: x\n---\nreplicas: 1\n---\n" + cluster + "---\n", 16},
+		"CRLF with a BOM":   {"\ufeff" + strings.ReplaceAll(cluster, "\n", "\r\n"), 11},
+		"UTF-16":            {utf16, 11},
+		"JSON":              {asJSON, 3},
+		"a stream of JSON":  {"{}\n" + asJSON, 4},
+		"a List":            {"apiVersion: v1\nkind: List\nitems:\n" + indent(cluster, "- ", "  "), 14},
+		"a List in a List":  {"apiVersion: v1\nkind: List\nitems:\n- kind: List\n  items:\n" + indent(cluster, "  - ", "    "), 16},
+		"a typed List":      {"apiVersion: ray.io/v1\nkind: RayClusterList\nitems:\n" + indent(bare, "- ", "  "), 12},
+		"a merge key":       {"apiVersion: v1\nkind: List\nx: &c\n  image: ray:1\nitems:\n" + indent(strings.Replace(cluster, "image: ray:1", "<<: *c", 1), "- ", "  "), 4},
+		"a null namespace":  {strings.Replace(cluster, "name: one", "name: one\n  namespace:", 1), 12},
+		"after an old List": {"apiVersion: v1\nkind: List\nitems: null\n---\n" + cluster, 15},
+	} {
+		t.Run(name, func(t *testing.T) {
+			set := readText(t, test.text)
+			if len(set.Objects()) != 1 || len(faults(set)) > 0 {
+				t.Fatalf("%d objects, faults %v", len(set.Objects()), faults(set))
+			}
+			object := set.Objects()[0]
+			if diff := cmp.Diff(want, object.Unstructured); diff != "" {
+				t.Error(diff)
+			}
+			got := object.Place(report.Finding{Field: "spec.headGroupSpec.template.spec.containers[0].image"})
+			if got.Line != test.line || !strings.Contains(got.Excerpt, "ray:1") {
+				t.Errorf("the image is at line %d, %q; want line %d", got.Line, got.Excerpt, test.line)
+			}
+		})
+	}
+}
+
+func TestAnAbsentFieldIsPlacedAtItsNearestParent(t *testing.T) {
+	object := readText(t, cluster).Objects()[0]
+	for field, line := range map[string]int{
+		"spec.headGroupSpec.template.spec.imagePullSecrets[0]": 8,
+		"spec.headGroupSpec.template.spec.containers[7].image": 9,
+		"spec.submitterPodTemplate":                            5,
+		"metadata":                                             3,
+		"":                                                     1,
+	} {
+		if got := object.Place(report.Finding{Field: field}).Line; got != line {
+			t.Errorf("%q is at line %d, want %d", field, got, line)
+		}
+	}
+}
+
+func TestFaults(t *testing.T) {
+	const pod, container = "        ", "          "
+	swap := func(old, with string) string { return strings.Replace(cluster, old, with, 1) }
+	cron := "apiVersion: ray.io/v1\nkind: RayCronJob\nspec:\n  jobTemplate:\n"
+	for name, test := range map[string]struct{ text, want string }{
+		"a bare secret name":         {cluster + pod + "imagePullSecrets: [regcred]", `12 error field-invalid: imagePullSecrets[0] must be a mapping, not a string. Write each item as "- name: <secret>"`},
+		"an empty item":              {cluster + pod + "imagePullSecrets:\n" + pod + "-\n", "13 error field-invalid: imagePullSecrets[0] must be a mapping, not empty"},
+		"a YAML 1.1 boolean":         {swap("head\n", "no\n"), "10 error field-invalid: name must be a string, not a boolean. Put it in quotes"},
+		"a bad quantity":             {cluster + container + "resources: {limits: {memory: 2GB}}", "12 error field-invalid: memory must be a quantity"},
+		"a singular":                 {cluster + pod + "imagePullSecret: []", `12 warning field-unknown: "imagePullSecret" is not a field here, so it has no effect. Did you mean "imagePullSecrets"?`},
+		"swapped letters":            {swap("image:", "iamge:"), `11 warning field-unknown: "iamge" is not a field here, so it has no effect. Did you mean "image"?`},
+		"secrets on a container":     {cluster + container + "imagePullSecrets: []", `12 warning field-unknown: "imagePullSecrets" is not a field here, so it has no effect. Put "imagePullSecrets" in the pod's`},
+		"a job's key in a service":   {"apiVersion: ray.io/v1\nkind: RayService\nspec: {rayClusterSpec: {}}", `3 warning field-unknown: "rayClusterSpec" is not a field here, so it has no effect. Did you mean "rayClusterConfig"?`},
+		"fields of a newer KubeRay":  {cluster + "  quantumOptions: {image: x}\n  autoscalerOptions: {tolerations: []}", ""},
+		"a dump's status":            {cluster + "status: {desiredCPU: []}", ""},
+		"v1alpha1":                   {swap("/v1", "/v1alpha1"), ""},
+		"the older cron shape":       {cron + "    rayClusterSpec: []", "5 error field-invalid: rayClusterSpec must be a mapping"},
+		"the newer cron shape":       {cron + "    metadata: {}\n    spec:\n      rayClusterSpec: []", "7 error field-invalid: rayClusterSpec must be a mapping"},
+		"a repeated key":             {cluster + container + "image: ray:2", `12 warning key-duplicate: "image" is set twice`},
+		"a merge below its key":      {cluster + container + "<<: {image: ray:2}", "11 warning key-duplicate: kubectl lets the << below override"},
+		"a forgotten separator":      {cluster + "apiVersion: v1\nkind: ConfigMap\n", "13 warning key-duplicate: kind is set twice"},
+		"a misspelt kind":            {swap("RayCluster", "Raycluster"), "2 error field-invalid: KubeRay has no kind"},
+		"no apiVersion":              {swap("apiVersion: ray.io/v1\n", ""), "1 error field-invalid: a RayCluster needs apiVersion"},
+		"capitalised keys":           {"ApiVersion: ray.io/v1\nKind: RayJob", "1 error file-unreadable: this looks like a Ray object"},
+		"a bare list":                {indent(cluster, "- ", "  "), "1 error file-unreadable: kubectl does not read a bare list"},
+		"an account's bare name":     {"apiVersion: v1\nkind: ServiceAccount\nimagePullSecrets: [x]", "3 error field-invalid: imagePullSecrets[0] must be a mapping"},
+		"a playbook is not a fault":  {"- hosts: {{ all }}", ""},
+		"a SOPS file is not a fault": {"apiVersion: v1\nkind: Secret\ntype: kubernetes.io/dockercfg\ndata: {.dockercfg: 'ENC[x]'}\nsops: {}", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var got []string
+			for _, f := range faults(readText(t, test.text)) {
+				got = append(got, fmt.Sprintf("%d %s %s", f.Line, f.Severity, f.Message))
+			}
+			if len(got) != min(len(test.want), 1) || !strings.HasPrefix(strings.Join(got, ""), test.want) {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
+func TestASecretIsNeverQuoted(t *testing.T) {
+	const secret = "apiVersion: v1\nkind: Secret\ntype: kubernetes.io/dockerconfigjson\n"
+	for _, text := range []string{
+		secret + "data:\n  .dockerconfigjson: hunter2!",
+		secret + "stringData:\n  .dockerconfigjson: {auths: hunter2}",
+		secret + "stringData:\n  k: hunter2: x",
+		secret + "stringData:\n  k: *hunter2",
+		secret + "stringData: {k: hunter2, k: hunter22}",
+		secret + "stringData:\n  k: x\n---\nhunter2: a: b",
+		`{"apiVersion":"v1","kind":"List","items":[{"apiVersion":"ray.io/v1","kind":"RayJob","spec":[]},{"apiVersion":"v1","kind":"Secret","stringData":{"k":"hunter2"}}]}`,
+		`{"apiVersion":"ray.io/v1","kind":"RayJob","spec":[]}{"apiVersion":"v1","kind":"Secret","stringData":{"k":"hunter2"}}`,
+	} {
+		if got := faults(readText(t, text)); len(got) == 0 || strings.Contains(fmt.Sprint(got), "hunter2") {
+			t.Errorf("%q gave %v", text, got)
+		}
+	}
+}
+
+func TestFolders(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{
+		"a.yaml": cluster, "sub/b.YML": cluster, "sub/notes.txt": cluster, "plain/templates/c.yaml": cluster,
+		".hidden/d.yaml": cluster, "old/x/e.yaml": cluster, "tsconfig.json": "{\n// comment\n\"a\": 1: 2}",
+		"chart/Chart.yaml": "apiVersion: v2", "chart/values.yaml": "image: x", "chart/templates/f.yaml": "{{- if }}",
+		"overlay/kustomization.yaml": "patches: [{path: p.yaml}]", "overlay/p.yaml": cluster,
+	} {
+		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for link, target := range map[string]string{"sub/loop": "..", "0.yaml": "a.yaml", "self.yaml": "self.yaml"} {
+		if err := os.Symlink(target, link); err != nil {
+			t.Fatal(err)
+		}
+	}
+	huge, err := os.Create("huge.yaml")
+	if err != nil || huge.Truncate(MaxFileBytes+1) != nil || huge.Close() != nil {
+		t.Fatal("cannot make a large file", err)
+	}
+
+	set, err := Read([]string{".", "./a.yaml", "absent.yaml"}, Options{Exclude: []string{"old/*"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, object := range set.Objects() {
+		got = append(got, object.Document.File.Name+" "+object.GetNamespace())
+	}
+	for _, f := range faults(set) {
+		got = append(got, f.File+" "+f.Message)
+	}
+	want := []string{
+		"a.yaml default", "plain/templates/c.yaml default", "sub/b.YML default",
+		"huge.yaml file-unreadable: cannot read the file: larger than the limit of 128 MiB. Split it, or leave it out with --exclude.",
+		"self.yaml file-unreadable: cannot read the file: too many levels of symbolic links.",
+		"absent.yaml file-unreadable: cannot read the file: no such file or directory.",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+	if len(set.Notes) != 2 || !strings.Contains(set.Notes[0], "helm template chart") || !strings.Contains(set.Notes[1], "overlay/p.yaml is a patch") {
+		t.Errorf("notes are %q", set.Notes)
+	}
+}
