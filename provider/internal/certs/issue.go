@@ -29,9 +29,9 @@ type Issued struct {
 //
 // It uses cert-controller's issuer without its controller, which would list and watch
 // every Secret in the namespace and every webhook configuration in the cluster.
-func (i *Issued) Renew(dnsName string, now time.Time) (bool, error) {
+func (i *Issued) Renew(dnsNames []string, now time.Time) (bool, error) {
 	issuer := rotator.CertRotator{
-		CAName: caName, CAOrganization: "raygate", DNSName: dnsName,
+		CAName: caName, CAOrganization: "raygate", DNSName: dnsNames[0], ExtraDNSNames: dnsNames[1:],
 		ExtKeyUsages: &[]x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
 	}
 	begin, horizon := now.Add(-clockSkew), now.Add(renewBefore)
@@ -42,15 +42,21 @@ func (i *Issued) Renew(dnsName string, now time.Time) (bool, error) {
 		if ca, err = issuer.CreateCACert(begin, now.Add(caLifetime)); err != nil {
 			return false, fmt.Errorf("issuing a CA: %w", err)
 		}
-	} else if valid, _ := rotator.ValidCert(i.CA, i.Cert, i.Key, dnsName, issuer.ExtKeyUsages, horizon); valid {
+	} else if i.serves(dnsNames, horizon) {
 		return false, nil
 	}
 	cert, key, err := issuer.CreateCertPEM(ca, begin, now.Add(servingLifetime))
 	if err != nil {
-		return false, fmt.Errorf("issuing a certificate for %s: %w", dnsName, err)
+		return false, fmt.Errorf("issuing a certificate for %s: %w", dnsNames[0], err)
 	}
 	*i = Issued{CA: ca.CertPEM, CAKey: ca.KeyPEM, Cert: cert, Key: key}
 	return true, nil
+}
+
+func (i *Issued) serves(dnsNames []string, at time.Time) bool {
+	_, pairErr := tls.X509KeyPair(i.Cert, i.Key)
+	_, err := VerifyServing(i.Cert, i.CA, dnsNames, at)
+	return pairErr == nil && err == nil
 }
 
 // authority is nil unless the CA can still sign at the given time.

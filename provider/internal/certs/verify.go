@@ -9,7 +9,7 @@ import (
 )
 
 // VerifyServing checks a certificate as a client with caPEM would, and returns when it expires.
-func VerifyServing(certPEM, caPEM []byte, host string, at time.Time) (time.Time, error) {
+func VerifyServing(certPEM, caPEM []byte, hosts []string, at time.Time) (time.Time, error) {
 	chain, err := cert.ParseCertsPEM(certPEM)
 	if err != nil {
 		return time.Time{}, err
@@ -18,7 +18,12 @@ func VerifyServing(certPEM, caPEM []byte, host string, at time.Time) (time.Time,
 	if err != nil {
 		return time.Time{}, err
 	}
-	return chain[0].NotAfter, verify(chain, roots, host, x509.ExtKeyUsageServerAuth, at)
+	for _, host := range hosts {
+		if err := verify(chain, roots, host, x509.ExtKeyUsageServerAuth, at); err != nil {
+			return time.Time{}, err
+		}
+	}
+	return chain[0].NotAfter, nil
 }
 
 // verify checks that a leaf, followed by any intermediates, is good for name and usage.

@@ -118,9 +118,9 @@ func (k *Keeper) sync(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	clientErr := step("Gatekeeper's CA", k.syncClientCA(ctx, spec.ClientCA))
+	clientErr := step("Gatekeeper's CA", k.syncClientCA(ctx, spec.Gatekeeper))
 	var webhookErr error
-	issued, err := k.certificate(ctx, spec)
+	issued, err := k.certificate(ctx, spec.Certificate)
 	if err = step("Secret "+spec.Certificate.Secret, err); err == nil {
 		k.ca.see(issued.CA, k.Now())
 		err = k.syncProviders(ctx, spec)

@@ -50,14 +50,14 @@ func (k *Keeper) secret(ctx context.Context, name string, fill func(map[string][
 	return secret.Data, nil
 }
 
-func (k *Keeper) certificate(ctx context.Context, spec Spec) (certs.Issued, error) {
+func (k *Keeper) certificate(ctx context.Context, spec Certificate) (certs.Issued, error) {
 	var issued certs.Issued
-	_, err := k.secret(ctx, spec.Certificate.Secret, func(data map[string][]byte) (bool, error) {
+	_, err := k.secret(ctx, spec.Secret, func(data map[string][]byte) (bool, error) {
 		issued = certs.Issued{CA: data[CAKey], CAKey: data[caKeyKey], Cert: data[corev1.TLSCertKey], Key: data[corev1.TLSPrivateKeyKey]}
-		if !spec.Certificate.Issue {
+		if !spec.Issue {
 			return false, nil
 		}
-		changed, err := issued.Renew(spec.Provider.Host(), k.Now())
+		changed, err := issued.Renew(spec.DNSNames, k.Now())
 		data[CAKey], data[caKeyKey], data[corev1.TLSCertKey], data[corev1.TLSPrivateKeyKey] = issued.CA, issued.CAKey, issued.Cert, issued.Key
 		return changed, err
 	})
@@ -71,7 +71,7 @@ func (k *Keeper) certificate(ctx context.Context, spec Spec) (certs.Issued, erro
 	if _, err := cert.ParseCertsPEM(issued.CA); err != nil {
 		return certs.Issued{}, fmt.Errorf("%s: %w", CAKey, err)
 	}
-	if _, err := certs.VerifyServing(issued.Cert, issued.CA, spec.Provider.Host(), k.Now()); err != nil {
+	if _, err := certs.VerifyServing(issued.Cert, issued.CA, spec.DNSNames, k.Now()); err != nil {
 		return certs.Issued{}, fmt.Errorf("tls.crt: %w", err)
 	}
 	return issued, nil
@@ -97,18 +97,18 @@ func (k *Keeper) syncToken(ctx context.Context, name string) error {
 	return nil
 }
 
-func (k *Keeper) syncClientCA(ctx context.Context, source ClientCA) error {
-	if source == (ClientCA{}) {
+func (k *Keeper) syncClientCA(ctx context.Context, source Gatekeeper) error {
+	if !source.MTLS {
 		return nil
 	}
-	bundle := []byte(source.PEM)
+	bundle := []byte(source.CA)
 	if len(bundle) == 0 {
-		webhook, err := k.Client.AdmissionregistrationV1().ValidatingWebhookConfigurations().Get(ctx, source.Webhook, metav1.GetOptions{})
+		webhook, err := k.Client.AdmissionregistrationV1().ValidatingWebhookConfigurations().Get(ctx, source.WebhookConfiguration, metav1.GetOptions{})
 		if err != nil {
 			return err
 		}
 		if bundle = GatekeeperCA(webhook); len(bundle) == 0 {
-			return errors.New("ValidatingWebhookConfiguration " + source.Webhook + " has no caBundle yet")
+			return errors.New("ValidatingWebhookConfiguration " + source.WebhookConfiguration + " has no caBundle yet")
 		}
 	}
 	if _, err := cert.ParseCertsPEM(bundle); err != nil {

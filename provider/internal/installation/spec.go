@@ -6,7 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -29,7 +29,7 @@ type Spec struct {
 	Owner       string      `json:"owner"`
 	Provider    Provider    `json:"provider"`
 	Certificate Certificate `json:"certificate"`
-	ClientCA    ClientCA    `json:"clientCA,omitzero"`
+	Gatekeeper  Gatekeeper  `json:"gatekeeper"`
 	Webhook     Webhook     `json:"webhook,omitzero"`
 	Constraints Constraints `json:"constraints,omitzero"`
 }
@@ -48,14 +48,19 @@ type Certificate struct {
 	Secret string `json:"secret"`
 	// Issue makes raygate fill and renew the Secret. Otherwise someone else does.
 	Issue bool `json:"issue,omitempty"`
+	// DNSNames are the Service's name and, if it differs, the provider's host.
+	DNSNames []string `json:"dnsNames"`
 }
 
-// ClientCA says where Gatekeeper's CA is. With neither field set, none is loaded.
-type ClientCA struct {
-	// Webhook is Gatekeeper's ValidatingWebhookConfiguration. Its caBundle is the CA without the
-	// CA's key, which Gatekeeper's Secret also holds, and can be read from any namespace.
-	Webhook string `json:"webhook,omitempty"`
-	PEM     string `json:"pem,omitempty"`
+// Gatekeeper says where Gatekeeper is and how to recognise it.
+type Gatekeeper struct {
+	Namespace string `json:"namespace"`
+	// WebhookConfiguration is its validating one. The caBundle there is its CA without
+	// the CA's key, which Gatekeeper's Secret also holds, and is in no namespace.
+	WebhookConfiguration string `json:"webhookConfiguration"`
+	// MTLS says that its CA is needed. CA, in PEM, replaces the webhook's.
+	MTLS bool   `json:"mtls"`
+	CA   string `json:"ca,omitempty"`
 }
 
 // Webhook names the repair webhook's objects; it is zero when repair is off.
@@ -93,21 +98,12 @@ func Parse(data []byte) (Spec, error) {
 	switch {
 	case spec.Version != Version:
 		return Spec{}, fmt.Errorf("version is %d; this raygate reads %d", spec.Version, Version)
-	case spec.Provider.Host() == "":
+	case !strings.HasPrefix(spec.Provider.URL, "https://"):
 		return Spec{}, fmt.Errorf("provider.url %q is not an https URL", spec.Provider.URL)
 	case spec.Provider.TimeoutSeconds < 1:
 		return Spec{}, errors.New("provider.timeoutSeconds must be at least 1")
-	case spec.Owner == "" || spec.Certificate.Secret == "":
-		return Spec{}, errors.New("owner and certificate.secret are required")
+	case spec.Owner == "" || spec.Certificate.Secret == "" || len(spec.Certificate.DNSNames) == 0:
+		return Spec{}, errors.New("owner, certificate.secret and certificate.dnsNames are required")
 	}
 	return spec, nil
-}
-
-// Host is the name that the serving certificate must hold.
-func (p Provider) Host() string {
-	parsed, err := url.Parse(p.URL)
-	if err != nil || parsed.Scheme != "https" {
-		return ""
-	}
-	return parsed.Hostname()
 }

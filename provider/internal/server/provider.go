@@ -56,18 +56,25 @@ func providerHandler(o *Options) http.Handler {
 
 func (p *protocol) endpoint(name string, answer func(context.Context, []string) []externaldata.Item) gin.HandlerFunc {
 	observe := p.Observer.ProviderEndpoint(name)
-	return func(c *gin.Context) {
-		start := time.Now()
+	// A call is counted before its reply, so that whoever has an answer finds it in the metrics.
+	call := func(c *gin.Context) ([]externaldata.Item, int, error) {
+		start, counted := time.Now(), http.StatusInternalServerError // unless there is no panic
+		defer func() { observe(counted, time.Since(start)) }()
 		keys, status, err := p.readKeys(c)
+		var items []externaldata.Item
+		if err == nil {
+			items = answer(c.Request.Context(), keys)
+		}
+		counted = status
+		return items, status, err
+	}
+	return func(c *gin.Context) {
+		items, status, err := call(c)
 		if err != nil {
-			observe(status, time.Since(start))
 			p.Logger.Warn("refused a request", "endpoint", name, "status", status, "error", err)
 			p.refuse(c, status, err.Error())
 			return
 		}
-		items := answer(c.Request.Context(), keys)
-		// Counted before the reply, so that whoever has an answer finds it in the metrics.
-		observe(http.StatusOK, time.Since(start))
 		// Gatekeeper's mutators accept no answer that is not marked idempotent.
 		p.respond(c, http.StatusOK, externaldata.Response{Idempotent: true, Items: items})
 	}

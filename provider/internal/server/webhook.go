@@ -15,15 +15,16 @@ func webhookHandler(o *Options) http.Handler {
 	repair := http.MaxBytesHandler(o.Repair, MaxBodyBytes)
 	router := newRouter(o.Logger, refuseInText)
 	router.POST(RepairPath+":token", func(c *gin.Context) {
-		start := time.Now()
-		defer func() { observe(c.Writer.Status(), time.Since(start)) }()
-		if !o.Certs.ValidToken(c.Param("token")) {
+		start, counted := time.Now(), http.StatusInternalServerError // unless there is no panic
+		defer func() { observe(counted, time.Since(start)) }()
+		if o.Certs.ValidToken(c.Param("token")) {
+			// Nothing further in can log what it never sees.
+			c.Request.URL.Path, c.Request.URL.RawPath, c.Request.RequestURI = RepairPath, "", RepairPath
+			repair.ServeHTTP(c.Writer, c.Request)
+		} else {
 			refuseInText(c, http.StatusUnauthorized, "wrong token")
-			return
 		}
-		// Nothing further in can log what it never sees.
-		c.Request.URL.Path, c.Request.URL.RawPath, c.Request.RequestURI = RepairPath, "", RepairPath
-		repair.ServeHTTP(c.Writer, c.Request)
+		counted = c.Writer.Status()
 	})
 	return router
 }
