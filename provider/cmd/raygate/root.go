@@ -26,6 +26,7 @@ Exit status: 0 clean, 1 findings at or above --fail-on, 2 could not run.`,
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		newServeCommand(),
 		newVersionCommand(),
 	)
 	return root

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
+
+	"github.com/raygate/raygate/provider/internal/certs"
+	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/config"
+	"github.com/raygate/raygate/provider/internal/installation"
+	"github.com/raygate/raygate/provider/internal/lookup"
+	"github.com/raygate/raygate/provider/internal/metrics"
+	"github.com/raygate/raygate/provider/internal/server"
+)
+
+func newServeCommand() *cobra.Command {
+	var flags serveFlags
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the Gatekeeper provider and the repair webhook",
+		Long: `serve answers Gatekeeper's lookups and, with --webhook-listen, repairs Ray workloads at admission.
+
+The Helm chart runs it with --installation. Anywhere else, give it files with --cert-dir
+and --client-ca. Either way, certificates are reloaded without a restart.`,
+		Example: "  raygate serve --cert-dir certs --client-ca gatekeeper-ca.crt --kubeconfig ~/.kube/config",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			level, err := flags.level()
+			if err := errors.Join(err, flags.validate()); err != nil {
+				return err
+			}
+			log := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
+			// Not at debug: client-go would then log response bodies, and Secrets are among them.
+			klog.SetSlogLogger(slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: max(level, slog.LevelInfo)})))
+			return serve(cmd.Context(), &flags, log)
+		},
+	}
+	flags.register(cmd)
+	return cmd
+}
+
+func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
+	settings, err := config.Load(flags.config)
+	if err != nil {
+		return err
+	}
+	restConfig, err := serverRESTConfig(flags.kubeconfig)
+	if err != nil {
+		return err
+	}
+	measured := metrics.New(version())
+	options := server.Options{
+		ProviderAddr: flags.listen, WebhookAddr: flags.webhookListen, OpsAddr: flags.opsListen,
+		ClientName: flags.client(), ShutdownDelay: flags.shutdownDelay, Profiling: flags.profiling,
+		Certs: new(certs.Store), Metrics: measured.Handler(), Observer: measured, Logger: log,
+	}
+	keep, err := keepCredentials(flags, restConfig, measured, &options)
+	if err != nil {
+		return err
+	}
+
+	state, err := cluster.NewLive(restConfig)
+	if err != nil {
+		return err
+	}
+	service, err := lookup.New(lookup.Options{State: state, Config: settings, Observer: measured, Warm: true})
+	if err != nil {
+		return err
+	}
+	defer service.Close()
+	options.Answerer = service
+
+	listeners, err := server.Listen(options)
+	if err != nil {
+		return err
+	}
+	log.Info("starting", "version", version(), "mtls", options.ClientName != "")
+
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	background.Go(func() { keep(ctx) })
+	return listeners.Run(ctx)
+}
+
+// keepCredentials sets options.Ready and returns the job that keeps options.Certs current.
+func keepCredentials(flags *serveFlags, restConfig *rest.Config, measured *metrics.Metrics, options *server.Options) (func(context.Context), error) {
+	store, log, mtls := options.Certs, options.Logger, options.ClientName != ""
+	measured.Certificate("serving", store.ServingExpiry)
+	if mtls {
+		measured.Certificate("client-ca", store.ClientCAExpiry)
+	}
+	if flags.installation == "" {
+		options.Ready = func() error { return nil }
+		return func(ctx context.Context) { flags.files.Watch(ctx, store, log) }, flags.files.Load(store)
+	}
+
+	typed, err := kubernetes.NewForConfig(restConfig)
+	if err != nil {
+		return nil, err
+	}
+	untyped, err := dynamic.NewForConfig(restConfig)
+	if err != nil {
+		return nil, err
+	}
+	keeper := installation.NewKeeper(installation.Options{
+		Namespace: flags.installation, Client: typed, Dynamic: untyped, Certs: store, Logger: log,
+	})
+	measured.Installation(keeper.Err)
+	options.Ready = func() error {
+		if store.ServingExpiry().IsZero() || mtls && store.ClientCAExpiry().IsZero() {
+			return errors.Join(errors.New("certificates are not loaded yet"), keeper.Err())
+		}
+		return keeper.Ready()
+	}
+	return keeper.Run, nil
+}
