@@ -1,0 +1,9 @@
+// Package constraints holds the generated default Constraints and the Assign mutators.
+package constraints
+
+import "embed"
+
+// FS holds the folders enforce, warn, audit-only and mutators.
+//
+//go:embed */*.yaml
+var FS embed.FS

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/types"
+)
+
+// policy is one template's Rego and what its METADATA says of it.
+type policy struct {
+	Kind       string   `json:"kind"`
+	Version    string   `json:"version"`
+	Parameters []string `json:"parameters"`
+	Codes      []string `json:"codes"`
+
+	title, description string
+	entry              module
+}
+
+type module struct {
+	text   string
+	syntax *ast.Module
+}
+
+// library holds modules by package path. One package may span several files.
+type library map[string][]module
+
+// capabilities are those of the OPA in Gatekeeper 3.19, the oldest that runs Rego v1.
+func capabilities() (*ast.Capabilities, error) {
+	allowed, err := ast.LoadCapabilitiesVersion("v1.1.0")
+	if err != nil {
+		return nil, err
+	}
+	allowed.Builtins = append(allowed.Builtins, &ast.Builtin{
+		Name: "external_data",
+		Decl: types.NewFunction(types.Args(types.A), types.A),
+	})
+	return allowed, nil
+}
+
+// load reads the policies, with their answers coming from source/<source>.
+func load(root fs.FS, source string) ([]policy, library, error) {
+	var policies []policy
+	libs := library{}
+	for _, pattern := range []string{"*/*.rego", path.Join("source", source, "*.rego")} {
+		names, err := fs.Glob(root, pattern)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, name := range names {
+			if strings.HasSuffix(name, "_test.rego") {
+				continue
+			}
+			m, err := parse(root, name)
+			if err != nil {
+				return nil, nil, err
+			}
+			if path.Base(name) != "template.rego" {
+				pkg := m.syntax.Package.Path.String()
+				libs[pkg] = append(libs[pkg], m)
+				continue
+			}
+			p, err := describe(m)
+			if err != nil {
+				return nil, nil, fmt.Errorf("%s: %w", name, err)
+			}
+			policies = append(policies, p)
+		}
+	}
+	return policies, libs, nil
+}
+
+func parse(root fs.FS, name string) (module, error) {
+	text, err := fs.ReadFile(root, name)
+	if err != nil {
+		return module{}, err
+	}
+	syntax, err := ast.ParseModuleWithOpts(name, string(text), ast.ParserOptions{ProcessAnnotation: true})
+	return module{text: string(text), syntax: syntax}, err
+}
+
+func describe(entry module) (policy, error) {
+	if len(entry.syntax.Annotations) == 0 {
+		return policy{}, fmt.Errorf("package %s has no METADATA", entry.syntax.Package.Path)
+	}
+	meta := entry.syntax.Annotations[0]
+	custom, err := json.Marshal(meta.Custom)
+	if err != nil {
+		return policy{}, err
+	}
+	p := policy{title: meta.Title, description: meta.Description, entry: entry}
+	return p, json.Unmarshal(custom, &p)
+}
+
+// neededBy returns the text of every module that entry imports, directly or not.
+func (l library) neededBy(entry module) ([]string, error) {
+	needed := map[string]bool{}
+	for queue := []module{entry}; len(queue) > 0; queue = queue[1:] {
+		for _, imported := range queue[0].syntax.Imports {
+			ref, ok := imported.Path.Value.(ast.Ref)
+			if !ok || len(ref) < 3 || l[ref[:3].String()] == nil {
+				return nil, fmt.Errorf("%s: %s is not in a package lib.<name>", imported.Location, imported.Path)
+			}
+			if pkg := ref[:3].String(); !needed[pkg] {
+				needed[pkg] = true
+				queue = append(queue, l[pkg]...)
+			}
+		}
+	}
+	var texts []string
+	for _, pkg := range slices.Sorted(maps.Keys(needed)) {
+		for _, m := range l[pkg] {
+			texts = append(texts, m.text)
+		}
+	}
+	return texts, nil
+}

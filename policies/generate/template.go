@@ -1,0 +1,94 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	templatesv1 "github.com/open-policy-agent/frameworks/constraint/pkg/apis/templates/v1"
+	"github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers/rego/schema"
+	"github.com/open-policy-agent/frameworks/constraint/pkg/core/templates"
+	"github.com/open-policy-agent/gatekeeper/v3/pkg/target"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+func partOfRaygate() map[string]string {
+	return map[string]string{"app.kubernetes.io/part-of": "raygate"}
+}
+
+func template(p policy, libs library) (*templatesv1.ConstraintTemplate, error) {
+	needed, err := libs.neededBy(p.entry)
+	if err != nil {
+		return nil, err
+	}
+	parameters, err := parameterSchema(p)
+	if err != nil {
+		return nil, err
+	}
+	source := schema.Source{Rego: p.entry.text, Libs: needed, Version: "v1"}
+	return &templatesv1.ConstraintTemplate{
+		TypeMeta: metav1.TypeMeta{APIVersion: templatesv1.SchemeGroupVersion.String(), Kind: "ConstraintTemplate"},
+		ObjectMeta: metav1.ObjectMeta{
+			Name:   strings.ToLower(p.Kind),
+			Labels: partOfRaygate(),
+			Annotations: map[string]string{
+				"description":                    p.description,
+				"metadata.gatekeeper.sh/title":   p.title,
+				"metadata.gatekeeper.sh/version": p.Version,
+			},
+		},
+		Spec: templatesv1.ConstraintTemplateSpec{
+			CRD: templatesv1.CRD{Spec: templatesv1.CRDSpec{
+				Names:      templatesv1.Names{Kind: p.Kind},
+				Validation: &templatesv1.Validation{OpenAPIV3Schema: parameters},
+			}},
+			Targets: []templatesv1.Target{{
+				Target: target.Name,
+				Code:   []templatesv1.Code{{Engine: schema.Name, Source: &templates.Anything{Value: source.ToUnstructured()}}},
+			}},
+		},
+	}, nil
+}
+
+type property = apiextensionsv1.JSONSchemaProps
+
+func parameterSchema(p policy) (*property, error) {
+	severities := map[string]property{}
+	for _, code := range p.Codes {
+		severities[code] = oneOf("", "error", "warning", "ignore")
+	}
+	properties := map[string]property{
+		"report": oneOf("Which findings this constraint reports, since a constraint has one action. The default is errors.",
+			"errors", "warnings", "all"),
+		"severities": {Type: "object", Description: "Another severity for a code.", Properties: severities},
+	}
+	optional := map[string]property{
+		"exemptImages": {
+			Type:        "array",
+			Description: "Images that give no finding, as written in the manifest. * matches any text, slashes included.",
+			Items:       &apiextensionsv1.JSONSchemaPropsOrArray{Schema: &property{Type: "string"}},
+		},
+		"failClosed": {Type: "boolean", Description: "Makes provider-unavailable an error."},
+		"repair": oneOf("Whether raygate's webhook repairs what this constraint would deny. "+
+			"auto, the default, leaves out objects that Argo CD or Flux tracks.", "auto", "always", "never"),
+		"pinDigests":        {Type: "boolean", Description: "Repairs also pin every tag to its digest."},
+		"qualifyShortNames": {Type: "boolean", Description: "Repairs also put the registry in front of a short name."},
+	}
+	for _, name := range p.Parameters {
+		described, known := optional[name]
+		if !known {
+			return nil, fmt.Errorf("%s: no schema for parameter %q", p.Kind, name)
+		}
+		properties[name] = described
+	}
+	return &property{Type: "object", Properties: properties}, nil
+}
+
+func oneOf(description string, values ...string) property {
+	choice := property{Type: "string", Description: description}
+	for _, value := range values {
+		choice.Enum = append(choice.Enum, apiextensionsv1.JSON{Raw: json.RawMessage(`"` + value + `"`)})
+	}
+	return choice
+}

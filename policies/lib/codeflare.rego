@@ -1,0 +1,49 @@
+# METADATA
+# description: What the CodeFlare operator does to a head pod.
+package lib.codeflare
+
+import data.lib.accounts
+import data.lib.layout
+import data.lib.lookups
+
+# CodeFlare's webhook has yet to see the cluster: it is a parent's child, or still a file.
+will_swap_account(ray, head) if {
+	lookups.cluster.codeflare.oauth == true
+	not accounts.set_by_codeflare(head.spec)
+	not _seen(ray)
+}
+
+_seen(ray) if {
+	ray.kind == "RayCluster"
+	ray.metadata.uid
+}
+
+# Its controller deletes a head pod that lacks one of the account's secrets, as any head with a list of its own does.
+deletes_heads(ray, head) := "certainly" if {
+	_guards(ray, head)
+	[major, minor] := _version(ray)
+	major == 1
+	minor >= 6
+	minor <= 13
+} else := "perhaps" if {
+	_guards(ray, head)
+	not _version(ray)
+}
+
+_guards(ray, head) if {
+	lookups.cluster.openshift == true
+	true in array.concat([true | accounts.set_by_codeflare(head.spec)], [true | will_swap_account(ray, head)])
+}
+
+# The running operator counts before the annotation, which may be stale. Suffixes such as -dirty are ignored.
+version(ray) := found[0] if {
+	found := [match |
+		some text in [
+			object.get(lookups.cluster, ["codeflare", "version"], ""),
+			layout.text(object.get(ray.metadata, "annotations", {}), "ray.openshift.ai/version"),
+		]
+		some match in regex.find_n(`^\d{1,4}\.\d{1,4}\.\d+`, trim_prefix(text, "v"), 1)
+	]
+}
+
+_version(ray) := [to_number(part) | some part in array.slice(split(text, "."), 0, 2)] if text := version(ray)

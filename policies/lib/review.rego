@@ -1,0 +1,56 @@
+# METADATA
+# description: What is under review, and whether there is anything to judge.
+package lib.review
+
+import data.lib.changes
+import data.lib.layout
+import data.lib.pods
+import data.lib.records
+import data.lib.source
+
+ray := input.review.object
+
+stored := input.review.oldObject if input.review.operation == "UPDATE"
+
+namespace := input.review.namespace if {
+	layout.text(input.review, "namespace") != ""
+} else := ray.metadata.namespace if {
+	layout.text(ray.metadata, "namespace") != ""
+} else := source.default_namespace
+
+dry_run if input.review.dryRun == true
+
+# "admission" or "files" when raygate itself asks for patches. An API server never sends this option.
+repairing := input.review.options.raygateRepair
+
+# Decided before any lookup: scaling, suspending, finalizers and deletion must pass whatever is broken.
+open if {
+	ray.kind in layout.kinds
+	not _harmless
+	not input.review.operation == "DELETE"
+	not is_string(object.get(ray, ["metadata", "deletionTimestamp"], null))
+	not _finished
+}
+
+_harmless if changes.harmless(stored, ray)
+
+_finished if {
+	source.auditing
+	ray.status.jobDeploymentStatus in {"Complete", "Failed", "ValidationFailed"}
+}
+
+# An UPDATE is judged twice, so that only the errors it introduces count against it.
+default workloads := []
+
+workloads := array.concat(
+	[{"old": false, "ray": ray, "pods": pods.of(ray)}],
+	[{"old": true, "ray": stored, "pods": pods.of(stored)} | stored],
+) if {
+	open
+	not _replaying
+}
+
+_replaying if {
+	repairing
+	count(records.undone(stored, ray)) > 0
+}

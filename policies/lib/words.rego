@@ -1,0 +1,66 @@
+# METADATA
+# description: Phrases that messages share. Audit keeps 256 bytes, so names are kept short.
+package lib.words
+
+import data.lib.layout
+
+pod(subject) := sprintf("worker group %q", [clip(subject.group, 40)]) if {
+	subject.role == "worker"
+} else := subject.role
+
+image(name) := clip(regex.replace(name, `(@sha256:[0-9a-f]{12})[0-9a-f]+$`, "$1..."), 90)
+
+# Keeps both ends, which tell a name from its neighbours.
+clip(text, most) := text if {
+	count(text) <= most
+} else := concat("...", [substring(text, 0, half), substring(text, count(text) - half, -1)]) if {
+	half := floor((most - 3) / 2)
+}
+
+# At most three names, then a count.
+some_of(names) := concat(", ", names) if {
+	count(names) <= 3
+} else := sprintf("%s and %d more", [concat(", ", array.slice(names, 0, 3)), count(names) - 3])
+
+quoted(names) := some_of([sprintf("%q", [name]) | some name in names])
+
+nearest(tags) := sprintf("Did you mean %s?", [concat(" or ", array.slice(tags, 0, 3))]) if count(tags) > 0
+
+# Where a pod's pull secrets go.
+secrets_path(subject) := array.slice(subject.path, 0, count(subject.path) - 1) if {
+	subject.implicit
+} else := array.concat(subject.path, ["imagePullSecrets"])
+
+secrets_field(subject) := "the imagePullSecrets of ServiceAccount \"default\" or of a submitterPodTemplate" if {
+	subject.implicit
+} else := layout.field(secrets_path(subject))
+
+# Why the kubelet gets nothing out of a secret, and the way out.
+secret_problem(secret, namespace) := {
+	"cause": sprintf("Secret %q does not exist in namespace %q", [secret.name, namespace]),
+	"fix": "Create it there",
+} if {
+	secret.state == "missing"
+} else := {
+	"cause": sprintf("Secret %q has type %s, which the kubelet skips", [secret.name, clip(layout.text(secret, "type"), 40)]),
+	"fix": _recreate,
+} if {
+	secret.state == "wrong-type"
+} else := {
+	"cause": sprintf("Secret %q holds no credential, as its Docker config leaves them to a credsStore", [secret.name]),
+	"fix": _recreate,
+} if {
+	secret.flaw == "creds-store"
+} else := {
+	"cause": sprintf("Secret %q has only an identitytoken, which the kubelet ignores", [secret.name]),
+	"fix": _recreate,
+} if {
+	secret.flaw == "identity-token"
+} else := {
+	"cause": sprintf("Secret %q has the wrong layout: %s", [secret.name, layout.text(secret, "detail")]),
+	"fix": _recreate,
+} if {
+	secret.state == "wrong-layout"
+}
+
+_recreate := "Recreate it with `kubectl create secret docker-registry`"

@@ -1,0 +1,54 @@
+# METADATA
+# description: The operator's right to set blocking owner references, along the chain of owners.
+package lib.finalizers
+
+import data.lib.finding
+import data.lib.layout
+import data.lib.lookups
+import data.lib.review
+
+# Each workload's owners for which no operator is known to have the right.
+_gaps := [{"old": workload.old, "owners": owners} |
+	some workload in review.workloads
+	owners := [owner | some owner in lookups.finalizers(workload.ray); not "yes" in _answers(owner)]
+	count(owners) > 0
+	not layout.remote(workload.ray)
+]
+
+_answers(owner) := {operator.allowed | some operator in owner.rights.operators}
+
+findings contains finding.whole(gap.old, {
+	"code": "finalizer-forbidden",
+	"severity": object.get({"yes": "error"}, enforced, "warning"),
+	"text": sprintf("KubeRay (%s/%s) %s create nothing for this. Add to its %s: %s. %s", [
+		operator.namespace, operator.account, object.get({"yes": "can"}, enforced, "may be able to"), _role(operator),
+		sprintf("{apiGroups: [ray.io], resources: [%s], verbs: [update]}", [concat(", ", resources)]),
+		object.get(_consequences, enforced, "Whether this API server enforces that right is not known."),
+	]),
+}) if {
+	some gap in _gaps
+	refused := [owner | some owner in gap.owners; _answers(owner) == {"no"}]
+	enforced := object.get(refused[0].rights, "enforced", "unknown")
+	enforced != "no"
+	operator := refused[0].rights.operators[0]
+	resources := [sprintf("%s/finalizers", [owner.resource]) | some owner in refused]
+}
+
+_consequences := {"yes": "Without it the API server answers \"cannot set blockOwnerDeletion\"."}
+
+_role(operator) := sprintf("Role in namespace %q", [review.namespace]) if {
+	operator.namespaced == true
+} else := "ClusterRole"
+
+findings contains finding.whole(gap.old, {"code": "operator-not-found", "severity": "warning", "text": texts[0]}) if {
+	some gap in _gaps
+	texts := [_doubt(owner) | some owner in gap.owners]
+}
+
+# Files that hold no operator say nothing about it, and a warning on every run would only be ignored.
+_doubt(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [review.namespace, "Install one, or name its ServiceAccount under operator.accounts in raygate's config."]) if {
+	owner.rights.discovery == "none"
+} else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [owner.resource, object.get(owner.rights, "detail", "the API server gave no answer")]) if {
+	"unknown" in (_answers(owner) | {owner.rights.discovery})
+	not owner.rights.enforced == "no"
+}

@@ -1,0 +1,83 @@
+# Pull secrets that the kubelet or the API server cannot use.
+package lib.pullsecrets
+
+import data.lib.finding
+import data.lib.layout
+import data.lib.lookups
+import data.lib.nodes
+import data.lib.review
+import data.lib.words
+
+_unsound := [{"use": use, "secret": secret} |
+	some use in lookups.pulls
+	some secret in use.pull.secrets
+	[secret.state, object.get(secret, "flaw", "")] != ["usable", ""]
+	secret.name != ""
+]
+
+findings contains finding.pod(use, {
+	"code": "secret-undecodable",
+	"severity": _undecodable_severity(use.pod),
+	"text": sprintf("Secret %q cannot be decoded, which fails every pull of %s, public images too. %s Cause: %s.", [secret.name, words.pod(use.pod), "Recreate it with `kubectl create secret docker-registry`.", layout.text(secret, "detail")]),
+	"path": _secret_path(use.pod, secret.name),
+	"cause": secret.name,
+}) if {
+	some {"use": use, "secret": secret} in _unsound
+	secret.state == "undecodable"
+}
+
+# The kubelet reads secrets only for an image that it has to pull.
+_undecodable_severity(pod) := "error" if {
+	some use in _spoiled
+	use.pod == pod
+} else := "warning"
+
+_spoiled := [use |
+	some use in lookups.pulls
+	use.pull.outcome == "bad-secret"
+	use.image.policy != "Never"
+	not nodes.holds(use)
+]
+
+findings contains finding.pod(use, {
+	"code": object.get({"missing": "secret-missing"}, secret.state, "secret-ignored"),
+	"severity": "warning",
+	"text": sprintf("%s. %s, or stop naming it.", [problem.cause, problem.fix]),
+	"path": _secret_path(use.pod, secret.name),
+	"cause": secret.name,
+	"absent": secret.state == "missing",
+}) if {
+	some {"use": use, "secret": secret} in _unsound
+	problem := words.secret_problem(secret, review.namespace)
+	not _being_generated(secret, use.pod)
+	not _serves_some_host(secret)
+}
+
+# OpenShift lists an account's secret before it creates and fills it.
+_being_generated(secret, pod) if {
+	count(pod.secrets) == 0
+	contains(secret.name, "-dockercfg-")
+}
+
+_serves_some_host(secret) if {
+	secret.state == "usable"
+	some use in lookups.pulls
+	use.pull.secret == secret.name
+}
+
+findings contains finding.pod(use, {
+	"code": "secret-not-mountable",
+	"severity": "error",
+	"text": sprintf("the API server will refuse %s pods: ServiceAccount %q allows only the secrets it lists. %s", [words.pod(use.pod), use.pod.account, sprintf("Add %q to its imagePullSecrets.", [name])]),
+	"path": _secret_path(use.pod, name),
+	"cause": [use.pod.account, name],
+}) if {
+	some use in lookups.pulls
+	use.pull.account.enforcesMountable == true
+	some name in use.pod.secrets
+	not name in {secret.name | some secret in use.pull.account.secrets}
+}
+
+_secret_path(pod, name) := array.concat(pod.path, ["imagePullSecrets", at[0]]) if {
+	at := [i | some i, listed in pod.secrets; listed == name]
+} else := array.concat(pod.path, ["serviceAccountName"])

@@ -1,0 +1,53 @@
+# METADATA
+# description: Answers from the object that `raygate answers` writes, since gator cannot call a provider.
+package lib.source
+
+_files := [file | some file in data.inventory.cluster["raygate.io/v1"].Answers]
+
+_readable := [file | some file in _files; file.version == 1]
+
+default default_namespace := "default"
+
+default_namespace := _readable[0].namespace
+
+auditing := false
+
+# Two files may hold the same key: the first wins, as a conflict would be an evaluation error.
+ask(keys) := {"answers": {key: found[0] |
+	some key in keys
+	wanted := _without_empties(key)
+	found := [entry.value |
+		some file in _readable
+		some entry in file.answers
+		entry.key.namespace == key.namespace
+		entry.key.lookup == key.lookup
+		_without_empties(entry.key) == wanted
+	]
+}}
+
+_without_empties(key) := {name: value | some name, value in key; not value in {"", false, []}}
+
+unanswered(_, key) := {
+	"code": "answer-missing",
+	"severity": "error",
+	"text": sprintf("%s. Run `%s` and pass that file to gator.", [_cause(key), _command]),
+}
+
+_cause(_) := "no answers were given to gator" if count(_files) == 0
+
+_cause(_) := "the answers are in a format that these templates do not know" if {
+	count(_files) > 0
+	count(_readable) == 0
+}
+
+_cause(key) := sprintf("the answers lack the %s lookup for %q in namespace %q", [
+	key.lookup,
+	object.get(key, "image", object.get(key, "resource", object.get(key, "name", "the cluster"))),
+	key.namespace,
+]) if {
+	count(_readable) > 0
+}
+
+default _command := "raygate answers PATH... > answers.yaml"
+
+_command := _readable[0].command

@@ -1,0 +1,165 @@
+// Package engine runs the embedded templates as Gatekeeper does, with the lookups in process.
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/open-policy-agent/frameworks/constraint/pkg/client"
+	"github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers/rego"
+	"github.com/open-policy-agent/frameworks/constraint/pkg/client/reviews"
+	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
+	mutationtypes "github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/types"
+	"github.com/open-policy-agent/gatekeeper/v3/pkg/target"
+	"github.com/open-policy-agent/gatekeeper/v3/pkg/util"
+	admissionv1 "k8s.io/api/admission/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Answerer answers the keys that templates ask, one item for each.
+type Answerer interface {
+	Answer(ctx context.Context, keys []string) []externaldata.Item
+}
+
+// Options configures an Engine.
+type Options struct {
+	Answerer Answerer
+	// Constraints are of raygate's kinds. Nil means those in constraints/enforce.
+	Constraints []*unstructured.Unstructured
+}
+
+// Engine judges and repairs Ray objects. It is safe for concurrent use.
+type Engine struct {
+	client   *client.Client
+	answerer Answerer
+}
+
+// Request is one object to judge.
+type Request struct {
+	Object *unstructured.Unstructured
+	// OldObject makes it an UPDATE.
+	OldObject *unstructured.Unstructured
+	// Namespace is what namespace selectors are matched against. Nil stands for one without labels.
+	Namespace *corev1.Namespace
+	// Audit judges a stored object as Gatekeeper's audit does.
+	Audit bool
+
+	// UID, DryRun and FieldManager come from an admission request.
+	UID          types.UID
+	DryRun       bool
+	FieldManager string
+}
+
+// IsRay reports whether the templates judge objects of this kind.
+func IsRay(object *unstructured.Unstructured) bool {
+	gvk := object.GroupVersionKind()
+	return gvk.Group == "ray.io" && slices.Contains([]string{"RayCluster", "RayJob", "RayService", "RayCronJob"}, gvk.Kind)
+}
+
+// New compiles the templates and adds the constraints.
+func New(ctx context.Context, options Options) (*Engine, error) {
+	driver, err := rego.New(rego.Externs())
+	if err != nil {
+		return nil, err
+	}
+	c, err := client.NewClient(
+		client.Targets(&target.K8sValidationTarget{}),
+		client.Driver(driver),
+		client.EnforcementPoints(util.WebhookEnforcementPoint, util.AuditEnforcementPoint, util.GatorEnforcementPoint),
+	)
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{client: c, answerer: options.Answerer}
+	if err := e.addTemplates(ctx); err != nil {
+		return nil, err
+	}
+	constraints := options.Constraints
+	if constraints == nil {
+		if constraints, err = DefaultConstraints(); err != nil {
+			return nil, err
+		}
+	}
+	for _, constraint := range constraints {
+		if err := e.AddConstraint(ctx, constraint); err != nil {
+			return nil, err
+		}
+	}
+	return e, nil
+}
+
+// AddConstraint adds a constraint, or replaces the one of that kind and name.
+func (e *Engine) AddConstraint(ctx context.Context, constraint *unstructured.Unstructured) error {
+	if _, err := e.client.AddConstraint(ctx, constraint); err != nil {
+		return fmt.Errorf("constraint %s %q: %w", constraint.GetKind(), constraint.GetName(), err)
+	}
+	return nil
+}
+
+// RemoveConstraint removes the constraint of that kind and name, if there is one.
+func (e *Engine) RemoveConstraint(ctx context.Context, constraint *unstructured.Unstructured) error {
+	_, err := e.client.RemoveConstraint(ctx, constraint)
+	return err
+}
+
+// Review returns the findings for one object, errors first.
+func (e *Engine) Review(ctx context.Context, request Request) ([]Finding, error) {
+	object, err := request.Object.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return e.review(withAnswers(ctx, e.answerer), request, object, "")
+}
+
+// options is what the templates see as input.review.options.
+type options struct {
+	FieldManager string `json:"fieldManager,omitempty"`
+	Repair       Mode   `json:"raygateRepair,omitempty"`
+}
+
+func (e *Engine) review(ctx context.Context, request Request, object []byte, mode Mode) ([]Finding, error) {
+	admission := &admissionv1.AdmissionRequest{
+		UID:       request.UID,
+		Kind:      metav1.GroupVersionKind(request.Object.GroupVersionKind()),
+		Name:      request.Object.GetName(),
+		Namespace: request.Object.GetNamespace(),
+		DryRun:    &request.DryRun,
+	}
+	admission.Object.Raw = object
+	var err error
+	switch {
+	case request.OldObject != nil:
+		admission.Operation = admissionv1.Update
+		if admission.OldObject.Raw, err = request.OldObject.MarshalJSON(); err != nil {
+			return nil, err
+		}
+	case !request.Audit:
+		admission.Operation = admissionv1.Create
+	}
+	if admission.Options.Raw, err = json.Marshal(options{FieldManager: request.FieldManager, Repair: mode}); err != nil {
+		return nil, err
+	}
+	namespace := request.Namespace
+	if namespace == nil {
+		namespace = &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
+			Name:   admission.Namespace,
+			Labels: map[string]string{corev1.LabelMetadataName: admission.Namespace},
+		}}
+	}
+	var at []reviews.ReviewOpt
+	if mode == ForAdmission {
+		at = append(at, reviews.EnforcementPoint(util.WebhookEnforcementPoint))
+	}
+	responses, err := e.client.Review(ctx, &target.AugmentedReview{
+		AdmissionRequest: admission, Namespace: namespace, Source: mutationtypes.SourceTypeOriginal,
+	}, at...)
+	if err != nil {
+		return nil, err
+	}
+	return findings(responses.Results())
+}

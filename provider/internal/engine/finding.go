@@ -1,0 +1,83 @@
+package engine
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/open-policy-agent/frameworks/constraint/pkg/types"
+)
+
+// Severity is a finding's weight, as the template gave it.
+type Severity string
+
+// A finding is an error or a warning. Only a repair run sees the third, an edit to something that works.
+const (
+	Error    Severity = "error"
+	Warning  Severity = "warning"
+	optional Severity = "repair"
+)
+
+// Operation is one step of a JSON patch: add or replace.
+type Operation struct {
+	Op    string `json:"op"`
+	Path  string `json:"path"`
+	Value any    `json:"value"`
+}
+
+// Finding is one violation.
+type Finding struct {
+	Code     string   `json:"code"`
+	Severity Severity `json:"severity"`
+	Field    string   `json:"field"`
+	// Message is what Gatekeeper would show: "code: cause and fix [field]".
+	Message string `json:"-"`
+	// Patch mends it, if there is one right way.
+	Patch []Operation `json:"patch"`
+	// Repair says in words what Patch does. It is empty where raygate may not apply it.
+	Repair []string `json:"repair"`
+	// Denies says that its constraint's action is deny.
+	Denies bool `json:"-"`
+}
+
+func findings(results []*types.Result) ([]Finding, error) {
+	all := make([]Finding, 0, len(results))
+	for _, result := range results {
+		details, err := json.Marshal(result.Metadata["details"])
+		if err != nil {
+			return nil, err
+		}
+		found := Finding{
+			Message: result.Msg,
+			Denies:  result.EnforcementAction == "deny" || slices.Contains(result.ScopedEnforcementActions, "deny"),
+		}
+		if err := json.Unmarshal(details, &found); err != nil {
+			return nil, err
+		}
+		// frameworks reports a failed evaluation or match as a violation without details.
+		if found.Code == "" {
+			return nil, fmt.Errorf("constraint %s: %s", result.Constraint.GetName(), result.Msg)
+		}
+		all = append(all, found)
+	}
+	rank := []Severity{Error, optional, Warning}
+	slices.SortFunc(all, func(a, b Finding) int {
+		return cmp.Or(
+			cmp.Compare(slices.Index(rank, a.Severity), slices.Index(rank, b.Severity)),
+			cmp.Compare(a.Field, b.Field),
+			cmp.Compare(a.Message, b.Message),
+			cmp.Compare(weight(b), weight(a)),
+		)
+	})
+	// Several templates report one outage in the same words.
+	return slices.CompactFunc(all, func(a, b Finding) bool { return a.Message == b.Message && a.Severity == b.Severity }), nil
+}
+
+// weight orders twins from overlapping constraints, so that the one kept is the one that acts.
+func weight(f Finding) int {
+	if !f.Denies {
+		return 0
+	}
+	return 1 + len(f.Repair)
+}

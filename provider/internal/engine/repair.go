@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+)
+
+// Mode says where a repair goes.
+type Mode string
+
+// At admission only constraints that deny count, and repairs are recorded in an annotation.
+const (
+	ForAdmission Mode = "admission"
+	ForFiles     Mode = "files"
+)
+
+// maxRounds is far above real use, as one round mends all pods that share a cause.
+const maxRounds = 32
+
+// Repaired is the outcome of a repair run.
+type Repaired struct {
+	// Patch is empty if nothing needed or allowed a repair.
+	Patch []Operation
+	Notes []string
+	// Findings are those of the object with Patch applied.
+	Findings []Finding
+}
+
+// Repair applies the patches that violations carry, one at a time, since they can collide or
+// lead to another. At admission it returns a patch only if the result has no error left. In files
+// it also returns repairs that leave other errors, but none that bring a new one.
+func (e *Engine) Repair(ctx context.Context, request Request, mode Mode) (Repaired, error) {
+	ctx = withAnswers(ctx, e.answerer)
+	object, err := request.Object.MarshalJSON()
+	if err != nil {
+		return Repaired{}, err
+	}
+	var best, current Repaired
+	for round := 0; ; round++ {
+		found, err := e.review(ctx, request, object, mode)
+		if err != nil {
+			return Repaired{}, err
+		}
+		if mode == ForAdmission {
+			found = slices.DeleteFunc(found, func(f Finding) bool { return !f.Denies })
+		}
+		next := slices.IndexFunc(found, func(f Finding) bool { return len(f.Repair) > 0 })
+		current.Findings = slices.DeleteFunc(slices.Clone(found), func(f Finding) bool { return f.Severity == optional })
+		if round == 0 || acceptable(current, best, mode) {
+			best = current
+		}
+		if next < 0 || round == maxRounds {
+			return best, nil
+		}
+		if object, err = apply(found[next].Patch, object); err != nil {
+			return Repaired{}, fmt.Errorf("the patch for %s does not apply: %w", found[next].Code, err)
+		}
+		current.Patch = slices.Concat(current.Patch, found[next].Patch)
+		current.Notes = slices.Concat(current.Notes, found[next].Repair)
+	}
+}
+
+func acceptable(result, earlier Repaired, mode Mode) bool {
+	return !slices.ContainsFunc(result.Findings, func(f Finding) bool {
+		known := mode == ForFiles && slices.ContainsFunc(earlier.Findings, func(old Finding) bool {
+			return old.Severity == Error && old.Code == f.Code && old.Field == f.Field
+		})
+		return f.Severity == Error && !known
+	})
+}
+
+func apply(operations []Operation, object []byte) ([]byte, error) {
+	text, err := json.Marshal(operations)
+	if err != nil {
+		return nil, err
+	}
+	patch, err := jsonpatch.DecodePatch(text)
+	if err != nil {
+		return nil, err
+	}
+	return patch.Apply(object)
+}
