@@ -29,7 +29,8 @@ type Key struct {
 	Namespace string `json:"namespace"`
 
 	// Request is the admission's uid and Period is audit's time bucket. They only
-	// decide how long an answer may be reused; a key with neither is answered afresh.
+	// decide how long an answer may be reused; a key with neither reads the cluster afresh,
+	// and reuses any registry answer for up to 30 s.
 	Request string `json:"request,omitempty"`
 	Period  int64  `json:"period,omitempty"`
 
@@ -41,6 +42,8 @@ type Key struct {
 	Image string `json:"image,omitempty"`
 	// PullPolicy matters only as "Never", which asks no registry.
 	PullPolicy string `json:"pullPolicy,omitempty"`
+	// Architecture is one that the pod selects. "arm64" has Pull.Siblings look for it though no node has it.
+	Architecture string `json:"architecture,omitempty"`
 
 	// Account is the pod's ServiceAccount. Empty means "default", or with
 	// NewAccount one whose name is not known yet.

@@ -38,6 +38,9 @@ func ParsePattern(key string) (Pattern, bool) {
 // String is the key without scheme, user information, query or API version.
 func (p Pattern) String() string { return p.text }
 
+// Path is the key's path, with its leading slash, or "".
+func (p Pattern) Path() string { return p.path }
+
 // Matches says whether the key applies to a normalised repository, "host[:port]/path".
 func (p Pattern) Matches(repository string) bool {
 	host, rest := repository, ""

@@ -90,6 +90,17 @@ func DecodeDockerConfig(name string, data []byte) Secret {
 	return secret
 }
 
+// Of returns a nameless secret that holds credentials by key, for logins that come from elsewhere.
+func Of(credentials map[string]Credential) Secret {
+	secret := Secret{PullSecret: facts.PullSecret{State: facts.SecretUsable}}
+	for _, key := range slices.Sorted(maps.Keys(credentials)) {
+		if pattern, ok := ParsePattern(key); ok {
+			secret.entries = append(secret.entries, entry{pattern, credentials[key]})
+		}
+	}
+	return secret
+}
+
 func decodeLegacy(name string, data []byte) Secret {
 	var entries map[string]dockerEntry
 	if err := json.Unmarshal(data, &entries); err != nil {

@@ -9,6 +9,9 @@ import (
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/login"
+	"github.com/raygate/raygate/provider/internal/netguard"
+	"github.com/raygate/raygate/provider/internal/registry"
 )
 
 // Options configures a Service.
@@ -21,6 +24,8 @@ type Options struct {
 	Warm bool
 	// Observer may be nil.
 	Observer Observer
+	// Network replaces the machine's resolver, dialer and proxy settings, where its fields are set.
+	Network netguard.Network
 }
 
 // Observer is told what a Service does. Every string comes from a small fixed set.
@@ -48,6 +53,9 @@ type Service struct {
 	background *background
 	caches     caches
 	surveys    surveys
+	// registry and logins are nil with NoRegistry.
+	registry *registry.Client
+	logins   *login.Logins
 }
 
 // New returns a Service that must be closed.
@@ -62,6 +70,11 @@ func New(options Options) (*Service, error) {
 	if s.config.Deadline.Duration <= 0 {
 		s.config.Deadline = config.Default().Deadline
 	}
+	if !s.noRegistry {
+		if err := s.connect(options.Network); err != nil {
+			return nil, err
+		}
+	}
 	s.files, _ = options.State.(*cluster.Files)
 	s.background, s.caches = newBackground(), newCaches()
 	s.surveys = s.newSurveys()
@@ -71,15 +84,37 @@ func New(options Options) (*Service, error) {
 	return s, nil
 }
 
+func (s *Service) connect(network netguard.Network) (err error) {
+	if s.logins, err = login.New(s.config, func() { s.observer.RegistryError("login") }); err != nil {
+		return err
+	}
+	if s.registry, err = registry.New(registry.Options{Config: s.config, Observer: s.observer, Network: network}); err != nil {
+		s.logins.Close()
+	}
+	return err
+}
+
 // Close ends the work that is going on in the background, and waits for it.
 func (s *Service) Close() {
 	s.background.stop()
 	s.caches.close()
+	if !s.noRegistry {
+		s.registry.Close()
+		s.logins.Close()
+	}
 }
 
 // find returns the key's answer, a struct of package facts.
 func (s *scope) find(ctx context.Context, key facts.Key) any {
 	switch key.Lookup {
+	case facts.LookupPull:
+		return s.pull(ctx, key)
+	case facts.LookupPullSecret:
+		return s.pullSecret(ctx, key)
+	case facts.LookupServiceAccount:
+		return s.serviceAccount(ctx, key)
+	case facts.LookupRayCluster:
+		return s.rayCluster(ctx, key)
 	case facts.LookupCluster:
 		return s.cluster(ctx)
 	case facts.LookupFinalizerRBAC:

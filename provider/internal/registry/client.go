@@ -37,15 +37,15 @@ const (
 
 // Observer counts what the client does. It is called from many goroutines.
 type Observer interface {
-	// RegistryCache reports whether an ask for a manifest was answered from the cache.
-	RegistryCache(hit bool)
+	// Cache reports whether an ask for a manifest was answered from the cache, named "registry".
+	Cache(name string, hit bool)
 	// RegistryError reports a lookup that came to nothing. class is one of the Class constants.
 	RegistryError(class string)
 }
 
 type noObserver struct{}
 
-func (noObserver) RegistryCache(bool)   {}
+func (noObserver) Cache(string, bool)   {}
 func (noObserver) RegistryError(string) {}
 
 // Options configure a Client. Only Config is needed.

@@ -32,7 +32,7 @@ func (c *Client) Manifest(ctx context.Context, request Request) Manifest {
 	}
 	key := request.key()
 	known, hit := c.manifests.cached(key, request.Reuse)
-	c.observer.RegistryCache(hit)
+	c.observer.Cache("registry", hit)
 	if !hit {
 		known = c.manifests.await(ctx, key, request.Reuse, c.manifestFetcher(request))
 	}
