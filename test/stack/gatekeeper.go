@@ -37,6 +37,13 @@ const (
 	webhookTimeout = 30
 )
 
+const unscheduledPod = `apiVersion: v1
+kind: Pod
+metadata: {namespace: %s, name: %s}
+spec:
+  schedulingGates: [{name: raygate.io/runs-outside}]
+  containers: [{name: manager, image: none.test/none, imagePullPolicy: Never}]`
+
 // Gatekeeper is the real program, serving its webhooks on loopback. Audit is a second process, as in a cluster.
 type Gatekeeper struct {
 	*process.Process
@@ -98,7 +105,11 @@ func (g *Gatekeeper) run(ctx context.Context, name string, flags ...string) (*pr
 	if err != nil {
 		return nil, err
 	}
-	flags = append(flags, "--debug-use-fake-pod", "--disable-cert-rotation", "--cert-dir", g.certDir(), "--health-addr", health, "--shutdown-delay", "0",
+	// Gatekeeper reports status under its Pod's name. --debug-use-fake-pod would give both processes the same one.
+	if err := g.cluster.ApplyYAML(ctx, fmt.Sprintf(unscheduledPod, GatekeeperNamespace, name)); err != nil {
+		return nil, err
+	}
+	flags = append(flags, "--disable-cert-rotation", "--cert-dir", g.certDir(), "--health-addr", health, "--shutdown-delay", "0",
 		// Metrics cannot be turned off, and Prometheus's port would listen on every interface. This backend
 		// opens no port, and its first push, which would go to Gatekeeper itself, is a year away.
 		"--metrics-backend", "opentelemetry", "--otlp-endpoint", health, "--otlp-metric-interval", "8760h")

@@ -24,6 +24,8 @@ type Options struct {
 	Policy       Policy
 	// OpenShift calls InstallOpenShift.
 	OpenShift bool
+	// Bare stops once Gatekeeper runs: there are no templates, constraints or Provider.
+	Bare bool
 	// Progress, if set, hears of each step as it begins.
 	Progress func(step string)
 }
@@ -66,7 +68,7 @@ func (s *Stack) steps(ctx context.Context, options Options) []step {
 	build := func(tool tools.Tool) func() error {
 		return func() error { _, err := tools.Path(ctx, tool); return err }
 	}
-	return []step{
+	steps := []step{
 		{"Building raygate", build(tools.Raygate)},
 		{"Building Gatekeeper (minutes, the first time)", build(tools.Gatekeeper)},
 		{"Starting a registry, etcd and kube-apiserver", func() (err error) {
@@ -86,6 +88,11 @@ func (s *Stack) steps(ctx context.Context, options Options) []step {
 			s.Gatekeeper, err = s.StartGatekeeper(ctx)
 			return err
 		}},
+	}
+	if options.Bare {
+		return steps
+	}
+	return append(steps, []step{
 		{"Loading the templates and constraints", func() error {
 			if err := s.Gatekeeper.InstallTemplates(ctx); err != nil {
 				return err
@@ -97,7 +104,7 @@ func (s *Stack) steps(ctx context.Context, options Options) []step {
 			s.Provider, err = s.Gatekeeper.StartProvider(ctx, options.Provider)
 			return err
 		}},
-	}
+	}...)
 }
 
 // Command prepares a tool to run as the administrator, with the stack's registry as its only way out.

@@ -15,12 +15,15 @@ metadata:
   name: raygate
 rules:
 - {apiGroups: [""], resources: [secrets, serviceaccounts, namespaces], verbs: [get]}
-- {apiGroups: [""], resources: [nodes, namespaces], verbs: [list, watch]}
-- {apiGroups: [apps], resources: [deployments], verbs: [get, list, watch]}
-- {apiGroups: [ray.io], resources: [rayclusters], verbs: [get, list]}
+- {apiGroups: [""], resources: [configmaps], resourceNames: [codeflare-operator-config], verbs: [get]}
+- {apiGroups: [""], resources: [nodes], verbs: [list]}
+- {apiGroups: [apps], resources: [deployments], verbs: [list]}
+- {apiGroups: [ray.io], resources: [rayclusters], verbs: [get]}
 - {apiGroups: [image.openshift.io], resources: [imagestreams], verbs: [get]}
-- {apiGroups: [config.openshift.io, operator.openshift.io], resources: [images, imagedigestmirrorsets, imagetagmirrorsets, imagecontentsourcepolicies], verbs: [get, list, watch]}
-- {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], verbs: [get, list, watch]}
+- {apiGroups: [config.openshift.io], resources: [images], resourceNames: [cluster], verbs: [get]}
+- {apiGroups: [config.openshift.io], resources: [imagedigestmirrorsets, imagetagmirrorsets], verbs: [list]}
+- {apiGroups: [operator.openshift.io], resources: [imagecontentsourcepolicies], verbs: [list]}
+- {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], verbs: [list]}
 - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
 - {apiGroups: [constraints.gatekeeper.sh, config.gatekeeper.sh], resources: ["*"], verbs: [get, list, watch]}
 ---
@@ -29,22 +32,5 @@ kind: ClusterRoleBinding
 metadata:
   name: raygate
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: raygate}
-subjects:
-- {kind: ServiceAccount, namespace: raygate-system, name: raygate}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: raygate
-  namespace: raygate-system
-rules:
-- {apiGroups: [""], resources: [configmaps], verbs: [create]}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: raygate
-  namespace: raygate-system
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: raygate}
 subjects:
 - {kind: ServiceAccount, namespace: raygate-system, name: raygate}
