@@ -132,8 +132,7 @@ func (l *Live) Allows(ctx context.Context, right Right) (bool, error) {
 	return decided(review.Status)
 }
 
-// decided tells a refusal from an authorizer that broke. RBAC also reports a binding
-// to a role that does not exist as an error, and that is a plain refusal.
+// decided tells a refusal from an authorizer that broke.
 func decided(status authorizationv1.SubjectAccessReviewStatus) (bool, error) {
 	if status.Allowed || status.Denied || status.EvaluationError == "" {
 		return status.Allowed, nil

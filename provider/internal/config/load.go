@@ -8,9 +8,9 @@ import (
 	"io"
 	"os"
 	"strings"
-	"time"
 
 	yamlv3 "go.yaml.in/yaml/v3"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	strictjson "sigs.k8s.io/json"
 	"sigs.k8s.io/yaml"
 )
@@ -74,8 +74,8 @@ func oneDocument(text []byte) error {
 // and the deadline, whose own decoder does not say which key is wrong.
 func checkHead(asJSON []byte) error {
 	var head struct {
-		Version  any `json:"version"`
-		Deadline any `json:"deadline"`
+		Version  any             `json:"version"`
+		Deadline json.RawMessage `json:"deadline"`
 	}
 	if err := strictjson.UnmarshalCaseSensitivePreserveInts(asJSON, &head); err != nil {
 		return errors.New("the file must be a mapping of keys to values")
@@ -86,11 +86,8 @@ func checkHead(asJSON []byte) error {
 	if head.Version != int64(Version) {
 		return fmt.Errorf("version: this raygate reads version %d, not %#v", Version, head.Version)
 	}
-	if head.Deadline != nil {
-		text, _ := head.Deadline.(string)
-		if _, err := time.ParseDuration(text); err != nil {
-			return fmt.Errorf("deadline: %#v is not a duration such as \"1500ms\"", head.Deadline)
-		}
+	if head.Deadline != nil && new(metav1.Duration).UnmarshalJSON(head.Deadline) != nil {
+		return fmt.Errorf("deadline: %s is not a duration such as \"1500ms\"", head.Deadline)
 	}
 	return nil
 }
