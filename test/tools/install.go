@@ -31,7 +31,7 @@ func sourceOf(tool Tool) (source, error) {
 		return source{conda: "kubernetes-server=" + kubernetesVersion, envtest: true}, nil
 	case Kubectl:
 		return source{conda: "kubernetes-client=" + kubernetesVersion, envtest: true}, nil
-	case Kubelet, ControllerManager, Scheduler:
+	case Kubelet, KubeProxy, ControllerManager, Scheduler:
 		return source{conda: "kubernetes-server=" + kubernetesVersion}, nil
 	case Helm:
 		return source{conda: "kubernetes-helm=4.2.0", goPackage: "helm.sh/helm/v4/cmd/helm@v4.2.0"}, nil

@@ -22,6 +22,7 @@ const (
 	APIServer         Tool = "kube-apiserver"
 	Kubectl           Tool = "kubectl"
 	Kubelet           Tool = "kubelet"
+	KubeProxy         Tool = "kube-proxy"
 	ControllerManager Tool = "kube-controller-manager"
 	Scheduler         Tool = "kube-scheduler"
 	Helm              Tool = "helm"

@@ -1,0 +1,106 @@
+//go:build linux
+
+package node
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/raygate/raygate/test/tools"
+)
+
+const (
+	cniFolder   = "/usr/lib/cni"
+	kubeletRoot = scratch + "/kubelet"
+)
+
+const cniConfig = `{"cniVersion": "0.4.0", "name": "pods", "plugins": [{"type": "ptp",
+  "ipam": {"type": "host-local", "subnet": "` + podRange + `", "routes": [{"dst": "0.0.0.0/0"}]}}]}`
+
+// Told that it is rootless, runc does without the cgroups that it may not create.
+const runcScript = "#!/bin/sh\nexec runc --rootless=true \"$@\"\n"
+
+const containerdConfig = `version = 2
+root = "` + scratch + `/containerd"
+disabled_plugins = ["io.containerd.internal.v1.opt"]
+[plugins."io.containerd.grpc.v1.cri"]
+sandbox_image = "` + PreloadedImage + `"
+restrict_oom_score_adj = true
+disable_apparmor = true
+disable_cgroup = true
+cni = {bin_dir = "` + cniFolder + `", conf_dir = "` + scratch + `/cni"}
+registry = {config_path = "` + hostsFolder + `"}
+[plugins."io.containerd.grpc.v1.cri".containerd.runtimes.runc]
+runtime_type = "io.containerd.runc.v2"
+options = {BinaryName = "` + scratch + `/runc"}
+`
+
+// With KubeletEnsureSecretPulledImages, the default from 1.35, a pod cannot use a private
+// image that another pod pulled, so each case behaves as it would on a node of its own.
+const kubeletConfig = `apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+featureGates: {KubeletInUserNamespace: true, KubeletEnsureSecretPulledImages: true, ImageVolume: true}
+address: ` + Address + `
+authentication: {anonymous: {enabled: true}, webhook: {enabled: false}}
+authorization: {mode: AlwaysAllow}
+clusterDNS: [` + Address + `]
+clusterDomain: cluster.local
+containerRuntimeEndpoint: unix:///run/containerd/containerd.sock
+volumePluginDir: ` + scratch + `/volumes
+cgroupsPerQOS: false
+enforceNodeAllocatable: []
+localStorageCapacityIsolation: false
+failSwapOn: false
+oomScoreAdj: 0
+maxPods: 250
+makeIPTablesUtilChains: false
+serializeImagePulls: false
+registryPullQPS: 0
+nodeStatusMaxImages: 1
+imageGCHighThresholdPercent: 100
+evictionHard: {nodefs.available: "0%", imagefs.available: "0%", nodefs.inodesFree: "0%"}
+`
+
+func (c *Cluster) startRuntime(t *testing.T) {
+	write(t, scratch+"/cni/pods.conflist", cniConfig)
+	check(t, os.Chmod(write(t, scratch+"/runc", runcScript), 0o755))
+	c.Start(t, "containerd", exec.CommandContext(t.Context(), "containerd", "--config", write(t, scratch+"/containerd.toml", containerdConfig)))
+	c.Await(t, "containerd", func(ctx context.Context) error { return exec.CommandContext(ctx, "ctr", "version").Run() })
+	c.preload(t)
+}
+
+func (c *Cluster) startKubelet(t *testing.T, options Options) {
+	c.startTool(t, tools.Kubelet, "--config="+write(t, scratch+"/kubelet.yaml", kubeletConfig), "--kubeconfig="+c.Kubeconfig,
+		"--root-dir="+kubeletRoot, "--cert-dir="+kubeletRoot+"/pki", "--node-ip="+Address)
+	if options.Services {
+		// The zeros keep it from changing the kernel's connection tracking.
+		c.startTool(t, tools.KubeProxy, "--kubeconfig="+c.Kubeconfig, "--cluster-cidr="+podRange, "--oom-score-adj=0",
+			"--conntrack-max-per-core=0", "--conntrack-tcp-timeout-established=0", "--conntrack-tcp-timeout-close-wait=0")
+	}
+}
+
+func (c *Cluster) awaitNode(t *testing.T) {
+	c.Await(t, "the node", func(ctx context.Context) error {
+		var node corev1.Node
+		if err := c.Client.Get(ctx, client.ObjectKey{Name: nodeName}, &node); err != nil {
+			return err
+		}
+		if len(node.Status.Images) == 0 {
+			return errors.New("it lists no image")
+		}
+		if len(node.Spec.Taints) > 0 || !slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+			return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
+		}) {
+			return fmt.Errorf("it is not ready: %v", node.Status.Conditions)
+		}
+		return nil
+	})
+}

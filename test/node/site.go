@@ -1,0 +1,72 @@
+//go:build linux
+
+package node
+
+import (
+	"crypto/tls"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/raygate/raygate/test/pki"
+	"github.com/raygate/raygate/test/registry"
+)
+
+const hostsFolder = scratch + "/hosts.d"
+
+// siteConfig tells raygate what an administrator would. It leaves out the node's
+// login to the cloud registry and its mirror of unreachable.test.
+const siteConfig = `version: 1
+registries:
+- {host: nodes.test, nodeAuthenticated: true}
+- {host: mirrored.test, mirrors: [mirror.test]}
+- {host: retired.test, mirrors: [private.test]}
+- {host: "plain.test:5080", plainHTTP: true}
+- {host: "own-ca.test:5443", caFile: %s}
+`
+
+// serveSite serves the registries, and gives the node its logins, mirrors and CAs for them.
+func (c *Cluster) serveSite(t *testing.T) {
+	c.Registry = registry.New(standIn(t, 0))
+	c.Registry.AddHost("nodes.test", registry.Basic)
+	for _, host := range []string{"mirrored.test", "retired.test", "plain.test:5080", "localhost:5080", "own-ca.test:5443"} {
+		c.Registry.AddHost(host, registry.Open)
+	}
+	c.Registry.DeleteTag("mirrored.test", "open/ray", "2.52.0")
+	c.Registry.DeleteTag("retired.test", "team/ray", "2.52.0")
+
+	ownCA, err := pki.NewCA("private CA")
+	check(t, err)
+	for port, config := range map[string]*tls.Config{
+		"443": registry.TLSConfig(c.CA), "5000": registry.TLSConfig(c.CA), "5443": registry.TLSConfig(ownCA), "5080": nil,
+	} {
+		listener, err := net.Listen("tcp", ":"+port)
+		check(t, err)
+		if config != nil {
+			listener = tls.NewListener(listener, config)
+		}
+		server := &http.Server{Handler: c.Registry, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
+		t.Cleanup(func() { _ = server.Close() })
+		go func() { _ = server.Serve(listener) }()
+	}
+
+	ownCAFile := write(t, scratch+"/own-ca.crt", string(ownCA.PEM))
+	for host, text := range map[string]string{
+		"mirrored.test":    `[host."https://mirror.test"]`,
+		"retired.test":     `[host."https://private.test"]`,
+		"unreachable.test": `[host."https://mirror.test"]`,
+		"plain.test:5080":  `[host."http://plain.test:5080"]`,
+		"localhost:5080":   `[host."http://localhost:5080"]`,
+		"own-ca.test:5443": fmt.Sprintf("[host.\"https://own-ca.test:5443\"]\nca = %q", ownCAFile),
+	} {
+		write(t, filepath.Join(hostsFolder, host, "hosts.toml"), text+"\n")
+	}
+	login := fmt.Sprintf(`{"username": %q, "password": %q}`, registry.User, registry.Password)
+	write(t, kubeletRoot+"/config.json", fmt.Sprintf(`{"auths": {"nodes.test": %s, %q: %[1]s}}`, login, registry.CloudHost))
+	c.RaygateConfig = write(t, scratch+"/raygate.yaml", fmt.Sprintf(siteConfig, ownCAFile))
+}
