@@ -27,6 +27,7 @@ Exit status: 0 clean, 1 findings at or above --fail-on, 2 could not run.`,
 	})
 	root.AddCommand(
 		newServeCommand(),
+		newDoctorCommand(),
 		newVersionCommand(),
 	)
 	return root

@@ -52,7 +52,7 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
-	restConfig, err := serverRESTConfig(flags.kubeconfig)
+	restConfig, err := serverRESTConfig(flags.kubeconfig, "")
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/raygate/raygate/provider/internal/certs"
+	"github.com/raygate/raygate/provider/internal/installation"
 )
 
 const defaultGatekeeperNamespace = "gatekeeper-system"
@@ -74,7 +75,7 @@ func (f *serveFlags) client() string {
 	if f.anyClient || f.clientName != "" {
 		return f.clientName
 	}
-	return "gatekeeper-webhook-service." + f.gatekeeperNamespace + ".svc"
+	return installation.GatekeeperName(f.gatekeeperNamespace)
 }
 
 func (f *serveFlags) level() (slog.Level, error) {
@@ -85,10 +86,10 @@ func (f *serveFlags) level() (slog.Level, error) {
 	return level, nil
 }
 
-func serverRESTConfig(kubeconfig string) (*rest.Config, error) {
+func serverRESTConfig(kubeconfig, context string) (*rest.Config, error) {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath = kubeconfig
-	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, nil).ClientConfig()
+	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: context}).ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return nil, errors.New("no cluster to connect to; give --kubeconfig or set KUBECONFIG")
 	} else if err != nil {

@@ -10,6 +10,15 @@ import (
 
 // VerifyServing checks a certificate as a client with caPEM would, and returns when it expires.
 func VerifyServing(certPEM, caPEM []byte, hosts []string, at time.Time) (time.Time, error) {
+	return verifyPEM(certPEM, caPEM, hosts, x509.ExtKeyUsageServerAuth, at)
+}
+
+// VerifyClient checks a certificate as the provider would, and returns when it expires.
+func VerifyClient(certPEM, caPEM []byte, name string, at time.Time) (time.Time, error) {
+	return verifyPEM(certPEM, caPEM, []string{name}, x509.ExtKeyUsageClientAuth, at)
+}
+
+func verifyPEM(certPEM, caPEM []byte, hosts []string, usage x509.ExtKeyUsage, at time.Time) (time.Time, error) {
 	chain, err := cert.ParseCertsPEM(certPEM)
 	if err != nil {
 		return time.Time{}, err
@@ -19,7 +28,7 @@ func VerifyServing(certPEM, caPEM []byte, hosts []string, at time.Time) (time.Ti
 		return time.Time{}, err
 	}
 	for _, host := range hosts {
-		if err := verify(chain, roots, host, x509.ExtKeyUsageServerAuth, at); err != nil {
+		if err := verify(chain, roots, host, usage, at); err != nil {
 			return time.Time{}, err
 		}
 	}

@@ -48,6 +48,15 @@ func GetProvider(ctx context.Context, client dynamic.Interface, name string) (v1
 	return provider, runtime.DefaultUnstructuredConverter.FromUnstructured(found.Object, &provider)
 }
 
+// CABundle is a Provider's CAs in PEM, or nil if it has none that can be decoded.
+func CABundle(provider *v1beta1.Provider) []byte {
+	bundle, err := base64.StdEncoding.DecodeString(provider.Spec.CABundle)
+	if err != nil {
+		return nil
+	}
+	return bundle
+}
+
 func (k *Keeper) syncProviders(ctx context.Context, spec Spec) error {
 	// With the owner gone, raygate is being uninstalled and must create nothing.
 	owner, err := k.Client.RbacV1().ClusterRoles().Get(ctx, spec.Owner, metav1.GetOptions{})
@@ -71,11 +80,7 @@ func (k *Keeper) syncProviders(ctx context.Context, spec Spec) error {
 }
 
 func (k *Keeper) applyProvider(ctx context.Context, name string, want v1beta1.ProviderSpec, found *v1beta1.Provider, owner *rbacv1.ClusterRole) error {
-	published, err := base64.StdEncoding.DecodeString(found.Spec.CABundle)
-	if err != nil {
-		published = nil
-	}
-	want.CABundle = base64.StdEncoding.EncodeToString(k.ca.bundle(published, k.Now()))
+	want.CABundle = base64.StdEncoding.EncodeToString(k.ca.bundle(CABundle(found), k.Now()))
 	if found.Spec == want && ownedBy(found, owner) {
 		return nil
 	}

@@ -118,6 +118,11 @@ func (k *Keeper) syncClientCA(ctx context.Context, source Gatekeeper) error {
 	return k.Certs.SetClientCA(bytes.Join(k.clientCA.accepted(k.Now()), []byte("\n")))
 }
 
+// GatekeeperName is the name in the certificate of a Gatekeeper in that namespace.
+func GatekeeperName(namespace string) string {
+	return "gatekeeper-webhook-service." + namespace + ".svc"
+}
+
 // GatekeeperCA is the CA that signs Gatekeeper's certificate, which it also shows to providers.
 func GatekeeperCA(configuration *admissionv1.ValidatingWebhookConfiguration) []byte {
 	for _, webhook := range configuration.Webhooks {

@@ -1,0 +1,45 @@
+groups:
+  - name: raygate
+    rules:
+      - alert: RaygateDown
+        expr: absent(raygate_build_info)
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: No raygate replica is running, or none is scraped.
+          description: Ray workloads get a provider-unavailable warning, or a denial if failing closed. Run raygate doctor.
+      - alert: RaygateInstallationIncomplete
+        expr: raygate_installation_complete == 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: raygate cannot keep its certificate, Providers, webhook or constraints in place.
+          description: The log line "installation is incomplete" has the cause. Run raygate doctor.
+      - alert: RaygateCertificateExpiring
+        expr: raygate_certificate_expiry_timestamp_seconds - time() < 14 * 86400 and raygate_certificate_expiry_timestamp_seconds > 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: The {{ $labels.certificate }} certificate expires within 14 days.
+          description: Whoever issues it has not renewed it. Run raygate doctor.
+      - alert: RaygateRefusingRequests
+        expr: sum(rate(raygate_provider_requests_total{code!="200"}[10m])) > 0 or sum(rate(raygate_webhook_requests_total{code!="200"}[10m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: raygate keeps refusing calls.
+          description: The provider logs each reason. A 401 from the webhook means a caller without the token.
+      - alert: RaygateSlow
+        expr: histogram_quantile(0.9, sum by (le) (rate(raygate_provider_request_duration_seconds_bucket[10m]))) > 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: One call in ten takes raygate over a second.
+          description: Gatekeeper serves few requests at a time, so this delays other admissions. Look at raygate_lookup_duration_seconds.
+      - alert: RaygateRegistryErrors
+        expr: sum by (reason) (rate(raygate_registry_errors_total[15m])) > 0
+        for: 1h
+        labels: {severity: info}
+        annotations:
+          summary: Registry checks keep ending in {{ $labels.reason }}.
+          description: The images are admitted with a pull-unverified warning. raygate audit -A names them.

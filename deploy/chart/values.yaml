@@ -1,0 +1,141 @@
+# Build and publish the image with `make push IMAGE=...`.
+image:
+  # Required, such as registry.example/platform/raygate.
+  repository: ""
+  # Defaults to the chart's appVersion.
+  tag: ""
+  # Wins over the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# What an error does. enforce: denies. warn: gives a kubectl warning.
+# audit-only: shows in Gatekeeper's audit alone. Only enforce repairs.
+mode: enforce
+
+# Deny a Ray workload when Gatekeeper gets no answer from raygate, instead of warning.
+failClosed: false
+
+# auto: repair at admission, unless Argo CD or Flux tracks the object. always: those too. never: deny instead.
+repair: auto
+# Replace every image tag by its digest. This changes workloads that would have started.
+pinDigests: false
+# Write out the registry of short names such as rayproject/ray.
+qualifyShortNames: false
+
+# Images that are never judged, as globs: ["registry.corp.example/legacy/**"].
+exemptImages: []
+# A finding's code, to error, warning or ignore: {version-skew: error}.
+severities: {}
+# Added to every constraint's spec.match: namespaces, excludedNamespaces, namespaceSelector, labelSelector.
+match: {}
+
+constraints:
+  # Turn off to manage the constraints yourself. The templates are installed either way.
+  create: true
+  # Merged into the spec of the constraint of that name, last:
+  # {ray-finalizer-rbac: {enforcementAction: warn}}.
+  overrides: {}
+
+# The mutating webhook that applies repairs.
+webhook:
+  enabled: true
+  timeoutSeconds: 5
+
+# Gatekeeper Assign mutators that pin fully qualified ImageStream references. They need Gatekeeper 3.23.
+mutators:
+  enabled: false
+  # Required with them. Anyone who can create a Ray workload can learn the digests of streams in these namespaces.
+  streamNamespaces: []
+
+secrets:
+  # If not empty, raygate may get Secrets only in these namespaces, which must exist.
+  # Elsewhere, a pull that needs a Secret is a warning.
+  namespaces: []
+
+# raygate's configuration file (docs/configuration.md), less `secrets` and `mutators`, which are set above.
+config: {}
+
+gatekeeper:
+  namespace: gatekeeper-system
+  # Gatekeeper's CA is read from this ValidatingWebhookConfiguration.
+  webhookConfiguration: gatekeeper-validating-webhook-configuration
+
+# Only Gatekeeper may call the provider.
+mtls:
+  # Off, whoever can connect can ask about any namespace's pull secrets.
+  enabled: true
+  # The name in Gatekeeper's certificate. Defaults to gatekeeper-webhook-service.<gatekeeper.namespace>.svc.
+  clientName: ""
+  # Gatekeeper's CA in PEM, if its webhook configuration does not hold it.
+  clientCA: ""
+
+certificates:
+  # self-managed: raygate issues and renews them. cert-manager: it does. existing: you do.
+  source: self-managed
+  # With existing: a Secret in this namespace that holds tls.crt, tls.key and ca.crt, for raygate.<namespace>.svc.
+  existingSecret: ""
+  # With cert-manager: an issuer that fills in ca.crt, such as {kind: ClusterIssuer, name: corp}.
+  # Empty makes a private CA.
+  issuerRef: {}
+
+provider:
+  # Where Gatekeeper reaches raygate. Defaults to https://raygate.<namespace>.svc:<service.providerPort>.
+  url: ""
+  # Keep it above config.deadline, and below the timeout of Gatekeeper's webhook (3).
+  timeoutSeconds: 2
+
+service:
+  providerPort: 443
+  webhookPort: 9443
+  metricsPort: 8080
+
+networkPolicy:
+  enabled: true
+  # Who may reach the provider. Defaults to Gatekeeper's pods; if they use the host's
+  # network, list the nodes' addresses: [{ipBlock: {cidr: 10.0.0.0/16}}].
+  providerFrom: []
+  # Who may reach the repair webhook and the metrics. Empty means anyone.
+  webhookFrom: []
+  metricsFrom: []
+  # Egress rules. Empty leaves egress open; any must allow DNS, the API server and the registries.
+  egress: []
+
+# These need the Prometheus Operator's CRDs.
+monitoring:
+  serviceMonitor: false
+  prometheusRule: false
+  # Labels by which your Prometheus selects them.
+  labels: {}
+
+replicas: 2
+podDisruptionBudget:
+  enabled: true
+  maxUnavailable: 1
+resources:
+  requests:
+    cpu: 100m
+    memory: 128Mi
+  limits:
+    memory: 512Mi
+# debug, info, warn or error.
+logLevel: info
+
+serviceAccount:
+  annotations: {}
+podAnnotations: {}
+podLabels: {}
+priorityClassName: ""
+nodeSelector:
+  kubernetes.io/os: linux
+tolerations: []
+affinity: {}
+# Defaults to spreading over nodes, where possible.
+topologySpreadConstraints: []
+
+# For HTTPS_PROXY and NO_PROXY (which must cover the API server), or SSL_CERT_FILE.
+env: []
+# For CA files and credential-provider plugins that `config` names.
+volumes: []
+volumeMounts: []
+initContainers: []

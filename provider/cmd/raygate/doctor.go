@@ -1,0 +1,77 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/raygate/raygate/provider/internal/doctor"
+)
+
+func newDoctorCommand() *cobra.Command {
+	var (
+		options            doctor.Options
+		kubeconfig, output string
+		kubeContext        string
+	)
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check an installation end to end",
+		Long: `doctor checks each link from the API server through Gatekeeper to raygate, and says how to
+mend each break. Last, it offers a broken RayCluster in a dry run, which must be denied.
+It stores nothing.
+
+Exit status: 0 nothing failed, 1 a check failed, 2 could not run.`,
+		Example: "  raygate doctor --workload-namespace ml",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if output != "text" && output != "json" {
+				return fmt.Errorf("--output is %q; want text or json", output)
+			}
+			if options.RESTConfig, err = serverRESTConfig(kubeconfig, kubeContext); err != nil {
+				return err
+			}
+			var report doctorReport
+			err = doctor.Run(cmd.Context(), options, func(result doctor.Result) {
+				report.Checks = append(report.Checks, result)
+				if output == "text" {
+					printCheck(cmd.OutOrStdout(), result)
+				}
+			})
+			if err == nil && output == "json" {
+				encoder := json.NewEncoder(cmd.OutOrStdout())
+				encoder.SetIndent("", "  ")
+				err = encoder.Encode(report)
+			}
+			if err == nil && slices.ContainsFunc(report.Checks, func(r doctor.Result) bool { return r.Status == doctor.Failed }) {
+				return errFindings
+			}
+			return err
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&options.Namespace, "namespace", "n", "raygate-system", "raygate's `namespace`")
+	flags.StringVar(&options.WorkloadNamespace, "workload-namespace", "default", "a `namespace` in which Ray workloads run, for the canary and the operator")
+	flags.StringVar(&options.Gatekeeper.Namespace, "gatekeeper-namespace", defaultGatekeeperNamespace, "Gatekeeper's `namespace`, if the chart did not install raygate")
+	flags.StringVar(&kubeconfig, "kubeconfig", "", "kubeconfig `file`")
+	flags.StringVar(&kubeContext, "context", "", "kubeconfig context `name`")
+	flags.StringVarP(&output, "output", "o", "text", "`format`: text or json")
+	options.Gatekeeper.WebhookConfiguration = "gatekeeper-validating-webhook-configuration"
+	return cmd
+}
+
+type doctorReport struct {
+	Checks []doctor.Result `json:"checks"`
+}
+
+func printCheck(out io.Writer, result doctor.Result) {
+	const columns = "%-8s %-19s %s\n"
+	_, _ = fmt.Fprintf(out, columns, result.Status, result.Check, result.Detail)
+	if result.Remedy != "" {
+		_, _ = fmt.Fprintf(out, columns, "", "", result.Remedy)
+	}
+}

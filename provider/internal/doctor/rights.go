@@ -1,0 +1,141 @@
+package doctor
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/installation"
+	"github.com/raygate/raygate/provider/internal/lookup"
+)
+
+// neededRights are those without which raygate answers unknown, or cannot renew its registration.
+func (e *exam) neededRights(openShift bool) []cluster.Right {
+	const admission = "admissionregistration.k8s.io"
+	rights := []cluster.Right{
+		{Verb: "get", Resource: "serviceaccounts"},
+		{Verb: "list", Resource: "nodes"},
+		{Verb: "get", Resource: "configmaps", Name: "codeflare-operator-config"},
+		{Verb: "list", Group: "apps", Resource: "deployments"},
+		{Verb: "list", Group: admission, Resource: "mutatingwebhookconfigurations"},
+		{Verb: "create", Group: "authorization.k8s.io", Resource: "subjectaccessreviews"},
+		{Verb: "get", Group: "ray.io", Resource: "rayclusters"},
+		{Verb: "get", Resource: "configmaps", Namespace: e.Namespace, Name: installation.Name},
+		{Verb: "get", Resource: "secrets", Namespace: e.Namespace, Name: e.spec.Certificate.Secret},
+		{Verb: "patch", Group: "externaldata.gatekeeper.sh", Resource: "providers", Name: installation.LookupProvider},
+	}
+	add := func(when bool, more ...cluster.Right) {
+		if when {
+			rights = append(rights, more...)
+		}
+	}
+	add(len(e.config.Secrets.Namespaces) == 0, cluster.Right{Verb: "get", Resource: "secrets"})
+	for _, namespace := range e.config.Secrets.Namespaces {
+		add(true, cluster.Right{Verb: "get", Resource: "secrets", Namespace: namespace})
+	}
+	add(e.spec.Certificate.Issue, cluster.Right{Verb: "update", Resource: "secrets", Namespace: e.Namespace, Name: e.spec.Certificate.Secret})
+	add(e.Gatekeeper.MTLS && e.Gatekeeper.CA == "",
+		cluster.Right{Verb: "get", Group: admission, Resource: "validatingwebhookconfigurations", Name: e.Gatekeeper.WebhookConfiguration})
+	add(e.spec.Webhook != installation.Webhook{},
+		cluster.Right{Verb: "update", Group: admission, Resource: "mutatingwebhookconfigurations", Name: e.spec.Webhook.Configuration},
+		cluster.Right{Verb: "get", Resource: "namespaces"},
+		cluster.Right{Verb: "watch", Group: "config.gatekeeper.sh", Resource: "configs", Namespace: e.Gatekeeper.Namespace})
+	for _, kind := range e.spec.Constraints.Kinds {
+		resource := installation.ConstraintResource(kind)
+		add(true, cluster.Right{Verb: "list", Group: resource.Group, Resource: resource.Resource})
+	}
+	add(openShift,
+		cluster.Right{Verb: "get", Group: "image.openshift.io", Resource: "imagestreams"},
+		cluster.Right{Verb: "get", Group: "config.openshift.io", Resource: "images", Name: "cluster"},
+		cluster.Right{Verb: "list", Group: "config.openshift.io", Resource: "imagedigestmirrorsets"},
+		cluster.Right{Verb: "list", Group: "config.openshift.io", Resource: "imagetagmirrorsets"},
+		cluster.Right{Verb: "list", Group: "operator.openshift.io", Resource: "imagecontentsourcepolicies"},
+		cluster.Right{Verb: "get", Resource: "configmaps", Namespace: "openshift-config"})
+	return rights
+}
+
+func (e *exam) checkRBAC(ctx context.Context) Result {
+	if e.spec == nil {
+		return notCharted()
+	}
+	user := cluster.Account{Namespace: e.Namespace, Name: chartName}.User()
+	openShift, err := e.state.IsOpenShift(ctx)
+	if err != nil {
+		return unreadable("the cluster's APIs", err)
+	}
+	listSecrets := cluster.Right{Verb: "list", Resource: "secrets"}
+	var lacks []string
+	var tooMuch bool
+	for _, right := range append(e.neededRights(openShift), listSecrets) {
+		unwanted := right == listSecrets
+		right.User = user
+		allowed, err := e.state.Allows(ctx, right)
+		switch {
+		case err != nil:
+			return result(Skipped, "cannot review raygate's rights: %v", err).mend("Run doctor as a cluster administrator to check this.")
+		case unwanted:
+			tooMuch = allowed
+		case !allowed:
+			lacks = append(lacks, describe(right))
+		}
+	}
+	if len(lacks) > 0 {
+		return result(Failed, "%s may not %s", user, strings.Join(lacks, ", ")).mend(reinstall)
+	}
+	if tooMuch {
+		return result(Warning, "%s may list every Secret, which it never does", user).mend("Remove the binding that grants it; the chart's do not.")
+	}
+	return result(OK, "raygate has the rights that it needs, and cannot list Secrets")
+}
+
+func describe(right cluster.Right) string {
+	text := right.Verb + " " + right.Resource
+	if right.Name != "" {
+		text += "/" + right.Name
+	}
+	if right.Namespace != "" {
+		text += " in " + right.Namespace
+	}
+	return text
+}
+
+func (e *exam) checkOperator(ctx context.Context) Result {
+	settings := e.config
+	settings.Deadline = metav1.Duration{Duration: checkTimeout}
+	// Only this lookup's settings: the others name files in raygate's pod.
+	settings.Registries, settings.Login.CredentialProviderConfig, settings.Login.CredentialProviderBinDir = nil, "", ""
+	service, err := lookup.New(lookup.Options{State: e.state, Config: settings, NoRegistry: true})
+	if err != nil {
+		return unreadable("the operators", err)
+	}
+	defer service.Close()
+	key, err := json.Marshal(facts.Key{Lookup: facts.LookupFinalizerRBAC, Namespace: e.WorkloadNamespace, Resource: "rayclusters"})
+	if err != nil {
+		return unreadable("the operators", err)
+	}
+	item := service.Answer(ctx, []string{string(key)})[0]
+	answer, answered := item.Value.(facts.FinalizerRBAC)
+	switch {
+	case answer.Discovery == facts.OperatorNone:
+		return result(Warning, "no KubeRay operator watches namespace %s", e.WorkloadNamespace).
+			mend("Name a namespace that it watches with --workload-namespace, install KubeRay, or set config.operator.accounts.")
+	case !answered || answer.Discovery != facts.OperatorFound:
+		return result(Skipped, "cannot find the operator: %s%s", answer.Detail, item.Error)
+	}
+	var names []string
+	allowed := false
+	for _, operator := range answer.Operators {
+		names = append(names, fmt.Sprintf("%s/%s", operator.Namespace, operator.Account))
+		allowed = allowed || operator.Allowed != facts.No
+	}
+	if !allowed && answer.Enforced != facts.No {
+		return result(Failed, "%s may not update rayclusters/finalizers, so no RayCluster can start", strings.Join(names, ", ")).
+			mend("Add update on rayclusters/finalizers, rayjobs/finalizers and rayservices/finalizers to the operator's role.")
+	}
+	return result(OK, "%s watches namespace %s", strings.Join(names, ", "), e.WorkloadNamespace)
+}
