@@ -18,6 +18,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/installation"
 	"github.com/raygate/raygate/provider/internal/lookup"
 	"github.com/raygate/raygate/provider/internal/metrics"
+	"github.com/raygate/raygate/provider/internal/repair"
 	"github.com/raygate/raygate/provider/internal/server"
 )
 
@@ -78,16 +79,24 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 	defer service.Close()
 	options.Answerer = service
 
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	if flags.webhookListen != "" {
+		options.Repair, err = repair.New(ctx, repair.Options{
+			Answerer: service, RESTConfig: restConfig, GatekeeperNamespace: flags.gatekeeperNamespace, Logger: log,
+		})
+		if err != nil {
+			return err
+		}
+	}
 	listeners, err := server.Listen(options)
 	if err != nil {
 		return err
 	}
 	log.Info("starting", "version", version(), "mtls", options.ClientName != "")
 
-	var background sync.WaitGroup
-	defer background.Wait()
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
 	background.Go(func() { keep(ctx) })
 	return listeners.Run(ctx)
 }

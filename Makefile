@@ -1,0 +1,38 @@
+# One setting for every build, so that they share Go's cache, and the binary is static.
+export CGO_ENABLED := 0
+
+TOOL := go run ./test/tools/path
+OPA := go tool opa
+REGO := policies/lib $(wildcard policies/ray*)
+CAPABILITIES := .tools/capabilities.json
+
+.PHONY: help build generate test test-rego test-go lint $(CAPABILITIES)
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+build: ## Build bin/raygate
+	go build -o bin/raygate ./provider/cmd/raygate
+
+generate: ## Write templates/, constraints/ and the plain manifests from their sources
+	go run ./policies/generate
+
+test: test-rego test-go ## Run every test that needs no root
+
+test-rego: $(CAPABILITIES)
+	$(OPA) test --capabilities $(CAPABILITIES) $(REGO) policies/source/provider --ignore '*.yaml'
+	$(OPA) test policies/source/gator
+	go tool gator verify ./policies/...
+
+test-go:
+	go test -timeout 40m ./...
+
+lint: $(CAPABILITIES) ## Run the linters and type checks
+	go vet -tags node ./...
+	$$($(TOOL) golangci-lint) run ./...
+	$(OPA) check --strict --capabilities $(CAPABILITIES) $(REGO) policies/source/provider --ignore '*.yaml'
+	$(OPA) check --strict $(REGO) policies/source/gator --ignore '*.yaml' --ignore '*_test.rego'
+	$(OPA) fmt --list --fail policies
+
+$(CAPABILITIES):
+	go run ./policies/generate -capabilities $@

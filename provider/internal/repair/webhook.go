@@ -1,0 +1,138 @@
+// Package repair is the mutating webhook. It runs the embedded templates under the
+// cluster's own raygate constraints, and returns the patches that their violations carry.
+package repair
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strings"
+	"unicode"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/rest"
+	"k8s.io/utils/ptr"
+
+	"github.com/raygate/raygate/provider/internal/engine"
+)
+
+// Options configures a Webhook.
+type Options struct {
+	Answerer            engine.Answerer
+	RESTConfig          *rest.Config
+	GatekeeperNamespace string
+	Logger              *slog.Logger
+}
+
+// Webhook answers AdmissionReviews. It never denies: Gatekeeper judges what it returns.
+type Webhook struct {
+	engine *engine.Engine
+	policy *policy
+	logger *slog.Logger
+}
+
+// New follows the cluster's constraints until ctx ends. It repairs nothing before it has read them.
+func New(ctx context.Context, options Options) (*Webhook, error) {
+	e, err := engine.New(ctx, engine.Options{Answerer: options.Answerer, Constraints: []*unstructured.Unstructured{}})
+	if err != nil {
+		return nil, err
+	}
+	p, err := followPolicy(ctx, e, options)
+	if err != nil {
+		return nil, err
+	}
+	return &Webhook{engine: e, policy: p, logger: options.Logger}, nil
+}
+
+func (w *Webhook) ServeHTTP(out http.ResponseWriter, in *http.Request) {
+	var review admissionv1.AdmissionReview
+	if err := json.NewDecoder(in.Body).Decode(&review); err != nil {
+		http.Error(out, "the body is not an AdmissionReview: "+err.Error(), http.StatusBadRequest)
+		return
+	}
+	request := review.Request
+	if request == nil {
+		http.Error(out, "the AdmissionReview has no request", http.StatusBadRequest)
+		return
+	}
+	response, err := w.respond(in.Context(), request)
+	if err != nil {
+		w.logger.Warn("could not repair", "kind", request.Kind.Kind, "namespace", request.Namespace, "name", request.Name, "error", err)
+	}
+	response.UID, response.Allowed = request.UID, true
+	out.Header().Set("Content-Type", "application/json")
+	if err := json.NewEncoder(out).Encode(admissionv1.AdmissionReview{TypeMeta: review.TypeMeta, Response: &response}); err != nil {
+		w.logger.Warn("could not answer the API server", "error", err)
+	}
+}
+
+func (w *Webhook) respond(ctx context.Context, admission *admissionv1.AdmissionRequest) (admissionv1.AdmissionResponse, error) {
+	var unchanged admissionv1.AdmissionResponse
+	writes := admission.Operation == admissionv1.Create || admission.Operation == admissionv1.Update
+	if !writes || admission.SubResource != "" || !w.policy.covers(admission.Namespace) {
+		return unchanged, nil
+	}
+	request, err := decode(admission)
+	if err != nil || !engine.IsRay(request.Object) {
+		return unchanged, err
+	}
+	// Most requests need no repair, and so no read of their namespace unless a constraint selects by it.
+	if w.policy.selectsNamespaces() {
+		if request.Namespace, err = w.policy.namespace(ctx, admission.Namespace); err != nil {
+			return unchanged, err
+		}
+	}
+	repaired, err := w.engine.Repair(ctx, request, engine.ForAdmission)
+	if err != nil || len(repaired.Patch) == 0 {
+		return unchanged, err
+	}
+	if ignored, err := w.policy.ignored(ctx, admission.Namespace); ignored || err != nil {
+		return unchanged, err
+	}
+	patch, err := json.Marshal(repaired.Patch)
+	if err != nil {
+		return unchanged, err
+	}
+	response := admissionv1.AdmissionResponse{Patch: patch, PatchType: ptr.To(admissionv1.PatchTypeJSONPatch)}
+	for _, note := range repaired.Notes {
+		response.Warnings = append(response.Warnings, "raygate repair: "+strings.Map(printable, note))
+	}
+	w.logger.Info("repaired", "kind", admission.Kind.Kind, "namespace", admission.Namespace, "name", admission.Name,
+		"dryRun", request.DryRun, "repairs", repaired.Notes)
+	return response, nil
+}
+
+// printable drops control characters, for which the API server would drop the whole warning.
+func printable(r rune) rune {
+	if unicode.IsControl(r) {
+		return -1
+	}
+	return r
+}
+
+func decode(admission *admissionv1.AdmissionRequest) (engine.Request, error) {
+	request := engine.Request{Object: &unstructured.Unstructured{}, UID: admission.UID, DryRun: ptr.Deref(admission.DryRun, false)}
+	if err := request.Object.UnmarshalJSON(admission.Object.Raw); err != nil {
+		return request, fmt.Errorf("object: %w", err)
+	}
+	request.Object.SetNamespace(admission.Namespace)
+	if admission.Operation == admissionv1.Update {
+		request.OldObject = &unstructured.Unstructured{}
+		if err := request.OldObject.UnmarshalJSON(admission.OldObject.Raw); err != nil {
+			return request, fmt.Errorf("oldObject: %w", err)
+		}
+	}
+	if admission.Options.Raw != nil {
+		// CreateOptions and UpdateOptions spell the field alike.
+		var options metav1.CreateOptions
+		if err := json.Unmarshal(admission.Options.Raw, &options); err != nil {
+			return request, fmt.Errorf("options: %w", err)
+		}
+		request.FieldManager = options.FieldManager
+	}
+	return request, nil
+}
