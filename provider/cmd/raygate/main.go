@@ -7,7 +7,10 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
+
+	"github.com/raygate/raygate/provider/internal/report"
 )
 
 // Exit statuses.
@@ -42,6 +45,8 @@ func run() int {
 	case errors.Is(err, errIncomplete):
 		return exitFailed
 	}
-	fmt.Fprintln(os.Stderr, "raygate:", err)
+	for line := range strings.SplitSeq(strings.TrimSpace("raygate: "+err.Error()), "\n") {
+		fmt.Fprintln(os.Stderr, report.Printable(line))
+	}
 	return exitFailed
 }

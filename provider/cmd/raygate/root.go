@@ -26,6 +26,10 @@ Exit status: 0 clean, 1 findings at or above --fail-on, 2 could not run.`,
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		newCheckCommand(),
+		newFixCommand(),
+		newAnswersCommand(),
+		newAuditCommand(),
 		newServeCommand(),
 		newDoctorCommand(),
 		newVersionCommand(),

@@ -17,8 +17,6 @@ type Document struct {
 	File *File
 	// Objects is empty for a document that is not for Kubernetes, and holds a List's items.
 	Objects []*Object
-	// Blank says that it holds no value, or an empty mapping.
-	Blank bool
 
 	fault   *yamltree.Error
 	secrets []*yamltree.Node
@@ -26,7 +24,7 @@ type Document struct {
 	patches []string
 }
 
-func (d *Document) parse(shapes *shapes, namespace string) {
+func (d *Document) parse(shapes *shapes) {
 	tree, err := yamltree.Parse(d.Text)
 	if err != nil {
 		if !d.isOtherJSON() {
@@ -35,7 +33,6 @@ func (d *Document) parse(shapes *shapes, namespace string) {
 		return
 	}
 	root := tree.Root
-	d.Blank = len(root.Content) == 0 && root.Kind != yamltree.Sequence && (root.Kind == yamltree.Mapping || root.Value() == nil)
 	if strings.HasPrefix(strings.ToLower(filepath.Base(d.File.Name)), "kustomization.") {
 		d.findPatches(root)
 	}
@@ -50,7 +47,7 @@ func (d *Document) parse(shapes *shapes, namespace string) {
 		d.collect(root, nil, "", "")
 	}
 	for _, object := range d.Objects {
-		object.inspect(shapes, namespace)
+		object.inspect(shapes, d.File.namespace)
 	}
 }
 
@@ -121,7 +118,7 @@ func (d *Document) findPatches(root *yamltree.Node) {
 		}
 		for _, item := range entry.Value.Resolve().Content {
 			if name := item.String("path") + item.Resolve().Text; name != "" {
-				d.patches = append(d.patches, realPath(filepath.Join(filepath.Dir(d.File.Name), name)))
+				d.patches = append(d.patches, RealPath(filepath.Join(filepath.Dir(d.File.Name), name)))
 			}
 		}
 	}

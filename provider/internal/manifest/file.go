@@ -32,15 +32,14 @@ type File struct {
 	Encoding  yamltree.Encoding
 	Documents []*Document
 
-	err error
+	namespace string
+	err       error
 	// lines gives the offset of each line, and secret the numbers of those that a Secret is written on.
 	lines  func() []int
 	secret func() map[int]bool
 }
 
 func (f *File) load(stdin io.Reader) {
-	f.lines = sync.OnceValue(f.findLines)
-	f.secret = sync.OnceValue(f.findSecrets)
 	if f.err != nil {
 		return
 	}
@@ -48,7 +47,15 @@ func (f *File) load(stdin io.Reader) {
 	if data, f.err = f.read(stdin); f.err != nil {
 		return
 	}
-	f.Text, f.Encoding, f.err = yamltree.Decode(data)
+	var text string
+	text, f.Encoding, f.err = yamltree.Decode(data)
+	f.split(text)
+}
+
+func (f *File) split(text string) {
+	f.Text = text
+	f.lines = sync.OnceValue(f.findLines)
+	f.secret = sync.OnceValue(f.findSecrets)
 	for _, span := range yamltree.Split(f.Text) {
 		f.Documents = append(f.Documents, &Document{File: f, Span: span})
 	}
@@ -116,23 +123,6 @@ func (f *File) findLines() []int {
 func (f *File) line(offset int) int {
 	line, _ := slices.BinarySearch(f.lines(), offset+1)
 	return line
-}
-
-func (f *File) findSecrets() map[int]bool {
-	lines := map[int]bool{}
-	for _, document := range f.Documents {
-		var mark func(*yamltree.Node)
-		mark = func(node *yamltree.Node) {
-			lines[f.line(document.Offset+node.Offset)] = true
-			if node.Kind == yamltree.Alias {
-				node.Target.Walk(mark)
-			}
-		}
-		for _, secret := range document.secrets {
-			secret.Walk(mark)
-		}
-	}
-	return lines
 }
 
 // place gives a finding the line, column and excerpt of an offset in the file.

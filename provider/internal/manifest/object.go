@@ -14,7 +14,7 @@ import (
 
 const rayGroup = "ray.io"
 
-// RayKinds lists the kinds that raygate judges.
+// RayKinds lists KubeRay's kinds.
 func RayKinds() []string { return []string{"RayCluster", "RayJob", "RayService", "RayCronJob"} }
 
 // Object is a Kubernetes object as kubectl would send it, with its namespace filled in.
@@ -36,10 +36,7 @@ type fault struct {
 	at      *yamltree.Node
 }
 
-// IsRay reports whether it is one of the kinds that raygate judges.
-func (o *Object) IsRay() bool {
-	return o.GroupVersionKind().Group == rayGroup && slices.Contains(RayKinds(), o.GetKind())
-}
+func (o *Object) isRay() bool { return o.GroupVersionKind().Group == rayGroup }
 
 // Subject starts the object's part of a report, with what is wrong in its text.
 func (o *Object) Subject() report.Subject {

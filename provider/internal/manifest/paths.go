@@ -51,12 +51,12 @@ func (f *finder) visit(name string, named bool) {
 	case err == nil && info.IsDir():
 		f.folder(name, named)
 	case named, hasManifestExtension(name) && (err != nil || info.Mode().IsRegular()):
-		f.add(realPath(name), &File{Name: name, Named: named, err: err})
+		f.add(RealPath(name), &File{Name: name, Named: named, err: err})
 	}
 }
 
 func (f *finder) folder(name string, named bool) {
-	resolved := realPath(name)
+	resolved := RealPath(name)
 	if _, seen := f.seen[resolved]; seen {
 		return
 	}
@@ -102,7 +102,8 @@ func hasManifestExtension(name string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
 }
 
-func realPath(name string) string {
+// RealPath is the same for every name of one file.
+func RealPath(name string) string {
 	if absolute, err := filepath.Abs(name); err == nil {
 		name = absolute
 	}

@@ -42,14 +42,17 @@ func Read(paths []string, options Options) (*Set, error) {
 	for _, name := range paths {
 		found.named(name)
 	}
-	each(found.files, func(file *File) { file.load(options.Stdin) })
+	each(found.files, func(file *File) {
+		file.namespace = cmp.Or(options.Namespace, "default")
+		file.load(options.Stdin)
+	})
 
 	var documents []*Document
 	for _, file := range found.files {
 		documents = append(documents, file.Documents...)
 	}
 	var known shapes
-	each(documents, func(document *Document) { document.parse(&known, cmp.Or(options.Namespace, "default")) })
+	each(documents, func(document *Document) { document.parse(&known) })
 
 	set := &Set{Files: found.files, Notes: found.notes}
 	for _, document := range documents {
@@ -70,7 +73,7 @@ func (s *Set) dropPatch(patch, kustomization *File) {
 	ray := false
 	for _, document := range patch.Documents {
 		for _, object := range document.Objects {
-			ray = ray || object.IsRay()
+			ray = ray || object.isRay()
 		}
 		document.Objects = nil
 	}
@@ -121,6 +124,17 @@ func (s *Set) State() []*unstructured.Unstructured {
 		state = append(state, object.Unstructured)
 	}
 	return state
+}
+
+// With returns the file as it would be read if it held text.
+func (f *File) With(text string) *File {
+	edited := &File{Name: f.Name, Stdin: f.Stdin, Named: f.Named, Encoding: f.Encoding, namespace: f.namespace}
+	edited.split(text)
+	var known shapes
+	for _, document := range edited.Documents {
+		document.parse(&known)
+	}
+	return edited
 }
 
 func each[T any](items []T, do func(T)) {

@@ -51,7 +51,7 @@ func (c *shapeCheck) slip(name string, shape reflect.Type) string {
 			return ""
 		}
 	}
-	if c.object.IsRay() {
+	if c.object.isRay() {
 		for _, home := range homes() {
 			if meant := nearest(name, home.sure); c.shapes.fields(home.shape)[meant] != nil {
 				return fmt.Sprintf("Put %q in %s", meant, home.place)

@@ -8,6 +8,7 @@ import (
 type jsonReport struct {
 	Version  int       `json:"version"`
 	Findings []Finding `json:"findings"`
+	Repairs  []Repair  `json:"repairs,omitempty"`
 	Notes    []string  `json:"notes"`
 	Summary  Summary   `json:"summary"`
 }
@@ -16,14 +17,22 @@ func (r *Report) writeJSON(w io.Writer) error {
 	out := jsonReport{Version: 1, Findings: []Finding{}, Notes: r.allNotes(), Summary: r.Summary()}
 	for _, subject := range r.Subjects {
 		for _, f := range subject.Findings {
-			// JSON's own escapes would not do: `jq -r` undoes them.
-			for _, text := range []*string{&f.Code, &f.Kind, &f.Namespace, &f.Name, &f.Field, &f.Message, &f.File} {
-				*text = Printable(*text)
-			}
+			spellOut(&f.Code, &f.Kind, &f.Namespace, &f.Name, &f.Field, &f.Message, &f.File)
 			out.Findings = append(out.Findings, f)
 		}
 	}
+	for _, repair := range r.Repairs {
+		spellOut(&repair.Kind, &repair.Namespace, &repair.Name, &repair.Message, &repair.File)
+		out.Repairs = append(out.Repairs, repair)
+	}
 	return encode(w, out)
+}
+
+// spellOut is needed because `jq -r` undoes JSON's own escapes.
+func spellOut(texts ...*string) {
+	for _, text := range texts {
+		*text = Printable(*text)
+	}
 }
 
 // allNotes adds, for the formats with no closing line, that nothing was checked.

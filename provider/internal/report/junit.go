@@ -51,14 +51,14 @@ func (r *Report) writeJUnit(w io.Writer, threshold Threshold) error {
 		}
 		var fault *junitFault
 		for _, f := range subject.Findings {
-			line := Printable(strings.TrimPrefix(f.place()+": "+string(f.Severity)+": "+f.Message, ": ")) + "\n"
+			line := Printable(strings.TrimPrefix(f.Place()+": "+string(f.Severity)+": "+f.Message, ": ")) + "\n"
 			failing := threshold.fails(f) || subject.Unjudged && f.Severity == Error
 			if !failing {
 				test.Output += line
 				continue
 			}
 			if fault == nil {
-				fault = &junitFault{Type: Printable(f.Code), Message: Printable(f.sentence())}
+				fault = &junitFault{Type: Printable(f.Code), Message: Printable(f.Sentence())}
 			}
 			fault.Text += line
 		}

@@ -19,13 +19,15 @@ const (
 	Warning Severity = "warning"
 )
 
-// Codes for faults in the input itself. The templates have all the others.
+// Codes for what the command line itself finds. The templates have all the others.
 const (
 	FileUnreadable = "file-unreadable"
 	FieldInvalid   = "field-invalid"
 	FieldUnknown   = "field-unknown"
 	KeyDuplicate   = "key-duplicate"
 	ReviewFailed   = "review-failed"
+	RepairRefused  = "repair-refused"
+	ListFailed     = "list-failed"
 )
 
 // Finding is one thing to tell the user. Its JSON is a compatibility promise.
@@ -73,15 +75,29 @@ func (s *Subject) Title() string {
 	switch {
 	case s.Kind == "":
 		return s.File
+	case s.Name == "":
+		return s.Kind
 	case s.Namespace == "":
 		return s.Kind + " " + s.Name
 	}
 	return s.Kind + " " + s.Namespace + "/" + s.Name
 }
 
+// Repair is a change that `raygate fix` made to an object, or would make.
+type Repair struct {
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	Message   string `json:"message"`
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Written   bool   `json:"written"`
+}
+
 // Report is the outcome of one run.
 type Report struct {
 	Subjects []Subject
+	Repairs  []Repair
 	// Notes say what was not checked.
 	Notes []string
 }
@@ -173,12 +189,13 @@ func (r *Report) Write(w io.Writer, style Style) error {
 	return fmt.Errorf("unknown output format %q", style.Format)
 }
 
-// sentence is the message without the code and field, which are printed beside it.
-func (f Finding) sentence() string {
+// Sentence is the message without the code and field, which are printed beside it.
+func (f Finding) Sentence() string {
 	return strings.TrimSuffix(strings.TrimPrefix(f.Message, f.Code+": "), " ["+f.Field+"]")
 }
 
-func (f Finding) place() string {
+// Place is "file:line", or as much of that as is known.
+func (f Finding) Place() string {
 	if f.Line == 0 {
 		return f.File
 	}

@@ -87,7 +87,7 @@ func (r *Report) writeSARIF(w io.Writer, version string) error {
 			}
 			run.Results = append(run.Results, sarifResult{
 				RuleID: id, RuleIndex: index, Level: f.Severity,
-				Message:   sarifMessage(subject.Title() + ": " + f.sentence()),
+				Message:   sarifMessage(subject.Title() + ": " + f.Sentence()),
 				Locations: []sarifLocation{locate(subject, f)},
 			})
 		}

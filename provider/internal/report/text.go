@@ -32,6 +32,13 @@ func (p *page) paint(style, text string) string {
 
 func (r *Report) writeText(w io.Writer, color bool) error {
 	p := &page{color: color}
+	for _, repair := range r.Repairs {
+		subject := Subject{Kind: repair.Kind, Namespace: repair.Namespace, Name: repair.Name}
+		fmt.Fprintf(p, "%s:%d: %s %s\n", Printable(repair.File), repair.Line, p.paint(green, "repaired"), Printable(subject.Title()+": "+repair.Message))
+	}
+	if len(r.Repairs) > 0 {
+		fmt.Fprintln(p)
+	}
 	for _, subject := range r.Subjects {
 		if len(subject.Findings) == 0 {
 			continue
@@ -46,6 +53,9 @@ func (r *Report) writeText(w io.Writer, color bool) error {
 		fmt.Fprintln(p, p.paint(faint, "Note: "+note))
 	}
 	p.summary(r.Summary())
+	if len(r.Repairs) > 0 && !r.Repairs[0].Written {
+		fmt.Fprintf(p, "That is after %s, which -w writes to the files.\n", Count(len(r.Repairs), "repair"))
+	}
 	_, err := io.WriteString(w, p.String())
 	return err
 }
@@ -57,14 +67,14 @@ func (p *page) finding(f Finding) {
 	}
 	p.WriteString("  ")
 	if f.File != "" {
-		p.WriteString(Printable(f.place()) + ": ")
+		p.WriteString(Printable(f.Place()) + ": ")
 	}
 	fmt.Fprintf(p, "%s %s\n", p.paint(style, string(f.Severity)), p.paint(bold, f.Code))
 	if f.Excerpt != "" {
 		fmt.Fprintf(p, "    %s %s\n", p.paint(faint, fmt.Sprintf("%d |", f.Line)), Printable(f.Excerpt))
 	}
-	fmt.Fprintf(p, "    %s\n", Printable(f.sentence()))
-	if f.Field != "" && !strings.Contains(f.sentence(), f.Field) {
+	fmt.Fprintf(p, "    %s\n", Printable(f.Sentence()))
+	if f.Field != "" && !strings.Contains(f.Sentence(), f.Field) {
 		fmt.Fprintf(p, "    %s\n", p.paint(faint, "at "+f.Field))
 	}
 }

@@ -38,7 +38,7 @@ func Apply(text string, patch []byte) (string, error) {
 		if reflect.DeepEqual(tree.Root.Value(), want) {
 			return text, nil
 		}
-		e := editor{source: source(text), style: style, firstOnly: tree.Aliases}
+		e := editor{Source: yamltree.Source(text), style: style, firstOnly: tree.Aliases}
 		if err := e.change(slot{node: tree.Root}, original, want, ""); err != nil {
 			return "", err
 		}
@@ -83,7 +83,7 @@ type splice struct {
 }
 
 type editor struct {
-	source
+	yamltree.Source
 	style     style
 	firstOnly bool
 	splices   []splice
@@ -101,11 +101,11 @@ func (e *editor) result() string {
 	var out strings.Builder
 	at := 0
 	for _, s := range e.splices {
-		out.WriteString(string(e.source[at:max(at, s.from)]))
+		out.WriteString(string(e.Source[at:max(at, s.from)]))
 		out.WriteString(s.text)
 		at = max(at, s.to)
 	}
-	return out.String() + string(e.source[at:])
+	return out.String() + string(e.Source[at:])
 }
 
 // change makes the slot's value want. It was original before any edit.

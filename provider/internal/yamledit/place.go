@@ -8,50 +8,50 @@ import (
 
 // replace writes value in place of the slot's node, keeping its anchor and its quotes.
 func (e *editor) replace(s slot, value any) {
-	from, to := e.start(s.node), e.end(s.node)
+	from, to := e.Start(s.node), e.End(s.node)
 	style := e.style
-	if e.is(from, `"'`) && s.node.Kind == yamltree.Scalar && !e.isEmpty(s.node) {
-		style.quote = e.source[from]
+	if e.Is(from, `"'`) && s.node.Kind == yamltree.Scalar && !e.IsEmpty(s.node) {
+		style.quote = e.Source[from]
 	}
 	block := !s.parent.Flow && isCollection(value)
 	switch {
 	case block && s.key != nil:
 		// The value moves to lines of its own, below any comment beside the key.
-		column := e.blockColumn(s.parent)
+		column := e.BlockColumn(s.parent)
 		e.splice(e.afterKey(s), to, "")
-		e.splice(e.lineEnd(to), e.lineEnd(to), strings.TrimSuffix("\n"+style.block(value, column+style.childIndent(value)), "\n"))
-	case block && !e.isEmpty(s.node) && from == s.node.Offset:
-		column := e.column(from)
+		e.splice(yamltree.LineEnd(e.Source, to), yamltree.LineEnd(e.Source, to), strings.TrimSuffix("\n"+style.block(value, column+style.childIndent(value)), "\n"))
+	case block && !e.IsEmpty(s.node) && from == s.node.Offset:
+		column := e.Column(from)
 		e.splice(from, to, strings.TrimSuffix(style.block(value, column)[column:], "\n"))
-	case e.isEmpty(s.node) && (from == 0 || !e.is(from-1, blanks)):
+	case e.IsEmpty(s.node) && (from == 0 || !e.Is(from-1, yamltree.Blanks)):
 		e.splice(from, to, " "+style.flow(value))
 	case s.key != nil && !s.node.Flow && len(s.node.Content) > 0:
 		e.splice(e.afterKey(s), to, " "+style.flow(value))
 	default:
-		e.splice(from, to, style.spread(value, e.indentation(from)))
+		e.splice(from, to, style.spread(value, e.Indentation(from)))
 	}
 }
 
 // afterKey is the offset past the key's colon, and past the value's anchor if it has one.
 func (e *editor) afterKey(s slot) int {
-	if at := e.afterProperties(s.node); at > s.node.Offset && e.is(s.node.Offset, "&") {
+	if at := e.AfterProperties(s.node); at > s.node.Offset && e.Is(s.node.Offset, "&") {
 		return at
 	}
-	return e.skip(e.end(s.key), blanks) + len(":")
+	return e.Skip(e.End(s.key), yamltree.Blanks) + len(":")
 }
 
 // extend adds a mapping's pairs, or a list's items, after the collection's last.
 func (e *editor) extend(node *yamltree.Node, added any) {
 	style := e.style
 	if node.Kind == yamltree.Sequence {
-		style = e.styleOfItem(last(node))
+		style = e.styleOfItem(node.Last())
 	}
 	if node.Flow {
 		e.extendFlow(node, added, style)
 		return
 	}
-	column := e.blockColumn(node)
-	end := e.blockEnd(node, column)
+	column := e.BlockColumn(node)
+	end := e.BlockEnd(node, column)
 	e.splice(end, end, strings.TrimSuffix("\n"+style.block(added, column), "\n"))
 }
 
@@ -60,39 +60,39 @@ func (e *editor) styleOfItem(item *yamltree.Node) style {
 	style := e.style
 	style.flowItems = item.Flow
 	if item.Kind == yamltree.Mapping && len(item.Content) > 0 {
-		item = last(item)
+		item = item.Last()
 	}
-	if at := e.start(item); item.Kind == yamltree.Scalar && !e.isEmpty(item) && e.is(at, `"'`) {
-		style.quote = e.source[at]
+	if at := e.Start(item); item.Kind == yamltree.Scalar && !e.IsEmpty(item) && e.Is(at, `"'`) {
+		style.quote = e.Source[at]
 	}
 	return style
 }
 
 func (e *editor) extendFlow(node *yamltree.Node, added any, style style) {
-	end := e.end(last(node))
-	previous := last(node)
+	end := e.End(node.Last())
+	previous := node.Last()
 	if node.Kind == yamltree.Mapping {
 		previous = node.Content[len(node.Content)-2]
 	}
-	if !e.isBracketed(node) {
+	if !e.IsBracketed(node) {
 		e.splice(node.Offset, node.Offset, "{")
 		e.splice(end, end, style.comma()+strings.Join(style.members(added, style.flow), style.comma())+"}")
 		return
 	}
-	indent := e.indentation(previous.Offset)
-	if len(indent) != e.column(previous.Offset) {
+	indent := e.Indentation(previous.Offset)
+	if len(indent) != e.Column(previous.Offset) {
 		e.splice(end, end, style.comma()+strings.Join(style.members(added, style.flow), style.comma()))
 		return
 	}
 	// One member a line. A comment stays with the member that it is beside.
 	render := func(value any) string { return style.spread(value, indent) }
-	if node.Kind == yamltree.Sequence && e.lineEnd(previous.Offset) >= end {
+	if node.Kind == yamltree.Sequence && yamltree.LineEnd(e.Source, previous.Offset) >= end {
 		render = style.flow
 	}
 	lines := "\n" + indent + strings.Join(style.members(added, render), ",\n"+indent)
-	lineEnd := e.lineEnd(end)
-	switch rest := strings.TrimSpace(string(e.source[end:lineEnd])); {
-	case e.skip(end, blanks+",") < lineEnd:
+	lineEnd := yamltree.LineEnd(e.Source, end)
+	switch rest := strings.TrimSpace(string(e.Source[end:lineEnd])); {
+	case e.Skip(end, yamltree.Blanks+",") < lineEnd:
 		e.splice(end, end, ","+lines)
 	case strings.HasPrefix(rest, ","):
 		e.splice(lineEnd, lineEnd, lines+",")

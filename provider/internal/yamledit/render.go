@@ -65,16 +65,16 @@ type style struct {
 
 // detectStyle takes the commonest indentation of each sort.
 func detectStyle(text string, tree *yamltree.Document) style {
-	s := source(text)
+	s := yamltree.Source(text)
 	found := style{newline: "\n", json: tree.JSON}
-	if end := s.lineEnd(0); end < len(s) {
-		found.newline = text[end:s.nextLine(0)]
+	if end := yamltree.LineEnd(s, 0); end < len(s) {
+		found.newline = text[end:yamltree.NextLine(s, 0)]
 	}
 	if root := tree.Root; tree.JSON && len(root.Content) > 0 {
 		first := root.Content[0]
-		found.tight = s.end(first)+len(":") == root.Content[1].Offset
-		if s.lineEnd(root.Offset) < first.Offset {
-			found.unit = strings.TrimPrefix(s.indentation(first.Offset), s.indentation(root.Offset))
+		found.tight = s.End(first)+len(":") == root.Content[1].Offset
+		if yamltree.LineEnd(s, root.Offset) < first.Offset {
+			found.unit = strings.TrimPrefix(s.Indentation(first.Offset), s.Indentation(root.Offset))
 		}
 	}
 	steps, dashes, items := map[int]int{}, map[int]int{}, map[int]int{}
@@ -83,10 +83,10 @@ func detectStyle(text string, tree *yamltree.Document) style {
 			switch value := node.Content[i]; {
 			case value.Flow:
 			case value.Kind == yamltree.Mapping:
-				steps[s.blockColumn(value)-s.blockColumn(node)]++
+				steps[s.BlockColumn(value)-s.BlockColumn(node)]++
 			case value.Kind == yamltree.Sequence:
-				dashes[s.blockColumn(value)-s.blockColumn(node)]++
-				items[max(s.column(value.Content[0].Offset)-s.blockColumn(value), 2)]++
+				dashes[s.BlockColumn(value)-s.BlockColumn(node)]++
+				items[max(s.Column(value.Content[0].Offset)-s.BlockColumn(value), 2)]++
 			}
 		}
 	})

@@ -79,22 +79,22 @@ func splitJSON(span Span) []Span {
 }
 
 // LineStart is the offset of the line that holds offset at.
-func LineStart(text string, at int) int {
-	return strings.LastIndexAny(text[:at], "\r\n") + 1
+func LineStart[T ~string](text T, at int) int {
+	return strings.LastIndexAny(string(text[:at]), "\r\n") + 1
 }
 
 // LineEnd is the offset of the first line break at or after offset at, or the text's length.
-func LineEnd(text string, at int) int {
-	if i := strings.IndexAny(text[at:], "\r\n"); i >= 0 {
+func LineEnd[T ~string](text T, at int) int {
+	if i := strings.IndexAny(string(text[at:]), "\r\n"); i >= 0 {
 		return at + i
 	}
 	return len(text)
 }
 
 // NextLine is the offset just past the line break that LineEnd finds.
-func NextLine(text string, at int) int {
+func NextLine[T ~string](text T, at int) int {
 	end := LineEnd(text, at)
-	if strings.HasPrefix(text[end:], "\r\n") {
+	if strings.HasPrefix(string(text[end:]), "\r\n") {
 		return end + 2
 	}
 	return min(end+1, len(text))

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"sigs.k8s.io/yaml"
+
+	"github.com/raygate/raygate/provider/internal/answers"
+	"github.com/raygate/raygate/provider/internal/judge"
+	"github.com/raygate/raygate/provider/internal/report"
+)
+
+func newAnswersCommand() *cobra.Command {
+	var flags judgeFlags
+	format := "yaml"
+	cmd := &cobra.Command{
+		Use:   "answers PATH...",
+		Short: "Print the lookups' answers as an inventory object for gator",
+		Long: `Answers makes the lookups that the manifests need and prints them as one object,
+from which the templates in templates/gator give their verdicts under stock gator.
+It is sorted and holds no credential, so it can be committed.
+
+It refuses input that gator would ignore or stop at. Findings do not change its
+exit status: 0 printed, 2 refused.`,
+		Example: `  raygate answers manifests/ > answers.yaml
+  gator test -f templates/gator -f constraints/enforce -f answers.yaml -f manifests/`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			command := refreshCommand(cmd, paths) + " > answers." + format
+			recording, err := withJudge(cmd, &flags, paths, func(j *judge.Judge) (answers.Recording, error) {
+				return answers.Record(cmd.Context(), j, paths, flags.namespace, command)
+			})
+			if err != nil {
+				return err
+			}
+			for _, line := range recording.Remarks {
+				cmd.PrintErrln(report.Printable(line))
+			}
+			if recording.Object == nil {
+				return errIncomplete
+			}
+			text, err := json.MarshalIndent(recording.Object, "", "  ")
+			if err == nil && format == "yaml" {
+				text, err = yaml.JSONToYAML(text)
+			}
+			if err == nil {
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), strings.TrimSuffix(string(text), "\n"))
+			}
+			return err
+		},
+	}
+	flags.registerForFiles(cmd)
+	choiceFlag(cmd, &format, "output", "o", "the object's format", "yaml", "json")
+	return cmd
+}
+
+// refreshCommand is the command line in one spelling, without what differs between machines.
+func refreshCommand(cmd *cobra.Command, paths []string) string {
+	var words []string
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			if flag.NoOptDefVal == value {
+				words = append(words, "--"+flag.Name)
+			} else if flag.Name != "kubeconfig" {
+				words = append(words, "--"+flag.Name+"="+shellWord(value))
+			}
+		}
+	})
+	for _, path := range slices.Sorted(slices.Values(paths)) {
+		words = append(words, shellWord(path))
+	}
+	return cmd.CommandPath() + " " + strings.Join(words, " ")
+}
+
+func shellWord(word string) string {
+	if regexp.MustCompile(`^[\w./:@=+-]+$`).MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

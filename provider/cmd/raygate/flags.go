@@ -1,0 +1,167 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+
+	"github.com/raygate/raygate/provider/internal/config"
+	"github.com/raygate/raygate/provider/internal/judge"
+	"github.com/raygate/raygate/provider/internal/report"
+)
+
+// judgeFlags are those of every command that judges objects.
+type judgeFlags struct {
+	live, complete, noRegistry, dockerLogin bool
+	namespace, constraints, config          string
+	kubeconfig, context                     string
+	platform                                config.Platform
+	exclude                                 []string
+	timeout                                 time.Duration
+
+	// rest is set by connect, under --live.
+	rest *rest.Config
+}
+
+func (f *judgeFlags) register(cmd *cobra.Command, namespaceUsage string) {
+	flags := cmd.Flags()
+	flags.StringVarP(&f.namespace, "namespace", "n", "", namespaceUsage)
+	flags.BoolVar(&f.noRegistry, "no-registry", false, "ask no registry")
+	flags.BoolVar(&f.dockerLogin, "docker-login", false, "use your docker login to learn whether a private image exists")
+	flags.StringVar(&f.constraints, "constraints", "", "use the constraints in this file or folder (`PATH`), not the built-in ones")
+	flags.StringVar(&f.config, "config", "", "raygate's configuration `FILE`")
+	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "the kubeconfig `FILE` (default: as kubectl)")
+	flags.StringVar(&f.context, "context", "", "the kubeconfig context's `NAME`")
+	flags.DurationVar(&f.timeout, "timeout", 30*time.Second, "how long one lookup may take before it counts as unknown")
+	choiceFlag(cmd, &f.platform, "platform", "", "the kind of cluster (default: detected)", config.PlatformKubernetes, config.PlatformOpenShift, config.PlatformAuto)
+}
+
+// registerForFiles is register for the commands that take paths.
+func (f *judgeFlags) registerForFiles(cmd *cobra.Command) {
+	f.register(cmd, "the `NAME` given to objects with no namespace (default: the kubeconfig's with --live, else default)")
+	cmd.Flags().BoolVar(&f.live, "live", false, "lay the files over the kubeconfig's cluster")
+	cmd.Flags().BoolVar(&f.complete, "assume-complete", false, "take what the files lack as missing, not as unknown")
+	cmd.Flags().StringArrayVar(&f.exclude, "exclude", nil, "leave out the files and folders that match this `GLOB` (repeatable)")
+	cmd.Args = func(cmd *cobra.Command, paths []string) error {
+		if len(paths) == 0 || slices.Contains(paths, "") {
+			return fmt.Errorf("name files or folders, or - for standard input; see '%s --help'", cmd.CommandPath())
+		}
+		return nil
+	}
+}
+
+func (f *judgeFlags) validate() error {
+	switch {
+	case f.live && f.complete:
+		return errors.New("--live and --assume-complete exclude each other: with --live the cluster says what exists")
+	case !f.live && f.kubeconfig+f.context != "":
+		return errors.New("--kubeconfig and --context need --live")
+	case f.timeout <= 0:
+		return errors.New("--timeout must be above zero")
+	case f.namespace != "" && len(validation.IsDNS1123Label(f.namespace)) > 0:
+		return fmt.Errorf("-n %q is not a namespace's name: use lower-case letters, digits and dashes", f.namespace)
+	}
+	return nil
+}
+
+// withJudge runs work with progress on standard error, which is clear again when it returns.
+func withJudge[T any](cmd *cobra.Command, f *judgeFlags, paths []string, work func(*judge.Judge) (T, error)) (result T, err error) {
+	if err := f.validate(); err != nil {
+		return result, err
+	}
+	// Rego makes much short-lived garbage, and a command can spare the memory.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
+	klog.SetSlogLogger(slog.New(slog.DiscardHandler))
+
+	options := judge.Options{Paths: paths, Complete: f.complete, NoRegistry: f.noRegistry, Constraints: f.constraints}
+	if options.Config, err = config.Load(f.config); err != nil {
+		return result, err
+	}
+	options.Config.Platform = cmp.Or(f.platform, options.Config.Platform)
+	options.Config.Login.Docker = options.Config.Login.Docker || f.dockerLogin
+	options.Config.Deadline.Duration = f.timeout
+	if f.live {
+		if err := f.connect(); err != nil {
+			return result, err
+		}
+	}
+	f.namespace = cmp.Or(f.namespace, "default")
+	options.Live, options.Read.Stdin, options.Read.Namespace, options.Read.Exclude = f.rest, cmd.InOrStdin(), f.namespace, f.exclude
+	options.Progress = report.StartProgress(cmd.ErrOrStderr(), isTerminal(cmd.ErrOrStderr()))
+	defer options.Progress.Stop()
+
+	j, err := judge.New(cmd.Context(), options)
+	if err != nil {
+		return result, err
+	}
+	defer j.Close()
+	return work(j)
+}
+
+// connect fails if the cluster is out of reach, which would otherwise make every fact unknown and pass.
+func (f *judgeFlags) connect() error {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = f.kubeconfig
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: f.context})
+	var err error
+	if f.rest, err = loader.ClientConfig(); clientcmd.IsEmptyConfig(err) {
+		return errors.New("no cluster is configured: set KUBECONFIG or pass --kubeconfig")
+	} else if err != nil {
+		return fmt.Errorf("reading the kubeconfig: %w", err)
+	}
+	if f.namespace == "" {
+		if f.namespace, _, err = loader.Namespace(); err != nil {
+			return fmt.Errorf("reading the kubeconfig: %w", err)
+		}
+	}
+	f.rest.QPS, f.rest.Timeout, f.rest.WarningHandlerWithContext = -1, f.timeout, rest.NoWarnings{}
+	client, err := discovery.NewDiscoveryClientForConfig(f.rest)
+	if err == nil {
+		_, err = client.ServerVersion()
+	}
+	if err != nil {
+		return fmt.Errorf("cannot use the cluster at %s: %w", f.rest.Host, err)
+	}
+	return nil
+}
+
+// choice is a flag that takes one of a few words.
+type choice[T ~string] struct {
+	value *T
+	words []string
+}
+
+func (c choice[T]) String() string { return string(*c.value) }
+func (c choice[T]) Type() string   { return strings.Join(c.words, "|") }
+
+func (c choice[T]) Set(word string) error {
+	if !slices.Contains(c.words, word) {
+		return fmt.Errorf("use one of %s", strings.Join(c.words, ", "))
+	}
+	*c.value = T(word)
+	return nil
+}
+
+func choiceFlag[T ~string](cmd *cobra.Command, value *T, name, shorthand, usage string, allowed ...T) {
+	flag := choice[T]{value: value}
+	for _, word := range allowed {
+		flag.words = append(flag.words, string(word))
+	}
+	cmd.Flags().VarP(flag, name, shorthand, usage)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(flag.words, cobra.ShellCompDirectiveNoFileComp)))
+}

@@ -1,0 +1,82 @@
+// Package answers writes the lookups' answers as an object for gator's inventory.
+package answers
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
+
+	"github.com/raygate/raygate/provider/internal/facts"
+)
+
+// The object's type and format.
+const (
+	APIVersion = "raygate.io/v1"
+	Kind       = "Answers"
+	Version    = 1
+)
+
+// Object is what the templates in templates/gator read.
+type Object struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Metadata   struct {
+		Name string `json:"name"`
+	} `json:"metadata"`
+	Version int `json:"version"`
+	// Namespace is for manifests that have none.
+	Namespace string `json:"namespace"`
+	// Command writes the object afresh.
+	Command string  `json:"command"`
+	Answers []Entry `json:"answers"`
+}
+
+// Entry is one question and its answer.
+type Entry struct {
+	Key   facts.Key `json:"key"`
+	Value any       `json:"value"`
+}
+
+// newObject sorts the items by key, leaving out what ties a key to one occasion.
+func newObject(items []externaldata.Item, namespace, command string) (*Object, error) {
+	entries := map[string]Entry{}
+	for _, item := range items {
+		key, err := facts.ParseKey(item.Key)
+		if err != nil {
+			return nil, err
+		}
+		if item.Error != "" {
+			return nil, fmt.Errorf("the %s lookup failed: %s", key.Lookup, item.Error)
+		}
+		key.Request, key.Period = "", 0
+		text, err := json.Marshal(key)
+		if err != nil {
+			return nil, err
+		}
+		entries[string(text)] = Entry{Key: key, Value: item.Value}
+	}
+	if len(entries) == 0 {
+		return nil, errors.New("no constraint applies to any of the Ray objects, so gator would pass having checked nothing")
+	}
+	object := &Object{APIVersion: APIVersion, Kind: Kind, Version: Version, Namespace: namespace, Command: command}
+	object.Metadata.Name = "raygate"
+	for _, text := range slices.Sorted(maps.Keys(entries)) {
+		object.Answers = append(object.Answers, entries[text])
+	}
+	return object, nil
+}
+
+// unknownPulls counts the pulls that could not be checked, which gator can only warn of.
+func (o *Object) unknownPulls() int {
+	count := 0
+	for _, entry := range o.Answers {
+		if pull, ok := entry.Value.(facts.Pull); ok && pull.Outcome == facts.PullUnknown {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,113 @@
+// Package audit judges the Ray objects that a cluster holds.
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
+
+	"github.com/raygate/raygate/provider/internal/judge"
+	"github.com/raygate/raygate/provider/internal/manifest"
+	"github.com/raygate/raygate/provider/internal/report"
+)
+
+// pageSize bounds memory: only one page of objects is held at a time.
+const pageSize = 250
+
+type run struct {
+	judge    *judge.Judge
+	workers  *errgroup.Group
+	subjects []*report.Subject
+}
+
+// Run judges the objects in a namespace, or with "" in all. A kind that the user may
+// not list is reported, and the others are still judged.
+func Run(ctx context.Context, j *judge.Judge, client dynamic.Interface, namespace string) (*report.Report, error) {
+	r := run{judge: j, workers: judge.Workers()}
+	served := false
+	var failure error
+	for _, kind := range manifest.RayKinds() {
+		resource := schema.GroupVersionResource{Group: "ray.io", Version: "v1", Resource: strings.ToLower(kind) + "s"}
+		err := eachPage(ctx, client.Resource(resource).Namespace(namespace), j.Progress, func(object *unstructured.Unstructured) { r.add(ctx, object) })
+		served = served || !apierrors.IsNotFound(err)
+		if apierrors.IsForbidden(err) {
+			subject := &report.Subject{Kind: kind, Namespace: namespace, Unjudged: true}
+			subject.Add(report.Finding{
+				Severity: report.Error, Code: report.ListFailed,
+				Message: fmt.Sprintf("%s: %v. Ask for that right, or name a namespace with -n.", report.ListFailed, err),
+			})
+			r.subjects = append(r.subjects, subject)
+		} else if err != nil && !apierrors.IsNotFound(err) {
+			failure = fmt.Errorf("listing %s: %w", resource.Resource, err)
+			break
+		}
+	}
+	if err := r.workers.Wait(); err != nil || failure != nil {
+		return nil, errors.Join(failure, err)
+	}
+	result := &report.Report{Notes: j.Notes()}
+	for _, subject := range r.subjects {
+		result.Subjects = append(result.Subjects, *subject)
+	}
+	switch {
+	case !served:
+		result.Notes = append(result.Notes, "The cluster serves none of the kinds of ray.io/v1. Is KubeRay installed?")
+	case len(r.subjects) == 0 && namespace != "":
+		result.Notes = append(result.Notes, fmt.Sprintf("Only namespace %q was searched. -A searches all.", namespace))
+	}
+	return result, nil
+}
+
+func (r *run) add(ctx context.Context, object *unstructured.Unstructured) {
+	subject := &report.Subject{Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName()}
+	r.subjects = append(r.subjects, subject)
+	r.workers.Go(func() error {
+		// No rule reads it, and it is often half of the object.
+		object.SetManagedFields(nil)
+		var outcome judge.Outcome
+		outcome.Findings, outcome.Err = r.judge.Audit(ctx, object)
+		outcome.AddTo(subject, func(f report.Finding) report.Finding {
+			f.Repairable = false // Only files can be.
+			return f
+		})
+		r.judge.Progress.Step()
+		return context.Cause(ctx)
+	})
+}
+
+func eachPage(ctx context.Context, client dynamic.ResourceInterface, progress *report.Progress, visit func(*unstructured.Unstructured)) error {
+	options := metav1.ListOptions{Limit: pageSize}
+	expected := 0
+	for {
+		page, err := client.List(ctx, options)
+		// A long audit outlives its snapshot, and is then offered a way on in a newer one.
+		var status *apierrors.StatusError
+		if apierrors.IsResourceExpired(err) && errors.As(err, &status) && status.ErrStatus.Continue != "" && status.ErrStatus.Continue != options.Continue {
+			options.Continue = status.ErrStatus.Continue
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		remaining := 0
+		if count := page.GetRemainingItemCount(); count != nil {
+			remaining = int(*count)
+		}
+		progress.Expect(len(page.Items) + remaining - expected)
+		expected = remaining
+		for i := range page.Items {
+			visit(&page.Items[i])
+		}
+		if options.Continue = page.GetContinue(); options.Continue == "" {
+			return nil
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package fix
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/raygate/raygate/provider/internal/manifest"
+	"github.com/raygate/raygate/provider/internal/report"
+)
+
+// Print writes the repaired files. One file keeps its encoding; several make one
+// UTF-8 stream of those that hold objects, fit for kubectl.
+func (p *Plan) Print(w io.Writer) error {
+	if len(p.Changes) == 1 {
+		file := p.Changes[0].After
+		data, err := file.Encoding.Encode(file.Text)
+		if err == nil {
+			_, err = w.Write(data)
+		}
+		return err
+	}
+	for _, change := range p.Changes {
+		if file := change.After; len(file.Objects()) > 0 {
+			text := strings.TrimSuffix(strings.TrimPrefix(file.Text, "\ufeff"), "\n")
+			if _, err := fmt.Fprintf(w, "---\n# Source: %s\n%s\n", report.Printable(file.Name), text); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Diff writes the repairs as a unified diff. For a terminal, control characters are spelled out.
+func (p *Plan) Diff(w io.Writer, terminal bool) error {
+	for _, change := range p.Changes {
+		if change.After == change.Before {
+			continue
+		}
+		name := report.Printable(filepath.ToSlash(change.Before.Name))
+		text := string(diff.Diff("a/"+name, []byte(change.Before.Redacted()), "b/"+name, []byte(change.After.Redacted())))
+		if text == "" {
+			text = "# The repairs to " + name + " are on a line that also holds a Secret.\n"
+		}
+		for line := range strings.Lines(text) {
+			if terminal {
+				line = report.Printable(strings.TrimRight(line, "\r\n")) + "\n"
+			}
+			if _, err := io.WriteString(w, line); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Write replaces each file that has repairs. One that fails does not stop the others.
+func (p *Plan) Write() error {
+	var failures []error
+	for _, change := range p.Changes {
+		if change.After == change.Before {
+			continue
+		}
+		if err := change.write(); err != nil {
+			failures = append(failures, fmt.Errorf("%s was not written: %w", change.Before.Name, err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// write renames a finished copy over the file, or over what it links to.
+func (c Change) write() error {
+	name := manifest.RealPath(c.Before.Name)
+	info, err := os.Stat(name)
+	if err != nil {
+		return err
+	}
+	if !info.Mode().IsRegular() {
+		return errors.New("it is not a regular file")
+	}
+	before, err := c.Before.Encoding.Encode(c.Before.Text)
+	if err != nil {
+		return err
+	}
+	after, err := c.After.Encoding.Encode(c.After.Text)
+	if err != nil {
+		return err
+	}
+	if now, err := os.ReadFile(name); err != nil {
+		return err
+	} else if !bytes.Equal(now, before) {
+		return errors.New("it has changed since it was read; run again")
+	}
+	draft, err := os.CreateTemp(filepath.Dir(name), ".raygate-*")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(draft.Name()) }()
+	keepOwner(draft, info)
+	_, err = draft.Write(after)
+	if err := errors.Join(err, draft.Chmod(info.Mode()), draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), name)
+}

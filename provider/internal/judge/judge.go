@@ -1,0 +1,201 @@
+// Package judge runs the templates over many objects for one command.
+package judge
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/rest"
+
+	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/config"
+	"github.com/raygate/raygate/provider/internal/engine"
+	"github.com/raygate/raygate/provider/internal/lookup"
+	"github.com/raygate/raygate/provider/internal/manifest"
+	"github.com/raygate/raygate/provider/internal/report"
+)
+
+// Options configures a Judge.
+type Options struct {
+	// Paths are the files to judge, which are also state.
+	Paths []string
+	Read  manifest.Options
+	// Live, if set, is the cluster under the files.
+	Live *rest.Config
+	// Complete says that what the files lack does not exist.
+	Complete   bool
+	NoRegistry bool
+	Config     config.Config
+	// Constraints is a file or folder to use in place of the enforcing constraints.
+	Constraints string
+	Progress    *report.Progress
+}
+
+// Judge is safe for concurrent use, and must be closed.
+type Judge struct {
+	Files    *manifest.Set
+	Progress *report.Progress
+
+	options    Options
+	engine     *engine.Engine
+	service    *lookup.Service
+	memory     *memory
+	namespaces *namespaces
+}
+
+// New reads the files while it compiles the templates.
+func New(ctx context.Context, options Options) (*Judge, error) {
+	constraints, err := readConstraints(options.Constraints)
+	if err != nil {
+		return nil, err
+	}
+	j := &Judge{Progress: options.Progress, options: options, memory: &memory{}}
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		j.engine, err = engine.New(ctx, engine.Options{Answerer: j.memory, Constraints: constraints})
+		return err
+	})
+	group.Go(func() (err error) {
+		j.Files, err = manifest.Read(options.Paths, options.Read)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	if j.namespaces, err = newNamespaces(constraints, j.Files.State(), options.Live); err != nil {
+		return nil, err
+	}
+	state, err := j.state()
+	if err != nil {
+		return nil, err
+	}
+	if j.service, err = lookup.New(lookup.Options{State: state, Config: options.Config, NoRegistry: options.NoRegistry}); err != nil {
+		return nil, err
+	}
+	j.memory.source = j.service
+	return j, nil
+}
+
+func (j *Judge) state() (cluster.State, error) {
+	files := cluster.NewFiles(j.Files.State(), j.options.Complete)
+	if j.options.Live == nil {
+		return files, nil
+	}
+	live, err := cluster.NewLive(j.options.Live)
+	if err != nil || len(j.options.Paths) == 0 {
+		return live, err
+	}
+	return cluster.Overlay(files, live), nil
+}
+
+// Close ends the lookups.
+func (j *Judge) Close() { j.service.Close() }
+
+// Workers returns a group that keeps all cores busy while some objects wait for a registry.
+func Workers() *errgroup.Group {
+	group := new(errgroup.Group)
+	group.SetLimit(16 + 2*runtime.GOMAXPROCS(0))
+	return group
+}
+
+func (j *Judge) request(ctx context.Context, object *unstructured.Unstructured) engine.Request {
+	return engine.Request{Object: object, Namespace: j.namespaces.get(ctx, object.GetNamespace())}
+}
+
+// Review judges an object as if it were being created.
+func (j *Judge) Review(ctx context.Context, object *unstructured.Unstructured) ([]engine.Finding, error) {
+	return j.engine.Review(ctx, j.request(ctx, object))
+}
+
+// Audit judges a stored object.
+func (j *Judge) Audit(ctx context.Context, object *unstructured.Unstructured) ([]engine.Finding, error) {
+	request := j.request(ctx, object)
+	request.Audit = true
+	return j.engine.Review(ctx, request)
+}
+
+// Repair works out the patch for an object in a file.
+func (j *Judge) Repair(ctx context.Context, object *unstructured.Unstructured) (engine.Repaired, error) {
+	return j.engine.Repair(ctx, j.request(ctx, object), engine.ForFiles)
+}
+
+// Outcome is what the templates said of one object, or why they could not.
+type Outcome struct {
+	engine.Repaired
+	Err error
+}
+
+// Outcomes holds one for each Ray object that was fit to judge.
+type Outcomes map[*manifest.Object]*Outcome
+
+// Each works out the outcome of every such object in the files.
+func (j *Judge) Each(ctx context.Context, decide func(context.Context, *unstructured.Unstructured) (engine.Repaired, error)) (Outcomes, error) {
+	outcomes := Outcomes{}
+	for _, object := range j.Files.Objects() {
+		if engine.IsRay(object.Unstructured) && !object.Invalid {
+			outcomes[object] = &Outcome{}
+		}
+	}
+	j.Progress.Expect(len(outcomes))
+	workers := Workers()
+	for object, outcome := range outcomes {
+		workers.Go(func() error {
+			if ctx.Err() == nil {
+				outcome.Repaired, outcome.Err = decide(ctx, object.Unstructured)
+				j.Progress.Step()
+			}
+			return context.Cause(ctx)
+		})
+	}
+	return outcomes, workers.Wait()
+}
+
+// Check judges the Ray objects in the files.
+func (j *Judge) Check(ctx context.Context) (*report.Report, error) {
+	outcomes, err := j.Each(ctx, func(ctx context.Context, object *unstructured.Unstructured) (engine.Repaired, error) {
+		findings, err := j.Review(ctx, object)
+		return engine.Repaired{Findings: findings}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return j.Report(j.Files.Files, outcomes), nil
+}
+
+// Report puts the outcomes and the files' own faults in the order of the files.
+func (j *Judge) Report(files []*manifest.File, outcomes Outcomes) *report.Report {
+	result := &report.Report{Notes: j.Notes()}
+	for _, file := range files {
+		if subject, faulty := file.Faults(); faulty {
+			result.Subjects = append(result.Subjects, subject)
+		}
+		for _, object := range file.Objects() {
+			subject := object.Subject()
+			if outcome := outcomes[object]; outcome != nil {
+				outcome.AddTo(&subject, object.Place)
+			}
+			if subject.Judged || len(subject.Findings) > 0 {
+				result.Subjects = append(result.Subjects, subject)
+			}
+		}
+	}
+	return result
+}
+
+// AddTo records the outcome, with each finding passed through place.
+func (o *Outcome) AddTo(subject *report.Subject, place func(report.Finding) report.Finding) {
+	subject.Judged, subject.Unjudged = o.Err == nil, o.Err != nil
+	if o.Err != nil {
+		subject.Add(place(report.Finding{
+			Severity: report.Error, Code: report.ReviewFailed, Message: fmt.Sprintf("%s: %v", report.ReviewFailed, o.Err),
+		}))
+	}
+	for _, f := range o.Findings {
+		subject.Add(place(report.Finding{
+			Severity: report.Severity(f.Severity), Code: f.Code, Field: f.Field, Message: f.Message, Repairable: len(f.Repair) > 0,
+		}))
+	}
+}

@@ -1,0 +1,59 @@
+package judge
+
+import (
+	"context"
+	"sync"
+
+	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
+
+	"github.com/raygate/raygate/provider/internal/engine"
+)
+
+// memory asks each key once in a run, so that objects with the same question get the
+// same answer, and keeps the answers.
+type memory struct {
+	source engine.Answerer
+	// asked holds a *recollection for each key.
+	asked sync.Map
+}
+
+// recollection's item may be read once ready is closed.
+type recollection struct {
+	ready chan struct{}
+	item  externaldata.Item
+}
+
+func (m *memory) Answer(ctx context.Context, keys []string) []externaldata.Item {
+	all := make([]*recollection, len(keys))
+	var mine []*recollection
+	var unasked []string
+	for i, key := range keys {
+		known, asked := m.asked.LoadOrStore(key, &recollection{ready: make(chan struct{})})
+		if all[i] = known.(*recollection); !asked {
+			mine, unasked = append(mine, all[i]), append(unasked, key)
+		}
+	}
+	if len(unasked) > 0 {
+		for i, item := range m.source.Answer(ctx, unasked) {
+			mine[i].item = item
+			close(mine[i].ready)
+		}
+	}
+	items := make([]externaldata.Item, len(keys))
+	for i, known := range all {
+		<-known.ready
+		items[i] = known.item
+	}
+	return items
+}
+
+// Answers lists, in no order, all that the templates have asked.
+func (j *Judge) Answers() []externaldata.Item {
+	var items []externaldata.Item
+	for _, value := range j.memory.asked.Range {
+		known := value.(*recollection)
+		<-known.ready
+		items = append(items, known.item)
+	}
+	return items
+}

@@ -1,0 +1,40 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/raygate/raygate/provider/internal/facts"
+)
+
+// Notes say what the run has not checked, since no finding does.
+func (j *Judge) Notes() []string {
+	notes := slices.Concat(j.Files.Notes, j.namespaces.notes())
+	answers := j.Answers()
+	if len(answers) == 0 {
+		return notes
+	}
+	if j.options.NoRegistry {
+		notes = append(notes, "No registry was asked (--no-registry), so images may be missing or private.")
+	}
+	if j.options.Live != nil || j.options.Complete {
+		return notes
+	}
+	var noOperator, noNodes bool
+	for _, item := range answers {
+		switch answer := item.Value.(type) {
+		case facts.FinalizerRBAC:
+			noOperator = noOperator || answer.Discovery == facts.OperatorNotGiven
+		case facts.Cluster:
+			noNodes = noNodes || len(answer.Platforms) == 0
+		}
+	}
+	unchecked := []string{"any ServiceAccount, Secret or ImageStream that they lack"}
+	if noOperator {
+		unchecked = append(unchecked, "the operator's finalizer rights")
+	}
+	if noNodes {
+		unchecked = append(unchecked, "the nodes' platforms")
+	}
+	return append(notes, "The files are only part of a cluster. Not checked: "+strings.Join(unchecked, "; ")+". Use --live or --assume-complete.")
+}
