@@ -66,7 +66,7 @@ func ParseKey(text string) (Key, error) {
 	if err := decoder.Decode(&key); err != nil {
 		return Key{}, fmt.Errorf("key is not a lookup's JSON object: %w", err)
 	}
-	if len(bytes.TrimSpace([]byte(text[decoder.InputOffset():]))) > 0 {
+	if len(bytes.Trim([]byte(text[decoder.InputOffset():]), " \t\r\n")) > 0 {
 		return Key{}, errors.New("key has text after its JSON object")
 	}
 	return key, key.validate()

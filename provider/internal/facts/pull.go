@@ -67,7 +67,7 @@ type Pull struct {
 	// Secret is the one that worked, if one did.
 	Secret string `json:"secret,omitempty"`
 	// NeedsSecret says that the pull was also tried without the account's secrets, and
-	// refused. That is tried only where an operator swaps the head's account.
+	// refused with no way in for nodes. That is tried only where an operator swaps the head's account.
 	NeedsSecret bool `json:"needsSecret,omitempty"`
 	// Refused are the pod's secrets that matched the image and were turned down.
 	Refused []string `json:"refused,omitempty"`

@@ -71,22 +71,20 @@ func (s *scope) pullAsWritten(ctx context.Context, key facts.Key) facts.Pull {
 func (p *puller) fromRegistries(ctx context.Context, pull *facts.Pull) {
 	tried := p.resolve(ctx, keyring.Lookup(p.image.Repository(), p.pod.secrets...))
 	pull.Outcome, pull.Detail, pull.Refused = tried.Outcome, tried.Detail, tried.refused
-	if tried.Outcome == facts.PullUnknown {
-		return
-	}
-
-	ctx, cancel := p.forExtras(ctx)
+	extras, cancel := p.forExtras(ctx)
 	defer cancel()
-	if tried.Outcome == facts.PullWorks {
-		p.describe(ctx, pull, tried)
-		return
+	switch tried.Outcome {
+	case facts.PullWorks:
+		p.describe(extras, pull, tried)
+	case facts.PullUnauthorized:
+		pull.NodeAccess = p.nodeAccess(ctx, tried)
+		tried = p.explainRefusal(extras, pull, tried)
 	}
-	pull.NodeAccess = p.nodeAccess(ctx, tried)
-	if tried.Outcome == facts.PullUnauthorized {
-		tried = p.explainRefusal(ctx, pull, tried)
-	}
-	if pull.Outcome == facts.PullNotFound && p.image.Digest == "" && !tried.private {
-		pull.NearTags = p.service.registry.NearTags(ctx, tried.request)
+	if pull.Outcome == facts.PullNotFound {
+		pull.NodeAccess = p.otherRoute(ctx, tried)
+		if p.image.Digest == "" && !tried.private {
+			pull.NearTags = p.service.registry.NearTags(extras, tried.request)
+		}
 	}
 }
 
@@ -96,8 +94,9 @@ func (p *puller) describe(ctx context.Context, pull *facts.Pull, tried attempt) 
 	if found := tried.name.Repository(); found != pull.Repository {
 		pull.FoundIn = found
 	}
-	if p.pod.inherited && tried.secret != "" && !p.declared(tried.name) && p.swapsHeadAccount(ctx) {
-		pull.NeedsSecret = p.resolve(ctx, nil).Outcome == facts.PullUnauthorized
+	if p.pod.inherited && tried.secret != "" && p.swapsHeadAccount(ctx) {
+		without := p.resolve(ctx, nil)
+		pull.NeedsSecret = without.Outcome == facts.PullUnauthorized && p.nodeAccess(ctx, without) == ""
 	}
 	pull.Platforms = p.service.registry.Platforms(ctx, tried.request, tried.Manifest)
 	if len(pull.Platforms) == 0 || p.image.Digest != "" {

@@ -20,14 +20,13 @@ func (p *puller) globalSecret(ctx context.Context) keyring.Secret {
 	return p.decodeSecret(ctx, "openshift-config", "pull-secret")
 }
 
-// nodeAccess returns the way in that could overturn a failure. Of several it is the one
+// nodeAccess returns the way in that could overturn a refusal. Of several it is the one
 // that could overturn most, except that a declared login silences a refusal.
 func (p *puller) nodeAccess(ctx context.Context, tried attempt) facts.NodeAccess {
-	refused := tried.Outcome == facts.PullUnauthorized
-	if refused && p.declared(tried.name) {
+	if p.declared(tried.name) {
 		return facts.NodeDeclared
 	}
-	if access := p.otherRoute(ctx, tried); access != "" || !refused {
+	if access := p.otherRoute(ctx, tried); access != "" {
 		return access
 	}
 	return p.nodeLogin(ctx, tried.name)

@@ -66,7 +66,7 @@ func (p *puller) explainRefusal(ctx context.Context, pull *facts.Pull, refusal a
 		}
 	}
 	if len(pull.WouldWork) == 0 && missing.Outcome != "" {
-		pull.Outcome, pull.NodeAccess = facts.PullNotFound, p.otherRoute(ctx, refusal)
+		pull.Outcome, missing.unseen = facts.PullNotFound, refusal.unseen
 		return missing
 	}
 	// Where nodes log in, the pod's secrets make no difference.

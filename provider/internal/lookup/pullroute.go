@@ -158,7 +158,10 @@ func (p *puller) tryRepository(ctx context.Context, ref image.Reference, matches
 			}
 		}
 	}
-	best.refused = distinctNames(refused)
+	// A secret with several matching keys is turned down only if all of them are.
+	best.refused = slices.DeleteFunc(distinctNames(refused), func(name string) bool {
+		return name == best.secret && best.Outcome != facts.PullUnauthorized
+	})
 	return best
 }
 

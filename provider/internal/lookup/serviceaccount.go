@@ -1,7 +1,6 @@
 package lookup
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -52,8 +51,8 @@ type podSecrets struct {
 
 func (s *scope) podSecrets(ctx context.Context, key facts.Key) podSecrets {
 	pod := podSecrets{account: facts.ServiceAccount{State: facts.Missing}, inherited: len(key.Secrets) == 0}
-	if key.Account != "" || !key.NewAccount {
-		pod.account, pod.secrets = s.accountWithSecrets(ctx, key.Namespace, cmp.Or(key.Account, "default"))
+	if name := accountOf(key); name != "" {
+		pod.account, pod.secrets = s.accountWithSecrets(ctx, key.Namespace, name)
 	}
 	if !pod.inherited {
 		pod.secrets = s.decodeSecrets(ctx, key.Namespace, key.Secrets)

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"net/http"
+	"net/url"
 	"strings"
 )
 
@@ -40,6 +41,20 @@ func parseChallenge(header http.Header) challenge {
 		}
 	}
 	return basic
+}
+
+// staysWith says whether the token service is in the registry's own domain. Any other may be one
+// repository's alone, as behind a proxy for several registries, and gets no other's credential.
+func (c *challenge) staysWith(registry string) bool {
+	if c.scheme == schemeBasic {
+		return true
+	}
+	realm, err := url.Parse(c.realm)
+	if err != nil {
+		return false
+	}
+	service, own := "."+realm.Hostname(), "."+(&url.URL{Host: registry}).Hostname()
+	return strings.HasSuffix(service, own) || strings.HasSuffix(own, service)
 }
 
 func (c *challenge) set(name, value string) {

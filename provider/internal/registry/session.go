@@ -127,7 +127,7 @@ func (s *session) do(ctx context.Context, method, path string) (response, error)
 func (s *session) guess(ctx context.Context) {
 	if cached, ok := s.client.tokens.GetIfPresent(s.tokenKey()); ok && s.client.now().Sub(cached.issued) < tokenLife {
 		s.token = cached
-	} else if c := s.habits().challenge; c.scheme != "" {
+	} else if c := s.habits().challenge; c.scheme != "" && (s.Credential.Anonymous() || c.staysWith(s.Image.Host)) {
 		var err error
 		// login keeps the error, for the case that the registry does make this challenge.
 		if s.token, err = s.login(ctx, c); err != nil && !errors.Is(err, errLoginRefused) {
