@@ -26,13 +26,7 @@ type puller struct {
 
 func (s *scope) pull(ctx context.Context, key facts.Key) facts.Pull {
 	pull := s.pullAsWritten(ctx, key)
-	if stream := pull.Stream; stream != nil && !stream.Internal && stream.PullSpec != "" {
-		ctx, cancel := s.forExtras(ctx)
-		defer cancel()
-		key.Image = stream.PullSpec
-		resolved := s.pullAsWritten(ctx, key)
-		stream.Resolved, stream.ResolvedWith = resolved.Outcome, resolved.WouldWork
-	}
+	s.resolveStream(ctx, key, pull.Stream)
 	return pull
 }
 

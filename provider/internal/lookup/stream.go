@@ -22,7 +22,20 @@ func (s *scope) imageStream(ctx context.Context, key facts.Key) facts.ImageStrea
 		return facts.ImageStream{State: facts.Missing}
 	}
 	s.judgeStream(ctx, key, ref, &stream)
+	s.resolveStream(ctx, key, &stream)
 	return stream
+}
+
+// resolveStream tries the pull that a bare name stands for.
+func (s *scope) resolveStream(ctx context.Context, key facts.Key, stream *facts.ImageStream) {
+	if stream == nil || stream.Internal || stream.PullSpec == "" {
+		return
+	}
+	ctx, cancel := s.forExtras(ctx)
+	defer cancel()
+	key.Image = stream.PullSpec
+	resolved := s.pullAsWritten(ctx, key)
+	stream.Resolved, stream.ResolvedWith = resolved.Outcome, resolved.WouldWork
 }
 
 // stream returns nil unless the key's image is in the internal registry, or is the bare name

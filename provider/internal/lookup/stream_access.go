@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
-	"sync"
 
 	imagev1 "github.com/openshift/api/image/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -72,24 +71,26 @@ func (s *scope) streamAccess(ctx context.Context, key facts.Key, host string, st
 	return result
 }
 
-// bearers are in the order that the kubelet tries them. doubt is set if the pod may have others.
+// bearers are the accounts whose tokens the pod has for the repository. doubt is set if it may have others.
 func (s *scope) bearers(ctx context.Context, key facts.Key, repository string) (bearers []bearer, doubt error) {
-	secrets, doubt := s.secretsOfPod(ctx, key)
+	pod := s.podSecrets(ctx, key)
+	if unread := pod.doubt(); unread != "" {
+		doubt = errors.New(unread)
+	}
 	own, ownGenerated := accountOf(key), false
-	for _, secret := range secrets {
-		decoded, account := keyring.Decode(secret), generatedFor(secret)
-		matches := len(keyring.Lookup(repository, decoded)) > 0
+	for _, secret := range pod.secrets {
+		account, matches := s.generatedFor(ctx, secret), len(keyring.Lookup(repository, secret)) > 0
 		ownGenerated = ownGenerated || account != "" && account == own
 		switch {
 		case account == "" && matches:
 			doubt = cmp.Or(doubt, fmt.Errorf("OpenShift did not generate Secret %q, so raygate cannot tell whose token it holds", secret.Name))
 		// OpenShift creates the Secret empty, and fills it a moment later.
-		case account != "" && (matches || len(decoded.Hosts) == 0):
+		case account != "" && (matches || len(secret.Hosts) == 0):
 			bearers = append(bearers, bearer{cluster.Account{Namespace: key.Namespace, Name: account}, secret.Name})
 		}
 	}
 	// Every account gets one, so an account without is only new.
-	if len(key.Secrets) == 0 && !ownGenerated {
+	if pod.inherited && !ownGenerated {
 		bearers = append(bearers, bearer{account: cluster.Account{Namespace: key.Namespace, Name: own}})
 	}
 	return bearers, doubt
@@ -97,45 +98,15 @@ func (s *scope) bearers(ctx context.Context, key facts.Key, repository string) (
 
 // generatedFor names the account that OpenShift generated the Secret for. The annotations can be
 // forged, but only to name an account of the same namespace, which the pod could run as anyway.
-func generatedFor(secret *corev1.Secret) string {
-	if secret.Type != corev1.SecretTypeDockercfg {
+func (s *scope) generatedFor(ctx context.Context, secret keyring.Secret) string {
+	stored := s.readSecret(ctx, s.namespace, secret.Name).Object
+	if stored == nil || stored.Type != corev1.SecretTypeDockercfg {
 		return ""
 	}
 	return cmp.Or(
-		secret.Annotations["openshift.io/internal-registry-auth-token.service-account"], // From 4.16.
-		secret.Annotations[corev1.ServiceAccountNameKey],
+		stored.Annotations["openshift.io/internal-registry-auth-token.service-account"], // From 4.16.
+		stored.Annotations[corev1.ServiceAccountNameKey],
 	)
-}
-
-// secretsOfPod reads the pod's own secrets, or else its account's. doubt is set if some could not be read.
-func (s *scope) secretsOfPod(ctx context.Context, key facts.Key) (secrets []*corev1.Secret, doubt error) {
-	names := slices.Clone(key.Secrets)
-	if name := accountOf(key); len(names) == 0 && name != "" {
-		account := s.readAccount(ctx, key.Namespace, name)
-		if account.State == facts.Unknown {
-			return nil, fmt.Errorf("ServiceAccount %q could not be read: %s", name, account.Detail)
-		}
-		if account.State == facts.Present {
-			for _, listed := range account.Object.ImagePullSecrets {
-				names = append(names, listed.Name)
-			}
-		}
-	}
-	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
-	reads := make([]cluster.Read[corev1.Secret], len(names))
-	var group sync.WaitGroup
-	for i, name := range names {
-		group.Go(func() { reads[i] = s.readSecret(ctx, key.Namespace, name) })
-	}
-	group.Wait()
-	for i, read := range reads {
-		if read.State == facts.Present {
-			secrets = append(secrets, read.Object)
-		} else if read.State == facts.Unknown && doubt == nil {
-			doubt = fmt.Errorf("pull secret %q could not be read: %s", names[i], read.Detail)
-		}
-	}
-	return secrets, doubt
 }
 
 // isRegistryAddress recognises the internal registry's Service IP, which only the generated secrets give.
@@ -143,8 +114,7 @@ func (s *scope) isRegistryAddress(ctx context.Context, key facts.Key, ref image.
 	if _, err := netip.ParseAddrPort(ref.Host); err != nil {
 		return false
 	}
-	secrets, _ := s.secretsOfPod(ctx, key)
-	return slices.ContainsFunc(secrets, func(secret *corev1.Secret) bool {
-		return generatedFor(secret) != "" && len(keyring.Lookup(ref.Repository(), keyring.Decode(secret))) > 0
+	return slices.ContainsFunc(s.podSecrets(ctx, key).secrets, func(secret keyring.Secret) bool {
+		return s.generatedFor(ctx, secret) != "" && len(keyring.Lookup(ref.Repository(), secret)) > 0
 	})
 }
