@@ -3,8 +3,14 @@ package stack
 import (
 	"context"
 	_ "embed"
+	"fmt"
 	"path/filepath"
+	"slices"
 
+	authorizationv1 "k8s.io/api/authorization/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"github.com/raygate/raygate/test/process"
@@ -15,6 +21,7 @@ import (
 const (
 	OperatorNamespace = "ray-system"
 	OperatorAccount   = "kuberay-operator"
+	OperatorUser      = "system:serviceaccount:" + OperatorNamespace + ":" + OperatorAccount
 )
 
 var (
@@ -33,14 +40,61 @@ func (c *Cluster) InstallKubeRay(ctx context.Context) error {
 	if err := c.installCRDs(filepath.Join(dir, "config", "crd", "bases")); err != nil {
 		return err
 	}
-	role, err := Read(filepath.Join(dir, "config", "rbac", "role.yaml"))
+	operator, err := Operator(ctx)
 	if err != nil {
 		return err
 	}
-	if err := c.Apply(ctx, role...); err != nil {
+	return c.Apply(ctx, operator...)
+}
+
+// Operator returns the objects of an installed operator, KubeRay's own ClusterRole first.
+func Operator(ctx context.Context) ([]*unstructured.Unstructured, error) {
+	dir, err := tools.ModuleDir(ctx, tools.KubeRayModule)
+	if err != nil {
+		return nil, err
+	}
+	role, err := Read(filepath.Join(dir, "config", "rbac", "role.yaml"))
+	if err != nil {
+		return nil, err
+	}
+	rest, err := Decode([]byte(operatorManifest))
+	return append(role, rest...), err
+}
+
+// WithholdFromOperator gives the operator KubeRay's own role but for some resources, such as "rayclusters/finalizers".
+// With none, the role is whole again.
+func (c *Cluster) WithholdFromOperator(ctx context.Context, resources ...string) error {
+	operator, err := Operator(ctx)
+	if err != nil {
 		return err
 	}
-	return c.ApplyYAML(ctx, operatorManifest)
+	var role rbacv1.ClusterRole
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(operator[0].Object, &role); err != nil {
+		return err
+	}
+	for i, rule := range role.Rules {
+		role.Rules[i].Resources = slices.DeleteFunc(rule.Resources, func(name string) bool { return slices.Contains(resources, name) })
+	}
+	role.Rules = slices.DeleteFunc(role.Rules, func(rule rbacv1.PolicyRule) bool { return len(rule.Resources) == 0 })
+	if err := c.put(ctx, &role); err != nil {
+		return err
+	}
+	// The authorizer learns of a role a moment after it is stored.
+	return process.Await(ctx, "the operator's role to take effect", func() error {
+		for _, owner := range []string{"rayclusters", "rayjobs", "rayservices"} {
+			review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
+				User:               OperatorUser,
+				ResourceAttributes: &authorizationv1.ResourceAttributes{Verb: "update", Group: "ray.io", Resource: owner, Subresource: "finalizers"},
+			}}
+			if err := c.Client.Create(ctx, review); err != nil {
+				return err
+			}
+			if review.Status.Allowed == slices.Contains(resources, owner+"/finalizers") {
+				return fmt.Errorf("%s/finalizers: allowed is %t", owner, review.Status.Allowed)
+			}
+		}
+		return nil
+	})
 }
 
 // InstallOpenShift makes the cluster pass for OpenShift: ImageStreams, the Image config, the role

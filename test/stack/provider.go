@@ -1,7 +1,6 @@
 package stack
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/tls"
@@ -12,6 +11,8 @@ import (
 	"maps"
 	"net/http"
 	"os"
+	"strconv"
+	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -31,6 +32,9 @@ const (
 	RepairWebhook     = "raygate"
 )
 
+// LookupCalls is the metric that counts Gatekeeper's answered calls.
+const LookupCalls = `raygate_provider_requests_total{code="200",endpoint="lookup"}`
+
 // providerTimeout lies between the deadline that the stack configures and webhookTimeout.
 const providerTimeout = 25
 
@@ -43,8 +47,8 @@ type ProviderOptions struct {
 	Config string
 	// Env is added to the environment. It should hold a registry.Server's, or the provider reaches the real network.
 	Env []string
-	// APIServer is the URL by which the provider reaches the API server, if not the cluster's own.
-	APIServer string
+	// Detour, if set, is given the API server's URL and returns the one that the provider is to use.
+	Detour func(apiServer string) string
 	// Repair registers the repair webhook.
 	Repair bool
 }
@@ -73,7 +77,11 @@ func (g *Gatekeeper) StartProvider(ctx context.Context, options ProviderOptions)
 	if err := c.ApplyYAML(ctx, providerManifest); err != nil {
 		return nil, err
 	}
-	kubeconfig, err := c.accountKubeconfig(ctx, cmp.Or(options.APIServer, c.Config.Host), ProviderNamespace, ProviderName)
+	server := c.Config.Host
+	if options.Detour != nil {
+		server = options.Detour(server)
+	}
+	kubeconfig, err := c.accountKubeconfig(ctx, server, ProviderNamespace, ProviderName)
 	if err != nil {
 		return nil, err
 	}
@@ -188,6 +196,20 @@ func (p *Provider) Transport() (*http.Transport, error) {
 // Metrics returns the provider's metrics as text.
 func (p *Provider) Metrics(ctx context.Context) (string, error) {
 	return get(ctx, http.DefaultClient, p.OpsURL+"/metrics")
+}
+
+// Metric returns one series, written as in the metrics' text: `name{a="b"}`.
+func (p *Provider) Metric(ctx context.Context, series string) (float64, error) {
+	text, err := p.Metrics(ctx)
+	if err != nil {
+		return 0, err
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		if value, ok := strings.CutPrefix(line, series+" "); ok {
+			return strconv.ParseFloat(value, 64)
+		}
+	}
+	return 0, fmt.Errorf("the provider has no metric %s", series)
 }
 
 func providerObject(name, url string, ca []byte, timeout int64) *unstructured.Unstructured {
