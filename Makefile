@@ -6,7 +6,7 @@ OPA := go tool opa
 REGO := policies/lib $(wildcard policies/ray*)
 CAPABILITIES := .tools/capabilities.json
 
-.PHONY: help build generate test test-rego test-go lint $(CAPABILITIES)
+.PHONY: help build generate image push test test-rego test-go lint $(CAPABILITIES)
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -16,6 +16,15 @@ build: ## Build bin/raygate
 
 generate: ## Write templates/, constraints/ and the plain manifests from their sources
 	go run ./policies/generate
+	deploy/generate.sh
+
+ARCH ?= amd64,arm64
+
+image: ## Build the container image into dist/image; ARCH=amd64 builds one architecture
+	go run ./deploy/image -arch $(ARCH)
+
+push: ## Build the image and push it to IMAGE=REGISTRY/REPOSITORY:TAG
+	go run ./deploy/image -arch $(ARCH) -push $(or $(IMAGE),$(error set IMAGE=REGISTRY/REPOSITORY:TAG))
 
 test: test-rego test-go ## Run every test that needs no root
 

@@ -53,6 +53,10 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
+	if settings.Login.Docker {
+		log.Warn("ignoring login.docker, which is for the command line")
+		settings.Login.Docker = false
+	}
 	restConfig, err := serverRESTConfig(flags.kubeconfig, "")
 	if err != nil {
 		return err
