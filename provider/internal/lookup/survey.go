@@ -4,6 +4,7 @@ import (
 	"context"
 	"reflect"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/raygate/raygate/provider/internal/cluster"
@@ -51,6 +52,12 @@ func (s *snapshot[T]) reuse() time.Duration {
 		return minReuse
 	}
 	return min(max(reuseFactor*s.cost(), minReuse), maxReuse)
+}
+
+// stale is soon true of a failed read, so that answers recover with the API server.
+func (s *snapshot[T]) stale() bool {
+	age := time.Since(s.ended)
+	return age > staleFactor*s.reuse() || s.err != nil && age > s.reuse()
 }
 
 func (s *survey[T]) latest() *snapshot[T] {
@@ -116,7 +123,7 @@ func (s *survey[T]) get(ctx context.Context, from *scope) (T, error) {
 			return none, cluster.ErrLate
 		}
 	case s.service.files != nil:
-	case time.Since(last.ended) > staleFactor*last.reuse() && !from.hasConsulted(s):
+	case last.stale() && !from.hasConsulted(s):
 		last = s.await(ctx, last)
 	case time.Since(last.ended) > last.reuse():
 		s.refresh(last)
@@ -166,18 +173,15 @@ func (s *scope) hasConsulted(survey renewable) bool {
 // outdated renews the surveys that the scope consulted, and says whether any of them changed.
 func (s *scope) outdated(ctx context.Context) bool {
 	var group sync.WaitGroup
-	var mu sync.Mutex
-	changed := false
+	var changed atomic.Bool
 	s.consulted.Range(func(survey, version any) bool {
 		group.Go(func() {
 			if survey.(renewable).changedSince(ctx, s.began, version.(int)) {
-				mu.Lock()
-				defer mu.Unlock()
-				changed = true
+				changed.Store(true)
 			}
 		})
 		return true
 	})
 	group.Wait()
-	return changed
+	return changed.Load()
 }
