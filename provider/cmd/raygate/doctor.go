@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -30,6 +31,9 @@ Exit status: 0 nothing failed, 1 a check failed, 2 could not run.`,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if output != "text" && output != "json" {
 				return fmt.Errorf("--output is %q; want text or json", output)
+			}
+			if options.Namespace == "" || options.WorkloadNamespace == "" {
+				return errors.New("--namespace and --workload-namespace must not be empty")
 			}
 			if options.RESTConfig, err = serverRESTConfig(kubeconfig, kubeContext); err != nil {
 				return err

@@ -54,6 +54,8 @@ func (f *serveFlags) validate() error {
 	switch {
 	case f.listen == "":
 		return errors.New("--listen is empty; give an address such as :8443")
+	case f.shutdownDelay < 0:
+		return errors.New("--shutdown-delay must not be negative")
 	case f.installation != "" && f.files != certs.Files{}:
 		return errors.New("--installation provides the certificates and the token; drop --cert-dir, --client-ca and --webhook-token-file")
 	case f.anyClient && (f.files.ClientCA != "" || f.clientName != ""):
