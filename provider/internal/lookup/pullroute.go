@@ -49,14 +49,18 @@ func (p *puller) resolve(ctx context.Context, matches []keyring.Match) attempt {
 		if err != nil {
 			continue
 		}
-		tried := p.tryName(ctx, name, p.alsoFor(name, matches))
+		sendable := p.alsoFor(name, matches)
+		tried := p.tryName(ctx, name, sendable)
 		switch {
 		case tried.Outcome == facts.PullWorks:
 			return tried
 		case tried.Outcome == facts.PullUnknown && unknown.Outcome == "":
 			unknown = tried
-		case tried.Outcome == facts.PullUnauthorized && name.Host != image.DockerHub && name.Host != redHatRegistry && p.nodeLogin(ctx, name) != "":
-			unseen = facts.NodeShortName
+		case tried.Outcome == facts.PullUnauthorized && name.Host != image.DockerHub && name.Host != redHatRegistry:
+			// A node may get in with a login of its own, or with the pod's for Docker Hub.
+			if len(sendable) < len(matches) || p.nodeLogin(ctx, name) != "" {
+				unseen = facts.NodeShortName
+			}
 		}
 		unseen = cmp.Or(unseen, tried.unseen)
 		if result.Outcome == "" || result.Outcome == facts.PullBlocked && result.name.Host != image.DockerHub || name.Host == image.DockerHub {
