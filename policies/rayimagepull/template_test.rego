@@ -1,0 +1,189 @@
+package rayimagepull_test
+
+import data.fixture as f
+
+run(review, world, parameters) := found if {
+	found := data.rayimagepull.violation with input as f.scene(review, world, parameters) with external_data as f.provider
+}
+
+judge(ray, world) := run(f.create(ray), world, {})
+
+plain := f.cluster({}, {})
+
+on_head(severity, code) := f.only(severity, code, f.head_image)
+
+says(found, text) if {
+	count(found) == 1
+	some one in found
+	contains(substring(one.msg, 0, 253), text)
+}
+
+test_a_working_image_gives_nothing if judge(plain, {}) == set()
+
+test_outcomes if {
+	every outcome, expected in {
+		"invalid": on_head("error", "image-invalid"),
+		"not-found": on_head("error", "image-not-found"),
+		"blocked": on_head("error", "registry-blocked"),
+		"unauthorized": on_head("error", "pull-unauthorized"),
+		"unknown": on_head("warning", "pull-unverified"),
+		"bad-secret": on_head("warning", "pull-unverified"),
+		"skipped": set(),
+	} {
+		f.brief(judge(plain, f.pulls({"outcome": outcome}))) == expected
+	}
+}
+
+test_a_missing_tag_names_its_neighbours if {
+	says(judge(plain, f.pulls({"outcome": "not-found", "nearTags": ["2.52.1", "2.51.0"]})), "Did you mean 2.52.1 or 2.51.0?")
+}
+
+refusal(more) := judge(plain, f.pulls(object.union({"outcome": "unauthorized"}, more)))
+
+test_a_refusal_names_its_cause if {
+	says(refusal({}), "the pod has no pull secret for it")
+	says(refusal({"secrets": [{"name": "s", "state": "missing"}]}), `Secret "s" does not exist in namespace "ml"`)
+	says(refusal({"secrets": [{"name": "s", "state": "wrong-type", "type": "Opaque"}]}), "has type Opaque")
+	says(refusal({"secrets": [{"name": "s", "state": "usable", "flaw": "creds-store"}]}), "credsStore")
+	says(refusal({"secrets": [{"name": "s", "state": "usable", "hosts": ["reg.test:443"]}]}), "cover reg.test:443, not reg.test")
+	says(refusal({"secrets": [{"name": "s", "state": "usable", "flaw": "newline"}], "refused": ["s"]}), "line break")
+	says(refusal({"secrets": [{"name": "x", "state": "missing"}, {"name": "s", "state": "usable"}], "refused": ["s"]}), `refuses Secret "s"`)
+}
+
+test_nodes_may_have_a_way_in if {
+	every access in ["cloud", "global-secret", "mirror", "short-name"] {
+		f.brief(refusal({"nodeAccess": access})) == on_head("warning", "pull-unverified")
+	}
+	refusal({"nodeAccess": "declared"}) == set()
+	every access in ["cloud", "declared"] {
+		f.brief(refusal({"nodeAccess": access, "outcome": "not-found"})) == on_head("error", "image-not-found")
+	}
+}
+
+with_policy(policy) := {"containers": [{"name": "ray", "image": "reg.test/ray:2.52.0", "imagePullPolicy": policy}]}
+
+test_a_held_image_helps_unless_always_pulled if {
+	held := f.pulls({"outcome": "not-found", "onNode": true})
+	f.brief(judge(plain, held)) == on_head("warning", "pull-unverified")
+	f.brief(judge(f.cluster(with_policy("Always"), {}), held)) == on_head("error", "image-not-found")
+}
+
+test_containers_that_reuse_a_preloaded_image if {
+	world := {"pulls": [{"when": {"pullPolicy": ""}, "answer": {"outcome": "not-found"}}]}
+	judge(f.cluster(with_policy("Never"), {"enableInTreeAutoscaling": true}), world) == set()
+	{found[0] | some found in f.brief(judge(f.job(with_policy("Never"), {}), world))} == {"warning"}
+}
+
+test_an_account_yet_to_come_may_bring_secrets if {
+	world := f.pulls({"outcome": "unauthorized", "account": {"state": "missing"}})
+	f.brief(judge(f.cluster({"serviceAccountName": "later"}, {}), world)) == on_head("warning", "pull-unverified")
+	f.brief(judge(f.cluster({}, {"enableInTreeAutoscaling": true}), world)) == on_head("error", "pull-unauthorized")
+}
+
+test_a_dry_run_forgives_an_absent_secret if {
+	dry := object.union(f.create(plain), {"dryRun": true})
+	absent := f.pulls({"outcome": "unauthorized", "secrets": [{"name": "s", "state": "missing"}]})
+	f.brief(run(dry, absent, {})) == on_head("warning", "pull-unauthorized")
+	f.brief(run(dry, f.pulls({"outcome": "unauthorized"}), {})) == on_head("error", "pull-unauthorized")
+}
+
+test_codeflare_alone_causes_no_denial if {
+	head := {"serviceAccountName": "train-oauth-proxy-2dc97135", "containers": [
+		{"name": "ray", "image": "reg.test/ray:2.52.0"},
+		{"name": "oauth-proxy", "image": "registry.redhat.io/proxy:1"},
+	]}
+	found := judge(f.cluster(head, {}), f.pulls({"outcome": "unauthorized", "account": {"state": "missing"}}))
+	{one[0] | some one in f.brief(found)} == {"warning"}
+}
+
+test_a_selected_cluster_gives_the_submitter_its_image if {
+	job := f.job({}, {"clusterSelector": {"ray.io/cluster": "shared"}})
+	selected := {"state": "present", "image": "reg.test/ray:1", "pull": {"outcome": "not-found"}}
+	f.brief(judge(job, {"rayCluster": selected})) == {["error", "image-not-found", "spec.clusterSelector"]}
+	f.brief(judge(job, {"rayCluster": {"state": "missing"}})) == {["warning", "pull-unverified", "spec.clusterSelector"]}
+}
+
+arm := {"platforms": ["linux/arm64"], "siblings": {"amd64": "2.52.0"}}
+
+requiring(terms) := {"affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [
+{"matchExpressions": [{"key": "kubernetes.io/arch", "operator": term[0], "values": [term[1]]}]} |
+	some term in terms
+]}}}}
+
+platform(head, nodes) := f.brief(judge(f.cluster(head, {}), object.union(f.pulls(arm), {"cluster": {"openshift": false, "platforms": nodes}})))
+
+test_platforms if {
+	both := ["linux/amd64", "linux/arm64"]
+	platform({"nodeSelector": {"kubernetes.io/arch": "amd64"}}, both) == on_head("error", "platform-mismatch")
+	platform(requiring([["In", "amd64"]]), both) == on_head("error", "platform-mismatch")
+	platform(requiring([["NotIn", "arm64"]]), both) == on_head("error", "platform-mismatch")
+	platform(requiring([["In", "amd64"], ["In", "arm64"]]), both) == on_head("warning", "platform-mismatch")
+	platform({}, ["linux/amd64"]) == on_head("warning", "platform-mismatch")
+	platform({"nodeSelector": {"kubernetes.io/arch": "arm64"}}, both) == set()
+	platform({"nodeSelector": {"pool": "graviton"}}, both) == set()
+	platform({}, ["linux/arm64"]) == set()
+	says(judge(plain, f.pulls(arm)), "Use the tag 2.52.0.")
+}
+
+short := f.pulls({"short": true, "repository": "docker.io/team/ray", "digest": "sha256:1"})
+
+test_short_names_under_cri_o if {
+	subject := f.cluster(f.running("team/ray:2"), {})
+	says(judge(subject, object.union(short, {"cluster": {"openshift": false, "runtimes": ["cri-o://1.34.1"]}})), "Write docker.io/team/ray:2.")
+	judge(subject, object.union(short, {"cluster": {"openshift": false, "runtimes": ["cri-o://1.33.9"]}})) == set()
+	judge(subject, object.union(short, {"cluster": {"openshift": true, "runtimes": ["cri-o://1.34.1"]}})) == set()
+}
+
+test_pinning_is_opt_in_and_unseen_by_gatekeeper if {
+	subject := f.cluster(f.running("team/ray:2"), {})
+	both := {"pinDigests": true, "qualifyShortNames": true}
+	run(f.create(subject), short, both) == set()
+	run(f.repairing(f.create(subject)), short, {}) == set()
+	f.patched(subject, run(f.repairing(f.create(subject)), short, both)).spec == f.cluster_spec(f.running("docker.io/team/ray:2@sha256:1"), {})
+}
+
+lacking(account) := {"pulls": [{
+	"when": {"secrets": []},
+	"answer": {"outcome": "unauthorized", "wouldWork": [{"secret": "team", "account": account}]},
+}]}
+
+test_an_autoscaling_head_gets_the_secret if {
+	subject := f.cluster({}, {"enableInTreeAutoscaling": true})
+	found := judge(subject, lacking("default"))
+	f.brief(found) == {["error", "secret-not-inherited", "spec.headGroupSpec.template.spec.imagePullSecrets"]}
+	f.patched(subject, found).spec == f.cluster_spec(f.listing(["team"]), {"enableInTreeAutoscaling": true})
+}
+
+test_no_head_secret_is_added_under_a_looping_codeflare if {
+	subject := f.cluster({}, {"enableInTreeAutoscaling": true})
+	world := object.union(lacking("default"), {"cluster": {"openshift": true, "codeflare": {"version": "1.12.0", "oauth": true}}})
+	[one.details.code | some one in judge(subject, world); not one.details.patch] == ["secret-not-inherited"]
+}
+
+test_another_groups_secret_is_suggested_but_not_added if {
+	found := judge(f.cluster(f.listing(["team"]), {"workerGroupSpecs": [f.group("a", {})]}), lacking(""))
+	[one.details.code | some one in found; not one.details.patch] == ["secret-not-inherited"]
+}
+
+job := f.job(f.listing(["team"]), {})
+
+with_submitter := f.patched(job, judge(job, lacking("")))
+
+test_the_default_submitter_is_written_out if {
+	spec := with_submitter.spec.submitterPodTemplate.spec
+	[spec.containers[0].image, spec.imagePullSecrets, spec.restartPolicy] == ["reg.test/ray:2.52.0", [{"name": "team"}], "Never"]
+}
+
+test_a_generated_submitter_follows_the_head if {
+	moved := json.patch(with_submitter, [{"op": "add", "path": "/spec/rayClusterSpec/headGroupSpec/template/spec/containers/0/image", "value": "new"}])
+	followed := f.patched(moved, run(f.repairing(f.update(with_submitter, moved)), {}, {}))
+	followed.spec.submitterPodTemplate.spec.containers[0].image == "new"
+}
+
+test_a_swap_is_predicted_on_the_parent if {
+	world := object.union(
+		f.pulls({"secret": "team", "needsSecret": true}),
+		{"cluster": {"openshift": true, "swapsHeadAccount": true}},
+	)
+	f.brief(judge(f.job({}, {}), world)) == {["error", "secret-not-inherited", "spec.rayClusterSpec.headGroupSpec.template.spec.imagePullSecrets"]}
+}

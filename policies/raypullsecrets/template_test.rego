@@ -1,0 +1,84 @@
+package raypullsecrets_test
+
+import data.fixture as f
+
+judge(ray, world) := f.brief(found) if {
+	found := data.raypullsecrets.violation with input as f.scene(f.create(ray), world, {}) with external_data as f.provider
+}
+
+on_head(severity, code, field) := f.only(severity, code, concat(".", [f.head, field]))
+
+listed := f.cluster(f.listing(["good", "s"]), {})
+
+secret(state, more) := f.pulls(object.union({"secrets": [{"name": "good", "state": "usable"}, {"name": "s", "state": state}]}, more))
+
+test_secret_states if {
+	judge(listed, secret("usable", {})) == set()
+	judge(listed, secret("unknown", {})) == set()
+	judge(listed, secret("missing", {})) == on_head("warning", "secret-missing", "imagePullSecrets[1]")
+	judge(listed, secret("wrong-type", {})) == on_head("warning", "secret-ignored", "imagePullSecrets[1]")
+	judge(f.cluster({}, {}), secret("missing", {})) == on_head("warning", "secret-missing", "serviceAccountName")
+}
+
+test_an_undecodable_secret_fails_only_a_pod_that_pulls if {
+	judge(listed, secret("undecodable", {"outcome": "bad-secret"})) == on_head("error", "secret-undecodable", "imagePullSecrets[1]")
+	every pull in [{"outcome": "skipped"}, {"outcome": "bad-secret", "onNode": true}] {
+		judge(listed, secret("undecodable", pull)) == on_head("warning", "secret-undecodable", "imagePullSecrets[1]")
+	}
+}
+
+test_mountable_secrets if {
+	account := {"state": "present", "enforcesMountable": true, "secrets": [{"name": "good"}]}
+	judge(listed, f.pulls({"account": account})) == on_head("error", "secret-not-mountable", "imagePullSecrets[1]")
+	judge(f.cluster(f.listing(["good"]), {}), f.pulls({"account": account})) == set()
+}
+
+no_account := f.pulls({"account": {"state": "missing"}})
+
+test_only_accounts_left_to_the_user_can_be_missing if {
+	judge(f.cluster({"serviceAccountName": "x"}, {}), no_account) == on_head("warning", "account-missing", "serviceAccountName")
+	judge(f.cluster({}, {}), no_account) == set()
+	judge(f.cluster({}, {"enableInTreeAutoscaling": true}), no_account) == set()
+}
+
+mutated(version, secrets, more) := f.annotated(f.cluster(head, more), {"ray.openshift.ai/version": version}) if {
+	head := object.union(f.listing(secrets), {
+		"serviceAccountName": "train-oauth-proxy-2dc97135",
+		"containers": [{"name": "ray", "image": "ray"}, {"name": "oauth-proxy", "image": "proxy"}],
+	})
+}
+
+openshift(more) := object.union(no_account, {"cluster": object.union({"openshift": true}, more)})
+
+loop(severity) := on_head(severity, "codeflare-restart-loop", "imagePullSecrets")
+
+test_the_loop_by_version if {
+	every version in ["1.6.0", "1.13.0", "1.12.0-abc-dirty"] {
+		judge(mutated(version, ["s"], {}), openshift({})) == loop("error")
+	}
+	every version in ["1.5.0", "1.14.0", "1.14.0-abc", "2.7.0"] {
+		judge(mutated(version, ["s"], {}), openshift({})) == set()
+	}
+	judge(mutated("UNKNOWN", ["s"], {}), openshift({})) == loop("warning")
+	judge(mutated("1.12.0", ["s"], {}), openshift({"codeflare": {"version": "1.15.0", "oauth": true}})) == set()
+}
+
+test_the_loop_needs_every_condition if {
+	looping := mutated("1.12.0", ["s"], {})
+	judge(mutated("1.12.0", [], {}), openshift({})) == set()
+	judge(mutated("1.12.0", ["s"], {"suspend": true}), openshift({})) == loop("warning")
+	judge(looping, openshift({"noInternalRegistry": true})) == set()
+	judge(looping, no_account) == on_head("warning", "account-missing", "serviceAccountName")
+	judge(f.annotated(listed, looping.metadata.annotations), openshift({})) == set()
+	judge(looping, object.union(openshift({}), f.pulls({"account": {"state": "present", "secrets": [{"name": "s"}]}}))) == set()
+	judge(looping, object.union(openshift({}), f.pulls({"account": {"state": "present", "secrets": [{"name": "t"}]}}))) == loop("error")
+}
+
+test_the_loop_is_predicted_on_a_parent if {
+	job := f.job(f.listing(["s"]), {})
+	judge(job, openshift({"codeflare": {"version": "1.12.0", "oauth": true}})) == {[
+		"error", "codeflare-restart-loop",
+		"spec.rayClusterSpec.headGroupSpec.template.spec.imagePullSecrets",
+	]}
+	judge(job, openshift({"codeflare": {"version": "1.12.0", "oauth": false}})) == set()
+}

@@ -1,0 +1,34 @@
+package lib.source_test
+
+import data.lib.source
+
+key := {"lookup": "pull", "namespace": "ml", "image": "ray", "secrets": [], "newAccount": false}
+
+file := {"version": 1, "namespace": "ml", "command": "raygate answers m/ > a.yaml", "answers": [{
+	"key": {"lookup": "pull", "namespace": "ml", "image": "ray"},
+	"value": {"outcome": "works"},
+}]}
+
+inventory(files) := {"cluster": {"raygate.io/v1": {"Answers": files}}}
+
+test_empty_fields_do_not_tell_keys_apart if {
+	source.ask({key}).answers == {key: {"outcome": "works"}} with data.inventory as inventory({"a": file, "b": file})
+}
+
+test_the_namespace_comes_from_the_answers if {
+	source.default_namespace == "ml" with data.inventory as inventory({"a": file})
+	source.default_namespace == "default"
+}
+
+test_a_missing_answer_names_the_command if {
+	source.ask({object.union(key, {"secrets": ["s"]})}).answers == {} with data.inventory as inventory({"a": file})
+	text := source.unanswered({}, key).text with data.inventory as inventory({"a": file})
+	contains(text, "Run `raygate answers m/ > a.yaml`")
+	startswith(source.unanswered({}, key).text, "no answers were given")
+}
+
+test_a_later_format_is_not_misread if {
+	later := inventory({"a": object.union(file, {"version": 2})})
+	source.ask({key}).answers == {} with data.inventory as later
+	contains(source.unanswered({}, key).text, "format") with data.inventory as later
+}
