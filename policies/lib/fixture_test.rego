@@ -42,6 +42,9 @@ provider(request) := {
 	"system_error": "",
 }
 
+# Replies with world.reply, whatever is asked.
+scripted(_) := object.get(input.world, "reply", {})
+
 _answer(key) := object.union(_works, array.concat(matching, [{}])[0]) if {
 	key.lookup == "pull"
 	matching := [pull.answer | some pull in input.world.pulls; object.filter(key, object.keys(pull.when)) == pull.when]

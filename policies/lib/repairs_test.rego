@@ -29,7 +29,7 @@ test_the_record_is_versioned if {
 
 test_replay_needs_no_lookup if {
 	every again in [applied, original] {
-		found := data.rayimagepull.violation with input as f.scene(f.repairing(f.update(repaired, again)), {}, {}) with external_data as {}
+		found := data.rayimagepull.violation with input as f.scene(f.repairing(f.update(repaired, again)), {}, {}) with external_data as f.scripted
 		count(found) == 1
 		f.patched(again, found) == repaired
 	}

@@ -12,7 +12,7 @@ judge(review, parameters) := found if {
 }
 
 replying(review, reply, parameters) := found if {
-	found := data.rayimagepull.violation with input as f.scene(review, {}, parameters) with external_data as reply
+	found := data.rayimagepull.violation with input as f.scene(review, {"reply": reply}, parameters) with external_data as f.scripted
 }
 
 denied := {["error", "image-not-found", f.head_image]}
