@@ -1,15 +1,12 @@
 package main
 
 import (
-	"encoding/json"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"sigs.k8s.io/yaml"
 
 	"github.com/raygate/raygate/provider/internal/answers"
 	"github.com/raygate/raygate/provider/internal/judge"
@@ -44,12 +41,13 @@ exit status: 0 printed, 2 refused.`,
 			if recording.Object == nil {
 				return errIncomplete
 			}
-			text, err := json.MarshalIndent(recording.Object, "", "  ")
-			if err == nil && format == "yaml" {
-				text, err = yaml.JSONToYAML(text)
+			encode := recording.Object.YAML
+			if format == "json" {
+				encode = recording.Object.JSON
 			}
+			text, err := encode()
 			if err == nil {
-				_, err = fmt.Fprintln(cmd.OutOrStdout(), strings.TrimSuffix(string(text), "\n"))
+				_, err = cmd.OutOrStdout().Write(text)
 			}
 			return err
 		},

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
+	"sigs.k8s.io/yaml"
 
 	"github.com/raygate/raygate/provider/internal/facts"
 )
@@ -32,7 +33,7 @@ type Object struct {
 	Namespace string `json:"namespace"`
 	// Command writes the object afresh.
 	Command string  `json:"command"`
-	Answers []Entry `json:"answers"`
+	Answers []Entry `json:"answers,omitempty"`
 }
 
 // Entry is one question and its answer.
@@ -68,6 +69,24 @@ func newObject(items []externaldata.Item, namespace, command string) (*Object, e
 		object.Answers = append(object.Answers, entries[text])
 	}
 	return object, nil
+}
+
+// YAML puts the answers last, below the lines that say what the file is.
+func (o *Object) YAML() ([]byte, error) {
+	header := *o
+	header.Answers = nil
+	top, err := yaml.Marshal(header)
+	if err != nil {
+		return nil, err
+	}
+	rest, err := yaml.Marshal(map[string][]Entry{"answers": o.Answers})
+	return append(top, rest...), err
+}
+
+// JSON is the object for those who keep JSON.
+func (o *Object) JSON() ([]byte, error) {
+	text, err := json.MarshalIndent(o, "", "  ")
+	return append(text, '\n'), err
 }
 
 // unknownPulls counts the pulls that could not be checked, which gator can only warn of.

@@ -62,7 +62,15 @@ func New(ctx context.Context, options Options) (*Judge, error) {
 		j.Files, err = manifest.Read(options.Paths, options.Read)
 		return err
 	})
-	if err := group.Wait(); err != nil {
+	// A read of standard input cannot be interrupted, only left behind.
+	finished := make(chan error, 1)
+	go func() { finished <- group.Wait() }()
+	select {
+	case err = <-finished:
+	case <-ctx.Done():
+		err = context.Cause(ctx)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if j.namespaces, err = newNamespaces(constraints, j.Files.State(), options.Live); err != nil {
