@@ -17,12 +17,18 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-// pageSize bounds the memory that a listing takes.
-const pageSize = 250
+const (
+	// pageSize bounds the memory that a listing takes.
+	pageSize = 250
+	// MaxRequests is how many requests may be in flight, so that a workload
+	// that names thousands of secrets cannot flood the API server. Others wait.
+	MaxRequests = 128
+)
 
 // Live is an API server's state. It caches nothing.
 type Live struct {
 	client *rest.RESTClient
+	slots  chan struct{}
 }
 
 // NewLive connects lazily, so it works while the API server is away.
@@ -46,7 +52,16 @@ func NewLive(config *rest.Config) (*Live, error) {
 	if err != nil {
 		return nil, fmt.Errorf("set up the API server's client: %w", err)
 	}
-	return &Live{client: client}, nil
+	return &Live{client: client, slots: make(chan struct{}, MaxRequests)}, nil
+}
+
+func (l *Live) do(ctx context.Context, request *rest.Request) rest.Result {
+	select {
+	case l.slots <- struct{}{}:
+		defer func() { <-l.slots }()
+	case <-ctx.Done(): // The request then fails without being sent.
+	}
+	return request.Do(ctx)
 }
 
 func (l *Live) request(kind kind) *rest.Request {
@@ -67,7 +82,7 @@ func (l *Live) Get(ctx context.Context, namespace, name string, into Object) err
 	if !isSegment(name) || kind.namespaced && !isSegment(namespace) {
 		return ErrMissing
 	}
-	err := l.request(kind).NamespaceIfScoped(namespace, kind.namespaced).Name(name).Do(ctx).Into(into)
+	err := l.do(ctx, l.request(kind).NamespaceIfScoped(namespace, kind.namespaced).Name(name)).Into(into)
 	if apierrors.IsNotFound(err) {
 		return ErrMissing
 	}
@@ -90,7 +105,7 @@ func (l *Live) List(ctx context.Context, like Object, visit func(Object)) error 
 		if next != "" {
 			request.Param("continue", next)
 		}
-		err := request.Do(ctx).Into(page)
+		err := l.do(ctx, request).Into(page)
 		if apierrors.IsNotFound(err) {
 			return nil
 		}
@@ -108,7 +123,7 @@ func (l *Live) List(ctx context.Context, like Object, visit func(Object)) error 
 
 // IsOpenShift implements State. The group's own path answers even while its server is down.
 func (l *Live) IsOpenShift(ctx context.Context) (bool, error) {
-	err := l.client.Get().AbsPath("/apis", imagev1.GroupName).Do(ctx).Error()
+	err := l.do(ctx, l.client.Get().AbsPath("/apis", imagev1.GroupName)).Error()
 	if apierrors.IsNotFound(err) {
 		return false, nil
 	}
@@ -125,7 +140,7 @@ func (l *Live) Allows(ctx context.Context, right Right) (bool, error) {
 			Namespace: right.Namespace, Name: right.Name,
 		},
 	}}
-	err := l.client.Post().AbsPath("/apis/authorization.k8s.io/v1/subjectaccessreviews").Body(review).Do(ctx).Into(review)
+	err := l.do(ctx, l.client.Post().AbsPath("/apis/authorization.k8s.io/v1/subjectaccessreviews").Body(review)).Into(review)
 	if err != nil {
 		return false, explain(err, "create", "subjectaccessreviews")
 	}

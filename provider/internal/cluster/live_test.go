@@ -1,11 +1,16 @@
 package cluster_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	imagev1 "github.com/openshift/api/image/v1"
 	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
@@ -210,4 +215,35 @@ func TestAFailingServerIsUnknownAndNotQuoted(t *testing.T) {
 		}
 		server.Close()
 	}
+}
+
+// hangingTransport counts requests, and answers none.
+type hangingTransport struct{ open atomic.Int64 }
+
+func (h *hangingTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	h.open.Add(1)
+	<-request.Context().Done()
+	return nil, request.Context().Err()
+}
+
+func TestRequestsInFlightAreBounded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		transport := &hangingTransport{}
+		live := liveAs(t, &rest.Config{Host: "http://127.0.0.1", Transport: transport}, "")
+		ctx, cancel := context.WithCancel(t.Context())
+		var reads sync.WaitGroup
+		for range 2 * cluster.MaxRequests {
+			reads.Go(func() {
+				if err := live.Get(ctx, "ml", "s", &corev1.Secret{}); !errors.Is(err, cluster.ErrLate) {
+					t.Errorf("got %v", err)
+				}
+			})
+		}
+		synctest.Wait()
+		if open := transport.open.Load(); open != cluster.MaxRequests {
+			t.Errorf("%d requests are in flight", open)
+		}
+		cancel()
+		reads.Wait()
+	})
 }

@@ -38,7 +38,7 @@ func (l *Live) probe(ctx context.Context, impersonate string) (bool, error) {
 		if impersonate != "" {
 			request.SetHeader(authenticationv1.ImpersonateUserHeader, impersonate)
 		}
-		return request.Do(ctx)
+		return l.do(ctx, request)
 	}
 	owned := &authenticationv1.SelfSubjectReview{}
 	owned.OwnerReferences = []metav1.OwnerReference{{

@@ -154,3 +154,20 @@ func TestAnUnblockedRegistryIsSeenAtOnce(t *testing.T) {
 	state.become(blocking("other.test"))
 	expectSame(t, "left to the registry", facts.PullUnknown, answerOf[facts.Pull](t, service, key).Outcome)
 }
+
+func BenchmarkAnswer(b *testing.B) {
+	b.Run("a repeated key", func(b *testing.B) {
+		service, keys := serviceFor(b, liveState(b, workingCluster())), admissionKeys(b, "a")[3:4]
+		b.ReportAllocs()
+		for b.Loop() {
+			service.Answer(b.Context(), keys)
+		}
+	})
+	b.Run("a new admission", func(b *testing.B) {
+		service := serviceFor(b, liveState(b, workingCluster()))
+		b.ReportAllocs()
+		for i := 0; b.Loop(); i++ {
+			service.Answer(b.Context(), admissionKeys(b, fmt.Sprint(i)))
+		}
+	})
+}

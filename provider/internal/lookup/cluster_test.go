@@ -64,10 +64,11 @@ func TestClusterFactsAreRenewedBehindTheAnswer(t *testing.T) {
 		state.become(nodeOf("newer"))
 		after(time.Hour, "newer", 10*time.Millisecond, 1)
 
-		// A costly listing is waited for only in part, then reused for longer, and never waited for again.
+		// A costly listing is waited for only in part. After two it is reused for longer, and not waited for.
 		state.become(nodeOf("big"))
 		state.delay("list Node", 5*time.Second)
 		after(time.Hour, "newer", 475*time.Millisecond, 1)
+		after(50*time.Second, "big", 475*time.Millisecond, 1)
 		after(50*time.Second, "big", 0, 0)
 		after(time.Hour, "big", 0, 1)
 	})

@@ -107,11 +107,13 @@ func (s *scope) allows(ctx context.Context, right cluster.Right) (bool, error) {
 // vetted is allows for a right that only tells an operator from an impostor, so that an older review will do.
 func (s *scope) vetted(ctx context.Context, right cluster.Right, afresh bool) (bool, error) {
 	cache := s.service.caches.vetted
-	if allowed, known := cache.GetIfPresent(right); known && !afresh {
-		return allowed, nil
+	earlier, known := cache.GetIfPresent(right)
+	if known && !afresh {
+		return earlier, nil
 	}
 	allowed, err := s.allows(ctx, right)
-	if err == nil {
+	// Audit's review may itself be old, and must not prolong an entry.
+	if err == nil && (!known || allowed != earlier) {
 		cache.Set(right, allowed)
 	}
 	return allowed, err

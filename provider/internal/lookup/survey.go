@@ -41,17 +41,17 @@ type snapshot[T any] struct {
 	// version changes when the value does.
 	version      int
 	began, ended time.Time
+	// cost is the lesser of the last two reads' times, so that one hiccup does not pass for a large cluster.
+	cost time.Duration
 	// good is when value was read without error, if ever.
 	good time.Time
 }
-
-func (s *snapshot[T]) cost() time.Duration { return s.ended.Sub(s.began) }
 
 func (s *snapshot[T]) reuse() time.Duration {
 	if s.err != nil {
 		return minReuse
 	}
-	return min(max(reuseFactor*s.cost(), minReuse), maxReuse)
+	return min(max(reuseFactor*s.cost, minReuse), maxReuse)
 }
 
 // stale is soon true of a failed read, so that answers recover with the API server.
@@ -93,6 +93,7 @@ func (s *survey[T]) take(ctx context.Context, previous *snapshot[T]) *snapshot[T
 	next := &snapshot[T]{began: time.Now()}
 	next.value, next.err = s.read(ctx)
 	next.ended = time.Now()
+	next.cost = next.ended.Sub(next.began)
 	if next.err == nil {
 		next.good = next.ended
 	}
@@ -102,7 +103,7 @@ func (s *survey[T]) take(ctx context.Context, previous *snapshot[T]) *snapshot[T
 	if next.err != nil && time.Since(previous.good) < lastGoodLife {
 		next.value, next.good = previous.value, previous.good
 	}
-	next.version = previous.version
+	next.cost, next.version = min(next.cost, previous.ended.Sub(previous.began)), previous.version
 	if (next.err == nil) != (previous.err == nil) || !reflect.DeepEqual(next.value, previous.value) {
 		next.version++
 	}
@@ -137,7 +138,7 @@ func (s *survey[T]) await(ctx context.Context, last *snapshot[T]) *snapshot[T] {
 	done := s.refresh(last)
 	deadline, _ := ctx.Deadline()
 	patience := time.Until(deadline) / 3
-	if last.cost() > patience {
+	if last.cost > patience {
 		return s.latest()
 	}
 	select {
@@ -151,7 +152,7 @@ func (s *survey[T]) await(ctx context.Context, last *snapshot[T]) *snapshot[T] {
 // changedSince gets a summary that was begun after the time, if that is affordable, and compares it with a version.
 func (s *survey[T]) changedSince(ctx context.Context, moment time.Time, version int) bool {
 	last := s.latest()
-	for last.began.Before(moment) && (last.cost() < cheapSurvey || time.Since(last.ended) > 4*last.cost()) {
+	for last.began.Before(moment) && (last.cost < cheapSurvey || time.Since(last.ended) > 4*last.cost) {
 		next := s.await(ctx, last)
 		if next == last {
 			break
