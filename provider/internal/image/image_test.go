@@ -70,6 +70,9 @@ func TestNearTags(t *testing.T) {
 	if got, want := image.NearTags("2.52.9", tags), []string{"2.52.1", "2.52.0", "2.51.0"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
+	if got, want := image.NearTags("2.52", []string{"multi", "2.52.0-gpu", "2.52.0"}), []string{"2.52.0", "2.52.0-gpu"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 	if got := image.NearTags("sha256-2.sig", []string{"sha256-1.sig"}); got != nil {
 		t.Errorf("suggested the signature %q", got)
 	}

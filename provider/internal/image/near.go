@@ -11,7 +11,8 @@ import (
 // MaxNearTags is how many tags NearTags suggests.
 const MaxNearTags = 3
 
-// NearTags returns the tags closest to a missing one, best first.
+// NearTags returns the tags closest to a missing one, best first. Beyond the best, it
+// gives only those that resemble it.
 func NearTags(missing string, tags []string) []string {
 	type candidate struct {
 		tag              string
@@ -30,10 +31,14 @@ func NearTags(missing string, tags []string) []string {
 		// Among equals the later tag is commonly the newer version.
 		return cmp.Or(a.distance-b.distance, b.shared-a.shared, strings.Compare(b.tag, a.tag))
 	})
-	candidates = slices.Compact(candidates)
 	var near []string
-	for _, c := range candidates[:min(len(candidates), MaxNearTags)] {
-		near = append(near, c.tag)
+	for _, c := range slices.Compact(candidates) {
+		if len(near) == MaxNearTags {
+			break
+		}
+		if len(near) == 0 || c.distance <= len(missing)/2 || c.shared > len(missing)/2 {
+			near = append(near, c.tag)
+		}
 	}
 	return near
 }
