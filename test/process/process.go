@@ -48,6 +48,16 @@ func (p *Process) PID() int { return p.cmd.Process.Pid }
 // Log returns what the program has printed, in earlier runs under its name too.
 func (p *Process) Log() string { return p.group.Log(p.name) }
 
+// Ended is nil while the program runs, and then says how it ended.
+func (p *Process) Ended() error {
+	select {
+	case <-p.done:
+		return fmt.Errorf("%s ended (%s)", p.name, p.cmd.ProcessState)
+	default:
+		return nil
+	}
+}
+
 // Kill ends the program at once.
 func (p *Process) Kill() {
 	_ = p.cmd.Process.Kill() // fails only if it has ended
@@ -73,7 +83,7 @@ func (p *Process) Await(ctx context.Context, what string, check func() error) er
 	go func() {
 		select {
 		case <-p.done:
-			cancel(fmt.Errorf("%s ended (%s)", p.name, p.cmd.ProcessState))
+			cancel(p.Ended())
 		case <-ctx.Done():
 		}
 	}()

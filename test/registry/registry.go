@@ -145,7 +145,7 @@ func (r *Registry) DeleteTag(hostName, repository, tag string) {
 	r.change(hostName, func(h *host) { delete(h.repositories[repository], tag) })
 }
 
-// SetLatency delays each of a host's responses.
+// SetLatency delays each of a host's responses, and each new connection through the proxy by twice as much.
 func (r *Registry) SetLatency(hostName string, latency time.Duration) {
 	r.change(hostName, func(h *host) { h.latency = latency })
 }

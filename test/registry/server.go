@@ -104,10 +104,14 @@ func (s *Server) serve(listener net.Listener, handler http.Handler) {
 }
 
 func (s *Server) tunnel(w http.ResponseWriter, req *http.Request) {
-	if req.Method != http.MethodConnect || !slices.Contains(s.Hosts(), strings.TrimSuffix(req.Host, ":443")) {
+	name := strings.TrimSuffix(req.Host, ":443")
+	if req.Method != http.MethodConnect || !slices.Contains(s.Hosts(), name) {
 		http.Error(w, "this proxy reaches only the test registry", http.StatusBadGateway)
 		return
 	}
+	var latency time.Duration
+	s.change(name, func(h *host) { latency = h.latency })
+	sleep(req, 2*latency) // the handshakes of TCP and TLS
 	upstream, err := net.Dial("tcp", s.address)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadGateway)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -27,7 +28,8 @@ const (
 // Policy says which constraints to apply. The zero value is the default installation.
 type Policy struct {
 	Mode Mode
-	// Parameters and Match are laid over every constraint's own. Their values are JSON's types: []any, not []string.
+	// Match is laid over every constraint's own, and Parameters as far as its template declares them.
+	// Their values are JSON's types: []any, not []string.
 	Parameters, Match map[string]any
 }
 
@@ -37,8 +39,19 @@ func (p Policy) Constraints() ([]*unstructured.Unstructured, error) {
 	if err != nil {
 		return nil, err
 	}
+	templates, err := Read("templates/*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	schemas := map[string]map[string]any{}
+	for _, template := range templates {
+		if schemas[template.GetName()], _, err = unstructured.NestedMap(template.Object, "spec", "crd", "spec", "validation", "openAPIV3Schema"); err != nil {
+			return nil, err
+		}
+	}
 	for _, constraint := range constraints {
-		for field, more := range map[string]map[string]any{"parameters": p.Parameters, "match": p.Match} {
+		parameters := declared(p.Parameters, schemas[strings.ToLower(constraint.GetKind())])
+		for field, more := range map[string]map[string]any{"parameters": parameters, "match": p.Match} {
 			merged := map[string]any{}
 			own, _, err := unstructured.NestedMap(constraint.Object, "spec", field)
 			maps.Copy(merged, own)
@@ -49,6 +62,22 @@ func (p Policy) Constraints() ([]*unstructured.Unstructured, error) {
 		}
 	}
 	return constraints, nil
+}
+
+// declared keeps the values that an object's schema has a property for.
+func declared(values, schema map[string]any) map[string]any {
+	properties, _ := schema["properties"].(map[string]any)
+	kept := map[string]any{}
+	for name, value := range values {
+		property, known := properties[name].(map[string]any)
+		if nested, ok := value.(map[string]any); ok {
+			value = declared(nested, property)
+		}
+		if known {
+			kept[name] = value
+		}
+	}
+	return kept
 }
 
 // InstallTemplates applies templates/.

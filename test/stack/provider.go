@@ -4,17 +4,18 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/tls"
-	_ "embed"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"maps"
 	"net/http"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -37,9 +38,6 @@ const LookupCalls = `raygate_provider_requests_total{code="200",endpoint="lookup
 
 // providerTimeout lies between the deadline that the stack configures and webhookTimeout.
 const providerTimeout = 25
-
-//go:embed manifests/provider.yaml
-var providerManifest string
 
 // ProviderOptions configure `raygate serve`.
 type ProviderOptions struct {
@@ -68,13 +66,14 @@ type Provider struct {
 	trust      []byte
 	repairURL  string
 	repair     bool
+	program    string
 	flags, env []string
 }
 
 // StartProvider starts raygate and registers it with Gatekeeper.
 func (g *Gatekeeper) StartProvider(ctx context.Context, options ProviderOptions) (*Provider, error) {
 	c := g.cluster
-	if err := c.ApplyYAML(ctx, providerManifest); err != nil {
+	if err := c.installIdentity(ctx); err != nil {
 		return nil, err
 	}
 	server := c.Config.Host
@@ -97,6 +96,9 @@ func (g *Gatekeeper) StartProvider(ctx context.Context, options ProviderOptions)
 		gatekeeper: g, cluster: c, repairURL: "https://" + addresses[1] + "/v1/repair/" + token, repair: options.Repair,
 		env: append([]string{"POD_NAMESPACE=" + ProviderNamespace}, options.Env...),
 	}
+	if p.program, err = tools.Path(ctx, tools.Raygate); err != nil {
+		return nil, err
+	}
 	p.flags = []string{
 		"serve", "--listen", addresses[0], "--webhook-listen", addresses[1], "--ops-listen", addresses[2],
 		"--cert-dir", p.certDir(), "--client-ca", g.CAFile, "--webhook-token-file", tokenFile,
@@ -106,6 +108,17 @@ func (g *Gatekeeper) StartProvider(ctx context.Context, options ProviderOptions)
 		return nil, err
 	}
 	return p, p.Restart(ctx)
+}
+
+// installIdentity applies the account and the rights that ship, and nothing else of the installation.
+func (c *Cluster) installIdentity(ctx context.Context) error {
+	shipped, err := Read("deploy/manifests/enforce/*.yaml")
+	if err != nil {
+		return err
+	}
+	return c.Apply(ctx, slices.DeleteFunc(shipped, func(object *unstructured.Unstructured) bool {
+		return object.GroupVersionKind().Group != rbacv1.GroupName && object.GetKind() != "Namespace" && object.GetKind() != "ServiceAccount"
+	})...)
 }
 
 // Configure rewrites the configuration, as ProviderOptions.Config describes it, for the next Restart.
@@ -125,16 +138,14 @@ func (p *Provider) Configure(text string) error {
 
 // Restart kills the provider if it runs, starts it on the same ports, and returns when it is ready.
 func (p *Provider) Restart(ctx context.Context) error {
-	program, err := tools.Path(ctx, tools.Raygate)
-	if err != nil {
-		return err
-	}
 	if p.Process != nil {
 		p.Kill()
 	}
-	if p.Process, err = p.cluster.Group.Start("raygate", program, p.flags, p.env); err != nil {
+	started, err := p.cluster.Group.Start("raygate", p.program, p.flags, p.env)
+	if err != nil {
 		return err
 	}
+	p.Process = started
 	return p.Await(ctx, "raygate", func() error { _, err := get(ctx, http.DefaultClient, p.OpsURL+"/readyz"); return err })
 }
 

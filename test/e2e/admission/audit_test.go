@@ -97,7 +97,7 @@ func TestAudit(t *testing.T) {
 	t.Run("shows what broke later, with cause and fix", func(t *testing.T) {
 		messages := awaitViolations(t, late, map[string]string{"lost-tag": "image-not-found", "lost-secret": "pull-unauthorized"})
 		e2e.Mentions(t, messages["lost-tag"], host+"/open/ray:2.52.0", "2.52.0-aarch64")
-		e2e.Mentions(t, messages["lost-secret"], `"team-registry"`, "kubectl create secret docker-registry")
+		e2e.Mentions(t, messages["lost-secret"], `Secret "team-registry" does not exist`, "Create it")
 	})
 	t.Run("makes kubectl describe say why a job is stuck", func(t *testing.T) {
 		e2e.Eventually(t, "an event on the RayJob", func() error {

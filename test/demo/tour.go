@@ -1,0 +1,163 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/raygate/raygate/test/process"
+	"github.com/raygate/raygate/test/stack"
+	"github.com/raygate/raygate/test/tools"
+)
+
+// tour shows what raygate does, one scene after another.
+type tour struct {
+	*stack.Stack
+	out *screen
+}
+
+type scene struct {
+	title string
+	play  func(context.Context) error
+}
+
+func (t *tour) give(ctx context.Context) error {
+	t.out.progress("Applying examples/0-namespace.yaml")
+	state, err := stack.Read("examples/0-namespace.yaml")
+	if err != nil {
+		return err
+	}
+	if err := t.Apply(ctx, state...); err != nil {
+		return err
+	}
+	for i, scene := range []scene{
+		{"A cluster that can start is admitted", t.admitted("1-good.yaml")},
+		{"A job whose image does not exist", t.denied("2-missing-tag.yaml", "image-not-found")},
+		{"A head whose own pull secrets hide its account's", t.denied("3-hidden-secret.yaml", "secret-not-inherited")},
+		{"An ImageStream tag, which nothing resolves for Ray", t.denied("4-image-stream.yaml", "imagestream-unresolved")},
+		{"A head that CodeFlare would restart forever", t.denied("5-codeflare-loop.yaml", "codeflare-restart-loop")},
+		{"CodeFlare's sidecar and account alone are no fault", t.admitted("6-codeflare.yaml")},
+		{"An operator whose role lacks rayclusters/finalizers", t.finalizers},
+		{"With the repair webhook on, as it is after an install, the hidden secret is added", t.repair},
+		{"Audit finds what breaks later: someone deletes the secret", t.audit},
+	} {
+		t.out.heading(fmt.Sprintf("%d. %s", i+1, scene.title))
+		if err := scene.play(ctx); err != nil {
+			return err
+		}
+	}
+	// Leave the examples as they were, for whoever keeps the stack.
+	return t.Apply(ctx, state...)
+}
+
+func (t *tour) admitted(example string) func(context.Context) error {
+	return func(ctx context.Context) error {
+		output, err := t.show(ctx, "apply", "-f", "examples/"+example)
+		if err == nil && strings.Contains(output, "Warning:") {
+			return fmt.Errorf("%s should have been admitted without a warning", example)
+		}
+		return err
+	}
+}
+
+func (t *tour) denied(example, code string) func(context.Context) error {
+	return func(ctx context.Context) error {
+		output, _ := t.show(ctx, "apply", "-f", "examples/"+example)
+		if _, denial, _ := strings.Cut(output, "denied the request: "); !strings.Contains(denial, "] "+code+": ") {
+			return fmt.Errorf("%s should have been denied with %s", example, code)
+		}
+		return nil
+	}
+}
+
+func (t *tour) finalizers(ctx context.Context) error {
+	if err := t.WithholdFromOperator(ctx, "rayclusters/finalizers"); err != nil {
+		return err
+	}
+	return errors.Join(t.denied("7-finalizers.yaml", "finalizer-forbidden")(ctx), t.WithholdFromOperator(ctx))
+}
+
+func (t *tour) repair(ctx context.Context) error {
+	apply := []string{"apply", "-f", "examples/3-hidden-secret.yaml"}
+	if err := t.Provider.SetRepair(ctx, true); err != nil {
+		return err
+	}
+	if err := t.await(ctx, "raygate repair: ", append(apply, "--dry-run=server")...); err != nil {
+		return err
+	}
+	if _, err := t.show(ctx, apply...); err != nil {
+		return err
+	}
+	secrets, err := t.show(ctx, "-n", "ml", "get", "raycluster", "hidden-secret", "-o", "jsonpath={..imagePullSecrets[*].name}")
+	if err == nil && secrets != "hub-login team-registry" {
+		return errors.New("the repair should have added team-registry")
+	}
+	return err
+}
+
+func (t *tour) audit(ctx context.Context) error {
+	if _, err := t.show(ctx, "-n", "ml", "delete", "secret", "team-registry"); err != nil {
+		return err
+	}
+	if _, err := t.Gatekeeper.StartAudit(ctx, 5*time.Second); err != nil {
+		return err
+	}
+	const table = "custom-columns=NAME:.metadata.name,ACTION:.spec.enforcementAction,VIOLATIONS:.status.totalViolations"
+	err := process.Await(ctx, "Gatekeeper's audit", func() error {
+		output, err := t.kubectl(ctx, "get", "constraints", "-o", table)
+		if err == nil && strings.Contains(output, "<none>") {
+			return errors.New(output)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if _, err := t.show(ctx, "get", "constraints", "-o", table); err != nil {
+		return err
+	}
+	output, err := t.show(ctx, "get", "rayimagepull", "ray-image-pull", "-o", `jsonpath={range .status.violations[*]}[{.name}] {.message}{"\n"}{end}`)
+	if err == nil && !strings.Contains(output, "[good] pull-unauthorized: ") {
+		return errors.New("audit should have found that the good cluster can no longer pull")
+	}
+	return err
+}
+
+// await repeats a command, unseen, until it prints a text.
+func (t *tour) await(ctx context.Context, text string, args ...string) error {
+	return process.Await(ctx, strconv.Quote(text), func() error {
+		if output, _ := t.kubectl(ctx, args...); !strings.Contains(output, text) {
+			return errors.New(output)
+		}
+		return nil
+	})
+}
+
+func (t *tour) show(ctx context.Context, args ...string) (string, error) {
+	words := []string{"kubectl"}
+	for _, arg := range args {
+		if strings.ContainsAny(arg, "{*") {
+			arg = "'" + arg + "'"
+		}
+		words = append(words, arg)
+	}
+	t.out.command(words...)
+	output, err := t.kubectl(ctx, args...)
+	t.out.output(output)
+	return output, err
+}
+
+func (t *tour) kubectl(ctx context.Context, args ...string) (string, error) {
+	cmd, err := t.Command(ctx, tools.Kubectl, args...)
+	if err != nil {
+		return err.Error(), err
+	}
+	if cmd.Dir, err = tools.Root(); err != nil {
+		return err.Error(), err
+	}
+	output, err := cmd.CombinedOutput()
+	return string(output), err
+}

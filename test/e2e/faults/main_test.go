@@ -1,0 +1,33 @@
+// Package faults breaks what raygate depends on, under a stream of good and bad applies.
+// To run the provider under the race detector, build it with -race and name it in RAYGATE_TEST_BINARY.
+package faults
+
+import (
+	"net"
+	"testing"
+
+	"github.com/raygate/raygate/test/e2e"
+	"github.com/raygate/raygate/test/stack"
+)
+
+var (
+	s *stack.Stack
+	// apiLink carries the provider's traffic to the API server.
+	apiLink *link
+)
+
+// The deadline lies past the bucket of 5 s, so that the metrics count the calls that waited for it.
+const (
+	config     = "deadline: 6s"
+	calls      = `raygate_provider_request_duration_seconds_count{endpoint="lookup"}`
+	quickCalls = `raygate_provider_request_duration_seconds_bucket{endpoint="lookup",le="5"}`
+)
+
+func TestMain(m *testing.M) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		panic(err)
+	}
+	apiLink = &link{listener: listener}
+	e2e.Main(m, &s, stack.Options{Provider: stack.ProviderOptions{Config: config, Repair: true, Detour: apiLink.to}})
+}
