@@ -6,13 +6,22 @@ OPA := go tool opa
 REGO := policies/lib $(wildcard policies/ray*)
 CAPABILITIES := .tools/capabilities.json
 
-.PHONY: help build generate image push test test-rego test-go lint $(CAPABILITIES)
+.PHONY: help demo bench build generate image push test test-rego test-go lint $(CAPABILITIES)
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 build: ## Build bin/raygate
 	go build -o bin/raygate ./provider/cmd/raygate
+
+demo: ## Deny and repair examples/ on a local API server and Gatekeeper (KEEP=1 keeps them up)
+	@echo "Building the demo. The first run compiles Gatekeeper too, which takes some minutes."
+	@go build -o .tools/bin/demo ./test/demo
+	@exec .tools/bin/demo $(if $(filter-out 0,$(KEEP)),-keep)
+
+bench: ## Measure against the targets in docs/performance.md (ARGS="-only admission", ARGS=-help)
+	@go build -o .tools/bin/bench ./test/bench
+	@exec .tools/bin/bench $(ARGS)
 
 generate: ## Write templates/, constraints/ and the plain manifests from their sources
 	go run ./policies/generate
@@ -34,7 +43,7 @@ test-rego: $(CAPABILITIES)
 	go tool gator verify ./policies/...
 
 test-go:
-	go test -timeout 40m ./...
+	go test -count=1 -timeout 40m ./...
 
 lint: $(CAPABILITIES) ## Run the linters and type checks
 	go vet -tags node ./...
