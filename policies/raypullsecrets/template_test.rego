@@ -82,3 +82,9 @@ test_the_loop_is_predicted_on_a_parent if {
 	]}
 	judge(job, openshift({"codeflare": {"version": "1.12.0", "oauth": false}})) == set()
 }
+
+test_an_unreadable_cluster_does_not_hide_the_loop if {
+	unread := openshift({"detail": "may not list Deployments"})
+	{found[0] | some found in judge(f.job(f.listing(["s"]), {}), unread)} == {"warning"}
+	judge(f.job({}, {}), unread) == set()
+}

@@ -112,7 +112,7 @@ func TestEngine(t *testing.T) {
 		repaired := patched(original, repair(original, nil, engine.ForAdmission).Patch)
 		head, _, _ := unstructured.NestedFieldNoCopy(repaired.Object, "spec", "headGroupSpec", "template", "spec")
 		want := `{"containers":[{"image":"private-a@sha256:1","name":"c0"},{"image":"private-b","name":"c1"}],` +
-			`"imagePullSecrets":[{"name":"own"},{"name":"b"},{"name":"a"}]}`
+			`"imagePullSecrets":[{"name":"own"},{"name":"a"},{"name":"b"}]}`
 		if got := string(must(json.Marshal(head))); got != want {
 			t.Fatalf("got  %s\nwant %s", got, want)
 		}
