@@ -85,9 +85,7 @@ _has_account(use) if {
 findings contains finding.pod(use, {
 	"code": "codeflare-restart-loop",
 	"severity": "warning",
-	"text": sprintf("could not check for CodeFlare 1.6 to 1.13, which would delete this head forever for listing imagePullSecrets: %s.", [
-		lookups.cluster.detail,
-	]),
+	"text": sprintf("could not check for CodeFlare 1.6 to 1.13, which would delete this head forever for listing imagePullSecrets: %s.", [lookups.cluster.detail]),
 	"path": words.secrets_path(use.pod),
 	"cause": "unchecked",
 }) if {

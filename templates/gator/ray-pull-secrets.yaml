@@ -751,6 +751,23 @@ spec:
                 	use.pod.creator == "codeflare"
                 	use.pull.account.state == "present"
                 }
+
+                # A RayCluster shows CodeFlare's marks itself. For a parent, only the cluster's facts can tell.
+                findings contains finding.pod(use, {
+                	"code": "codeflare-restart-loop",
+                	"severity": "warning",
+                	"text": sprintf("could not check for CodeFlare 1.6 to 1.13, which would delete this head forever for listing imagePullSecrets: %s.", [lookups.cluster.detail]),
+                	"path": words.secrets_path(use.pod),
+                	"cause": "unchecked",
+                }) if {
+                	lookups.cluster.detail
+                	lookups.cluster.openshift == true
+                	not lookups.cluster.codeflare
+                	some use in lookups.pulls
+                	use.pod.role == "head"
+                	use.workload.ray.kind != "RayCluster"
+                	count(use.pod.secrets) > 0
+                }
               - |
                 # Pull secrets that the kubelet or the API server cannot use.
                 package lib.pullsecrets

@@ -59,7 +59,7 @@ func pull(key facts.Key) facts.Pull {
 	return facts.Pull{Outcome: facts.PullWorks}
 }
 
-func cluster(t *testing.T, images ...string) *unstructured.Unstructured {
+func cluster(t testing.TB, images ...string) *unstructured.Unstructured {
 	t.Helper()
 	var containers []string
 	for i, image := range images {

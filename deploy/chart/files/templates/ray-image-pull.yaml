@@ -801,6 +801,7 @@ spec:
 
                 import data.lib.accounts
                 import data.lib.layout
+                import data.lib.pods
                 import data.lib.review
 
                 cluster := {"lookup": "cluster", "namespace": review.namespace}
@@ -810,6 +811,7 @@ spec:
                 	"namespace": review.namespace,
                 	"image": image.image,
                 	"pullPolicy": object.get({"Never": "Never"}, image.policy, ""),
+                	"architecture": _architecture(pod),
                 	"account": pod.account,
                 	"newAccount": pod.creator != "",
                 	"secrets": pod.secrets,
@@ -817,10 +819,18 @@ spec:
                 	"otherSecrets": sort(at_hand.secrets - {secret | some secret in pod.secrets}),
                 }
 
+                # Only a hint, so that the provider looks for a sibling tag.
+                _architecture(pod) := "arm64" if {
+                	pod.spec.nodeSelector["kubernetes.io/arch"] == "arm64"
+                } else := "arm64" if {
+                	pod.spec.affinity
+                	pods.node_terms(pod)[_].matchExpressions[_] == {"key": "kubernetes.io/arch", "operator": "In", "values": ["arm64"]}
+                } else := ""
+
                 # What the workload names anywhere, and the account that a head would have had.
-                at_hand(pods) := {
-                	"accounts": {pod.account | some pod in pods} | {_displaced(pod) | some pod in pods; pod.creator != ""},
-                	"secrets": {secret | some pod in pods; some secret in pod.secrets; secret != ""},
+                at_hand(all) := {
+                	"accounts": {pod.account | some pod in all} | {_displaced(pod) | some pod in all; pod.creator != ""},
+                	"secrets": {secret | some pod in all; some secret in pod.secrets; secret != ""},
                 }
 
                 _displaced(pod) := "default" if {
