@@ -11,6 +11,7 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/util/cert"
 	"k8s.io/client-go/util/retry"
 
@@ -82,14 +83,19 @@ func (k *Keeper) syncToken(ctx context.Context, name string) error {
 		if len(data[TokenKey]) > 0 {
 			return false, nil
 		}
-		data[TokenKey] = []byte(rand.Text())
+		// The API server allows no capitals in the path of a webhook's Service.
+		data[TokenKey] = bytes.ToLower([]byte(rand.Text()))
 		return true, nil
 	})
 	if err != nil {
 		return err
 	}
+	token := bytes.TrimSpace(data[TokenKey])
+	if len(validation.IsDNS1123Subdomain(string(token))) > 0 {
+		return errors.New("the token may hold only lowercase letters, digits and inner hyphens; remove it to have one generated")
+	}
 	next := k.token
-	next.see(bytes.TrimSpace(data[TokenKey]), k.Now())
+	next.see(token, k.Now())
 	if err := k.Certs.SetTokens(next.accepted(k.Now())...); err != nil {
 		return err
 	}

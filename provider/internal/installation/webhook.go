@@ -2,6 +2,8 @@ package installation
 
 import (
 	"context"
+	"errors"
+	"regexp"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -9,6 +11,8 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/server"
 )
+
+var tokenInPath = regexp.MustCompile(server.RepairPath + `[^\s"]+`)
 
 // syncWebhook adds the two things that the chart leaves out of the webhook's
 // configuration, so that no manifest holds them: the CA and the token.
@@ -20,7 +24,7 @@ func (k *Keeper) syncWebhook(ctx context.Context, spec Webhook) error {
 		return step("Secret "+spec.TokenSecret, err)
 	}
 	configurations := k.Client.AdmissionregistrationV1().MutatingWebhookConfigurations()
-	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
 		found, err := configurations.Get(ctx, spec.Configuration, metav1.GetOptions{})
 		if err != nil {
 			return err
@@ -41,4 +45,9 @@ func (k *Keeper) syncWebhook(ctx context.Context, spec Webhook) error {
 		}
 		return err
 	})
+	if err != nil {
+		// The API server quotes a path that it refuses, and this error is logged.
+		return errors.New(tokenInPath.ReplaceAllString(err.Error(), server.RepairPath+"<token>"))
+	}
+	return nil
 }
