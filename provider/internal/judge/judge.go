@@ -55,7 +55,7 @@ func New(ctx context.Context, options Options) (*Judge, error) {
 	j := &Judge{Progress: options.Progress, options: options, memory: &memory{}}
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		j.engine, err = engine.New(ctx, engine.Options{Answerer: j.memory, Constraints: constraints})
+		j.engine, err = engine.New(ctx, engine.Options{Answerer: j.memory, Constraints: joinPairs(constraints)})
 		return err
 	})
 	group.Go(func() (err error) {

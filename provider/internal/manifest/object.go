@@ -119,6 +119,8 @@ func (o *Object) checkType() {
 		o.flag(report.FieldInvalid, key("kind"), "kind", "the object has no kind. Add one of %s", strings.Join(RayKinds(), ", "))
 	case gvk.Group == rayGroup && nearest(kind, RayKinds()) != "":
 		o.flag(report.FieldInvalid, key("kind"), "kind", "KubeRay has no kind %q. Write %s", kind, nearest(kind, RayKinds()))
+	case gvk.Group == rayGroup:
+		o.flag(report.FieldUnknown, key("kind"), "kind", "raygate knows no kind %q, so this object was not checked", kind)
 	}
 }
 

@@ -130,6 +130,8 @@ func TestFaults(t *testing.T) {
 		"a merge below its key":      {cluster + container + "<<: {image: ray:2}", "11 warning key-duplicate: kubectl lets the << below override"},
 		"a forgotten separator":      {cluster + "apiVersion: v1\nkind: ConfigMap\n", "13 warning key-duplicate: kind is set twice"},
 		"a misspelt kind":            {swap("RayCluster", "Raycluster"), "2 error field-invalid: KubeRay has no kind"},
+		"a full-width kind":          {swap("RayCluster", "ＲａｙＣｌｕｓｔｅｒ"), "2 error field-invalid: KubeRay has no kind"},
+		"a kind of the future":       {swap("RayCluster", "RayFleet"), "2 warning field-unknown: raygate knows no kind"},
 		"no apiVersion":              {swap("apiVersion: ray.io/v1\n", ""), "1 error field-invalid: a RayCluster needs apiVersion"},
 		"capitalised keys":           {"ApiVersion: ray.io/v1\nKind: RayJob", "1 error file-unreadable: this looks like a Ray object"},
 		"a bare list":                {indent(cluster, "- ", "  "), "1 error file-unreadable: kubectl does not read a bare list"},

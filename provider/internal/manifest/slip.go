@@ -9,6 +9,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
+	"golang.org/x/text/unicode/norm"
 	corev1 "k8s.io/api/core/v1"
 )
 
@@ -61,10 +62,10 @@ func (c *shapeCheck) slip(name string, shape reflect.Type) string {
 	return ""
 }
 
-// nearest finds the name that differs only in case and separators, or by a slip of the finger.
+// nearest finds the name that differs only in case, width and separators, or by a slip of the finger.
 func nearest(written string, names []string) string {
 	fold := func(name string) string {
-		return strings.ToLower(strings.NewReplacer("-", "", "_", "", " ", "").Replace(name))
+		return strings.ToLower(strings.NewReplacer("-", "", "_", "", " ", "").Replace(norm.NFKC.String(name)))
 	}
 	written = fold(written)
 	best, least := "", 3

@@ -17,7 +17,7 @@ import (
 )
 
 func add(path, value string) string {
-	return fmt.Sprintf(`{"op":"add","path":%q,"value":%s}`, path, value)
+	return fmt.Sprintf(`{"op":"add","path":%s,"value":%s}`, jsonText(path), value)
 }
 
 func replace(path, value string) string {
@@ -127,6 +127,32 @@ func TestAdditionsKeepEveryLineOfKubeRaysSamples(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Whatever the text, Apply refuses or gives the patched value. It never panics.
+func FuzzApply(f *testing.F) {
+	for _, seed := range []string{
+		"a: &x\n  b: [1, {c: }, d: e]\nf: *x\ng:\n  <<: *x\n", "? a\n: - b\n  -\n? c\n", "- !t &a\n- >+\n x\n\n- 'a\n b'",
+		"{\"a\": [], \"b\": {}}", "--- {a, b: &n , c: !!null }", "a: !!map\n  # c\n  b: x\n   y\r\n...\n",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		tree, err := yamltree.Parse(text)
+		if err != nil || tree.Unsendable != nil {
+			return
+		}
+		patch, err := json.Marshal(additions(tree.Root.Value(), ""))
+		if err != nil {
+			return
+		}
+		if got, err := Apply(text, patch); err == nil {
+			want, _ := patched(tree.Root.Value(), patch)
+			if after, err := yamltree.Parse(got); err != nil || !cmp.Equal(want, after.Root.Value()) {
+				t.Errorf("%q became %q", text, got)
+			}
+		}
+	})
 }
 
 func additions(value any, path string) []json.RawMessage {

@@ -95,8 +95,12 @@ func locate(text string, err error) *Error {
 		cause += ". " + renderFirst
 	case strings.HasPrefix(content, "<<<<<<<"), strings.HasPrefix(content, "======="):
 		cause = "the file has an unresolved merge conflict"
-	case strings.ContainsRune(written, '\u00a0'):
-		cause += ". The line has a no-break space; use ordinary spaces"
+	case strings.HasPrefix(content, "```"):
+		cause = "the line is a Markdown fence. Remove it"
+	case strings.HasPrefix(strings.TrimSpace(text), "//"):
+		cause = "a comment starts with #, not //"
+	case strings.ContainsRune(text[starts[max(line-1, 0)]:LineEnd(text, starts[line])], '\u00a0'):
+		cause = "this line or the one above has a no-break space. Use ordinary spaces"
 	case strings.Contains(cause, "expected key"), strings.Contains(cause, "'-' indicator"):
 		cause += ". Check the indentation"
 	case strings.Contains(cause, "mapping values are not allowed"):
