@@ -54,3 +54,12 @@ lint: $(CAPABILITIES) ## Run the linters and type checks
 
 $(CAPABILITIES):
 	go run ./policies/generate -capabilities $@
+
+NODE_PACKAGES := containerd runc containernetworking-plugins busybox-static iproute2 iptables
+
+.PHONY: test-node
+test-node: ## Hold raygate against a real kubelet and KubeRay (root, Debian or Ubuntu)
+	@test "$$(id -u)" = 0 || { echo "make test-node needs root" >&2; exit 1; }
+	@test "$$(dpkg-query -W -f '$${db:Status-Status}\n' $(NODE_PACKAGES) 2>&1 | sort -u)" = installed || \
+		{ apt-get update -q && DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $(NODE_PACKAGES); }
+	go test -tags node -count 1 -timeout 40m -v ./test/node $(NODE_FLAGS)

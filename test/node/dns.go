@@ -56,7 +56,8 @@ func (c *Cluster) answerDNS(ctx context.Context, packet []byte) ([]byte, error) 
 	return message.Pack()
 }
 
-// resolve returns no address for an unknown name or a headless Service.
+// resolve returns no address for an unknown name. A headless Service, such as a Ray head's,
+// gets the node's address, where a test may stand in for Ray's dashboard.
 func (c *Cluster) resolve(ctx context.Context, name string) string {
 	if slices.ContainsFunc(c.Registry.Hosts(), func(host string) bool { return strings.Split(host, ":")[0] == name }) {
 		return Address
@@ -65,6 +66,9 @@ func (c *Cluster) resolve(ctx context.Context, name string) string {
 	var service corev1.Service
 	if len(labels) != 3 || labels[2] != "svc" || c.Client.Get(ctx, client.ObjectKey{Namespace: labels[1], Name: labels[0]}, &service) != nil {
 		return ""
+	}
+	if service.Spec.ClusterIP == corev1.ClusterIPNone {
+		return Address
 	}
 	return service.Spec.ClusterIP
 }

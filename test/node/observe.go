@@ -86,7 +86,7 @@ func (s *scene) fates() (map[cases.Role]cases.Fate, error) {
 			return nil, err
 		}
 	}
-	if fates[cases.Head].Fails() || fates[cases.Worker].Fails() {
+	if !(cases.Case{Pods: fates}).Starts() {
 		return fates, nil
 	}
 	// The operator calls a cluster ready once it has every pod that it wants.

@@ -9,6 +9,7 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"path"
 	"path/filepath"
 	"testing"
 	"time"
@@ -56,15 +57,11 @@ func (c *Cluster) serveSite(t *testing.T) {
 	}
 
 	ownCAFile := write(t, scratch+"/own-ca.crt", string(ownCA.PEM))
-	for host, text := range map[string]string{
-		"mirrored.test":    `[host."https://mirror.test"]`,
-		"retired.test":     `[host."https://private.test"]`,
-		"unreachable.test": `[host."https://mirror.test"]`,
-		"plain.test:5080":  `[host."http://plain.test:5080"]`,
-		"localhost:5080":   `[host."http://localhost:5080"]`,
-		"own-ca.test:5443": fmt.Sprintf("[host.\"https://own-ca.test:5443\"]\nca = %q", ownCAFile),
-	} {
-		write(t, filepath.Join(hostsFolder, host, "hosts.toml"), text+"\n")
+	for host, mirror := range map[string]string{"mirrored.test": registry.MirrorHost, "unreachable.test": registry.MirrorHost, "retired.test": "private.test"} {
+		write(t, filepath.Join(hostsFolder, host, "hosts.toml"), fmt.Sprintf("[host.%q]\n", "https://"+mirror))
+	}
+	for _, url := range []string{"http://plain.test:5080", "http://localhost:5080", "https://own-ca.test:5443"} {
+		write(t, filepath.Join(hostsFolder, path.Base(url), "hosts.toml"), fmt.Sprintf("server = %q\nca = %q\n[host]\n", url, ownCAFile))
 	}
 	login := fmt.Sprintf(`{"username": %q, "password": %q}`, registry.User, registry.Password)
 	write(t, kubeletRoot+"/config.json", fmt.Sprintf(`{"auths": {"nodes.test": %s, %q: %[1]s}}`, login, registry.CloudHost))

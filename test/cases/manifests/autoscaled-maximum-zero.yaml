@@ -1,0 +1,19 @@
+# The autoscaler cannot raise a group above maxReplicas.
+apiVersion: v1
+kind: Namespace
+metadata: {name: autoscaled-maximum-zero}
+---
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata: {name: train, namespace: autoscaled-maximum-zero}
+spec:
+  enableInTreeAutoscaling: true
+  headGroupSpec:
+    template:
+      spec: {containers: [{name: ray, image: public.test/open/ray:2.52.0}]}
+  workerGroupSpecs:
+  - groupName: workers
+    replicas: 0
+    maxReplicas: 0
+    template:
+      spec: {containers: [{name: ray, image: public.test/open/ray:9.9.9}]}

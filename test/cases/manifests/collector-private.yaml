@@ -1,0 +1,27 @@
+# The history collector is pulled with the secrets of each pod.
+apiVersion: v1
+kind: Namespace
+metadata: {name: collector-private}
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: login, namespace: collector-private}
+type: kubernetes.io/dockerconfigjson
+stringData: {.dockerconfigjson: '{"auths": {"private.test": {"username": "alice", "password": "wonderland"}}}'}
+---
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata: {name: train, namespace: collector-private}
+spec:
+  historyServerOptions:
+    collectorOptions:
+      image: private.test/team/tools:2.52.0
+      env: [{name: STORAGE_BACKEND, value: gcs}, {name: GCS_BUCKET, value: history}]
+  headGroupSpec:
+    template:
+      spec: {containers: [{name: ray, image: public.test/open/ray:2.52.0}], imagePullSecrets: [{name: login}]}
+  workerGroupSpecs:
+  - groupName: workers
+    replicas: 1
+    template:
+      spec: {containers: [{name: ray, image: public.test/open/ray:2.52.0}], imagePullSecrets: [{name: login}]}
