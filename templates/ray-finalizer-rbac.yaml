@@ -114,12 +114,13 @@ spec:
 
                 # Compares what was extracted, since the operator's own updates respell the spec.
                 # Annotations are left out, since webhooks add them to any update.
-                _traits(ray) := {_pod_traits(pod) | some pod in pods.of(bare)} | {version | version := layout.cluster(bare).rayVersion} if {
+                _traits(ray) := {_pod_traits(bare, pod) | some pod in pods.of(bare)} | {version | version := layout.cluster(bare).rayVersion} if {
                 	bare := {"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec}
                 }
 
-                _pod_traits(pod) := [
-                	object.filter(pod, ["role", "group", "account", "secrets", "selects"]),
+                _pod_traits(ray, pod) := [
+                	object.filter(pod, ["role", "group", "account", "secrets"]),
+                	{name | name := pods.selected_cluster(ray, pod)},
                 	{[image.image, image.policy] | some image in pod.images},
                 	{[label, value] | some label, value in pod.spec.nodeSelector},
                 	pods.node_terms(pod),
@@ -136,8 +137,8 @@ spec:
 
                 # Each workload's owners for which no operator is known to have the right.
                 _gaps := [{"old": workload.old, "owners": owners} |
-                	some workload in review.workloads
-                	owners := [owner | some owner in lookups.finalizers(workload.ray); not "yes" in _answers(owner)]
+                	some {"workload": workload, "owners": chain} in lookups.finalizers
+                	owners := [owner | some owner in chain; not "yes" in _answers(owner)]
                 	count(owners) > 0
                 	not layout.remote(workload.ray)
                 ]
@@ -221,6 +222,8 @@ spec:
                 # Why an error here is only a warning.
                 _excuse(use) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
                 	added_by_codeflare(use)
+                } else := "no container mounts the volume" if {
+                	pods.unmounted(use.workload.ray, use.pod, use.image)
                 } else := _pod_excuse(use)
 
                 _pod_excuse(use) := pods.idle(use.workload.ray, use.pod) if {
@@ -241,6 +244,19 @@ spec:
                 }
               - |
                 # METADATA
+                # description: Grouping that stays cheap for a cluster of a thousand worker groups.
+                package lib.groups
+
+                # Turns [key, value] pairs into {key: sorted values}. Nested comprehensions would take quadratic time.
+                by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
+                	some n, start in starts
+                } if {
+                	sorted := sort(pairs)
+                	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
+                	bounds := array.concat(starts, [count(sorted)])
+                }
+              - |
+                # METADATA
                 # description: The questions about a workload. They depend on no parameter, so all templates ask the same.
                 package lib.keys
 
@@ -251,45 +267,46 @@ spec:
 
                 cluster := {"lookup": "cluster", "namespace": review.namespace}
 
-                pull(pod, image, at_hand) := {
+                # A need is what sets one pull apart from another. Most pods of a workload have the same.
+                pull(need, at_hand) := {
                 	"lookup": "pull",
                 	"namespace": review.namespace,
-                	"image": image.image,
-                	"pullPolicy": object.get({"Never": "Never"}, image.policy, ""),
-                	"architecture": _architecture(pod),
-                	"account": pod.account,
-                	"newAccount": pod.creator != "",
-                	"secrets": pod.secrets,
-                	"otherAccounts": sort(at_hand.accounts - {pod.account, ""}),
-                	"otherSecrets": sort(at_hand.secrets - {secret | some secret in pod.secrets}),
+                	"image": need.image,
+                	"pullPolicy": concat("", ["Never" | need.policy == "Never"]),
+                	"architecture": concat("", ["arm64" | _wants_arm(need.nodes)]),
+                	"account": need.account,
+                	"newAccount": need.creator != "",
+                	"secrets": need.secrets,
+                	"otherAccounts": sort(at_hand.accounts - {need.account, ""}),
+                	"otherSecrets": sort(at_hand.secrets - {secret | secret := need.secrets[_]}),
+                }
+
+                # What the workload names anywhere, and the account that its head would have had.
+                at_hand(all) := {
+                	"accounts": {account | account := all[_].account} | {_displaced(all[0]) | all[0].creator != ""},
+                	"secrets": {secret | secret := all[_].secrets[_]; secret != ""},
                 }
 
                 # Only a hint, so that the provider looks for a sibling tag.
-                _architecture(pod) := "arm64" if {
-                	pod.spec.nodeSelector["kubernetes.io/arch"] == "arm64"
-                } else := "arm64" if {
-                	pod.spec.affinity
-                	pods.node_terms(pod)[_].matchExpressions[_] == {"key": "kubernetes.io/arch", "operator": "In", "values": ["arm64"]}
-                } else := ""
-
-                # What the workload names anywhere, and the account that a head would have had.
-                at_hand(all) := {
-                	"accounts": {pod.account | some pod in all} | {_displaced(pod) | some pod in all; pod.creator != ""},
-                	"secrets": {secret | some pod in all; some secret in pod.secrets; secret != ""},
+                _wants_arm(nodes) if {
+                	nodes.nodeSelector["kubernetes.io/arch"] == "arm64"
+                } else if {
+                	nodes.affinity
+                	pods.node_terms({"spec": nodes})[_].matchExpressions[_] == {"key": "kubernetes.io/arch", "operator": "In", "values": ["arm64"]}
                 }
 
                 _displaced(pod) := "default" if {
                 	pod.creator == "codeflare"
                 } else := accounts.declared(pod.spec)
 
-                ray_cluster(pod) := {"lookup": "rayCluster", "namespace": review.namespace, "name": pod.selects} if pod.selects != ""
+                ray_cluster(name) := {"lookup": "rayCluster", "namespace": review.namespace, "name": name} if name != ""
 
                 # One key for each owner on the way down to the pods. Only the first one's name is known.
                 finalizers(ray) := [{
                 	"lookup": "finalizerRBAC",
                 	"namespace": review.namespace,
                 	"resource": resource,
-                	"name": concat("", [layout.text(ray.metadata, "name") | i == 0]),
+                	"name": concat("", [name | i == 0; name := ray.metadata.name; is_string(name)]),
                 } |
                 	some i, resource in _owners(ray)
                 ]
@@ -299,6 +316,13 @@ spec:
                 } else := array.concat(_parents[ray.kind], ["rayclusters" | layout.cluster_path(ray)])
 
                 _parents := {"RayJob": ["rayjobs"], "RayService": ["rayservices"], "RayCronJob": ["raycronjobs", "rayjobs"]}
+
+                # KubeRay looks for an account under the cluster's full name, but runs the head under a shortened one.
+                namesake(workload) := {"lookup": "serviceAccount", "namespace": review.namespace, "name": name} if {
+                	workload.pods[0].creator == "kuberay"
+                	name := workload.ray.metadata.name
+                	not workload.pods[0].account in {name, ""}
+                }
               - |
                 # METADATA
                 # description: Where each Ray kind keeps its parts. A path is an array of keys and indexes.
@@ -357,37 +381,46 @@ spec:
                 import data.lib.finding
                 import data.lib.keys
                 import data.lib.layout
+                import data.lib.pods
                 import data.lib.review
                 import data.lib.source
 
                 # Each image of each pod, with its answer: {workload, pod, image, pull}.
                 pulls := array.concat(
-                	[{"workload": use.workload, "pod": use.pod, "image": use.image, "pull": _answers[use.key]} | some use in _uses],
+                	[{"workload": asked.workload, "pod": use.pod, "image": use.image, "pull": _answers[asked.keys[use.need]]} |
+                		some asked in _pulls
+                		some use in asked.uses
+                	],
                 	[{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 		some use in selections
                 		is_string(use.cluster.pull.outcome)
-                		image := {"container": "ray-job-submitter", "image": use.image, "policy": "", "path": use.path, "derived": true}
+                		image := {
+                			"container": "ray-job-submitter",
+                			"image": layout.text(use.cluster, "image"),
+                			"policy": "",
+                			"path": use.path,
+                			"derived": true,
+                		}
                 	],
                 )
 
                 # Each default submitter that takes its image from an existing cluster.
-                selections := [{
-                	"workload": workload,
-                	"pod": pod,
-                	"cluster": answer,
-                	"image": layout.text(answer, "image"),
-                	"path": array.concat(layout.job_path(workload.ray), ["clusterSelector"]),
-                } |
-                	some workload in review.workloads
-                	some pod in workload.pods
-                	answer := _answers[keys.ray_cluster(pod)]
+                selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
+                	some use in _selections
+                	path := array.concat(layout.job_path(use.workload.ray), ["clusterSelector"])
                 ]
 
                 default cluster := {}
 
                 cluster := _answers[keys.cluster]
 
-                finalizers(ray) := [{"resource": key.resource, "rights": _answers[key]} | some key in keys.finalizers(ray)]
+                namesake(workload) := _answers[keys.namesake(workload)]
+
+                # Each workload's owners, with the operator's rights over them.
+                finalizers := [{"workload": chain.workload, "owners": owners} |
+                	some chain in _chains
+                	owners := [{"resource": key.resource, "rights": _answers[key]} | some key in chain.keys]
+                ]
 
                 # Demands an answer for every key, since a failed builtin or a key left out is merely undefined.
                 unanswered := {finding.whole(false, source.unanswered(_result, min(missing))) |
@@ -395,18 +428,36 @@ spec:
                 	missing := _keys - object.keys(_answers)
                 }
 
-                _uses := [{"workload": workload, "pod": pod, "image": image, "key": keys.pull(pod, image, at_hand)} |
+                _pulls := [{"workload": workload, "uses": uses, "keys": by_need} |
                 	some workload in review.workloads
+                	uses := [{"pod": pod, "image": image, "need": need} |
+                		pod := workload.pods[_]
+                		nodes := object.filter(pod.spec, ["nodeSelector", "affinity"])
+                		image := pod.images[_]
+                		need := {
+                			"image": image.image, "policy": image.policy, "nodes": nodes,
+                			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets,
+                		}
+                	]
                 	at_hand := keys.at_hand(workload.pods)
-                	some pod in workload.pods
-                	some image in pod.images
+                	by_need := {need: keys.pull(need, at_hand) | some need in {use.need | some use in uses}}
                 ]
+
+                _selections := [{"workload": workload, "pod": pod, "name": name, "key": keys.ray_cluster(name)} |
+                	some workload in review.workloads
+                	pod := workload.pods[0]
+                	pod.role == "submitter"
+                	name := pods.selected_cluster(workload.ray, pod)
+                ]
+
+                _chains := [{"workload": workload, "keys": keys.finalizers(workload.ray)} | some workload in review.workloads]
 
                 _keys := union({
                 	{keys.cluster | review.workloads[0]},
-                	{use.key | some use in _uses},
-                	{key | some workload in review.workloads; some key in keys.finalizers(workload.ray)},
-                	{keys.ray_cluster(pod) | some workload in review.workloads; some pod in workload.pods; pod.selects},
+                	{key | key := _pulls[_].keys[_]},
+                	{key | key := _chains[_].keys[_]},
+                	{key | key := _selections[_].key},
+                	{keys.namesake(workload) | some workload in review.workloads; workload.pods[0].creator == "kuberay"},
                 })
 
                 _result := source.ask(_keys) if count(_keys) > 0
@@ -420,6 +471,7 @@ spec:
                 _shapes := {
                 	"cluster": {"field": "openshift", "values": {true, false}},
                 	"finalizerRBAC": {"field": "discovery", "values": {"found", "none", "not-given", "unknown"}},
+                	"serviceAccount": {"field": "state", "values": {"present", "missing", "unknown"}},
                 	"rayCluster": {"field": "state", "values": {"present", "missing", "unknown"}},
                 	"pull": {
                 		"field": "outcome",
@@ -441,100 +493,107 @@ spec:
                 import data.lib.accounts
                 import data.lib.layout
 
-                of(ray) := array.concat(_cluster_pods(ray), _submitters(ray))
+                # Every constraint builds this list on every admission, and a function call costs as much as several
+                # expressions, so the usual path makes few. max(["", x]) turns a file's null into "", as null sorts first.
+                of(ray) := [pod |
+                	some slot in array.concat(_cluster_slots(ray), _submitter_slots(ray))
+                	spec := slot.spec
+                	containers := [{
+                		"container": max(["", object.get(container, "name", "")]),
+                		"image": max(["", object.get(container, "image", "")]),
+                		"policy": max(["", object.get(container, "imagePullPolicy", "")]),
+                		"path": array.concat(slot.path, [list, i, "image"]),
+                	} |
+                		some list in ["containers", "initContainers"]
+                		container := spec[list][i]
+                	]
+                	volumes := [_volume(slot.path, i, volume) | volume := spec.volumes[i]; is_object(volume.image)]
+                	pod := {
+                		"role": slot.role,
+                		"group": slot.group,
+                		"path": slot.path,
+                		"spec": spec,
+                		"account": slot.account,
+                		"creator": slot.creator,
+                		"secrets": [max(["", object.get(secret, "name", "")]) | secret := spec.imagePullSecrets[_]],
+                		"images": array.concat(array.concat(containers, volumes), slot.added),
+                	}
+                ]
 
-                _cluster_pods(ray) := array.concat(heads, workers) if {
+                # A slot is a pod spec in the object, and what KubeRay adds to it.
+                _cluster_slots(ray) := array.concat(heads, workers) if {
                 	path := layout.cluster_path(ray)
                 	cluster := object.get(ray, path, {})
-                	collector := _collector(cluster, path)
-                	heads := [_head(ray, cluster, path, collector) | cluster.headGroupSpec.template.spec]
-                	workers := [_worker(group, array.concat(path, ["workerGroupSpecs", i, "template", "spec"]), collector) |
-                		some i, group in cluster.workerGroupSpecs
+                	collector := [_collector(options, path) | options := cluster.historyServerOptions.collectorOptions]
+                	heads := [{
+                		"role": "head",
+                		"group": "",
+                		"path": array.concat(path, ["headGroupSpec", "template", "spec"]),
+                		"spec": spec,
+                		"account": account.name,
+                		"creator": account.creator,
+                		"added": array.concat(array.concat(autoscaler, submitter), collector),
+                	} |
+                		spec := cluster.headGroupSpec.template.spec
+                		account := accounts.of_head(ray, cluster, spec)
+                		autoscaler := [_autoscaler(cluster, path) | cluster.enableInTreeAutoscaling == true]
+                		submitter := [_head_image(cluster, path, "ray-job-submitter", "") |
+                			ray.kind != "RayCluster"
+                			layout.job(ray).submissionMode == "SidecarMode"
+                		]
+                	]
+                	workers := [{
+                		"role": "worker",
+                		"group": max(["", object.get(group, "groupName", "")]),
+                		"path": array.concat(path, ["workerGroupSpecs", i, "template", "spec"]),
+                		"spec": spec,
+                		"account": accounts.declared(spec),
+                		"creator": "",
+                		"added": collector,
+                	} |
+                		group := cluster.workerGroupSpecs[i]
+                		spec := group.template.spec
                 	]
                 } else := []
 
-                _head(ray, cluster, cluster_path, collector) := {
-                	"role": "head",
+                _submitter_slots(ray) := [] if {
+                	ray.kind == "RayCluster"
+                } else := [{
+                	"role": "submitter",
                 	"group": "",
-                	"path": path,
-                	"spec": spec,
-                	"account": account.name,
-                	"creator": account.creator,
-                	"secrets": _secrets(spec),
-                	"images": array.concat(_images(spec, path), array.concat(sidecars, collector)),
-                } if {
-                	spec := cluster.headGroupSpec.template.spec
-                	path := array.concat(cluster_path, ["headGroupSpec", "template", "spec"])
-                	account := accounts.of_head(ray, cluster, spec)
-                	sidecars := array.concat(
-                		[_autoscaler(cluster, cluster_path) | cluster.enableInTreeAutoscaling == true],
-                		[_head_image(cluster, cluster_path, "ray-job-submitter", "") | layout.job(ray).submissionMode == "SidecarMode"],
-                	)
-                }
-
-                _worker(group, path, collector) := _pod("worker", layout.text(group, "groupName"), group.template.spec, path, collector)
-
-                _pod(role, group, spec, path, sidecars) := {
-                	"role": role,
-                	"group": group,
-                	"path": path,
+                	"path": array.concat(path, ["submitterPodTemplate", "spec"]),
                 	"spec": spec,
                 	"account": accounts.declared(spec),
                 	"creator": "",
-                	"secrets": _secrets(spec),
-                	"images": array.concat(_images(spec, path), sidecars),
-                }
-
-                _submitters(ray) := [_submitter(ray, job, array.concat(path, ["submitterPodTemplate", "spec"]))] if {
+                	"added": added,
+                }] if {
                 	path := layout.job_path(ray)
                 	job := object.get(ray, path, {})
                 	layout.text(job, "submissionMode") in {"", "K8sJobMode"}
+                	spec := object.get(job, ["submitterPodTemplate", "spec"], {})
+
+                	# Without a template the submitter takes the head's image, and nothing else of the head's.
+                	added := [_head_image(job.rayClusterSpec, layout.cluster_path(ray), "ray-job-submitter", "") | spec == {}]
                 } else := []
 
-                # Without a template the submitter takes the head's image, and nothing else of the head's.
-                # On an existing cluster only a lookup can tell that image.
-                _submitter(_, job, path) := _pod("submitter", "", object.get(job.submitterPodTemplate, "spec", {}), path, []) if {
-                	is_object(job.submitterPodTemplate)
+                # A submitter that KubeRay builds, for want of a template.
+                implicit(pod) if {
+                	pod.role == "submitter"
+                	pod.spec == {}
                 }
 
-                _submitter(ray, job, path) := object.union(_pod("submitter", "", {}, path, []), _implicit(ray, job)) if {
-                	not _has_template(job)
-                }
-
-                _has_template(job) if is_object(job.submitterPodTemplate)
-
-                _implicit(_, job) := {"implicit": true, "selects": layout.text(job.clusterSelector, "ray.io/cluster")} if {
+                # The existing cluster that such a submitter takes its image from, which only a lookup can tell.
+                selected_cluster(ray, pod) := layout.text(job.clusterSelector, "ray.io/cluster") if {
+                	implicit(pod)
+                	job := layout.job(ray)
                 	layout.selects_cluster(job)
                 }
 
-                _implicit(ray, job) := {
-                	"implicit": true,
-                	"images": [image | image := _head_image(job.rayClusterSpec, layout.cluster_path(ray), "ray-job-submitter", "")],
-                } if {
-                	not layout.selects_cluster(job)
-                }
-
-                _secrets(spec) := [layout.text(secret, "name") | some secret in spec.imagePullSecrets]
-
-                _images(spec, path) := array.concat(containers, volumes) if {
-                	containers := [{
-                		"container": layout.text(container, "name"),
-                		"image": layout.text(container, "image"),
-                		"policy": layout.text(container, "imagePullPolicy"),
-                		"path": array.concat(path, [list, i, "image"]),
-                	} |
-                		some list in ["containers", "initContainers"]
-                		some i, container in spec[list]
-                	]
-                	volumes := [{
-                		"container": sprintf("volume/%s", [layout.text(volume, "name")]),
-                		"image": layout.text(volume.image, "reference"),
-                		"policy": layout.text(volume.image, "pullPolicy"),
-                		"path": array.concat(path, ["volumes", i, "image", "reference"]),
-                	} |
-                		some i, volume in spec.volumes
-                		is_object(volume.image)
-                	]
+                _volume(path, i, volume) := {
+                	"container": sprintf("volume/%s", [layout.text(volume, "name")]),
+                	"image": layout.text(volume.image, "reference"),
+                	"policy": layout.text(volume.image, "pullPolicy"),
+                	"path": array.concat(path, ["volumes", i, "image", "reference"]),
                 }
 
                 _head_image(cluster, cluster_path, container, policy) := {
@@ -551,11 +610,10 @@ spec:
                 } else := _head_image(cluster, path, "autoscaler", _option_policy(object.get(cluster, "autoscalerOptions", {})))
 
                 # With no image of its own the collector takes the operator's default, which the object does not show.
-                _collector(cluster, path) := [_option_image("ray-history-collector", options, at)] if {
-                	options := cluster.historyServerOptions.collectorOptions
+                _collector(options, path) := _option_image("ray-history-collector", options, at) if {
                 	layout.text(options, "image") != ""
                 	at := array.concat(path, ["historyServerOptions", "collectorOptions"])
-                } else := []
+                }
 
                 _option_image(container, options, path) := {
                 	"container": container,
@@ -603,6 +661,16 @@ spec:
                 node_terms(pod) := [term |
                 	some term in pod.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
                 ]
+
+                # The kubelet holds back only the containers that mount an image volume which it cannot pull.
+                unmounted(ray, pod, image) if {
+                	startswith(image.container, "volume/")
+                	holders := array.concat(
+                		[container | some list in ["containers", "initContainers"]; some container in pod.spec[list]],
+                		[layout.cluster(ray).autoscalerOptions | some added in pod.images; added.container == "autoscaler"],
+                	)
+                	not trim_prefix(image.container, "volume/") in {mount.name | some mount in holders[_].volumeMounts}
+                }
               - |
                 # METADATA
                 # description: |
@@ -610,6 +678,7 @@ spec:
                 #   A replay only ever puts back what the stored object holds, so a forged record gains nothing.
                 package lib.records
 
+                import data.lib.groups
                 import data.lib.layout
                 import data.lib.pods
                 import data.lib.words
@@ -651,10 +720,7 @@ spec:
                 } else := []
 
                 # Groups are found by name, as a new manifest may order them differently.
-                _by_name(list) := {name: [pod | some pod in list; [pod.role, pod.group] == name] |
-                	some named in list
-                	name := [named.role, named.group]
-                }
+                _by_name(list) := groups.by_key([[[pod.role, pod.group], pod] | some pod in list])
 
                 _replays(record, old, new) := [{"path": words.secrets_path(new), "source": words.secrets_path(old)}] if {
                 	record.kind == "secrets"
@@ -662,11 +728,11 @@ spec:
                 	new.secrets == record.from
                 	count(old.secrets) > count(new.secrets)
                 	new.account == old.account
-                	not new.implicit
+                	not pods.implicit(new)
                 } else := [{"path": words.secrets_path(new), "source": array.slice(old.path, 0, count(old.path) - 1)}] if {
                 	record.kind == "submitter"
-                	new.implicit
-                	not new.selects
+                	pods.implicit(new)
+                	count(new.images) == 1
                 	generated(record, old)
                 } else := [{"path": after.path, "source": before.path} |
                 	record.kind == "image"
@@ -681,7 +747,6 @@ spec:
 
                 # The submitter is still the one that raygate wrote, and not the user's own.
                 generated(record, submitter) if {
-                	not submitter.implicit
                 	count(submitter.images) == 1
                 	submitter.images[0].container == "ray-job-submitter"
                 	submitter.secrets[0] == record.secret
@@ -930,6 +995,7 @@ spec:
                 # description: Turns findings into the violations that one constraint reports.
                 package lib.verdict
 
+                import data.lib.groups
                 import data.lib.layout
                 import data.lib.repairs
                 import data.lib.review
@@ -937,19 +1003,15 @@ spec:
 
                 violations(findings) := set() if {
                 	count(findings) == 0
-                } else := {_violation(group) | some group in groups} if {
+                } else := {_violation(group) | some group in groups.by_key(reported)} if {
                 	known := {found.identity | some found in findings; found.old; _severity(found) in {"error", "repair"}}
-                	reported := [judged |
+                	reported := [[[judged.code, judged.severity, judged.cause], [judged.path, judged]] |
                 		some found in findings
                 		not found.old
                 		not _exempt(found)
                 		judged := object.union(found, _judge(found, known))
                 		reports(judged.severity)
                 	]
-                	groups := {cause: [[found.path, found] | some found in reported; cause == [found.code, found.severity, found.cause]] |
-                		some one in reported
-                		cause := [one.code, one.severity, one.cause]
-                	}
                 }
 
                 # Severity "repair" marks an edit to something that works. Only raygate's own repair runs see it.
@@ -1013,7 +1075,7 @@ spec:
                 	"msg": sprintf("%s: %s%s%s%s [%s]", [first.code, first.text, first.aside, _also(others), repairs.advice(edits), field]),
                 	"details": object.union({"code": first.code, "severity": first.severity, "field": field}, repairs.details(edits)),
                 } if {
-                	members := [member[1] | some member in sort(group)]
+                	members := [member[1] | some member in group]
                 	first := members[0]
                 	field := layout.field(first.path)
                 	others := [layout.field(path) | some path in sort({member.path | some member in members} - {first.path})]
@@ -1029,6 +1091,7 @@ spec:
                 package lib.words
 
                 import data.lib.layout
+                import data.lib.pods
 
                 pod(subject) := sprintf("worker group %q", [clip(subject.group, 40)]) if {
                 	subject.role == "worker"
@@ -1054,11 +1117,11 @@ spec:
 
                 # Where a pod's pull secrets go.
                 secrets_path(subject) := array.slice(subject.path, 0, count(subject.path) - 1) if {
-                	subject.implicit
+                	pods.implicit(subject)
                 } else := array.concat(subject.path, ["imagePullSecrets"])
 
                 secrets_field(subject) := "the imagePullSecrets of ServiceAccount \"default\" or of a submitterPodTemplate" if {
-                	subject.implicit
+                	pods.implicit(subject)
                 } else := layout.field(secrets_path(subject))
 
                 # Why the kubelet gets nothing out of a secret, and the way out.

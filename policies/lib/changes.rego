@@ -19,12 +19,13 @@ _outline(spec) := [
 
 # Compares what was extracted, since the operator's own updates respell the spec.
 # Annotations are left out, since webhooks add them to any update.
-_traits(ray) := {_pod_traits(pod) | some pod in pods.of(bare)} | {version | version := layout.cluster(bare).rayVersion} if {
+_traits(ray) := {_pod_traits(bare, pod) | some pod in pods.of(bare)} | {version | version := layout.cluster(bare).rayVersion} if {
 	bare := {"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec}
 }
 
-_pod_traits(pod) := [
-	object.filter(pod, ["role", "group", "account", "secrets", "selects"]),
+_pod_traits(ray, pod) := [
+	object.filter(pod, ["role", "group", "account", "secrets"]),
+	{name | name := pods.selected_cluster(ray, pod)},
 	{[image.image, image.policy] | some image in pod.images},
 	{[label, value] | some label, value in pod.spec.nodeSelector},
 	pods.node_terms(pod),

@@ -39,6 +39,8 @@ whole(old, found) := object.union(
 # Why an error here is only a warning.
 _excuse(use) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
 	added_by_codeflare(use)
+} else := "no container mounts the volume" if {
+	pods.unmounted(use.workload.ray, use.pod, use.image)
 } else := _pod_excuse(use)
 
 _pod_excuse(use) := pods.idle(use.workload.ray, use.pod) if {

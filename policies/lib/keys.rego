@@ -9,45 +9,46 @@ import data.lib.review
 
 cluster := {"lookup": "cluster", "namespace": review.namespace}
 
-pull(pod, image, at_hand) := {
+# A need is what sets one pull apart from another. Most pods of a workload have the same.
+pull(need, at_hand) := {
 	"lookup": "pull",
 	"namespace": review.namespace,
-	"image": image.image,
-	"pullPolicy": object.get({"Never": "Never"}, image.policy, ""),
-	"architecture": _architecture(pod),
-	"account": pod.account,
-	"newAccount": pod.creator != "",
-	"secrets": pod.secrets,
-	"otherAccounts": sort(at_hand.accounts - {pod.account, ""}),
-	"otherSecrets": sort(at_hand.secrets - {secret | some secret in pod.secrets}),
+	"image": need.image,
+	"pullPolicy": concat("", ["Never" | need.policy == "Never"]),
+	"architecture": concat("", ["arm64" | _wants_arm(need.nodes)]),
+	"account": need.account,
+	"newAccount": need.creator != "",
+	"secrets": need.secrets,
+	"otherAccounts": sort(at_hand.accounts - {need.account, ""}),
+	"otherSecrets": sort(at_hand.secrets - {secret | secret := need.secrets[_]}),
+}
+
+# What the workload names anywhere, and the account that its head would have had.
+at_hand(all) := {
+	"accounts": {account | account := all[_].account} | {_displaced(all[0]) | all[0].creator != ""},
+	"secrets": {secret | secret := all[_].secrets[_]; secret != ""},
 }
 
 # Only a hint, so that the provider looks for a sibling tag.
-_architecture(pod) := "arm64" if {
-	pod.spec.nodeSelector["kubernetes.io/arch"] == "arm64"
-} else := "arm64" if {
-	pod.spec.affinity
-	pods.node_terms(pod)[_].matchExpressions[_] == {"key": "kubernetes.io/arch", "operator": "In", "values": ["arm64"]}
-} else := ""
-
-# What the workload names anywhere, and the account that a head would have had.
-at_hand(all) := {
-	"accounts": {pod.account | some pod in all} | {_displaced(pod) | some pod in all; pod.creator != ""},
-	"secrets": {secret | some pod in all; some secret in pod.secrets; secret != ""},
+_wants_arm(nodes) if {
+	nodes.nodeSelector["kubernetes.io/arch"] == "arm64"
+} else if {
+	nodes.affinity
+	pods.node_terms({"spec": nodes})[_].matchExpressions[_] == {"key": "kubernetes.io/arch", "operator": "In", "values": ["arm64"]}
 }
 
 _displaced(pod) := "default" if {
 	pod.creator == "codeflare"
 } else := accounts.declared(pod.spec)
 
-ray_cluster(pod) := {"lookup": "rayCluster", "namespace": review.namespace, "name": pod.selects} if pod.selects != ""
+ray_cluster(name) := {"lookup": "rayCluster", "namespace": review.namespace, "name": name} if name != ""
 
 # One key for each owner on the way down to the pods. Only the first one's name is known.
 finalizers(ray) := [{
 	"lookup": "finalizerRBAC",
 	"namespace": review.namespace,
 	"resource": resource,
-	"name": concat("", [layout.text(ray.metadata, "name") | i == 0]),
+	"name": concat("", [name | i == 0; name := ray.metadata.name; is_string(name)]),
 } |
 	some i, resource in _owners(ray)
 ]
@@ -57,3 +58,10 @@ _owners(ray) := ["rayclusters"] if {
 } else := array.concat(_parents[ray.kind], ["rayclusters" | layout.cluster_path(ray)])
 
 _parents := {"RayJob": ["rayjobs"], "RayService": ["rayservices"], "RayCronJob": ["raycronjobs", "rayjobs"]}
+
+# KubeRay looks for an account under the cluster's full name, but runs the head under a shortened one.
+namesake(workload) := {"lookup": "serviceAccount", "namespace": review.namespace, "name": name} if {
+	workload.pods[0].creator == "kuberay"
+	name := workload.ray.metadata.name
+	not workload.pods[0].account in {name, ""}
+}

@@ -5,37 +5,46 @@ package lib.lookups
 import data.lib.finding
 import data.lib.keys
 import data.lib.layout
+import data.lib.pods
 import data.lib.review
 import data.lib.source
 
 # Each image of each pod, with its answer: {workload, pod, image, pull}.
 pulls := array.concat(
-	[{"workload": use.workload, "pod": use.pod, "image": use.image, "pull": _answers[use.key]} | some use in _uses],
+	[{"workload": asked.workload, "pod": use.pod, "image": use.image, "pull": _answers[asked.keys[use.need]]} |
+		some asked in _pulls
+		some use in asked.uses
+	],
 	[{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
 		some use in selections
 		is_string(use.cluster.pull.outcome)
-		image := {"container": "ray-job-submitter", "image": use.image, "policy": "", "path": use.path, "derived": true}
+		image := {
+			"container": "ray-job-submitter",
+			"image": layout.text(use.cluster, "image"),
+			"policy": "",
+			"path": use.path,
+			"derived": true,
+		}
 	],
 )
 
 # Each default submitter that takes its image from an existing cluster.
-selections := [{
-	"workload": workload,
-	"pod": pod,
-	"cluster": answer,
-	"image": layout.text(answer, "image"),
-	"path": array.concat(layout.job_path(workload.ray), ["clusterSelector"]),
-} |
-	some workload in review.workloads
-	some pod in workload.pods
-	answer := _answers[keys.ray_cluster(pod)]
+selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
+	some use in _selections
+	path := array.concat(layout.job_path(use.workload.ray), ["clusterSelector"])
 ]
 
 default cluster := {}
 
 cluster := _answers[keys.cluster]
 
-finalizers(ray) := [{"resource": key.resource, "rights": _answers[key]} | some key in keys.finalizers(ray)]
+namesake(workload) := _answers[keys.namesake(workload)]
+
+# Each workload's owners, with the operator's rights over them.
+finalizers := [{"workload": chain.workload, "owners": owners} |
+	some chain in _chains
+	owners := [{"resource": key.resource, "rights": _answers[key]} | some key in chain.keys]
+]
 
 # Demands an answer for every key, since a failed builtin or a key left out is merely undefined.
 unanswered := {finding.whole(false, source.unanswered(_result, min(missing))) |
@@ -43,18 +52,36 @@ unanswered := {finding.whole(false, source.unanswered(_result, min(missing))) |
 	missing := _keys - object.keys(_answers)
 }
 
-_uses := [{"workload": workload, "pod": pod, "image": image, "key": keys.pull(pod, image, at_hand)} |
+_pulls := [{"workload": workload, "uses": uses, "keys": by_need} |
 	some workload in review.workloads
+	uses := [{"pod": pod, "image": image, "need": need} |
+		pod := workload.pods[_]
+		nodes := object.filter(pod.spec, ["nodeSelector", "affinity"])
+		image := pod.images[_]
+		need := {
+			"image": image.image, "policy": image.policy, "nodes": nodes,
+			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets,
+		}
+	]
 	at_hand := keys.at_hand(workload.pods)
-	some pod in workload.pods
-	some image in pod.images
+	by_need := {need: keys.pull(need, at_hand) | some need in {use.need | some use in uses}}
 ]
+
+_selections := [{"workload": workload, "pod": pod, "name": name, "key": keys.ray_cluster(name)} |
+	some workload in review.workloads
+	pod := workload.pods[0]
+	pod.role == "submitter"
+	name := pods.selected_cluster(workload.ray, pod)
+]
+
+_chains := [{"workload": workload, "keys": keys.finalizers(workload.ray)} | some workload in review.workloads]
 
 _keys := union({
 	{keys.cluster | review.workloads[0]},
-	{use.key | some use in _uses},
-	{key | some workload in review.workloads; some key in keys.finalizers(workload.ray)},
-	{keys.ray_cluster(pod) | some workload in review.workloads; some pod in workload.pods; pod.selects},
+	{key | key := _pulls[_].keys[_]},
+	{key | key := _chains[_].keys[_]},
+	{key | key := _selections[_].key},
+	{keys.namesake(workload) | some workload in review.workloads; workload.pods[0].creator == "kuberay"},
 })
 
 _result := source.ask(_keys) if count(_keys) > 0
@@ -68,6 +95,7 @@ _answers := {key: answer |
 _shapes := {
 	"cluster": {"field": "openshift", "values": {true, false}},
 	"finalizerRBAC": {"field": "discovery", "values": {"found", "none", "not-given", "unknown"}},
+	"serviceAccount": {"field": "state", "values": {"present", "missing", "unknown"}},
 	"rayCluster": {"field": "state", "values": {"present", "missing", "unknown"}},
 	"pull": {
 		"field": "outcome",

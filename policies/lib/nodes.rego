@@ -3,6 +3,7 @@
 package lib.nodes
 
 import data.lib.pods
+import data.lib.review
 
 # The pod already depends on its node holding the image.
 needs_no_pull(use) if {
@@ -15,8 +16,13 @@ holds(use) := "a node already holds the image" if {
 	use.pull.onNode == true
 } else := "another pod expects nodes to hold the image" if {
 	pods.policy(use.image) != "Always"
-	some pod in use.workload.pods
-	_preloaded(pod, use.image.image)
+	[use.workload.old, use.image.image] in _expected
+}
+
+_expected contains [workload.old, image.image] if {
+	some workload in review.workloads
+	some image in workload.pods[_].images
+	image.policy == "Never"
 }
 
 _preloaded(pod, name) if {

@@ -12,100 +12,107 @@ package lib.pods
 import data.lib.accounts
 import data.lib.layout
 
-of(ray) := array.concat(_cluster_pods(ray), _submitters(ray))
+# Every constraint builds this list on every admission, and a function call costs as much as several
+# expressions, so the usual path makes few. max(["", x]) turns a file's null into "", as null sorts first.
+of(ray) := [pod |
+	some slot in array.concat(_cluster_slots(ray), _submitter_slots(ray))
+	spec := slot.spec
+	containers := [{
+		"container": max(["", object.get(container, "name", "")]),
+		"image": max(["", object.get(container, "image", "")]),
+		"policy": max(["", object.get(container, "imagePullPolicy", "")]),
+		"path": array.concat(slot.path, [list, i, "image"]),
+	} |
+		some list in ["containers", "initContainers"]
+		container := spec[list][i]
+	]
+	volumes := [_volume(slot.path, i, volume) | volume := spec.volumes[i]; is_object(volume.image)]
+	pod := {
+		"role": slot.role,
+		"group": slot.group,
+		"path": slot.path,
+		"spec": spec,
+		"account": slot.account,
+		"creator": slot.creator,
+		"secrets": [max(["", object.get(secret, "name", "")]) | secret := spec.imagePullSecrets[_]],
+		"images": array.concat(array.concat(containers, volumes), slot.added),
+	}
+]
 
-_cluster_pods(ray) := array.concat(heads, workers) if {
+# A slot is a pod spec in the object, and what KubeRay adds to it.
+_cluster_slots(ray) := array.concat(heads, workers) if {
 	path := layout.cluster_path(ray)
 	cluster := object.get(ray, path, {})
-	collector := _collector(cluster, path)
-	heads := [_head(ray, cluster, path, collector) | cluster.headGroupSpec.template.spec]
-	workers := [_worker(group, array.concat(path, ["workerGroupSpecs", i, "template", "spec"]), collector) |
-		some i, group in cluster.workerGroupSpecs
+	collector := [_collector(options, path) | options := cluster.historyServerOptions.collectorOptions]
+	heads := [{
+		"role": "head",
+		"group": "",
+		"path": array.concat(path, ["headGroupSpec", "template", "spec"]),
+		"spec": spec,
+		"account": account.name,
+		"creator": account.creator,
+		"added": array.concat(array.concat(autoscaler, submitter), collector),
+	} |
+		spec := cluster.headGroupSpec.template.spec
+		account := accounts.of_head(ray, cluster, spec)
+		autoscaler := [_autoscaler(cluster, path) | cluster.enableInTreeAutoscaling == true]
+		submitter := [_head_image(cluster, path, "ray-job-submitter", "") |
+			ray.kind != "RayCluster"
+			layout.job(ray).submissionMode == "SidecarMode"
+		]
+	]
+	workers := [{
+		"role": "worker",
+		"group": max(["", object.get(group, "groupName", "")]),
+		"path": array.concat(path, ["workerGroupSpecs", i, "template", "spec"]),
+		"spec": spec,
+		"account": accounts.declared(spec),
+		"creator": "",
+		"added": collector,
+	} |
+		group := cluster.workerGroupSpecs[i]
+		spec := group.template.spec
 	]
 } else := []
 
-_head(ray, cluster, cluster_path, collector) := {
-	"role": "head",
+_submitter_slots(ray) := [] if {
+	ray.kind == "RayCluster"
+} else := [{
+	"role": "submitter",
 	"group": "",
-	"path": path,
-	"spec": spec,
-	"account": account.name,
-	"creator": account.creator,
-	"secrets": _secrets(spec),
-	"images": array.concat(_images(spec, path), array.concat(sidecars, collector)),
-} if {
-	spec := cluster.headGroupSpec.template.spec
-	path := array.concat(cluster_path, ["headGroupSpec", "template", "spec"])
-	account := accounts.of_head(ray, cluster, spec)
-	sidecars := array.concat(
-		[_autoscaler(cluster, cluster_path) | cluster.enableInTreeAutoscaling == true],
-		[_head_image(cluster, cluster_path, "ray-job-submitter", "") | layout.job(ray).submissionMode == "SidecarMode"],
-	)
-}
-
-_worker(group, path, collector) := _pod("worker", layout.text(group, "groupName"), group.template.spec, path, collector)
-
-_pod(role, group, spec, path, sidecars) := {
-	"role": role,
-	"group": group,
-	"path": path,
+	"path": array.concat(path, ["submitterPodTemplate", "spec"]),
 	"spec": spec,
 	"account": accounts.declared(spec),
 	"creator": "",
-	"secrets": _secrets(spec),
-	"images": array.concat(_images(spec, path), sidecars),
-}
-
-_submitters(ray) := [_submitter(ray, job, array.concat(path, ["submitterPodTemplate", "spec"]))] if {
+	"added": added,
+}] if {
 	path := layout.job_path(ray)
 	job := object.get(ray, path, {})
 	layout.text(job, "submissionMode") in {"", "K8sJobMode"}
+	spec := object.get(job, ["submitterPodTemplate", "spec"], {})
+
+	# Without a template the submitter takes the head's image, and nothing else of the head's.
+	added := [_head_image(job.rayClusterSpec, layout.cluster_path(ray), "ray-job-submitter", "") | spec == {}]
 } else := []
 
-# Without a template the submitter takes the head's image, and nothing else of the head's.
-# On an existing cluster only a lookup can tell that image.
-_submitter(_, job, path) := _pod("submitter", "", object.get(job.submitterPodTemplate, "spec", {}), path, []) if {
-	is_object(job.submitterPodTemplate)
+# A submitter that KubeRay builds, for want of a template.
+implicit(pod) if {
+	pod.role == "submitter"
+	pod.spec == {}
 }
 
-_submitter(ray, job, path) := object.union(_pod("submitter", "", {}, path, []), _implicit(ray, job)) if {
-	not _has_template(job)
-}
-
-_has_template(job) if is_object(job.submitterPodTemplate)
-
-_implicit(_, job) := {"implicit": true, "selects": layout.text(job.clusterSelector, "ray.io/cluster")} if {
+# The existing cluster that such a submitter takes its image from, which only a lookup can tell.
+selected_cluster(ray, pod) := layout.text(job.clusterSelector, "ray.io/cluster") if {
+	implicit(pod)
+	job := layout.job(ray)
 	layout.selects_cluster(job)
 }
 
-_implicit(ray, job) := {
-	"implicit": true,
-	"images": [image | image := _head_image(job.rayClusterSpec, layout.cluster_path(ray), "ray-job-submitter", "")],
-} if {
-	not layout.selects_cluster(job)
-}
-
-_secrets(spec) := [layout.text(secret, "name") | some secret in spec.imagePullSecrets]
-
-_images(spec, path) := array.concat(containers, volumes) if {
-	containers := [{
-		"container": layout.text(container, "name"),
-		"image": layout.text(container, "image"),
-		"policy": layout.text(container, "imagePullPolicy"),
-		"path": array.concat(path, [list, i, "image"]),
-	} |
-		some list in ["containers", "initContainers"]
-		some i, container in spec[list]
-	]
-	volumes := [{
-		"container": sprintf("volume/%s", [layout.text(volume, "name")]),
-		"image": layout.text(volume.image, "reference"),
-		"policy": layout.text(volume.image, "pullPolicy"),
-		"path": array.concat(path, ["volumes", i, "image", "reference"]),
-	} |
-		some i, volume in spec.volumes
-		is_object(volume.image)
-	]
+_volume(path, i, volume) := {
+	"container": sprintf("volume/%s", [layout.text(volume, "name")]),
+	"image": layout.text(volume.image, "reference"),
+	"policy": layout.text(volume.image, "pullPolicy"),
+	"path": array.concat(path, ["volumes", i, "image", "reference"]),
 }
 
 _head_image(cluster, cluster_path, container, policy) := {
@@ -122,11 +129,10 @@ _autoscaler(cluster, path) := _option_image("autoscaler", cluster.autoscalerOpti
 } else := _head_image(cluster, path, "autoscaler", _option_policy(object.get(cluster, "autoscalerOptions", {})))
 
 # With no image of its own the collector takes the operator's default, which the object does not show.
-_collector(cluster, path) := [_option_image("ray-history-collector", options, at)] if {
-	options := cluster.historyServerOptions.collectorOptions
+_collector(options, path) := _option_image("ray-history-collector", options, at) if {
 	layout.text(options, "image") != ""
 	at := array.concat(path, ["historyServerOptions", "collectorOptions"])
-} else := []
+}
 
 _option_image(container, options, path) := {
 	"container": container,
@@ -174,3 +180,13 @@ policy(image) := image.policy if {
 node_terms(pod) := [term |
 	some term in pod.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
 ]
+
+# The kubelet holds back only the containers that mount an image volume which it cannot pull.
+unmounted(ray, pod, image) if {
+	startswith(image.container, "volume/")
+	holders := array.concat(
+		[container | some list in ["containers", "initContainers"]; some container in pod.spec[list]],
+		[layout.cluster(ray).autoscalerOptions | some added in pod.images; added.container == "autoscaler"],
+	)
+	not trim_prefix(image.container, "volume/") in {mount.name | some mount in holders[_].volumeMounts}
+}

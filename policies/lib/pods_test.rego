@@ -45,8 +45,9 @@ test_modes_without_a_submitter_pod if {
 }
 
 test_selector_leaves_only_the_submitter if {
-	[submitter] := pods.of(f.job({}, {"clusterSelector": {"ray.io/cluster": "shared"}}))
-	[submitter.selects, submitter.images] == ["shared", []]
+	job := f.job({}, {"clusterSelector": {"ray.io/cluster": "shared"}})
+	[submitter] := pods.of(job)
+	[pods.selected_cluster(job, submitter), submitter.images] == ["shared", []]
 }
 
 test_cron_job_in_both_shapes if {

@@ -4,6 +4,7 @@
 #   A replay only ever puts back what the stored object holds, so a forged record gains nothing.
 package lib.records
 
+import data.lib.groups
 import data.lib.layout
 import data.lib.pods
 import data.lib.words
@@ -45,10 +46,7 @@ undone(stored, ray) := [{"record": record, "path": replay.path, "op": _set(repla
 } else := []
 
 # Groups are found by name, as a new manifest may order them differently.
-_by_name(list) := {name: [pod | some pod in list; [pod.role, pod.group] == name] |
-	some named in list
-	name := [named.role, named.group]
-}
+_by_name(list) := groups.by_key([[[pod.role, pod.group], pod] | some pod in list])
 
 _replays(record, old, new) := [{"path": words.secrets_path(new), "source": words.secrets_path(old)}] if {
 	record.kind == "secrets"
@@ -56,11 +54,11 @@ _replays(record, old, new) := [{"path": words.secrets_path(new), "source": words
 	new.secrets == record.from
 	count(old.secrets) > count(new.secrets)
 	new.account == old.account
-	not new.implicit
+	not pods.implicit(new)
 } else := [{"path": words.secrets_path(new), "source": array.slice(old.path, 0, count(old.path) - 1)}] if {
 	record.kind == "submitter"
-	new.implicit
-	not new.selects
+	pods.implicit(new)
+	count(new.images) == 1
 	generated(record, old)
 } else := [{"path": after.path, "source": before.path} |
 	record.kind == "image"
@@ -75,7 +73,6 @@ _replays(record, old, new) := [{"path": words.secrets_path(new), "source": words
 
 # The submitter is still the one that raygate wrote, and not the user's own.
 generated(record, submitter) if {
-	not submitter.implicit
 	count(submitter.images) == 1
 	submitter.images[0].container == "ray-job-submitter"
 	submitter.secrets[0] == record.secret

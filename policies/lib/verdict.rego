@@ -2,6 +2,7 @@
 # description: Turns findings into the violations that one constraint reports.
 package lib.verdict
 
+import data.lib.groups
 import data.lib.layout
 import data.lib.repairs
 import data.lib.review
@@ -9,19 +10,15 @@ import data.lib.words
 
 violations(findings) := set() if {
 	count(findings) == 0
-} else := {_violation(group) | some group in groups} if {
+} else := {_violation(group) | some group in groups.by_key(reported)} if {
 	known := {found.identity | some found in findings; found.old; _severity(found) in {"error", "repair"}}
-	reported := [judged |
+	reported := [[[judged.code, judged.severity, judged.cause], [judged.path, judged]] |
 		some found in findings
 		not found.old
 		not _exempt(found)
 		judged := object.union(found, _judge(found, known))
 		reports(judged.severity)
 	]
-	groups := {cause: [[found.path, found] | some found in reported; cause == [found.code, found.severity, found.cause]] |
-		some one in reported
-		cause := [one.code, one.severity, one.cause]
-	}
 }
 
 # Severity "repair" marks an edit to something that works. Only raygate's own repair runs see it.
@@ -85,7 +82,7 @@ _violation(group) := {
 	"msg": sprintf("%s: %s%s%s%s [%s]", [first.code, first.text, first.aside, _also(others), repairs.advice(edits), field]),
 	"details": object.union({"code": first.code, "severity": first.severity, "field": field}, repairs.details(edits)),
 } if {
-	members := [member[1] | some member in sort(group)]
+	members := [member[1] | some member in group]
 	first := members[0]
 	field := layout.field(first.path)
 	others := [layout.field(path) | some path in sort({member.path | some member in members} - {first.path})]

@@ -3,6 +3,7 @@
 package lib.words
 
 import data.lib.layout
+import data.lib.pods
 
 pod(subject) := sprintf("worker group %q", [clip(subject.group, 40)]) if {
 	subject.role == "worker"
@@ -28,11 +29,11 @@ nearest(tags) := sprintf("Did you mean %s?", [concat(" or ", array.slice(tags, 0
 
 # Where a pod's pull secrets go.
 secrets_path(subject) := array.slice(subject.path, 0, count(subject.path) - 1) if {
-	subject.implicit
+	pods.implicit(subject)
 } else := array.concat(subject.path, ["imagePullSecrets"])
 
 secrets_field(subject) := "the imagePullSecrets of ServiceAccount \"default\" or of a submitterPodTemplate" if {
-	subject.implicit
+	pods.implicit(subject)
 } else := layout.field(secrets_path(subject))
 
 # Why the kubelet gets nothing out of a secret, and the way out.

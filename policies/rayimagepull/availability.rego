@@ -69,7 +69,7 @@ findings contains finding.image(use, {
 findings contains finding.whole(use.workload.old, {
 	"code": "pull-unverified",
 	"severity": "warning",
-	"text": sprintf("could not check the submitter's image, which comes from RayCluster %q: %s.", [use.pod.selects, object.get(use.cluster, "detail", "it does not exist yet")]),
+	"text": sprintf("could not check the submitter's image, which comes from RayCluster %q: %s.", [use.name, object.get(use.cluster, "detail", "it does not exist yet")]),
 	"path": use.path,
 }) if {
 	some use in lookups.selections

@@ -4,6 +4,7 @@ package lib.imagepull
 import data.lib.codeflare
 import data.lib.finding
 import data.lib.lookups
+import data.lib.pods
 import data.lib.review
 import data.lib.words
 
@@ -102,7 +103,7 @@ _not_inherited(use, spare, severity, loss) := finding.image(use, object.union(
 ))
 
 _loss(use) := "submitter" if {
-	use.pod.implicit
+	pods.implicit(use.pod)
 } else := "own-list" if {
 	use.pull.wouldWork[0].account == use.pod.account
 } else := use.pod.creator if {

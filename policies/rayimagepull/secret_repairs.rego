@@ -4,6 +4,7 @@ package lib.imagepull
 import data.lib.codeflare
 import data.lib.finding
 import data.lib.layout
+import data.lib.pods
 import data.lib.records
 import data.lib.repairs
 import data.lib.review
@@ -11,12 +12,12 @@ import data.lib.words
 
 # A selected cluster's secrets are another workload's, so they are not handed out.
 _add_secret(use, spare, _) := _write_submitter(use, spare.secret) if {
-	use.pod.implicit
-	not use.pod.selects
+	pods.implicit(use.pod)
+	not pods.selected_cluster(use.workload.ray, use.pod)
 }
 
 _add_secret(use, spare, loss) := _append_secret(use.pod, spare.secret) if {
-	not use.pod.implicit
+	not pods.implicit(use.pod)
 	_has_one_answer(use.pod, loss)
 	not _would_start_loop(use)
 }

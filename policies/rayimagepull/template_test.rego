@@ -187,3 +187,14 @@ test_a_swap_is_predicted_on_the_parent if {
 	)
 	f.brief(judge(f.job({}, {}), world)) == {["error", "secret-not-inherited", "spec.rayClusterSpec.headGroupSpec.template.spec.imagePullSecrets"]}
 }
+
+test_an_image_volume_counts_only_if_mounted if {
+	world := {"pulls": [{"when": {"image": "data"}, "answer": {"outcome": "not-found"}}]}
+	every name, severity in {"v": "error", "other": "warning"} {
+		head := {
+			"containers": [{"name": "ray", "image": "ray", "volumeMounts": [{"name": name}]}],
+			"volumes": [{"name": "v", "image": {"reference": "data"}}],
+		}
+		[found.details.severity | some found in judge(f.cluster(head, {}), world)] == [severity]
+	}
+}

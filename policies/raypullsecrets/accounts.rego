@@ -20,18 +20,23 @@ findings contains finding.pod(use, {
 	some use in lookups.pulls
 	use.pull.account.state == "missing"
 	use.pod.account != "default"
-	_left_to_user(use.pod)
+	_left_to_user(use)
 }
 
-_left_to_user(pod) if {
-	pod.creator == ""
+_left_to_user(use) if {
+	use.pod.creator == ""
 } else if {
-	pod.creator == "codeflare"
+	use.pod.creator == "codeflare"
 	lookups.cluster.openshift == false
+} else if {
+	use.pod.creator == "kuberay"
+	lookups.namesake(use.workload).state == "present"
 }
 
 _account_fix(pod) := "CodeFlare creates it only on OpenShift: turn off rayDashboardOAuthEnabled." if {
 	pod.creator == "codeflare"
+} else := "KubeRay does not create it, as one with the cluster's full name exists: use a cluster name of at most 50 characters." if {
+	pod.creator == "kuberay"
 } else := "With autoscaling KubeRay rewrites the name: use one of at most 50 characters that starts with a letter." if {
 	not layout.text(pod.spec, "serviceAccountName") in {"", pod.account}
 } else := "Create it, or correct the name."

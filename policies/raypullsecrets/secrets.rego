@@ -17,7 +17,7 @@ _unsound := [{"use": use, "secret": secret} |
 
 findings contains finding.pod(use, {
 	"code": "secret-undecodable",
-	"severity": _undecodable_severity(use.pod),
+	"severity": _undecodable_severity(use),
 	"text": sprintf("Secret %q cannot be decoded, which fails every pull of %s, public images too. %s Cause: %s.", [secret.name, words.pod(use.pod), "Recreate it with `kubectl create secret docker-registry`.", layout.text(secret, "detail")]),
 	"path": _secret_path(use.pod, secret.name),
 	"cause": secret.name,
@@ -27,17 +27,16 @@ findings contains finding.pod(use, {
 }
 
 # The kubelet reads secrets only for an image that it has to pull.
-_undecodable_severity(pod) := "error" if {
-	some use in _spoiled
-	use.pod == pod
+_undecodable_severity(use) := "error" if {
+	[use.workload.old, use.pod.path] in _spoiled
 } else := "warning"
 
-_spoiled := [use |
+_spoiled contains [use.workload.old, use.pod.path] if {
 	some use in lookups.pulls
 	use.pull.outcome == "bad-secret"
 	use.image.policy != "Never"
 	not nodes.holds(use)
-]
+}
 
 findings contains finding.pod(use, {
 	"code": object.get({"missing": "secret-missing"}, secret.state, "secret-ignored"),

@@ -88,3 +88,10 @@ test_an_unreadable_cluster_does_not_hide_the_loop if {
 	{found[0] | some found in judge(f.job(f.listing(["s"]), {}), unread)} == {"warning"}
 	judge(f.job({}, {}), unread) == set()
 }
+
+test_a_namesake_keeps_kuberay_from_creating_the_shortened_account if {
+	name := "abcde-123456789-123456789-123456789-123456789-12345"
+	long := object.union(f.cluster({}, {"enableInTreeAutoscaling": true}), {"metadata": {"name": name}})
+	judge(long, object.union(no_account, {"serviceAccount": {"state": "present"}})) == on_head("warning", "account-missing", "serviceAccountName")
+	judge(long, object.union(no_account, {"serviceAccount": {"state": "missing"}})) == set()
+}
