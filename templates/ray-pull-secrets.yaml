@@ -158,16 +158,10 @@ spec:
                 import data.lib.layout
                 import data.lib.lookups
 
-                # CodeFlare's webhook has yet to see the cluster: it is a parent's child, or still a file.
                 will_swap_account(ray, head) if {
                 	lookups.cluster.codeflare.oauth == true
                 	not accounts.set_by_codeflare(head.spec)
-                	not _seen(ray)
-                }
-
-                _seen(ray) if {
-                	ray.kind == "RayCluster"
-                	ray.metadata.uid
+                	layout.awaits_webhooks(ray)
                 }
 
                 # Its controller deletes a head pod that lacks one of the account's secrets, as any head with a list of its own does.
@@ -377,6 +371,13 @@ spec:
                 text(parent, key) := parent[key] if {
                 	is_string(parent[key])
                 } else := ""
+
+                # Webhooks for RayClusters have yet to see the cluster: it is a parent's child, or has no uid so far.
+                awaits_webhooks(ray) if {
+                	ray.kind != "RayCluster"
+                } else if {
+                	not ray.metadata.uid
+                }
 
                 # Another cluster's operator creates the pods.
                 remote(ray) if {
@@ -831,7 +832,7 @@ spec:
                 	use.pull.account.state == "present"
                 }
 
-                # A RayCluster shows CodeFlare's marks itself. For a parent, only the cluster's facts can tell.
+                # An admitted RayCluster shows CodeFlare's marks itself. Before that, only the cluster's facts can tell.
                 findings contains finding.pod(use, {
                 	"code": "codeflare-restart-loop",
                 	"severity": "warning",
@@ -844,7 +845,7 @@ spec:
                 	not lookups.cluster.codeflare
                 	some use in lookups.pulls
                 	use.pod.role == "head"
-                	use.workload.ray.kind != "RayCluster"
+                	layout.awaits_webhooks(use.workload.ray)
                 	count(use.pod.secrets) > 0
                 }
               - |

@@ -6,16 +6,10 @@ import data.lib.accounts
 import data.lib.layout
 import data.lib.lookups
 
-# CodeFlare's webhook has yet to see the cluster: it is a parent's child, or still a file.
 will_swap_account(ray, head) if {
 	lookups.cluster.codeflare.oauth == true
 	not accounts.set_by_codeflare(head.spec)
-	not _seen(ray)
-}
-
-_seen(ray) if {
-	ray.kind == "RayCluster"
-	ray.metadata.uid
+	layout.awaits_webhooks(ray)
 }
 
 # Its controller deletes a head pod that lacks one of the account's secrets, as any head with a list of its own does.

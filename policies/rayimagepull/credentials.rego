@@ -3,6 +3,7 @@ package lib.imagepull
 
 import data.lib.codeflare
 import data.lib.finding
+import data.lib.layout
 import data.lib.lookups
 import data.lib.pods
 import data.lib.review
@@ -85,7 +86,7 @@ findings contains _not_inherited(use, {"secret": use.pull.secret, "account": use
 
 _coming_swap(use) := {"severity": "error", "loss": "openshift-ai"} if {
 	lookups.cluster.swapsHeadAccount == true
-	use.workload.ray.kind != "RayCluster"
+	layout.awaits_webhooks(use.workload.ray)
 } else := {"severity": "warning", "loss": "codeflare"} if {
 	codeflare.will_swap_account(use.workload.ray, use.pod)
 }

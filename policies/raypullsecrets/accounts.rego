@@ -86,7 +86,7 @@ _has_account(use) if {
 	use.pull.account.state == "present"
 }
 
-# A RayCluster shows CodeFlare's marks itself. For a parent, only the cluster's facts can tell.
+# An admitted RayCluster shows CodeFlare's marks itself. Before that, only the cluster's facts can tell.
 findings contains finding.pod(use, {
 	"code": "codeflare-restart-loop",
 	"severity": "warning",
@@ -99,6 +99,6 @@ findings contains finding.pod(use, {
 	not lookups.cluster.codeflare
 	some use in lookups.pulls
 	use.pod.role == "head"
-	use.workload.ray.kind != "RayCluster"
+	layout.awaits_webhooks(use.workload.ray)
 	count(use.pod.secrets) > 0
 }

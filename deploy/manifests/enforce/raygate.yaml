@@ -989,6 +989,13 @@ spec:
                 	is_string(parent[key])
                 } else := ""
 
+                # Webhooks for RayClusters have yet to see the cluster: it is a parent's child, or has no uid so far.
+                awaits_webhooks(ray) if {
+                	ray.kind != "RayCluster"
+                } else if {
+                	not ray.metadata.uid
+                }
+
                 # Another cluster's operator creates the pods.
                 remote(ray) if {
                 	some spec in [ray.spec, object.get(ray.spec, ["jobTemplate", "spec"], {}), object.get(ray.spec, "jobTemplate", {})]
@@ -2001,16 +2008,10 @@ spec:
                 import data.lib.layout
                 import data.lib.lookups
 
-                # CodeFlare's webhook has yet to see the cluster: it is a parent's child, or still a file.
                 will_swap_account(ray, head) if {
                 	lookups.cluster.codeflare.oauth == true
                 	not accounts.set_by_codeflare(head.spec)
-                	not _seen(ray)
-                }
-
-                _seen(ray) if {
-                	ray.kind == "RayCluster"
-                	ray.metadata.uid
+                	layout.awaits_webhooks(ray)
                 }
 
                 # Its controller deletes a head pod that lacks one of the account's secrets, as any head with a list of its own does.
@@ -2265,6 +2266,7 @@ spec:
 
                 import data.lib.codeflare
                 import data.lib.finding
+                import data.lib.layout
                 import data.lib.lookups
                 import data.lib.pods
                 import data.lib.review
@@ -2347,7 +2349,7 @@ spec:
 
                 _coming_swap(use) := {"severity": "error", "loss": "openshift-ai"} if {
                 	lookups.cluster.swapsHeadAccount == true
-                	use.workload.ray.kind != "RayCluster"
+                	layout.awaits_webhooks(use.workload.ray)
                 } else := {"severity": "warning", "loss": "codeflare"} if {
                 	codeflare.will_swap_account(use.workload.ray, use.pod)
                 }
@@ -2728,6 +2730,13 @@ spec:
                 text(parent, key) := parent[key] if {
                 	is_string(parent[key])
                 } else := ""
+
+                # Webhooks for RayClusters have yet to see the cluster: it is a parent's child, or has no uid so far.
+                awaits_webhooks(ray) if {
+                	ray.kind != "RayCluster"
+                } else if {
+                	not ray.metadata.uid
+                }
 
                 # Another cluster's operator creates the pods.
                 remote(ray) if {
@@ -4056,6 +4065,13 @@ spec:
                 	is_string(parent[key])
                 } else := ""
 
+                # Webhooks for RayClusters have yet to see the cluster: it is a parent's child, or has no uid so far.
+                awaits_webhooks(ray) if {
+                	ray.kind != "RayCluster"
+                } else if {
+                	not ray.metadata.uid
+                }
+
                 # Another cluster's operator creates the pods.
                 remote(ray) if {
                 	some spec in [ray.spec, object.get(ray.spec, ["jobTemplate", "spec"], {}), object.get(ray.spec, "jobTemplate", {})]
@@ -5098,16 +5114,10 @@ spec:
                 import data.lib.layout
                 import data.lib.lookups
 
-                # CodeFlare's webhook has yet to see the cluster: it is a parent's child, or still a file.
                 will_swap_account(ray, head) if {
                 	lookups.cluster.codeflare.oauth == true
                 	not accounts.set_by_codeflare(head.spec)
-                	not _seen(ray)
-                }
-
-                _seen(ray) if {
-                	ray.kind == "RayCluster"
-                	ray.metadata.uid
+                	layout.awaits_webhooks(ray)
                 }
 
                 # Its controller deletes a head pod that lacks one of the account's secrets, as any head with a list of its own does.
@@ -5317,6 +5327,13 @@ spec:
                 text(parent, key) := parent[key] if {
                 	is_string(parent[key])
                 } else := ""
+
+                # Webhooks for RayClusters have yet to see the cluster: it is a parent's child, or has no uid so far.
+                awaits_webhooks(ray) if {
+                	ray.kind != "RayCluster"
+                } else if {
+                	not ray.metadata.uid
+                }
 
                 # Another cluster's operator creates the pods.
                 remote(ray) if {
@@ -5771,7 +5788,7 @@ spec:
                 	use.pull.account.state == "present"
                 }
 
-                # A RayCluster shows CodeFlare's marks itself. For a parent, only the cluster's facts can tell.
+                # An admitted RayCluster shows CodeFlare's marks itself. Before that, only the cluster's facts can tell.
                 findings contains finding.pod(use, {
                 	"code": "codeflare-restart-loop",
                 	"severity": "warning",
@@ -5784,7 +5801,7 @@ spec:
                 	not lookups.cluster.codeflare
                 	some use in lookups.pulls
                 	use.pod.role == "head"
-                	use.workload.ray.kind != "RayCluster"
+                	layout.awaits_webhooks(use.workload.ray)
                 	count(use.pod.secrets) > 0
                 }
               - |
@@ -6617,6 +6634,13 @@ spec:
                 text(parent, key) := parent[key] if {
                 	is_string(parent[key])
                 } else := ""
+
+                # Webhooks for RayClusters have yet to see the cluster: it is a parent's child, or has no uid so far.
+                awaits_webhooks(ray) if {
+                	ray.kind != "RayCluster"
+                } else if {
+                	not ray.metadata.uid
+                }
 
                 # Another cluster's operator creates the pods.
                 remote(ray) if {

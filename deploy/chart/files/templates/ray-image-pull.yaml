@@ -188,16 +188,10 @@ spec:
                 import data.lib.layout
                 import data.lib.lookups
 
-                # CodeFlare's webhook has yet to see the cluster: it is a parent's child, or still a file.
                 will_swap_account(ray, head) if {
                 	lookups.cluster.codeflare.oauth == true
                 	not accounts.set_by_codeflare(head.spec)
-                	not _seen(ray)
-                }
-
-                _seen(ray) if {
-                	ray.kind == "RayCluster"
-                	ray.metadata.uid
+                	layout.awaits_webhooks(ray)
                 }
 
                 # Its controller deletes a head pod that lacks one of the account's secrets, as any head with a list of its own does.
@@ -452,6 +446,7 @@ spec:
 
                 import data.lib.codeflare
                 import data.lib.finding
+                import data.lib.layout
                 import data.lib.lookups
                 import data.lib.pods
                 import data.lib.review
@@ -534,7 +529,7 @@ spec:
 
                 _coming_swap(use) := {"severity": "error", "loss": "openshift-ai"} if {
                 	lookups.cluster.swapsHeadAccount == true
-                	use.workload.ray.kind != "RayCluster"
+                	layout.awaits_webhooks(use.workload.ray)
                 } else := {"severity": "warning", "loss": "codeflare"} if {
                 	codeflare.will_swap_account(use.workload.ray, use.pod)
                 }
@@ -915,6 +910,13 @@ spec:
                 text(parent, key) := parent[key] if {
                 	is_string(parent[key])
                 } else := ""
+
+                # Webhooks for RayClusters have yet to see the cluster: it is a parent's child, or has no uid so far.
+                awaits_webhooks(ray) if {
+                	ray.kind != "RayCluster"
+                } else if {
+                	not ray.metadata.uid
+                }
 
                 # Another cluster's operator creates the pods.
                 remote(ray) if {

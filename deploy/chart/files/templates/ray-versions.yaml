@@ -232,6 +232,13 @@ spec:
                 	is_string(parent[key])
                 } else := ""
 
+                # Webhooks for RayClusters have yet to see the cluster: it is a parent's child, or has no uid so far.
+                awaits_webhooks(ray) if {
+                	ray.kind != "RayCluster"
+                } else if {
+                	not ray.metadata.uid
+                }
+
                 # Another cluster's operator creates the pods.
                 remote(ray) if {
                 	some spec in [ray.spec, object.get(ray.spec, ["jobTemplate", "spec"], {}), object.get(ray.spec, "jobTemplate", {})]
