@@ -1,0 +1,131 @@
+package property
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"testing"
+
+	"github.com/go-logr/logr"
+	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
+	"github.com/ray-project/kuberay/ray-operator/controllers/ray/common"
+	"github.com/ray-project/kuberay/ray-operator/controllers/ray/utils"
+	"github.com/ray-project/kuberay/ray-operator/pkg/features"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// childName stands for the random name of a RayJob's or a RayService's cluster.
+const childName = "child-x7k2p"
+
+func enableCollector(t *testing.T) {
+	features.SetFeatureGateDuringTest(t, features.RayClusterHistoryServer, true)
+}
+
+// built returns the pods that KubeRay's builders make for an object, or false if
+// the object lacks something without which the operator refuses it.
+func built(t *testing.T, object *unstructured.Unstructured) ([]pod, bool) {
+	ctx := logr.NewContext(t.Context(), logr.Discard())
+	switch object.GetKind() {
+	case "RayCluster":
+		cluster := typed[rayv1.RayCluster](t, object)
+		return clusterPods(ctx, cluster.Name, &cluster.Spec)
+	case "RayService":
+		return clusterPods(ctx, childName, &typed[rayv1.RayService](t, object).Spec.RayClusterSpec)
+	case "RayJob":
+		return jobPods(ctx, &typed[rayv1.RayJob](t, object).Spec)
+	default:
+		return jobPods(ctx, &typed[rayv1.RayCronJob](t, object).Spec.JobTemplate)
+	}
+}
+
+func typed[T any](t *testing.T, object *unstructured.Unstructured) *T {
+	out := new(T)
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, out); err != nil {
+		t.Fatal(err)
+	}
+	return out
+}
+
+// jobPods follows the RayJob controller, whose own choice between the builders is not exported.
+func jobPods(ctx context.Context, job *rayv1.RayJobSpec) (pods []pod, ok bool) {
+	cluster, selects := job.RayClusterSpec, len(job.ClusterSelector) > 0
+	if !selects {
+		if cluster == nil || !complete(cluster) {
+			return nil, false
+		}
+		if head := &cluster.HeadGroupSpec.Template.Spec; job.SubmissionMode == rayv1.SidecarMode {
+			head.Containers = append(head.Containers, common.GetDefaultSubmitterContainer(cluster))
+		}
+		pods, _ = clusterPods(ctx, childName, cluster.DeepCopy())
+	}
+	switch {
+	case job.SubmissionMode != rayv1.K8sJobMode:
+		return pods, true
+	case selects && job.SubmitterPodTemplate == nil: // only a lookup can tell the image
+		return []pod{admitted("submitter", "", corev1.PodSpec{})}, true
+	default:
+		return append(pods, admitted("submitter", "", common.GetSubmitterTemplate(job, cluster).Spec)), true
+	}
+}
+
+func clusterPods(ctx context.Context, name string, spec *rayv1.RayClusterSpec) ([]pod, bool) {
+	if !complete(spec) {
+		return nil, false
+	}
+	cluster := rayv1.RayCluster{Spec: *spec}
+	cluster.Name, cluster.Namespace = name, "ml"
+	autoscaled := utils.IsAutoscalingEnabled(spec)
+	build := func(template corev1.PodTemplateSpec, role rayv1.RayNodeType, group string) pod {
+		made := common.BuildPod(ctx, template, role, map[string]string{}, "6379", autoscaled, utils.RayClusterCRD, "head.ml.svc", nil, spec.RayVersion)
+		return admitted(string(role), group, made.Spec)
+	}
+	spec.HeadGroupSpec.RayStartParams = map[string]string{}
+	pods := []pod{build(common.DefaultHeadPodTemplate(ctx, cluster, spec.HeadGroupSpec, "head", "6379"), rayv1.HeadNode, "")}
+	if pods[0].Account == childName {
+		pods[0].Account = ""
+	}
+	for _, group := range spec.WorkerGroupSpecs {
+		group.RayStartParams = map[string]string{}
+		worker := build(common.DefaultWorkerPodTemplate(ctx, cluster, group, "worker", "head.ml.svc", "6379", "", 0, 0), rayv1.WorkerNode, group.GroupName)
+		if autoscaled {
+			group.Replicas = group.MaxReplicas
+		}
+		// Apart, since their product can overflow.
+		hosts := group.NumOfHosts
+		group.NumOfHosts = 1
+		worker.Idle = utils.GetWorkerGroupDesiredReplicas(group) == 0 || hosts <= 0
+		pods = append(pods, worker)
+	}
+	return pods, true
+}
+
+// complete holds the few of the operator's checks that the builders rely on.
+func complete(spec *rayv1.RayClusterSpec) bool {
+	if history := spec.HistoryServerOptions; history != nil && history.CollectorOptions != nil {
+		if image := history.CollectorOptions.Image; image == nil || *image == "" {
+			return false
+		}
+	}
+	return len(spec.HeadGroupSpec.Template.Spec.Containers) > 0 && !slices.ContainsFunc(spec.WorkerGroupSpecs, func(group rayv1.WorkerGroupSpec) bool {
+		return len(group.Template.Spec.Containers) == 0 || *group.MinReplicas < 0 || *group.MinReplicas > *group.MaxReplicas
+	})
+}
+
+// admitted reads a pod spec as the API server does.
+func admitted(role, group string, spec corev1.PodSpec) pod {
+	p := pod{Role: role, Group: group, Account: cmp.Or(spec.ServiceAccountName, spec.DeprecatedServiceAccount, "default")}
+	for _, secret := range spec.ImagePullSecrets {
+		p.Secrets = append(p.Secrets, secret.Name)
+	}
+	for _, container := range slices.Concat(spec.InitContainers, spec.Containers) {
+		p.addImage(container.Image, string(container.ImagePullPolicy))
+	}
+	for _, volume := range spec.Volumes {
+		if volume.Image != nil {
+			p.addImage(volume.Image.Reference, string(volume.Image.PullPolicy))
+		}
+	}
+	return p
+}
