@@ -19,9 +19,9 @@ _answers(owner) := {operator.allowed | some operator in owner.rights.operators}
 
 findings contains finding.whole(gap.old, {
 	"code": "finalizer-forbidden",
-	"severity": object.get({"yes": "error"}, enforced, "warning"),
+	"severity": object.get({"yes": "error"}, [enforced], "warning"),
 	"text": sprintf("KubeRay (%s/%s) %s create nothing for this. Add to its %s: %s. %s", [
-		operator.namespace, operator.account, object.get({"yes": "can"}, enforced, "may be able to"), _role(operator),
+		operator.namespace, operator.account, object.get({"yes": "can"}, [enforced], "may be able to"), _role(operator),
 		sprintf("{apiGroups: [ray.io], resources: [%s], verbs: [update]}", [concat(", ", resources)]),
 		object.get(_consequences, enforced, "Whether this API server enforces that right is not known."),
 	]),

@@ -39,7 +39,7 @@ _spoiled contains [use.workload.old, use.pod.path] if {
 }
 
 findings contains finding.pod(use, {
-	"code": object.get({"missing": "secret-missing"}, secret.state, "secret-ignored"),
+	"code": object.get({"missing": "secret-missing"}, [secret.state], "secret-ignored"),
 	"severity": "warning",
 	"text": sprintf("%s. %s, or stop naming it.", [problem.cause, problem.fix]),
 	"path": _secret_path(use.pod, secret.name),
