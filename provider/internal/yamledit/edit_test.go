@@ -48,6 +48,7 @@ func TestApply(t *testing.T) {
 		"an inner key goes first":       {"p:\n  q: 1", add("/r", `1`) + "," + add("/p/s", `2`), "p:\n  q: 1\n  s: 2\nr: 1"},
 		"a key follows a block scalar":  {"a: |\n  x\n  # text\n\nb: |+\n  x\n\n", add("/c", `1`), "a: |\n  x\n  # text\n\nb: |+\n  x\n\nc: 1\n"},
 		"deeper comments stay in place": {"a:\n  b: 1\n  # c: 2\n# end\n", add("/d", `1`), "a:\n  b: 1\n  # c: 2\nd: 1\n# end\n"},
+		"a block scalar ends the file":  {"p:\n  a: |\n    x", add("/p/b", `1`), "p:\n  b: 1\n  a: |\n    x"},
 		"CRLF is kept":                  {"a: 1\r\n", add("/s", secrets), "a: 1\r\ns:\r\n- name: new\r\n"},
 		"indented JSON": {
 			"{\n\t\"a\": [\n\t\t1\n\t],\n\t\"e\": []\n}\n", add("/a/-", `2`) + "," + add("/e/-", `"x"`) + "," + add("/s", secrets),
@@ -80,7 +81,7 @@ func TestApplyRefuses(t *testing.T) {
 		"a change that an alias would take up":  {"a: &i old\nb: [*i]\n", replace("/a", `"new"`), "anchor that b[0] also uses"},
 		"a change that a merge would take up":   {"a: &m {k: 1}\nb: {<<: *m}\n", replace("/a/k", `2`), "anchor that b.k also uses"},
 		"a new key that a merge would take up":  {"a: &m {k: 1}\nb: {<<: *m, z: 1} # c\n", add("/a/j", `2`), "anchor that b also uses"},
-		"a line break that would enter a value": {"a: |\n  x", add("/b", `1`), "without disturbing"},
+		"a line break that would enter a value": {"- |\n  x", add("/-", `1`), "without disturbing"},
 		"a path that is not there":              {"a: 1\n", add("/b/c", `1`), "applying the patch"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -106,7 +107,7 @@ func TestAdditionsKeepEveryLineOfKubeRaysSamples(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, span := range yamltree.Split(string(data) + "\n") {
+		for _, span := range yamltree.Split(string(data)) {
 			tree, err := yamltree.Parse(span.Text)
 			if err != nil {
 				t.Fatalf("%s: %v", name, err)

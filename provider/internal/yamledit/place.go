@@ -52,7 +52,20 @@ func (e *editor) extend(node *yamltree.Node, added any) {
 	}
 	column := e.BlockColumn(node)
 	end := e.BlockEnd(node, column)
+	// A line break after a block scalar that ends the file would become part of it.
+	if node.Kind == yamltree.Mapping && end == len(e.Source) && e.endsInBlockScalar(node) {
+		at := node.Content[len(node.Content)-2].Offset
+		e.splice(at, at, style.block(added, column)[column:]+strings.Repeat(" ", column))
+		return
+	}
 	e.splice(end, end, strings.TrimSuffix("\n"+style.block(added, column), "\n"))
+}
+
+func (e *editor) endsInBlockScalar(node *yamltree.Node) bool {
+	for len(node.Content) > 0 {
+		node = node.Last()
+	}
+	return e.Is(e.Start(node), "|>")
 }
 
 // styleOfItem makes new items look like the one before them.
