@@ -51,6 +51,7 @@ lint: $(CAPABILITIES) ## Run the linters and type checks
 	$(OPA) check --strict --capabilities $(CAPABILITIES) $(REGO) policies/source/provider --ignore '*.yaml'
 	$(OPA) check --strict $(REGO) policies/source/gator --ignore '*.yaml' --ignore '*_test.rego'
 	$(OPA) fmt --list --fail policies
+	go tool -modfile test/tools/regal/go.mod regal lint policies
 
 $(CAPABILITIES):
 	go run ./policies/generate -capabilities $@

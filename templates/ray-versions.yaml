@@ -167,9 +167,9 @@ spec:
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
                 } else := _pod_excuse(use)
 
-                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod) if {
-                	true
-                } else := ""
+                default _pod_excuse(_) := ""
+
+                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod)
 
                 added_by_codeflare(use) if {
                 	use.image.container in {"oauth-proxy", "create-cert"}
@@ -194,6 +194,8 @@ spec:
                 } if {
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
+
+                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -478,9 +480,7 @@ spec:
                 	not child(ray)
                 } else := []
 
-                _revision(ray) := ray.metadata.annotations["raygate.io/repair-revision"] if {
-                	true
-                } else := ""
+                _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
                 # The recorded repairs that an UPDATE takes back, each with the operation that restores it.
                 undone(stored, ray) := [{"record": record, "path": replay.path, "op": _set(replay.path, object.get(stored, replay.source, null))} |
@@ -741,9 +741,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": [text | some text, _ in asked]})
+                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
                 } else := {"answers": {}, "reply": {}}
 
+                # regal ignore:argument-always-wildcard
                 unanswered(result, _) := {
                 	"code": "provider-unavailable",
                 	"severity": _severity,
@@ -823,8 +824,8 @@ spec:
                 	found.identity in known
                 } else := {"severity": _severity(found), "aside": ""} if {
                 	not _raised(found)
-                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [_excuse(found, known)])} if {
-                	true
+                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
+                	excuse := _excuse(found, known)
                 } else := {"severity": "error", "aside": ""}
 
                 _excuse(found, known) := found.excuse if {

@@ -14,19 +14,22 @@ will_swap_account(ray, head) if {
 
 # Its controller deletes a head pod that lacks one of the account's secrets, as any head with a list of its own does.
 deletes_heads(ray, head) := "certainly" if {
-	_guards(ray, head)
+	lookups.cluster.openshift == true
+	_with_oauth(ray, head)
 	[major, minor] := _version(ray)
 	major == 1
 	minor >= 6
 	minor <= 13
 } else := "perhaps" if {
-	_guards(ray, head)
+	lookups.cluster.openshift == true
+	_with_oauth(ray, head)
 	not _version(ray)
 }
 
-_guards(ray, head) if {
-	lookups.cluster.openshift == true
-	true in array.concat([true | accounts.set_by_codeflare(head.spec)], [true | will_swap_account(ray, head)])
+_with_oauth(ray, head) if {
+	accounts.set_by_codeflare(head.spec)
+} else if {
+	will_swap_account(ray, head)
 }
 
 # The running operator counts before the annotation, which may be stale. Suffixes such as -dirty are ignored.

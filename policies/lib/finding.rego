@@ -43,9 +43,9 @@ _excuse(use) := "CodeFlare adds this container, and nodes pull it with the clust
 	pods.unmounted(use.workload.ray, use.pod, use.image)
 } else := _pod_excuse(use)
 
-_pod_excuse(use) := pods.idle(use.workload.ray, use.pod) if {
-	true
-} else := ""
+default _pod_excuse(_) := ""
+
+_pod_excuse(use) := pods.idle(use.workload.ray, use.pod)
 
 added_by_codeflare(use) if {
 	use.image.container in {"oauth-proxy", "create-cert"}

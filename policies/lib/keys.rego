@@ -24,9 +24,9 @@ pull(need, at_hand) := {
 }
 
 # What the workload names anywhere, and the account that its head would have had.
-at_hand(all) := {
-	"accounts": {account | account := all[_].account} | {_displaced(all[0]) | all[0].creator != ""},
-	"secrets": {secret | secret := all[_].secrets[_]; secret != ""},
+at_hand(list) := {
+	"accounts": {account | account := list[_].account} | {_displaced(list[0]) | list[0].creator != ""},
+	"secrets": {secret | secret := list[_].secrets[_]; secret != ""},
 }
 
 # Only a hint, so that the provider looks for a sibling tag.
@@ -48,7 +48,7 @@ finalizers(ray) := [{
 	"lookup": "finalizerRBAC",
 	"namespace": review.namespace,
 	"resource": resource,
-	"name": concat("", [name | i == 0; name := ray.metadata.name; is_string(name)]),
+	"name": concat("", [ray.metadata.name | i == 0; is_string(ray.metadata.name)]),
 } |
 	some i, resource in _owners(ray)
 ]

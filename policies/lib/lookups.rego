@@ -47,7 +47,7 @@ finalizers := [{"workload": chain.workload, "owners": owners} |
 ]
 
 # Demands an answer for every key, since a failed builtin or a key left out is merely undefined.
-unanswered := {finding.whole(false, source.unanswered(_result, min(missing))) |
+unanswered contains finding.whole(false, source.unanswered(_result, min(missing))) if {
 	count(_answers) < count(_keys)
 	missing := _keys - object.keys(_answers)
 }
@@ -86,6 +86,8 @@ _keys := union({
 
 _result := source.ask(_keys) if count(_keys) > 0
 
+# Built whole: a partial rule would be evaluated again for each key.
+# regal ignore:prefer-set-or-object-rule
 _answers := {key: answer |
 	some key, answer in _result.answers
 	shape := _shapes[key.lookup]

@@ -29,9 +29,7 @@ of(holder, ray) := [record | some record in document.repairs; is_object(record)]
 	not child(ray)
 } else := []
 
-_revision(ray) := ray.metadata.annotations["raygate.io/repair-revision"] if {
-	true
-} else := ""
+_revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
 # The recorded repairs that an UPDATE takes back, each with the operation that restores it.
 undone(stored, ray) := [{"record": record, "path": replay.path, "op": _set(replay.path, object.get(stored, replay.source, null))} |

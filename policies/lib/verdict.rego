@@ -55,8 +55,8 @@ _judge(found, known) := {"severity": "ignore"} if {
 	found.identity in known
 } else := {"severity": _severity(found), "aside": ""} if {
 	not _raised(found)
-} else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [_excuse(found, known)])} if {
-	true
+} else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
+	excuse := _excuse(found, known)
 } else := {"severity": "error", "aside": ""}
 
 _excuse(found, known) := found.excuse if {

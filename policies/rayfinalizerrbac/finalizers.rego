@@ -19,22 +19,33 @@ _answers(owner) := {operator.allowed | some operator in owner.rights.operators}
 
 findings contains finding.whole(gap.old, {
 	"code": "finalizer-forbidden",
-	"severity": object.get({"yes": "error"}, [enforced], "warning"),
-	"text": sprintf("KubeRay (%s/%s) %s create nothing for this. Add to its %s: %s. %s", [
-		operator.namespace, operator.account, object.get({"yes": "can"}, [enforced], "may be able to"), _role(operator),
+	"severity": weight.severity,
+	"text": sprintf("KubeRay (%s/%s) may not update finalizers, so %s. Add to its %s: %s. %s", [
+		operator.namespace, operator.account, weight.effect, _role(operator),
 		sprintf("{apiGroups: [ray.io], resources: [%s], verbs: [update]}", [concat(", ", resources)]),
-		object.get(_consequences, enforced, "Whether this API server enforces that right is not known."),
+		weight.detail,
 	]),
 }) if {
 	some gap in _gaps
 	refused := [owner | some owner in gap.owners; _answers(owner) == {"no"}]
-	enforced := object.get(refused[0].rights, "enforced", "unknown")
-	enforced != "no"
+	weight := _weight(refused[0].rights)
 	operator := refused[0].rights.operators[0]
 	resources := [sprintf("%s/finalizers", [owner.resource]) | some owner in refused]
 }
 
-_consequences := {"yes": "Without it the API server answers \"cannot set blockOwnerDeletion\"."}
+_weight(rights) := {
+	"severity": "error",
+	"effect": "no pod starts",
+	"detail": "The API server refuses all that it creates: \"cannot set blockOwnerDeletion\".",
+} if {
+	rights.enforced == "yes"
+} else := {
+	"severity": "warning",
+	"effect": "pods may not start",
+	"detail": "Whether this API server enforces that right is not known.",
+} if {
+	not rights.enforced == "no"
+}
 
 _role(operator) := sprintf("Role in namespace %q", [review.namespace]) if {
 	operator.namespaced == true

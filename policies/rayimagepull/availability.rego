@@ -44,8 +44,8 @@ findings contains finding.image(use, {
 
 _not_found(use) := "this cluster has no internal registry. Name the image in the registry that it came from." if {
 	use.pull.stream.access == "no-registry"
-} else := sprintf("the tag does not exist. %s", [words.nearest(use.pull.nearTags)]) if {
-	true
+} else := sprintf("the tag does not exist. %s", [hint]) if {
+	hint := words.nearest(use.pull.nearTags)
 } else := "the registry has no such image. Correct the name or push the image."
 
 findings contains finding.image(use, {
@@ -84,8 +84,8 @@ _doubt(use) := "it names an ImageStream, which RayImageStreams judges" if {
 	use.pull.outcome == "unknown"
 } else := "a pull secret cannot be decoded, which RayPullSecrets judges" if {
 	use.pull.outcome == "bad-secret"
-} else := sprintf("%s, but %s", [_verdicts[use.pull.outcome], nodes.way_in(use)]) if {
-	true
+} else := sprintf("%s, but %s", [_verdicts[use.pull.outcome], way_in]) if {
+	way_in := nodes.way_in(use)
 } else := sprintf("the registry refuses it for now, but ServiceAccount %q is yet to be created", [use.pod.account]) if {
 	use.pull.outcome == "unauthorized"
 	_awaits_account(use)

@@ -49,20 +49,21 @@ _pinned_severity(use) := "warning" if {
 
 # Other node labels, such as a GPU's, usually settle the architecture, and Windows nodes are usually tainted.
 _worth_a_warning(pod, open, unfit) if {
+	lookups.cluster.platforms[0]
 	count(unfit) > 0
-	count(unfit) == count(open)
-	true in {is_array(object.get(lookups.cluster, "platforms", null)), _selects_platform_only(pod)}
+	unfit == open
 } else if {
 	_selects_platform_only(pod)
 	some platform in unfit
 	startswith(platform, "linux/")
 }
 
-_selects_platform_only(pod) := count(used - object.keys(_labels("linux/amd64"))) == 0 if {
-	used := {label | some label, _ in pod.spec.nodeSelector} | {rule.key |
+_selects_platform_only(pod) if {
+	used := {label | pod.spec.nodeSelector[label]} | {rule.key |
 		some term in pods.node_terms(pod)
 		some rule in term.matchExpressions
 	}
+	count(used - object.keys(_labels("linux/amd64"))) == 0
 }
 
 # A 64-bit node also runs its 32-bit predecessor's programs.

@@ -99,12 +99,12 @@ findings contains finding.whole(false, {
 }) if {
 	review.repairing
 	[now, before] := review.workloads
+	image := _head_image(now)
 	some record in records.of(before.ray, now.ray)
 	record.kind == "submitter"
 	some submitter in now.pods
 	_is_generated(submitter)
 	submitter.images[0].image in {object.get(record, "image", ""), _head_image(before)}
-	image := _head_image(now)
 	image != submitter.images[0].image
 }
 

@@ -25,32 +25,37 @@ _found(use, found) := finding.image(use, object.union(found, {"excuse": reason |
 findings contains _found(use, object.union(
 	{
 		"code": "imagestream-unresolved",
-		"severity": object.get({"works": "warning"}, use.pull.outcome, "error"),
-		"text": sprintf("OpenShift does not resolve ImageStream tag %s for Ray pods, so the node %s. %s", [
-			words.clip(use.image.image, 50),
-			object.get({"works": "pulls a public image of that name"}, use.pull.outcome, "asks Docker Hub"),
-			_resolution(use.pull.stream),
-		]),
+		"severity": fate.severity,
+		"text": sprintf("OpenShift does not resolve ImageStream tag %s for Ray pods, so the node %s. %s", [words.clip(use.image.image, 50), fate.text, _resolution(use.pull.stream)]),
 	},
 	{"edit": edit | edit := _pin(use)},
 )) if {
 	some use in _streams
 	not use.pull.stream.internal
 	use.pull.stream.state == "present"
+	fate := _fate(use.pull)
 }
 
+_fate(pull) := {"severity": "warning", "text": "pulls a public image of that name"} if {
+	pull.outcome == "works"
+} else := {"severity": "error", "text": "asks Docker Hub"}
+
 _resolution(stream) := sprintf("Use %s", [stream.pullSpec]) if {
-	true
-} else := sprintf("The stream has no image for that tag either. %s", [words.nearest(stream.nearTags)]) if {
-	true
+	stream.pullSpec
+} else := sprintf("The stream has no image for that tag either. %s", [hint]) if {
+	hint := words.nearest(stream.nearTags)
 } else := "The stream has no image for that tag either: import one, then use its full name."
 
 # Where a spare secret is needed too, RayImagePull adds it in the next round.
 _pin(use) := repairs.replace_image(use, stream.pullSpec, "RayImageStreams") if {
 	stream := use.pull.stream
 	contains(stream.pullSpec, "@")
-	true in {stream.resolved == "works", count(object.get(stream, "resolvedWith", [])) > 0}
+	_within_reach(stream)
 }
+
+_within_reach(stream) if stream.resolved == "works"
+
+_within_reach(stream) if stream.resolvedWith[0]
 
 findings contains _found(use, {
 	"code": "imagestream-tag-missing",
@@ -68,8 +73,8 @@ _absence(stream) := "the ImageStream does not exist. Create it with `oc import-i
 	stream.state == "missing"
 } else := "the internal registry does not serve a tag with `reference: true`. Name the source image instead." if {
 	stream.tagState == "not-served"
-} else := sprintf("the ImageStream has no such tag. %s", [words.nearest(stream.nearTags)]) if {
-	true
+} else := sprintf("the ImageStream has no such tag. %s", [hint]) if {
+	hint := words.nearest(stream.nearTags)
 } else := "the ImageStream has no such tag. Push it, or add it with `oc tag`."
 
 findings contains _found(use, {

@@ -55,12 +55,12 @@ findings contains finding.pod(use, {
 	some use in lookups.pulls
 	use.pod.role == "head"
 	count(use.pod.secrets) > 0
-	certainty := codeflare.deletes_heads(use.workload.ray, use.pod)
 	_account_lists_more(use)
+	certainty := codeflare.deletes_heads(use.workload.ray, use.pod)
 }
 
-_culprit(ray) := sprintf("CodeFlare %s", [codeflare.version(ray)]) if {
-	true
+_culprit(ray) := sprintf("CodeFlare %s", [version]) if {
+	version := codeflare.version(ray)
 } else := "CodeFlare, if it is 1.6 to 1.13,"
 
 # CodeFlare leaves a suspended cluster alone. A suspended parent is about to create one that is not.

@@ -39,7 +39,7 @@ _spoiled contains [use.workload.old, use.pod.path] if {
 }
 
 findings contains finding.pod(use, {
-	"code": object.get({"missing": "secret-missing"}, [secret.state], "secret-ignored"),
+	"code": _useless_code(secret),
 	"severity": "warning",
 	"text": sprintf("%s. %s, or stop naming it.", [problem.cause, problem.fix]),
 	"path": _secret_path(use.pod, secret.name),
@@ -47,10 +47,14 @@ findings contains finding.pod(use, {
 	"absent": secret.state == "missing",
 }) if {
 	some {"use": use, "secret": secret} in _unsound
-	problem := words.secret_problem(secret, review.namespace)
 	not _being_generated(secret, use.pod)
-	not _serves_some_host(secret)
+	not secret.name in _in_use
+	problem := words.secret_problem(secret, review.namespace)
 }
+
+_useless_code(secret) := "secret-missing" if {
+	secret.state == "missing"
+} else := "secret-ignored"
 
 # OpenShift lists an account's secret before it creates and fills it.
 _being_generated(secret, pod) if {
@@ -58,11 +62,8 @@ _being_generated(secret, pod) if {
 	contains(secret.name, "-dockercfg-")
 }
 
-_serves_some_host(secret) if {
-	secret.state == "usable"
-	some use in lookups.pulls
-	use.pull.secret == secret.name
-}
+# A flaw in one entry does not matter if another entry works.
+_in_use contains use.pull.secret if some use in lookups.pulls
 
 findings contains finding.pod(use, {
 	"code": "secret-not-mountable",

@@ -147,22 +147,33 @@ spec:
 
                 findings contains finding.whole(gap.old, {
                 	"code": "finalizer-forbidden",
-                	"severity": object.get({"yes": "error"}, [enforced], "warning"),
-                	"text": sprintf("KubeRay (%s/%s) %s create nothing for this. Add to its %s: %s. %s", [
-                		operator.namespace, operator.account, object.get({"yes": "can"}, [enforced], "may be able to"), _role(operator),
+                	"severity": weight.severity,
+                	"text": sprintf("KubeRay (%s/%s) may not update finalizers, so %s. Add to its %s: %s. %s", [
+                		operator.namespace, operator.account, weight.effect, _role(operator),
                 		sprintf("{apiGroups: [ray.io], resources: [%s], verbs: [update]}", [concat(", ", resources)]),
-                		object.get(_consequences, enforced, "Whether this API server enforces that right is not known."),
+                		weight.detail,
                 	]),
                 }) if {
                 	some gap in _gaps
                 	refused := [owner | some owner in gap.owners; _answers(owner) == {"no"}]
-                	enforced := object.get(refused[0].rights, "enforced", "unknown")
-                	enforced != "no"
+                	weight := _weight(refused[0].rights)
                 	operator := refused[0].rights.operators[0]
                 	resources := [sprintf("%s/finalizers", [owner.resource]) | some owner in refused]
                 }
 
-                _consequences := {"yes": "Without it the API server answers \"cannot set blockOwnerDeletion\"."}
+                _weight(rights) := {
+                	"severity": "error",
+                	"effect": "no pod starts",
+                	"detail": "The API server refuses all that it creates: \"cannot set blockOwnerDeletion\".",
+                } if {
+                	rights.enforced == "yes"
+                } else := {
+                	"severity": "warning",
+                	"effect": "pods may not start",
+                	"detail": "Whether this API server enforces that right is not known.",
+                } if {
+                	not rights.enforced == "no"
+                }
 
                 _role(operator) := sprintf("Role in namespace %q", [review.namespace]) if {
                 	operator.namespaced == true
@@ -226,9 +237,9 @@ spec:
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
                 } else := _pod_excuse(use)
 
-                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod) if {
-                	true
-                } else := ""
+                default _pod_excuse(_) := ""
+
+                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod)
 
                 added_by_codeflare(use) if {
                 	use.image.container in {"oauth-proxy", "create-cert"}
@@ -253,6 +264,8 @@ spec:
                 } if {
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
+
+                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -282,9 +295,9 @@ spec:
                 }
 
                 # What the workload names anywhere, and the account that its head would have had.
-                at_hand(all) := {
-                	"accounts": {account | account := all[_].account} | {_displaced(all[0]) | all[0].creator != ""},
-                	"secrets": {secret | secret := all[_].secrets[_]; secret != ""},
+                at_hand(list) := {
+                	"accounts": {account | account := list[_].account} | {_displaced(list[0]) | list[0].creator != ""},
+                	"secrets": {secret | secret := list[_].secrets[_]; secret != ""},
                 }
 
                 # Only a hint, so that the provider looks for a sibling tag.
@@ -306,7 +319,7 @@ spec:
                 	"lookup": "finalizerRBAC",
                 	"namespace": review.namespace,
                 	"resource": resource,
-                	"name": concat("", [name | i == 0; name := ray.metadata.name; is_string(name)]),
+                	"name": concat("", [ray.metadata.name | i == 0; is_string(ray.metadata.name)]),
                 } |
                 	some i, resource in _owners(ray)
                 ]
@@ -430,7 +443,7 @@ spec:
                 ]
 
                 # Demands an answer for every key, since a failed builtin or a key left out is merely undefined.
-                unanswered := {finding.whole(false, source.unanswered(_result, min(missing))) |
+                unanswered contains finding.whole(false, source.unanswered(_result, min(missing))) if {
                 	count(_answers) < count(_keys)
                 	missing := _keys - object.keys(_answers)
                 }
@@ -469,6 +482,8 @@ spec:
 
                 _result := source.ask(_keys) if count(_keys) > 0
 
+                # Built whole: a partial rule would be evaluated again for each key.
+                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
@@ -710,9 +725,7 @@ spec:
                 	not child(ray)
                 } else := []
 
-                _revision(ray) := ray.metadata.annotations["raygate.io/repair-revision"] if {
-                	true
-                } else := ""
+                _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
                 # The recorded repairs that an UPDATE takes back, each with the operation that restores it.
                 undone(stored, ray) := [{"record": record, "path": replay.path, "op": _set(replay.path, object.get(stored, replay.source, null))} |
@@ -981,6 +994,7 @@ spec:
 
                 _without_empties(key) := {name: value | some name, value in key; not value in {"", false, []}}
 
+                # regal ignore:argument-always-wildcard
                 unanswered(_, key) := {
                 	"code": "answer-missing",
                 	"severity": "error",
@@ -1063,8 +1077,8 @@ spec:
                 	found.identity in known
                 } else := {"severity": _severity(found), "aside": ""} if {
                 	not _raised(found)
-                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [_excuse(found, known)])} if {
-                	true
+                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
+                	excuse := _excuse(found, known)
                 } else := {"severity": "error", "aside": ""}
 
                 _excuse(found, known) := found.excuse if {

@@ -166,19 +166,22 @@ spec:
 
                 # Its controller deletes a head pod that lacks one of the account's secrets, as any head with a list of its own does.
                 deletes_heads(ray, head) := "certainly" if {
-                	_guards(ray, head)
+                	lookups.cluster.openshift == true
+                	_with_oauth(ray, head)
                 	[major, minor] := _version(ray)
                 	major == 1
                 	minor >= 6
                 	minor <= 13
                 } else := "perhaps" if {
-                	_guards(ray, head)
+                	lookups.cluster.openshift == true
+                	_with_oauth(ray, head)
                 	not _version(ray)
                 }
 
-                _guards(ray, head) if {
-                	lookups.cluster.openshift == true
-                	true in array.concat([true | accounts.set_by_codeflare(head.spec)], [true | will_swap_account(ray, head)])
+                _with_oauth(ray, head) if {
+                	accounts.set_by_codeflare(head.spec)
+                } else if {
+                	will_swap_account(ray, head)
                 }
 
                 # The running operator counts before the annotation, which may be stale. Suffixes such as -dirty are ignored.
@@ -239,9 +242,9 @@ spec:
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
                 } else := _pod_excuse(use)
 
-                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod) if {
-                	true
-                } else := ""
+                default _pod_excuse(_) := ""
+
+                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod)
 
                 added_by_codeflare(use) if {
                 	use.image.container in {"oauth-proxy", "create-cert"}
@@ -266,6 +269,8 @@ spec:
                 } if {
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
+
+                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -295,9 +300,9 @@ spec:
                 }
 
                 # What the workload names anywhere, and the account that its head would have had.
-                at_hand(all) := {
-                	"accounts": {account | account := all[_].account} | {_displaced(all[0]) | all[0].creator != ""},
-                	"secrets": {secret | secret := all[_].secrets[_]; secret != ""},
+                at_hand(list) := {
+                	"accounts": {account | account := list[_].account} | {_displaced(list[0]) | list[0].creator != ""},
+                	"secrets": {secret | secret := list[_].secrets[_]; secret != ""},
                 }
 
                 # Only a hint, so that the provider looks for a sibling tag.
@@ -319,7 +324,7 @@ spec:
                 	"lookup": "finalizerRBAC",
                 	"namespace": review.namespace,
                 	"resource": resource,
-                	"name": concat("", [name | i == 0; name := ray.metadata.name; is_string(name)]),
+                	"name": concat("", [ray.metadata.name | i == 0; is_string(ray.metadata.name)]),
                 } |
                 	some i, resource in _owners(ray)
                 ]
@@ -443,7 +448,7 @@ spec:
                 ]
 
                 # Demands an answer for every key, since a failed builtin or a key left out is merely undefined.
-                unanswered := {finding.whole(false, source.unanswered(_result, min(missing))) |
+                unanswered contains finding.whole(false, source.unanswered(_result, min(missing))) if {
                 	count(_answers) < count(_keys)
                 	missing := _keys - object.keys(_answers)
                 }
@@ -482,6 +487,8 @@ spec:
 
                 _result := source.ask(_keys) if count(_keys) > 0
 
+                # Built whole: a partial rule would be evaluated again for each key.
+                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
@@ -801,12 +808,12 @@ spec:
                 	some use in lookups.pulls
                 	use.pod.role == "head"
                 	count(use.pod.secrets) > 0
-                	certainty := codeflare.deletes_heads(use.workload.ray, use.pod)
                 	_account_lists_more(use)
+                	certainty := codeflare.deletes_heads(use.workload.ray, use.pod)
                 }
 
-                _culprit(ray) := sprintf("CodeFlare %s", [codeflare.version(ray)]) if {
-                	true
+                _culprit(ray) := sprintf("CodeFlare %s", [version]) if {
+                	version := codeflare.version(ray)
                 } else := "CodeFlare, if it is 1.6 to 1.13,"
 
                 # CodeFlare leaves a suspended cluster alone. A suspended parent is about to create one that is not.
@@ -890,7 +897,7 @@ spec:
                 }
 
                 findings contains finding.pod(use, {
-                	"code": object.get({"missing": "secret-missing"}, [secret.state], "secret-ignored"),
+                	"code": _useless_code(secret),
                 	"severity": "warning",
                 	"text": sprintf("%s. %s, or stop naming it.", [problem.cause, problem.fix]),
                 	"path": _secret_path(use.pod, secret.name),
@@ -898,10 +905,14 @@ spec:
                 	"absent": secret.state == "missing",
                 }) if {
                 	some {"use": use, "secret": secret} in _unsound
-                	problem := words.secret_problem(secret, review.namespace)
                 	not _being_generated(secret, use.pod)
-                	not _serves_some_host(secret)
+                	not secret.name in _in_use
+                	problem := words.secret_problem(secret, review.namespace)
                 }
+
+                _useless_code(secret) := "secret-missing" if {
+                	secret.state == "missing"
+                } else := "secret-ignored"
 
                 # OpenShift lists an account's secret before it creates and fills it.
                 _being_generated(secret, pod) if {
@@ -909,11 +920,8 @@ spec:
                 	contains(secret.name, "-dockercfg-")
                 }
 
-                _serves_some_host(secret) if {
-                	secret.state == "usable"
-                	some use in lookups.pulls
-                	use.pull.secret == secret.name
-                }
+                # A flaw in one entry does not matter if another entry works.
+                _in_use contains use.pull.secret if some use in lookups.pulls
 
                 findings contains finding.pod(use, {
                 	"code": "secret-not-mountable",
@@ -963,9 +971,7 @@ spec:
                 	not child(ray)
                 } else := []
 
-                _revision(ray) := ray.metadata.annotations["raygate.io/repair-revision"] if {
-                	true
-                } else := ""
+                _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
                 # The recorded repairs that an UPDATE takes back, each with the operation that restores it.
                 undone(stored, ray) := [{"record": record, "path": replay.path, "op": _set(replay.path, object.get(stored, replay.source, null))} |
@@ -1234,6 +1240,7 @@ spec:
 
                 _without_empties(key) := {name: value | some name, value in key; not value in {"", false, []}}
 
+                # regal ignore:argument-always-wildcard
                 unanswered(_, key) := {
                 	"code": "answer-missing",
                 	"severity": "error",
@@ -1316,8 +1323,8 @@ spec:
                 	found.identity in known
                 } else := {"severity": _severity(found), "aside": ""} if {
                 	not _raised(found)
-                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [_excuse(found, known)])} if {
-                	true
+                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
+                	excuse := _excuse(found, known)
                 } else := {"severity": "error", "aside": ""}
 
                 _excuse(found, known) := found.excuse if {

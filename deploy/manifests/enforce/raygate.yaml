@@ -777,22 +777,33 @@ spec:
 
                 findings contains finding.whole(gap.old, {
                 	"code": "finalizer-forbidden",
-                	"severity": object.get({"yes": "error"}, enforced, "warning"),
-                	"text": sprintf("KubeRay (%s/%s) %s create nothing for this. Add to its %s: %s. %s", [
-                		operator.namespace, operator.account, object.get({"yes": "can"}, enforced, "may be able to"), _role(operator),
+                	"severity": weight.severity,
+                	"text": sprintf("KubeRay (%s/%s) may not update finalizers, so %s. Add to its %s: %s. %s", [
+                		operator.namespace, operator.account, weight.effect, _role(operator),
                 		sprintf("{apiGroups: [ray.io], resources: [%s], verbs: [update]}", [concat(", ", resources)]),
-                		object.get(_consequences, enforced, "Whether this API server enforces that right is not known."),
+                		weight.detail,
                 	]),
                 }) if {
                 	some gap in _gaps
                 	refused := [owner | some owner in gap.owners; _answers(owner) == {"no"}]
-                	enforced := object.get(refused[0].rights, "enforced", "unknown")
-                	enforced != "no"
+                	weight := _weight(refused[0].rights)
                 	operator := refused[0].rights.operators[0]
                 	resources := [sprintf("%s/finalizers", [owner.resource]) | some owner in refused]
                 }
 
-                _consequences := {"yes": "Without it the API server answers \"cannot set blockOwnerDeletion\"."}
+                _weight(rights) := {
+                	"severity": "error",
+                	"effect": "no pod starts",
+                	"detail": "The API server refuses all that it creates: \"cannot set blockOwnerDeletion\".",
+                } if {
+                	rights.enforced == "yes"
+                } else := {
+                	"severity": "warning",
+                	"effect": "pods may not start",
+                	"detail": "Whether this API server enforces that right is not known.",
+                } if {
+                	not rights.enforced == "no"
+                }
 
                 _role(operator) := sprintf("Role in namespace %q", [review.namespace]) if {
                 	operator.namespaced == true
@@ -856,9 +867,9 @@ spec:
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
                 } else := _pod_excuse(use)
 
-                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod) if {
-                	true
-                } else := ""
+                default _pod_excuse(_) := ""
+
+                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod)
 
                 added_by_codeflare(use) if {
                 	use.image.container in {"oauth-proxy", "create-cert"}
@@ -883,6 +894,8 @@ spec:
                 } if {
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
+
+                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -912,9 +925,9 @@ spec:
                 }
 
                 # What the workload names anywhere, and the account that its head would have had.
-                at_hand(all) := {
-                	"accounts": {account | account := all[_].account} | {_displaced(all[0]) | all[0].creator != ""},
-                	"secrets": {secret | secret := all[_].secrets[_]; secret != ""},
+                at_hand(list) := {
+                	"accounts": {account | account := list[_].account} | {_displaced(list[0]) | list[0].creator != ""},
+                	"secrets": {secret | secret := list[_].secrets[_]; secret != ""},
                 }
 
                 # Only a hint, so that the provider looks for a sibling tag.
@@ -936,7 +949,7 @@ spec:
                 	"lookup": "finalizerRBAC",
                 	"namespace": review.namespace,
                 	"resource": resource,
-                	"name": concat("", [name | i == 0; name := ray.metadata.name; is_string(name)]),
+                	"name": concat("", [ray.metadata.name | i == 0; is_string(ray.metadata.name)]),
                 } |
                 	some i, resource in _owners(ray)
                 ]
@@ -1060,7 +1073,7 @@ spec:
                 ]
 
                 # Demands an answer for every key, since a failed builtin or a key left out is merely undefined.
-                unanswered := {finding.whole(false, source.unanswered(_result, min(missing))) |
+                unanswered contains finding.whole(false, source.unanswered(_result, min(missing))) if {
                 	count(_answers) < count(_keys)
                 	missing := _keys - object.keys(_answers)
                 }
@@ -1099,6 +1112,8 @@ spec:
 
                 _result := source.ask(_keys) if count(_keys) > 0
 
+                # Built whole: a partial rule would be evaluated again for each key.
+                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
@@ -1340,9 +1355,7 @@ spec:
                 	not child(ray)
                 } else := []
 
-                _revision(ray) := ray.metadata.annotations["raygate.io/repair-revision"] if {
-                	true
-                } else := ""
+                _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
                 # The recorded repairs that an UPDATE takes back, each with the operation that restores it.
                 undone(stored, ray) := [{"record": record, "path": replay.path, "op": _set(replay.path, object.get(stored, replay.source, null))} |
@@ -1603,9 +1616,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": [text | some text, _ in asked]})
+                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
                 } else := {"answers": {}, "reply": {}}
 
+                # regal ignore:argument-always-wildcard
                 unanswered(result, _) := {
                 	"code": "provider-unavailable",
                 	"severity": _severity,
@@ -1685,8 +1699,8 @@ spec:
                 	found.identity in known
                 } else := {"severity": _severity(found), "aside": ""} if {
                 	not _raised(found)
-                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [_excuse(found, known)])} if {
-                	true
+                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
+                	excuse := _excuse(found, known)
                 } else := {"severity": "error", "aside": ""}
 
                 _excuse(found, known) := found.excuse if {
@@ -2016,19 +2030,22 @@ spec:
 
                 # Its controller deletes a head pod that lacks one of the account's secrets, as any head with a list of its own does.
                 deletes_heads(ray, head) := "certainly" if {
-                	_guards(ray, head)
+                	lookups.cluster.openshift == true
+                	_with_oauth(ray, head)
                 	[major, minor] := _version(ray)
                 	major == 1
                 	minor >= 6
                 	minor <= 13
                 } else := "perhaps" if {
-                	_guards(ray, head)
+                	lookups.cluster.openshift == true
+                	_with_oauth(ray, head)
                 	not _version(ray)
                 }
 
-                _guards(ray, head) if {
-                	lookups.cluster.openshift == true
-                	true in array.concat([true | accounts.set_by_codeflare(head.spec)], [true | will_swap_account(ray, head)])
+                _with_oauth(ray, head) if {
+                	accounts.set_by_codeflare(head.spec)
+                } else if {
+                	will_swap_account(ray, head)
                 }
 
                 # The running operator counts before the annotation, which may be stale. Suffixes such as -dirty are ignored.
@@ -2089,9 +2106,9 @@ spec:
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
                 } else := _pod_excuse(use)
 
-                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod) if {
-                	true
-                } else := ""
+                default _pod_excuse(_) := ""
+
+                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod)
 
                 added_by_codeflare(use) if {
                 	use.image.container in {"oauth-proxy", "create-cert"}
@@ -2116,6 +2133,8 @@ spec:
                 } if {
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
+
+                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -2165,8 +2184,8 @@ spec:
 
                 _not_found(use) := "this cluster has no internal registry. Name the image in the registry that it came from." if {
                 	use.pull.stream.access == "no-registry"
-                } else := sprintf("the tag does not exist. %s", [words.nearest(use.pull.nearTags)]) if {
-                	true
+                } else := sprintf("the tag does not exist. %s", [hint]) if {
+                	hint := words.nearest(use.pull.nearTags)
                 } else := "the registry has no such image. Correct the name or push the image."
 
                 findings contains finding.image(use, {
@@ -2205,8 +2224,8 @@ spec:
                 	use.pull.outcome == "unknown"
                 } else := "a pull secret cannot be decoded, which RayPullSecrets judges" if {
                 	use.pull.outcome == "bad-secret"
-                } else := sprintf("%s, but %s", [_verdicts[use.pull.outcome], nodes.way_in(use)]) if {
-                	true
+                } else := sprintf("%s, but %s", [_verdicts[use.pull.outcome], way_in]) if {
+                	way_in := nodes.way_in(use)
                 } else := sprintf("the registry refuses it for now, but ServiceAccount %q is yet to be created", [use.pod.account]) if {
                 	use.pull.outcome == "unauthorized"
                 	_awaits_account(use)
@@ -2468,20 +2487,21 @@ spec:
 
                 # Other node labels, such as a GPU's, usually settle the architecture, and Windows nodes are usually tainted.
                 _worth_a_warning(pod, open, unfit) if {
+                	lookups.cluster.platforms[0]
                 	count(unfit) > 0
-                	count(unfit) == count(open)
-                	true in {is_array(object.get(lookups.cluster, "platforms", null)), _selects_platform_only(pod)}
+                	unfit == open
                 } else if {
                 	_selects_platform_only(pod)
                 	some platform in unfit
                 	startswith(platform, "linux/")
                 }
 
-                _selects_platform_only(pod) := count(used - object.keys(_labels("linux/amd64"))) == 0 if {
-                	used := {label | some label, _ in pod.spec.nodeSelector} | {rule.key |
+                _selects_platform_only(pod) if {
+                	used := {label | pod.spec.nodeSelector[label]} | {rule.key |
                 		some term in pods.node_terms(pod)
                 		some rule in term.matchExpressions
                 	}
+                	count(used - object.keys(_labels("linux/amd64"))) == 0
                 }
 
                 # A 64-bit node also runs its 32-bit predecessor's programs.
@@ -2617,12 +2637,12 @@ spec:
                 }) if {
                 	review.repairing
                 	[now, before] := review.workloads
+                	image := _head_image(now)
                 	some record in records.of(before.ray, now.ray)
                 	record.kind == "submitter"
                 	some submitter in now.pods
                 	_is_generated(submitter)
                 	submitter.images[0].image in {object.get(record, "image", ""), _head_image(before)}
-                	image := _head_image(now)
                 	image != submitter.images[0].image
                 }
 
@@ -2654,9 +2674,9 @@ spec:
                 }
 
                 # What the workload names anywhere, and the account that its head would have had.
-                at_hand(all) := {
-                	"accounts": {account | account := all[_].account} | {_displaced(all[0]) | all[0].creator != ""},
-                	"secrets": {secret | secret := all[_].secrets[_]; secret != ""},
+                at_hand(list) := {
+                	"accounts": {account | account := list[_].account} | {_displaced(list[0]) | list[0].creator != ""},
+                	"secrets": {secret | secret := list[_].secrets[_]; secret != ""},
                 }
 
                 # Only a hint, so that the provider looks for a sibling tag.
@@ -2678,7 +2698,7 @@ spec:
                 	"lookup": "finalizerRBAC",
                 	"namespace": review.namespace,
                 	"resource": resource,
-                	"name": concat("", [name | i == 0; name := ray.metadata.name; is_string(name)]),
+                	"name": concat("", [ray.metadata.name | i == 0; is_string(ray.metadata.name)]),
                 } |
                 	some i, resource in _owners(ray)
                 ]
@@ -2802,7 +2822,7 @@ spec:
                 ]
 
                 # Demands an answer for every key, since a failed builtin or a key left out is merely undefined.
-                unanswered := {finding.whole(false, source.unanswered(_result, min(missing))) |
+                unanswered contains finding.whole(false, source.unanswered(_result, min(missing))) if {
                 	count(_answers) < count(_keys)
                 	missing := _keys - object.keys(_answers)
                 }
@@ -2841,6 +2861,8 @@ spec:
 
                 _result := source.ask(_keys) if count(_keys) > 0
 
+                # Built whole: a partial rule would be evaluated again for each key.
+                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
@@ -3134,9 +3156,7 @@ spec:
                 	not child(ray)
                 } else := []
 
-                _revision(ray) := ray.metadata.annotations["raygate.io/repair-revision"] if {
-                	true
-                } else := ""
+                _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
                 # The recorded repairs that an UPDATE takes back, each with the operation that restores it.
                 undone(stored, ray) := [{"record": record, "path": replay.path, "op": _set(replay.path, object.get(stored, replay.source, null))} |
@@ -3397,9 +3417,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": [text | some text, _ in asked]})
+                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
                 } else := {"answers": {}, "reply": {}}
 
+                # regal ignore:argument-always-wildcard
                 unanswered(result, _) := {
                 	"code": "provider-unavailable",
                 	"severity": _severity,
@@ -3479,8 +3500,8 @@ spec:
                 	found.identity in known
                 } else := {"severity": _severity(found), "aside": ""} if {
                 	not _raised(found)
-                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [_excuse(found, known)])} if {
-                	true
+                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
+                	excuse := _excuse(found, known)
                 } else := {"severity": "error", "aside": ""}
 
                 _excuse(found, known) := found.excuse if {
@@ -3821,9 +3842,9 @@ spec:
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
                 } else := _pod_excuse(use)
 
-                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod) if {
-                	true
-                } else := ""
+                default _pod_excuse(_) := ""
+
+                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod)
 
                 added_by_codeflare(use) if {
                 	use.image.container in {"oauth-proxy", "create-cert"}
@@ -3848,6 +3869,8 @@ spec:
                 } if {
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
+
+                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -3878,32 +3901,37 @@ spec:
                 findings contains _found(use, object.union(
                 	{
                 		"code": "imagestream-unresolved",
-                		"severity": object.get({"works": "warning"}, use.pull.outcome, "error"),
-                		"text": sprintf("OpenShift does not resolve ImageStream tag %s for Ray pods, so the node %s. %s", [
-                			words.clip(use.image.image, 50),
-                			object.get({"works": "pulls a public image of that name"}, use.pull.outcome, "asks Docker Hub"),
-                			_resolution(use.pull.stream),
-                		]),
+                		"severity": fate.severity,
+                		"text": sprintf("OpenShift does not resolve ImageStream tag %s for Ray pods, so the node %s. %s", [words.clip(use.image.image, 50), fate.text, _resolution(use.pull.stream)]),
                 	},
                 	{"edit": edit | edit := _pin(use)},
                 )) if {
                 	some use in _streams
                 	not use.pull.stream.internal
                 	use.pull.stream.state == "present"
+                	fate := _fate(use.pull)
                 }
 
+                _fate(pull) := {"severity": "warning", "text": "pulls a public image of that name"} if {
+                	pull.outcome == "works"
+                } else := {"severity": "error", "text": "asks Docker Hub"}
+
                 _resolution(stream) := sprintf("Use %s", [stream.pullSpec]) if {
-                	true
-                } else := sprintf("The stream has no image for that tag either. %s", [words.nearest(stream.nearTags)]) if {
-                	true
+                	stream.pullSpec
+                } else := sprintf("The stream has no image for that tag either. %s", [hint]) if {
+                	hint := words.nearest(stream.nearTags)
                 } else := "The stream has no image for that tag either: import one, then use its full name."
 
                 # Where a spare secret is needed too, RayImagePull adds it in the next round.
                 _pin(use) := repairs.replace_image(use, stream.pullSpec, "RayImageStreams") if {
                 	stream := use.pull.stream
                 	contains(stream.pullSpec, "@")
-                	true in {stream.resolved == "works", count(object.get(stream, "resolvedWith", [])) > 0}
+                	_within_reach(stream)
                 }
+
+                _within_reach(stream) if stream.resolved == "works"
+
+                _within_reach(stream) if stream.resolvedWith[0]
 
                 findings contains _found(use, {
                 	"code": "imagestream-tag-missing",
@@ -3921,8 +3949,8 @@ spec:
                 	stream.state == "missing"
                 } else := "the internal registry does not serve a tag with `reference: true`. Name the source image instead." if {
                 	stream.tagState == "not-served"
-                } else := sprintf("the ImageStream has no such tag. %s", [words.nearest(stream.nearTags)]) if {
-                	true
+                } else := sprintf("the ImageStream has no such tag. %s", [hint]) if {
+                	hint := words.nearest(stream.nearTags)
                 } else := "the ImageStream has no such tag. Push it, or add it with `oc tag`."
 
                 findings contains _found(use, {
@@ -3988,9 +4016,9 @@ spec:
                 }
 
                 # What the workload names anywhere, and the account that its head would have had.
-                at_hand(all) := {
-                	"accounts": {account | account := all[_].account} | {_displaced(all[0]) | all[0].creator != ""},
-                	"secrets": {secret | secret := all[_].secrets[_]; secret != ""},
+                at_hand(list) := {
+                	"accounts": {account | account := list[_].account} | {_displaced(list[0]) | list[0].creator != ""},
+                	"secrets": {secret | secret := list[_].secrets[_]; secret != ""},
                 }
 
                 # Only a hint, so that the provider looks for a sibling tag.
@@ -4012,7 +4040,7 @@ spec:
                 	"lookup": "finalizerRBAC",
                 	"namespace": review.namespace,
                 	"resource": resource,
-                	"name": concat("", [name | i == 0; name := ray.metadata.name; is_string(name)]),
+                	"name": concat("", [ray.metadata.name | i == 0; is_string(ray.metadata.name)]),
                 } |
                 	some i, resource in _owners(ray)
                 ]
@@ -4136,7 +4164,7 @@ spec:
                 ]
 
                 # Demands an answer for every key, since a failed builtin or a key left out is merely undefined.
-                unanswered := {finding.whole(false, source.unanswered(_result, min(missing))) |
+                unanswered contains finding.whole(false, source.unanswered(_result, min(missing))) if {
                 	count(_answers) < count(_keys)
                 	missing := _keys - object.keys(_answers)
                 }
@@ -4175,6 +4203,8 @@ spec:
 
                 _result := source.ask(_keys) if count(_keys) > 0
 
+                # Built whole: a partial rule would be evaluated again for each key.
+                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
@@ -4468,9 +4498,7 @@ spec:
                 	not child(ray)
                 } else := []
 
-                _revision(ray) := ray.metadata.annotations["raygate.io/repair-revision"] if {
-                	true
-                } else := ""
+                _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
                 # The recorded repairs that an UPDATE takes back, each with the operation that restores it.
                 undone(stored, ray) := [{"record": record, "path": replay.path, "op": _set(replay.path, object.get(stored, replay.source, null))} |
@@ -4731,9 +4759,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": [text | some text, _ in asked]})
+                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
                 } else := {"answers": {}, "reply": {}}
 
+                # regal ignore:argument-always-wildcard
                 unanswered(result, _) := {
                 	"code": "provider-unavailable",
                 	"severity": _severity,
@@ -4813,8 +4842,8 @@ spec:
                 	found.identity in known
                 } else := {"severity": _severity(found), "aside": ""} if {
                 	not _raised(found)
-                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [_excuse(found, known)])} if {
-                	true
+                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
+                	excuse := _excuse(found, known)
                 } else := {"severity": "error", "aside": ""}
 
                 _excuse(found, known) := found.excuse if {
@@ -5122,19 +5151,22 @@ spec:
 
                 # Its controller deletes a head pod that lacks one of the account's secrets, as any head with a list of its own does.
                 deletes_heads(ray, head) := "certainly" if {
-                	_guards(ray, head)
+                	lookups.cluster.openshift == true
+                	_with_oauth(ray, head)
                 	[major, minor] := _version(ray)
                 	major == 1
                 	minor >= 6
                 	minor <= 13
                 } else := "perhaps" if {
-                	_guards(ray, head)
+                	lookups.cluster.openshift == true
+                	_with_oauth(ray, head)
                 	not _version(ray)
                 }
 
-                _guards(ray, head) if {
-                	lookups.cluster.openshift == true
-                	true in array.concat([true | accounts.set_by_codeflare(head.spec)], [true | will_swap_account(ray, head)])
+                _with_oauth(ray, head) if {
+                	accounts.set_by_codeflare(head.spec)
+                } else if {
+                	will_swap_account(ray, head)
                 }
 
                 # The running operator counts before the annotation, which may be stale. Suffixes such as -dirty are ignored.
@@ -5195,9 +5227,9 @@ spec:
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
                 } else := _pod_excuse(use)
 
-                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod) if {
-                	true
-                } else := ""
+                default _pod_excuse(_) := ""
+
+                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod)
 
                 added_by_codeflare(use) if {
                 	use.image.container in {"oauth-proxy", "create-cert"}
@@ -5222,6 +5254,8 @@ spec:
                 } if {
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
+
+                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -5251,9 +5285,9 @@ spec:
                 }
 
                 # What the workload names anywhere, and the account that its head would have had.
-                at_hand(all) := {
-                	"accounts": {account | account := all[_].account} | {_displaced(all[0]) | all[0].creator != ""},
-                	"secrets": {secret | secret := all[_].secrets[_]; secret != ""},
+                at_hand(list) := {
+                	"accounts": {account | account := list[_].account} | {_displaced(list[0]) | list[0].creator != ""},
+                	"secrets": {secret | secret := list[_].secrets[_]; secret != ""},
                 }
 
                 # Only a hint, so that the provider looks for a sibling tag.
@@ -5275,7 +5309,7 @@ spec:
                 	"lookup": "finalizerRBAC",
                 	"namespace": review.namespace,
                 	"resource": resource,
-                	"name": concat("", [name | i == 0; name := ray.metadata.name; is_string(name)]),
+                	"name": concat("", [ray.metadata.name | i == 0; is_string(ray.metadata.name)]),
                 } |
                 	some i, resource in _owners(ray)
                 ]
@@ -5399,7 +5433,7 @@ spec:
                 ]
 
                 # Demands an answer for every key, since a failed builtin or a key left out is merely undefined.
-                unanswered := {finding.whole(false, source.unanswered(_result, min(missing))) |
+                unanswered contains finding.whole(false, source.unanswered(_result, min(missing))) if {
                 	count(_answers) < count(_keys)
                 	missing := _keys - object.keys(_answers)
                 }
@@ -5438,6 +5472,8 @@ spec:
 
                 _result := source.ask(_keys) if count(_keys) > 0
 
+                # Built whole: a partial rule would be evaluated again for each key.
+                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
@@ -5757,12 +5793,12 @@ spec:
                 	some use in lookups.pulls
                 	use.pod.role == "head"
                 	count(use.pod.secrets) > 0
-                	certainty := codeflare.deletes_heads(use.workload.ray, use.pod)
                 	_account_lists_more(use)
+                	certainty := codeflare.deletes_heads(use.workload.ray, use.pod)
                 }
 
-                _culprit(ray) := sprintf("CodeFlare %s", [codeflare.version(ray)]) if {
-                	true
+                _culprit(ray) := sprintf("CodeFlare %s", [version]) if {
+                	version := codeflare.version(ray)
                 } else := "CodeFlare, if it is 1.6 to 1.13,"
 
                 # CodeFlare leaves a suspended cluster alone. A suspended parent is about to create one that is not.
@@ -5846,7 +5882,7 @@ spec:
                 }
 
                 findings contains finding.pod(use, {
-                	"code": object.get({"missing": "secret-missing"}, secret.state, "secret-ignored"),
+                	"code": _useless_code(secret),
                 	"severity": "warning",
                 	"text": sprintf("%s. %s, or stop naming it.", [problem.cause, problem.fix]),
                 	"path": _secret_path(use.pod, secret.name),
@@ -5854,10 +5890,14 @@ spec:
                 	"absent": secret.state == "missing",
                 }) if {
                 	some {"use": use, "secret": secret} in _unsound
-                	problem := words.secret_problem(secret, review.namespace)
                 	not _being_generated(secret, use.pod)
-                	not _serves_some_host(secret)
+                	not secret.name in _in_use
+                	problem := words.secret_problem(secret, review.namespace)
                 }
+
+                _useless_code(secret) := "secret-missing" if {
+                	secret.state == "missing"
+                } else := "secret-ignored"
 
                 # OpenShift lists an account's secret before it creates and fills it.
                 _being_generated(secret, pod) if {
@@ -5865,11 +5905,8 @@ spec:
                 	contains(secret.name, "-dockercfg-")
                 }
 
-                _serves_some_host(secret) if {
-                	secret.state == "usable"
-                	some use in lookups.pulls
-                	use.pull.secret == secret.name
-                }
+                # A flaw in one entry does not matter if another entry works.
+                _in_use contains use.pull.secret if some use in lookups.pulls
 
                 findings contains finding.pod(use, {
                 	"code": "secret-not-mountable",
@@ -5919,9 +5956,7 @@ spec:
                 	not child(ray)
                 } else := []
 
-                _revision(ray) := ray.metadata.annotations["raygate.io/repair-revision"] if {
-                	true
-                } else := ""
+                _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
                 # The recorded repairs that an UPDATE takes back, each with the operation that restores it.
                 undone(stored, ray) := [{"record": record, "path": replay.path, "op": _set(replay.path, object.get(stored, replay.source, null))} |
@@ -6182,9 +6217,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": [text | some text, _ in asked]})
+                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
                 } else := {"answers": {}, "reply": {}}
 
+                # regal ignore:argument-always-wildcard
                 unanswered(result, _) := {
                 	"code": "provider-unavailable",
                 	"severity": _severity,
@@ -6264,8 +6300,8 @@ spec:
                 	found.identity in known
                 } else := {"severity": _severity(found), "aside": ""} if {
                 	not _raised(found)
-                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [_excuse(found, known)])} if {
-                	true
+                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
+                	excuse := _excuse(found, known)
                 } else := {"severity": "error", "aside": ""}
 
                 _excuse(found, known) := found.excuse if {
@@ -6570,9 +6606,9 @@ spec:
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
                 } else := _pod_excuse(use)
 
-                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod) if {
-                	true
-                } else := ""
+                default _pod_excuse(_) := ""
+
+                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod)
 
                 added_by_codeflare(use) if {
                 	use.image.container in {"oauth-proxy", "create-cert"}
@@ -6597,6 +6633,8 @@ spec:
                 } if {
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
+
+                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -6881,9 +6919,7 @@ spec:
                 	not child(ray)
                 } else := []
 
-                _revision(ray) := ray.metadata.annotations["raygate.io/repair-revision"] if {
-                	true
-                } else := ""
+                _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
                 # The recorded repairs that an UPDATE takes back, each with the operation that restores it.
                 undone(stored, ray) := [{"record": record, "path": replay.path, "op": _set(replay.path, object.get(stored, replay.source, null))} |
@@ -7144,9 +7180,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": [text | some text, _ in asked]})
+                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
                 } else := {"answers": {}, "reply": {}}
 
+                # regal ignore:argument-always-wildcard
                 unanswered(result, _) := {
                 	"code": "provider-unavailable",
                 	"severity": _severity,
@@ -7226,8 +7263,8 @@ spec:
                 	found.identity in known
                 } else := {"severity": _severity(found), "aside": ""} if {
                 	not _raised(found)
-                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [_excuse(found, known)])} if {
-                	true
+                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
+                	excuse := _excuse(found, known)
                 } else := {"severity": "error", "aside": ""}
 
                 _excuse(found, known) := found.excuse if {

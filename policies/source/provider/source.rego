@@ -19,9 +19,10 @@ ask(keys) := {
 	"reply": reply,
 } if {
 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-	reply := external_data({"provider": "raygate", "keys": [text | some text, _ in asked]})
+	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
 } else := {"answers": {}, "reply": {}}
 
+# regal ignore:argument-always-wildcard
 unanswered(result, _) := {
 	"code": "provider-unavailable",
 	"severity": _severity,

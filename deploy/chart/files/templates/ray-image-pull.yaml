@@ -196,19 +196,22 @@ spec:
 
                 # Its controller deletes a head pod that lacks one of the account's secrets, as any head with a list of its own does.
                 deletes_heads(ray, head) := "certainly" if {
-                	_guards(ray, head)
+                	lookups.cluster.openshift == true
+                	_with_oauth(ray, head)
                 	[major, minor] := _version(ray)
                 	major == 1
                 	minor >= 6
                 	minor <= 13
                 } else := "perhaps" if {
-                	_guards(ray, head)
+                	lookups.cluster.openshift == true
+                	_with_oauth(ray, head)
                 	not _version(ray)
                 }
 
-                _guards(ray, head) if {
-                	lookups.cluster.openshift == true
-                	true in array.concat([true | accounts.set_by_codeflare(head.spec)], [true | will_swap_account(ray, head)])
+                _with_oauth(ray, head) if {
+                	accounts.set_by_codeflare(head.spec)
+                } else if {
+                	will_swap_account(ray, head)
                 }
 
                 # The running operator counts before the annotation, which may be stale. Suffixes such as -dirty are ignored.
@@ -269,9 +272,9 @@ spec:
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
                 } else := _pod_excuse(use)
 
-                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod) if {
-                	true
-                } else := ""
+                default _pod_excuse(_) := ""
+
+                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod)
 
                 added_by_codeflare(use) if {
                 	use.image.container in {"oauth-proxy", "create-cert"}
@@ -296,6 +299,8 @@ spec:
                 } if {
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
+
+                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -345,8 +350,8 @@ spec:
 
                 _not_found(use) := "this cluster has no internal registry. Name the image in the registry that it came from." if {
                 	use.pull.stream.access == "no-registry"
-                } else := sprintf("the tag does not exist. %s", [words.nearest(use.pull.nearTags)]) if {
-                	true
+                } else := sprintf("the tag does not exist. %s", [hint]) if {
+                	hint := words.nearest(use.pull.nearTags)
                 } else := "the registry has no such image. Correct the name or push the image."
 
                 findings contains finding.image(use, {
@@ -385,8 +390,8 @@ spec:
                 	use.pull.outcome == "unknown"
                 } else := "a pull secret cannot be decoded, which RayPullSecrets judges" if {
                 	use.pull.outcome == "bad-secret"
-                } else := sprintf("%s, but %s", [_verdicts[use.pull.outcome], nodes.way_in(use)]) if {
-                	true
+                } else := sprintf("%s, but %s", [_verdicts[use.pull.outcome], way_in]) if {
+                	way_in := nodes.way_in(use)
                 } else := sprintf("the registry refuses it for now, but ServiceAccount %q is yet to be created", [use.pod.account]) if {
                 	use.pull.outcome == "unauthorized"
                 	_awaits_account(use)
@@ -648,20 +653,21 @@ spec:
 
                 # Other node labels, such as a GPU's, usually settle the architecture, and Windows nodes are usually tainted.
                 _worth_a_warning(pod, open, unfit) if {
+                	lookups.cluster.platforms[0]
                 	count(unfit) > 0
-                	count(unfit) == count(open)
-                	true in {is_array(object.get(lookups.cluster, "platforms", null)), _selects_platform_only(pod)}
+                	unfit == open
                 } else if {
                 	_selects_platform_only(pod)
                 	some platform in unfit
                 	startswith(platform, "linux/")
                 }
 
-                _selects_platform_only(pod) := count(used - object.keys(_labels("linux/amd64"))) == 0 if {
-                	used := {label | some label, _ in pod.spec.nodeSelector} | {rule.key |
+                _selects_platform_only(pod) if {
+                	used := {label | pod.spec.nodeSelector[label]} | {rule.key |
                 		some term in pods.node_terms(pod)
                 		some rule in term.matchExpressions
                 	}
+                	count(used - object.keys(_labels("linux/amd64"))) == 0
                 }
 
                 # A 64-bit node also runs its 32-bit predecessor's programs.
@@ -797,12 +803,12 @@ spec:
                 }) if {
                 	review.repairing
                 	[now, before] := review.workloads
+                	image := _head_image(now)
                 	some record in records.of(before.ray, now.ray)
                 	record.kind == "submitter"
                 	some submitter in now.pods
                 	_is_generated(submitter)
                 	submitter.images[0].image in {object.get(record, "image", ""), _head_image(before)}
-                	image := _head_image(now)
                 	image != submitter.images[0].image
                 }
 
@@ -834,9 +840,9 @@ spec:
                 }
 
                 # What the workload names anywhere, and the account that its head would have had.
-                at_hand(all) := {
-                	"accounts": {account | account := all[_].account} | {_displaced(all[0]) | all[0].creator != ""},
-                	"secrets": {secret | secret := all[_].secrets[_]; secret != ""},
+                at_hand(list) := {
+                	"accounts": {account | account := list[_].account} | {_displaced(list[0]) | list[0].creator != ""},
+                	"secrets": {secret | secret := list[_].secrets[_]; secret != ""},
                 }
 
                 # Only a hint, so that the provider looks for a sibling tag.
@@ -858,7 +864,7 @@ spec:
                 	"lookup": "finalizerRBAC",
                 	"namespace": review.namespace,
                 	"resource": resource,
-                	"name": concat("", [name | i == 0; name := ray.metadata.name; is_string(name)]),
+                	"name": concat("", [ray.metadata.name | i == 0; is_string(ray.metadata.name)]),
                 } |
                 	some i, resource in _owners(ray)
                 ]
@@ -982,7 +988,7 @@ spec:
                 ]
 
                 # Demands an answer for every key, since a failed builtin or a key left out is merely undefined.
-                unanswered := {finding.whole(false, source.unanswered(_result, min(missing))) |
+                unanswered contains finding.whole(false, source.unanswered(_result, min(missing))) if {
                 	count(_answers) < count(_keys)
                 	missing := _keys - object.keys(_answers)
                 }
@@ -1021,6 +1027,8 @@ spec:
 
                 _result := source.ask(_keys) if count(_keys) > 0
 
+                # Built whole: a partial rule would be evaluated again for each key.
+                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
@@ -1314,9 +1322,7 @@ spec:
                 	not child(ray)
                 } else := []
 
-                _revision(ray) := ray.metadata.annotations["raygate.io/repair-revision"] if {
-                	true
-                } else := ""
+                _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
                 # The recorded repairs that an UPDATE takes back, each with the operation that restores it.
                 undone(stored, ray) := [{"record": record, "path": replay.path, "op": _set(replay.path, object.get(stored, replay.source, null))} |
@@ -1577,9 +1583,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": [text | some text, _ in asked]})
+                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
                 } else := {"answers": {}, "reply": {}}
 
+                # regal ignore:argument-always-wildcard
                 unanswered(result, _) := {
                 	"code": "provider-unavailable",
                 	"severity": _severity,
@@ -1659,8 +1666,8 @@ spec:
                 	found.identity in known
                 } else := {"severity": _severity(found), "aside": ""} if {
                 	not _raised(found)
-                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [_excuse(found, known)])} if {
-                	true
+                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
+                	excuse := _excuse(found, known)
                 } else := {"severity": "error", "aside": ""}
 
                 _excuse(found, known) := found.excuse if {

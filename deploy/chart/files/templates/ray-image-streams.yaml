@@ -195,9 +195,9 @@ spec:
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
                 } else := _pod_excuse(use)
 
-                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod) if {
-                	true
-                } else := ""
+                default _pod_excuse(_) := ""
+
+                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod)
 
                 added_by_codeflare(use) if {
                 	use.image.container in {"oauth-proxy", "create-cert"}
@@ -222,6 +222,8 @@ spec:
                 } if {
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
+
+                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -252,32 +254,37 @@ spec:
                 findings contains _found(use, object.union(
                 	{
                 		"code": "imagestream-unresolved",
-                		"severity": object.get({"works": "warning"}, use.pull.outcome, "error"),
-                		"text": sprintf("OpenShift does not resolve ImageStream tag %s for Ray pods, so the node %s. %s", [
-                			words.clip(use.image.image, 50),
-                			object.get({"works": "pulls a public image of that name"}, use.pull.outcome, "asks Docker Hub"),
-                			_resolution(use.pull.stream),
-                		]),
+                		"severity": fate.severity,
+                		"text": sprintf("OpenShift does not resolve ImageStream tag %s for Ray pods, so the node %s. %s", [words.clip(use.image.image, 50), fate.text, _resolution(use.pull.stream)]),
                 	},
                 	{"edit": edit | edit := _pin(use)},
                 )) if {
                 	some use in _streams
                 	not use.pull.stream.internal
                 	use.pull.stream.state == "present"
+                	fate := _fate(use.pull)
                 }
 
+                _fate(pull) := {"severity": "warning", "text": "pulls a public image of that name"} if {
+                	pull.outcome == "works"
+                } else := {"severity": "error", "text": "asks Docker Hub"}
+
                 _resolution(stream) := sprintf("Use %s", [stream.pullSpec]) if {
-                	true
-                } else := sprintf("The stream has no image for that tag either. %s", [words.nearest(stream.nearTags)]) if {
-                	true
+                	stream.pullSpec
+                } else := sprintf("The stream has no image for that tag either. %s", [hint]) if {
+                	hint := words.nearest(stream.nearTags)
                 } else := "The stream has no image for that tag either: import one, then use its full name."
 
                 # Where a spare secret is needed too, RayImagePull adds it in the next round.
                 _pin(use) := repairs.replace_image(use, stream.pullSpec, "RayImageStreams") if {
                 	stream := use.pull.stream
                 	contains(stream.pullSpec, "@")
-                	true in {stream.resolved == "works", count(object.get(stream, "resolvedWith", [])) > 0}
+                	_within_reach(stream)
                 }
+
+                _within_reach(stream) if stream.resolved == "works"
+
+                _within_reach(stream) if stream.resolvedWith[0]
 
                 findings contains _found(use, {
                 	"code": "imagestream-tag-missing",
@@ -295,8 +302,8 @@ spec:
                 	stream.state == "missing"
                 } else := "the internal registry does not serve a tag with `reference: true`. Name the source image instead." if {
                 	stream.tagState == "not-served"
-                } else := sprintf("the ImageStream has no such tag. %s", [words.nearest(stream.nearTags)]) if {
-                	true
+                } else := sprintf("the ImageStream has no such tag. %s", [hint]) if {
+                	hint := words.nearest(stream.nearTags)
                 } else := "the ImageStream has no such tag. Push it, or add it with `oc tag`."
 
                 findings contains _found(use, {
@@ -362,9 +369,9 @@ spec:
                 }
 
                 # What the workload names anywhere, and the account that its head would have had.
-                at_hand(all) := {
-                	"accounts": {account | account := all[_].account} | {_displaced(all[0]) | all[0].creator != ""},
-                	"secrets": {secret | secret := all[_].secrets[_]; secret != ""},
+                at_hand(list) := {
+                	"accounts": {account | account := list[_].account} | {_displaced(list[0]) | list[0].creator != ""},
+                	"secrets": {secret | secret := list[_].secrets[_]; secret != ""},
                 }
 
                 # Only a hint, so that the provider looks for a sibling tag.
@@ -386,7 +393,7 @@ spec:
                 	"lookup": "finalizerRBAC",
                 	"namespace": review.namespace,
                 	"resource": resource,
-                	"name": concat("", [name | i == 0; name := ray.metadata.name; is_string(name)]),
+                	"name": concat("", [ray.metadata.name | i == 0; is_string(ray.metadata.name)]),
                 } |
                 	some i, resource in _owners(ray)
                 ]
@@ -510,7 +517,7 @@ spec:
                 ]
 
                 # Demands an answer for every key, since a failed builtin or a key left out is merely undefined.
-                unanswered := {finding.whole(false, source.unanswered(_result, min(missing))) |
+                unanswered contains finding.whole(false, source.unanswered(_result, min(missing))) if {
                 	count(_answers) < count(_keys)
                 	missing := _keys - object.keys(_answers)
                 }
@@ -549,6 +556,8 @@ spec:
 
                 _result := source.ask(_keys) if count(_keys) > 0
 
+                # Built whole: a partial rule would be evaluated again for each key.
+                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
@@ -842,9 +851,7 @@ spec:
                 	not child(ray)
                 } else := []
 
-                _revision(ray) := ray.metadata.annotations["raygate.io/repair-revision"] if {
-                	true
-                } else := ""
+                _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
                 # The recorded repairs that an UPDATE takes back, each with the operation that restores it.
                 undone(stored, ray) := [{"record": record, "path": replay.path, "op": _set(replay.path, object.get(stored, replay.source, null))} |
@@ -1105,9 +1112,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": [text | some text, _ in asked]})
+                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
                 } else := {"answers": {}, "reply": {}}
 
+                # regal ignore:argument-always-wildcard
                 unanswered(result, _) := {
                 	"code": "provider-unavailable",
                 	"severity": _severity,
@@ -1187,8 +1195,8 @@ spec:
                 	found.identity in known
                 } else := {"severity": _severity(found), "aside": ""} if {
                 	not _raised(found)
-                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [_excuse(found, known)])} if {
-                	true
+                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
+                	excuse := _excuse(found, known)
                 } else := {"severity": "error", "aside": ""}
 
                 _excuse(found, known) := found.excuse if {

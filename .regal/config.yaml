@@ -1,0 +1,40 @@
+rules:
+  bugs:
+    argument-always-wildcard:
+      ignore: {files: ["*_test.rego"]}
+  idiomatic:
+    # Gatekeeper dictates the package names, and has no entrypoints.
+    directory-package-mismatch: {level: ignore}
+    no-defined-entrypoint: {level: ignore}
+    # array.flatten is newer than the oldest Gatekeeper that we support.
+    use-array-flatten: {level: ignore}
+  imports:
+    prefer-package-imports: {level: ignore}
+    unresolved-reference:
+      except-paths: [data.inventory, data.inventory.*]
+  performance:
+    defer-assignment:
+      ignore: {files: ["*_test.rego"]}
+    with-outside-test-context:
+      ignore: {files: ["*_test.rego"]}
+  style:
+    # Functions read the review and its answers, which one evaluation computes once.
+    external-reference: {level: ignore}
+    line-length:
+      max-line-length: 150
+      ignore: {files: ["*_test.rego"]}
+    # Each rule for a finding is followed by its own helpers.
+    messy-rule: {level: ignore}
+    # `x := xs[_]` is measurably cheaper on the path that every admission takes.
+    mixed-iteration: {level: ignore}
+    prefer-some-in-iteration: {level: ignore}
+    default-over-else: {level: ignore}
+    rule-length: {max-rule-length: 40}
+capabilities:
+  plus:
+    builtins:
+      - name: external_data
+        type: function
+        decl:
+          args: [{type: any}]
+        result: {type: any}
