@@ -2,6 +2,7 @@ package property
 
 import (
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -75,12 +76,14 @@ func keys(field string) []string {
 
 func images() []string {
 	digest := "@sha256:" + strings.Repeat("ab", 32)
-	return []string{
+	valid := []string{
 		"private.test/team/ray:2.52.0", "private.test/team/ray:2.52.0", "private.test/team/ray:2.52.0", "public.test/open/tools",
 		"rayproject/ray:2.52.0-py311", "rayproject/ray:2.9.0-py39-gpu-aarch64", "rayproject/ray-ml:latest", "stream:stable", "ray",
 		"image-registry.openshift-image-registry.svc:5000/ml/stream:stable", "localhost:5000/ray" + digest, "public.test/ray:latest" + digest,
-		"", " ray ", ":", "@", "Upper/Case", "{{ .Values.image }}", "a[b*", "%s", "line\nbreak", "日本語", strings.Repeat("long/", 400) + "ray",
 	}
+	return append(slices.Repeat(valid, 4),
+		"", " ray ", ":", "@", "Upper/Case", "{{ .Values.image }}", "a[b*", "%s", "line\nbreak", "日本語", strings.Repeat("long/", 400)+"ray",
+	)
 }
 
 func accounts() []string {
