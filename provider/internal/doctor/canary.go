@@ -47,7 +47,7 @@ func (e *exam) canaryAction() string {
 	strongest := ""
 	for _, action := range []string{"dryrun", "warn", "deny"} {
 		for _, c := range e.constraints {
-			if c.kind == "RayImagePull" && c.Spec.Parameters.Report != "warnings" && c.action() == action {
+			if c.Kind == "RayImagePull" && c.Spec.Parameters.Report != "warnings" && c.action() == action {
 				strongest = action
 			}
 		}

@@ -25,6 +25,7 @@ const staleAudit = time.Hour
 
 // policyObject is what doctor reads of a ConstraintTemplate or a constraint.
 type policyObject struct {
+	Kind              string `json:"kind"`
 	metav1.ObjectMeta `json:"metadata"`
 	Spec              struct {
 		CRD struct {
@@ -52,8 +53,6 @@ type policyObject struct {
 		AuditTimestamp metav1.Time `json:"auditTimestamp"`
 		Violations     []message   `json:"violations"`
 	} `json:"status"`
-	// kind is set on constraints.
-	kind string
 }
 
 type message struct {
@@ -62,7 +61,8 @@ type message struct {
 
 func decodePolicy(object map[string]any) (policyObject, error) {
 	var decoded policyObject
-	return decoded, runtime.DefaultUnstructuredConverter.FromUnstructured(object, &decoded)
+	err := runtime.DefaultUnstructuredConverter.FromUnstructured(object, &decoded)
+	return decoded, err
 }
 
 // loadError says why Gatekeeper is not acting on the object.
@@ -136,7 +136,6 @@ func (e *exam) checkConstraints(ctx context.Context) Result {
 			if err != nil {
 				return unreadable("constraint "+item.GetName(), err)
 			}
-			constraint.kind = kind
 			e.constraints = append(e.constraints, constraint)
 		}
 	}
@@ -174,7 +173,7 @@ func (e *exam) compareConstraints() Result {
 		return drift
 	}
 	for _, item := range e.spec.Constraints.Items {
-		i := slices.IndexFunc(e.constraints, func(c policyObject) bool { return c.kind == item.GetKind() && c.Name == item.GetName() })
+		i := slices.IndexFunc(e.constraints, func(c policyObject) bool { return c.Kind == item.GetKind() && c.Name == item.GetName() })
 		if i < 0 {
 			return result(Failed, "constraint %s does not exist", item.GetName()).
 				mend("raygate creates it once its template and the Provider work; its log says what stops it: %s", e.readLog())

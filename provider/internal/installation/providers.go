@@ -42,10 +42,10 @@ func providers(client dynamic.Interface) dynamic.ResourceInterface {
 func GetProvider(ctx context.Context, client dynamic.Interface, name string) (v1beta1.Provider, error) {
 	var provider v1beta1.Provider
 	found, err := providers(client).Get(ctx, name, metav1.GetOptions{})
-	if err != nil {
-		return provider, err
+	if err == nil {
+		err = runtime.DefaultUnstructuredConverter.FromUnstructured(found.Object, &provider)
 	}
-	return provider, runtime.DefaultUnstructuredConverter.FromUnstructured(found.Object, &provider)
+	return provider, err
 }
 
 // CABundle is a Provider's CAs in PEM, or nil if it has none that can be decoded.
