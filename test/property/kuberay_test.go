@@ -24,7 +24,7 @@ func enableCollector(t *testing.T) {
 }
 
 // built returns the pods that KubeRay's builders make for an object, or false if
-// the object lacks something without which the operator refuses it.
+// the object lacks something without which the operator builds none.
 func built(t *testing.T, object *unstructured.Unstructured) ([]pod, bool) {
 	ctx := logr.NewContext(t.Context(), logr.Discard())
 	switch object.GetKind() {
@@ -65,6 +65,8 @@ func jobPods(ctx context.Context, job *rayv1.RayJobSpec) (pods []pod, ok bool) {
 		return pods, true
 	case selects && job.SubmitterPodTemplate == nil: // only a lookup can tell the image
 		return []pod{admitted("submitter", "", corev1.PodSpec{})}, true
+	case job.SubmitterPodTemplate != nil && len(job.SubmitterPodTemplate.Spec.Containers) == 0: // the controller indexes the first
+		return nil, false
 	default:
 		return append(pods, admitted("submitter", "", common.GetSubmitterTemplate(job, cluster).Spec)), true
 	}
