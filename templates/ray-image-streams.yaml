@@ -220,10 +220,9 @@ spec:
                 by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
                 	some n, start in starts
                 } if {
+                	# regal ignore:non-loop-expression
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
-
-                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -255,7 +254,11 @@ spec:
                 	{
                 		"code": "imagestream-unresolved",
                 		"severity": fate.severity,
-                		"text": sprintf("OpenShift does not resolve ImageStream tag %s for Ray pods, so the node %s. %s", [words.clip(use.image.image, 50), fate.text, _resolution(use.pull.stream)]),
+                		"text": sprintf("OpenShift does not resolve ImageStream tag %s for Ray pods, so the node %s. %s", [
+                			words.clip(use.image.image, 50),
+                			fate.text,
+                			_resolution(use.pull.stream),
+                		]),
                 	},
                 	{"edit": edit | edit := _pin(use)},
                 )) if {
@@ -309,7 +312,14 @@ spec:
                 findings contains _found(use, {
                 	"code": "imagestream-import-failed",
                 	"severity": "error",
-                	"text": sprintf("%s cannot pull %s: its import failed. Mend the source, then run `oc import-image %s:%s -n %s`. OpenShift says %q.", [words.pod(use.pod), _name(stream), stream.name, stream.tag, stream.namespace, words.clip(layout.text(stream, "importError"), 300)]),
+                	"text": sprintf("%s cannot pull %s: its import failed. Mend the source, then run `oc import-image %s:%s -n %s`. OpenShift says %q.", [
+                		words.pod(use.pod),
+                		_name(stream),
+                		stream.name,
+                		stream.tag,
+                		stream.namespace,
+                		words.clip(layout.text(stream, "importError"), 300),
+                	]),
                 }) if {
                 	some use in _failing
                 	use.pull.outcome == "not-found"
@@ -331,13 +341,16 @@ spec:
                 	fix := _grant(use.pod, use.pull.stream)
                 }
 
-                _grant(pod, stream) := sprintf("Its own imagePullSecrets hide the account's internal-registry secret: add that to %s, or drop the list.", [words.secrets_field(pod)]) if {
+                _grant(pod, stream) := sprintf("Its own list hides the account's dockercfg secret: add that to %s.", [words.secrets_field(pod)]) if {
                 	stream.access == "no-credential"
                 	count(pod.secrets) > 0
                 } else := sprintf("Run `oc policy add-role-to-user system:image-puller %s -n %s`.", [stream.identity, stream.namespace]) if {
                 	pod.account != ""
                 	startswith(stream.identity, "system:serviceaccount:")
-                } else := sprintf("Run `oc policy add-role-to-group system:image-puller system:serviceaccounts:%s -n %s`.", [review.namespace, stream.namespace])
+                } else := sprintf("Run `oc policy add-role-to-group system:image-puller system:serviceaccounts:%s -n %s`.", [
+                	review.namespace,
+                	stream.namespace,
+                ])
 
                 _name(stream) := words.image(sprintf("%s/%s%s%s", [stream.namespace, stream.name, separator, stream.tag])) if {
                 	separator := {true: "@", false: ":"}[contains(stream.tag, ":")]
@@ -1112,7 +1125,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
+                	request := {"provider": "raygate", "keys": sort(object.keys(asked))}
+
+                	# regal ignore:function-arg-return
+                	reply := external_data(request)
                 } else := {"answers": {}, "reply": {}}
 
                 # regal ignore:argument-always-wildcard

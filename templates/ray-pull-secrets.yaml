@@ -267,10 +267,9 @@ spec:
                 by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
                 	some n, start in starts
                 } if {
+                	# regal ignore:non-loop-expression
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
-
-                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -765,7 +764,12 @@ spec:
                 findings contains finding.pod(use, {
                 	"code": "account-missing",
                 	"severity": "warning",
-                	"text": sprintf("no %s pod is created until ServiceAccount %q exists in namespace %q. %s", [words.pod(use.pod), use.pod.account, review.namespace, _account_fix(use.pod)]),
+                	"text": sprintf("no %s pod is created until ServiceAccount %q exists in namespace %q. %s", [
+                		words.pod(use.pod),
+                		use.pod.account,
+                		review.namespace,
+                		_account_fix(use.pod),
+                	]),
                 	"path": array.concat(use.pod.path, ["serviceAccountName"]),
                 	"cause": use.pod.account,
                 	"absent": true,
@@ -843,7 +847,7 @@ spec:
                 findings contains finding.pod(use, {
                 	"code": "codeflare-restart-loop",
                 	"severity": "warning",
-                	"text": sprintf("could not check for CodeFlare 1.6 to 1.13, which would delete this head forever for listing imagePullSecrets: %s.", [lookups.cluster.detail]),
+                	"text": sprintf("could not check for CodeFlare 1.6 to 1.13, which deletes a head that lists secrets: %s.", [lookups.cluster.detail]),
                 	"path": words.secrets_path(use.pod),
                 	"cause": "unchecked",
                 }) if {
@@ -876,7 +880,12 @@ spec:
                 findings contains finding.pod(use, {
                 	"code": "secret-undecodable",
                 	"severity": _undecodable_severity(use),
-                	"text": sprintf("Secret %q cannot be decoded, which fails every pull of %s, public images too. %s Cause: %s.", [secret.name, words.pod(use.pod), "Recreate it with `kubectl create secret docker-registry`.", layout.text(secret, "detail")]),
+                	"text": sprintf("Secret %q cannot be decoded, which fails every pull of %s, public images too. %s Cause: %s.", [
+                		secret.name,
+                		words.pod(use.pod),
+                		"Recreate it with `kubectl create secret docker-registry`.",
+                		layout.text(secret, "detail"),
+                	]),
                 	"path": _secret_path(use.pod, secret.name),
                 	"cause": secret.name,
                 }) if {
@@ -926,7 +935,11 @@ spec:
                 findings contains finding.pod(use, {
                 	"code": "secret-not-mountable",
                 	"severity": "error",
-                	"text": sprintf("the API server will refuse %s pods: ServiceAccount %q allows only the secrets it lists. %s", [words.pod(use.pod), use.pod.account, sprintf("Add %q to its imagePullSecrets.", [name])]),
+                	"text": sprintf("the API server will refuse %s pods: ServiceAccount %q allows only the secrets it lists. %s", [
+                		words.pod(use.pod),
+                		use.pod.account,
+                		sprintf("Add %q to its imagePullSecrets.", [name]),
+                	]),
                 	"path": _secret_path(use.pod, name),
                 	"cause": [use.pod.account, name],
                 }) if {
@@ -1232,7 +1245,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
+                	request := {"provider": "raygate", "keys": sort(object.keys(asked))}
+
+                	# regal ignore:function-arg-return
+                	reply := external_data(request)
                 } else := {"answers": {}, "reply": {}}
 
                 # regal ignore:argument-always-wildcard

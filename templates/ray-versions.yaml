@@ -192,10 +192,9 @@ spec:
                 by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
                 	some n, start in starts
                 } if {
+                	# regal ignore:non-loop-expression
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
-
-                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -741,7 +740,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
+                	request := {"provider": "raygate", "keys": sort(object.keys(asked))}
+
+                	# regal ignore:function-arg-return
+                	reply := external_data(request)
                 } else := {"answers": {}, "reply": {}}
 
                 # regal ignore:argument-always-wildcard
@@ -874,7 +876,12 @@ spec:
                 findings contains finding.image({"workload": workload, "pod": worker, "image": worker.images[0]}, {
                 	"code": "version-skew",
                 	"severity": "warning",
-                	"text": sprintf("%s has %s %s and the head has %s, so its pods will not join the cluster. Use the head's versions.", [words.pod(worker), skew[0].of, skew[0].worker, skew[0].head]),
+                	"text": sprintf("%s has %s %s and the head has %s, so its pods will not join the cluster. Use the head's versions.", [
+                		words.pod(worker),
+                		skew[0].of,
+                		skew[0].worker,
+                		skew[0].head,
+                	]),
                 }) if {
                 	some workload in review.workloads
                 	head := _head(workload)
@@ -892,7 +899,11 @@ spec:
                 findings contains finding.image({"workload": workload, "pod": head, "image": head.images[0]}, {
                 	"code": "version-skew",
                 	"severity": "warning",
-                	"text": sprintf("rayVersion is %s but the head's image has Ray %s, and KubeRay picks features by rayVersion. Set it to %q.", [stated, actual, actual]),
+                	"text": sprintf("rayVersion is %s but the head's image has Ray %s, and KubeRay picks features by rayVersion. Set it to %q.", [
+                		stated,
+                		actual,
+                		actual,
+                	]),
                 	"path": array.concat(layout.cluster_path(workload.ray), ["rayVersion"]),
                 	"cause": "rayVersion",
                 }) if {

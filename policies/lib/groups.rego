@@ -6,9 +6,8 @@ package lib.groups
 by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
 	some n, start in starts
 } if {
+	# regal ignore:non-loop-expression
 	sorted := sort(pairs)
 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
-
-	# regal ignore:non-loop-expression
 	bounds := array.concat(starts, [count(sorted)])
 }

@@ -57,9 +57,15 @@ findings contains finding.whole(gap.old, {"code": "operator-not-found", "severit
 }
 
 # Files that hold no operator say nothing about it, and a warning on every run would only be ignored.
-_doubt(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [review.namespace, "Install one, or name its ServiceAccount under operator.accounts in raygate's config."]) if {
+_doubt(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [
+	review.namespace,
+	"Install one, or name its ServiceAccount under operator.accounts in raygate's config.",
+]) if {
 	owner.rights.discovery == "none"
-} else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [owner.resource, object.get(owner.rights, "detail", "the API server gave no answer")]) if {
+} else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [
+	owner.resource,
+	object.get(owner.rights, "detail", "the API server gave no answer"),
+]) if {
 	"unknown" in (_answers(owner) | {owner.rights.discovery})
 	not owner.rights.enforced == "no"
 }

@@ -27,7 +27,11 @@ _certain := [use | some use in _failing; not _doubt(use)]
 findings contains finding.image(use, {
 	"code": "image-invalid",
 	"severity": "error",
-	"text": sprintf("%s has the image name %q, which is not valid: %s. Write it as host/repository:tag.", [words.pod(use.pod), words.clip(use.image.image, 70), layout.text(use.pull, "detail")]),
+	"text": sprintf("%s has the image name %q, which is not valid: %s. Write it as host/repository:tag.", [
+		words.pod(use.pod),
+		words.clip(use.image.image, 70),
+		layout.text(use.pull, "detail"),
+	]),
 }) if {
 	some use in lookups.pulls
 	use.pull.outcome == "invalid"
@@ -51,7 +55,12 @@ _not_found(use) := "this cluster has no internal registry. Name the image in the
 findings contains finding.image(use, {
 	"code": "registry-blocked",
 	"severity": "error",
-	"text": sprintf("%s cannot pull %s: %s. Use another registry, or change registrySources in %s.", [words.pod(use.pod), words.image(use.image.image), layout.text(use.pull, "detail"), "image.config.openshift.io/cluster"]),
+	"text": sprintf("%s cannot pull %s: %s. Use another registry, or change registrySources in %s.", [
+		words.pod(use.pod),
+		words.image(use.image.image),
+		layout.text(use.pull, "detail"),
+		"image.config.openshift.io/cluster",
+	]),
 	"cause": layout.text(use.pull, "host"),
 }) if {
 	some use in _certain
@@ -69,7 +78,10 @@ findings contains finding.image(use, {
 findings contains finding.whole(use.workload.old, {
 	"code": "pull-unverified",
 	"severity": "warning",
-	"text": sprintf("could not check the submitter's image, which comes from RayCluster %q: %s.", [use.name, object.get(use.cluster, "detail", "it does not exist yet")]),
+	"text": sprintf("could not check the submitter's image, which comes from RayCluster %q: %s.", [
+		use.name,
+		object.get(use.cluster, "detail", "it does not exist yet"),
+	]),
 	"path": use.path,
 }) if {
 	some use in lookups.selections
@@ -120,7 +132,10 @@ _awaits_account(use) if {
 findings contains finding.image(use, {
 	"code": "short-name-ambiguous",
 	"severity": "warning",
-	"text": sprintf("%s names no registry, which CRI-O 1.34 and later refuse by default. Write %s.", [words.image(use.image.image), words.image(_qualified(use))]),
+	"text": sprintf("%s names no registry, which CRI-O 1.34 and later refuse by default. Write %s.", [
+		words.image(use.image.image),
+		words.image(_qualified(use)),
+	]),
 }) if {
 	_enforces_short_names
 	some use in lookups.pulls

@@ -95,7 +95,13 @@ _not_inherited(use, spare, severity, loss) := finding.image(use, object.union(
 	{
 		"code": "secret-not-inherited",
 		"severity": severity,
-		"text": sprintf("%s cannot pull %s. Add %q to %s: %s.", [words.pod(use.pod), words.image(use.image.image), spare.secret, words.secrets_field(use.pod), _explain(loss, use.pod)]),
+		"text": sprintf("%s cannot pull %s. Add %q to %s: %s.", [
+			words.pod(use.pod),
+			words.image(use.image.image),
+			spare.secret,
+			words.secrets_field(use.pod),
+			_explain(loss, use.pod),
+		]),
 		"path": words.secrets_path(use.pod),
 		"cause": [spare.secret, loss],
 		"absent": _lacks_a_secret(use),

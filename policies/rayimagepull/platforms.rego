@@ -9,7 +9,13 @@ import data.lib.words
 findings contains finding.image(use, {
 	"code": "platform-mismatch",
 	"severity": mismatch.severity,
-	"text": sprintf("%s is built for %s, but %s %s. %s", [words.image(use.image.image), words.some_of(use.pull.platforms), words.pod(use.pod), mismatch.cause, _platform_fix(use)]),
+	"text": sprintf("%s is built for %s, but %s %s. %s", [
+		words.image(use.image.image),
+		words.some_of(use.pull.platforms),
+		words.pod(use.pod),
+		mismatch.cause,
+		_platform_fix(use),
+	]),
 }) if {
 	some use in _working
 	not _plainly_fits(use)
@@ -59,11 +65,9 @@ _worth_a_warning(pod, open, unfit) if {
 }
 
 _selects_platform_only(pod) if {
-	used := {label | pod.spec.nodeSelector[label]} | {rule.key |
-		some term in pods.node_terms(pod)
-		some rule in term.matchExpressions
-	}
-	count(used - object.keys(_labels("linux/amd64"))) == 0
+	labels := _labels("linux/amd64")
+	count([label | some label, _ in pod.spec.nodeSelector; not labels[label]]) == 0
+	count([rule | some rule in pods.node_terms(pod)[_].matchExpressions; not labels[rule.key]]) == 0
 }
 
 # A 64-bit node also runs its 32-bit predecessor's programs.

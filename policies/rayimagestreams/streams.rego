@@ -26,7 +26,11 @@ findings contains _found(use, object.union(
 	{
 		"code": "imagestream-unresolved",
 		"severity": fate.severity,
-		"text": sprintf("OpenShift does not resolve ImageStream tag %s for Ray pods, so the node %s. %s", [words.clip(use.image.image, 50), fate.text, _resolution(use.pull.stream)]),
+		"text": sprintf("OpenShift does not resolve ImageStream tag %s for Ray pods, so the node %s. %s", [
+			words.clip(use.image.image, 50),
+			fate.text,
+			_resolution(use.pull.stream),
+		]),
 	},
 	{"edit": edit | edit := _pin(use)},
 )) if {
@@ -80,7 +84,14 @@ _absence(stream) := "the ImageStream does not exist. Create it with `oc import-i
 findings contains _found(use, {
 	"code": "imagestream-import-failed",
 	"severity": "error",
-	"text": sprintf("%s cannot pull %s: its import failed. Mend the source, then run `oc import-image %s:%s -n %s`. OpenShift says %q.", [words.pod(use.pod), _name(stream), stream.name, stream.tag, stream.namespace, words.clip(layout.text(stream, "importError"), 300)]),
+	"text": sprintf("%s cannot pull %s: its import failed. Mend the source, then run `oc import-image %s:%s -n %s`. OpenShift says %q.", [
+		words.pod(use.pod),
+		_name(stream),
+		stream.name,
+		stream.tag,
+		stream.namespace,
+		words.clip(layout.text(stream, "importError"), 300),
+	]),
 }) if {
 	some use in _failing
 	use.pull.outcome == "not-found"
@@ -102,13 +113,16 @@ findings contains _found(use, {
 	fix := _grant(use.pod, use.pull.stream)
 }
 
-_grant(pod, stream) := sprintf("Its own imagePullSecrets hide the account's internal-registry secret: add that to %s, or drop the list.", [words.secrets_field(pod)]) if {
+_grant(pod, stream) := sprintf("Its own list hides the account's dockercfg secret: add that to %s.", [words.secrets_field(pod)]) if {
 	stream.access == "no-credential"
 	count(pod.secrets) > 0
 } else := sprintf("Run `oc policy add-role-to-user system:image-puller %s -n %s`.", [stream.identity, stream.namespace]) if {
 	pod.account != ""
 	startswith(stream.identity, "system:serviceaccount:")
-} else := sprintf("Run `oc policy add-role-to-group system:image-puller system:serviceaccounts:%s -n %s`.", [review.namespace, stream.namespace])
+} else := sprintf("Run `oc policy add-role-to-group system:image-puller system:serviceaccounts:%s -n %s`.", [
+	review.namespace,
+	stream.namespace,
+])
 
 _name(stream) := words.image(sprintf("%s/%s%s%s", [stream.namespace, stream.name, separator, stream.tag])) if {
 	separator := {true: "@", false: ":"}[contains(stream.tag, ":")]

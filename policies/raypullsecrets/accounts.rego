@@ -12,7 +12,12 @@ import data.lib.words
 findings contains finding.pod(use, {
 	"code": "account-missing",
 	"severity": "warning",
-	"text": sprintf("no %s pod is created until ServiceAccount %q exists in namespace %q. %s", [words.pod(use.pod), use.pod.account, review.namespace, _account_fix(use.pod)]),
+	"text": sprintf("no %s pod is created until ServiceAccount %q exists in namespace %q. %s", [
+		words.pod(use.pod),
+		use.pod.account,
+		review.namespace,
+		_account_fix(use.pod),
+	]),
 	"path": array.concat(use.pod.path, ["serviceAccountName"]),
 	"cause": use.pod.account,
 	"absent": true,
@@ -90,7 +95,7 @@ _has_account(use) if {
 findings contains finding.pod(use, {
 	"code": "codeflare-restart-loop",
 	"severity": "warning",
-	"text": sprintf("could not check for CodeFlare 1.6 to 1.13, which would delete this head forever for listing imagePullSecrets: %s.", [lookups.cluster.detail]),
+	"text": sprintf("could not check for CodeFlare 1.6 to 1.13, which deletes a head that lists secrets: %s.", [lookups.cluster.detail]),
 	"path": words.secrets_path(use.pod),
 	"cause": "unchecked",
 }) if {

@@ -18,7 +18,12 @@ _unsound := [{"use": use, "secret": secret} |
 findings contains finding.pod(use, {
 	"code": "secret-undecodable",
 	"severity": _undecodable_severity(use),
-	"text": sprintf("Secret %q cannot be decoded, which fails every pull of %s, public images too. %s Cause: %s.", [secret.name, words.pod(use.pod), "Recreate it with `kubectl create secret docker-registry`.", layout.text(secret, "detail")]),
+	"text": sprintf("Secret %q cannot be decoded, which fails every pull of %s, public images too. %s Cause: %s.", [
+		secret.name,
+		words.pod(use.pod),
+		"Recreate it with `kubectl create secret docker-registry`.",
+		layout.text(secret, "detail"),
+	]),
 	"path": _secret_path(use.pod, secret.name),
 	"cause": secret.name,
 }) if {
@@ -68,7 +73,11 @@ _in_use contains use.pull.secret if some use in lookups.pulls
 findings contains finding.pod(use, {
 	"code": "secret-not-mountable",
 	"severity": "error",
-	"text": sprintf("the API server will refuse %s pods: ServiceAccount %q allows only the secrets it lists. %s", [words.pod(use.pod), use.pod.account, sprintf("Add %q to its imagePullSecrets.", [name])]),
+	"text": sprintf("the API server will refuse %s pods: ServiceAccount %q allows only the secrets it lists. %s", [
+		words.pod(use.pod),
+		use.pod.account,
+		sprintf("Add %q to its imagePullSecrets.", [name]),
+	]),
 	"path": _secret_path(use.pod, name),
 	"cause": [use.pod.account, name],
 }) if {

@@ -10,7 +10,12 @@ import data.lib.words
 findings contains finding.image({"workload": workload, "pod": worker, "image": worker.images[0]}, {
 	"code": "version-skew",
 	"severity": "warning",
-	"text": sprintf("%s has %s %s and the head has %s, so its pods will not join the cluster. Use the head's versions.", [words.pod(worker), skew[0].of, skew[0].worker, skew[0].head]),
+	"text": sprintf("%s has %s %s and the head has %s, so its pods will not join the cluster. Use the head's versions.", [
+		words.pod(worker),
+		skew[0].of,
+		skew[0].worker,
+		skew[0].head,
+	]),
 }) if {
 	some workload in review.workloads
 	head := _head(workload)
@@ -28,7 +33,11 @@ findings contains finding.image({"workload": workload, "pod": worker, "image": w
 findings contains finding.image({"workload": workload, "pod": head, "image": head.images[0]}, {
 	"code": "version-skew",
 	"severity": "warning",
-	"text": sprintf("rayVersion is %s but the head's image has Ray %s, and KubeRay picks features by rayVersion. Set it to %q.", [stated, actual, actual]),
+	"text": sprintf("rayVersion is %s but the head's image has Ray %s, and KubeRay picks features by rayVersion. Set it to %q.", [
+		stated,
+		actual,
+		actual,
+	]),
 	"path": array.concat(layout.cluster_path(workload.ray), ["rayVersion"]),
 	"cause": "rayVersion",
 }) if {

@@ -185,9 +185,15 @@ spec:
                 }
 
                 # Files that hold no operator say nothing about it, and a warning on every run would only be ignored.
-                _doubt(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [review.namespace, "Install one, or name its ServiceAccount under operator.accounts in raygate's config."]) if {
+                _doubt(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [
+                	review.namespace,
+                	"Install one, or name its ServiceAccount under operator.accounts in raygate's config.",
+                ]) if {
                 	owner.rights.discovery == "none"
-                } else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [owner.resource, object.get(owner.rights, "detail", "the API server gave no answer")]) if {
+                } else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [
+                	owner.resource,
+                	object.get(owner.rights, "detail", "the API server gave no answer"),
+                ]) if {
                 	"unknown" in (_answers(owner) | {owner.rights.discovery})
                 	not owner.rights.enforced == "no"
                 }
@@ -262,10 +268,9 @@ spec:
                 by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
                 	some n, start in starts
                 } if {
+                	# regal ignore:non-loop-expression
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
-
-                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -969,13 +974,14 @@ spec:
                 # description: Answers from the object that `raygate answers` writes, since gator cannot call a provider.
                 package lib.source
 
-                _files := [file | some file in data.inventory.cluster["raygate.io/v1"].Answers]
+                # Only paths into the answers are read, since a whole file would be converted anew for each object and constraint.
+                _files := [name | data.inventory.cluster["raygate.io/v1"].Answers[name].kind]
 
-                _readable := [file | some file in _files; file.version == 1]
+                _readable := [name | some name in _files; data.inventory.cluster["raygate.io/v1"].Answers[name].version == 1]
 
                 default default_namespace := "default"
 
-                default_namespace := _readable[0].namespace
+                default_namespace := data.inventory.cluster["raygate.io/v1"].Answers[_readable[0]].namespace
 
                 auditing := false
 
@@ -983,12 +989,11 @@ spec:
                 ask(keys) := {"answers": {key: found[0] |
                 	some key in keys
                 	wanted := _without_empties(key)
+                	topic := concat(" ", [wanted[field] | some field in ["lookup", "name", "image"]])
                 	found := [entry.value |
-                		some file in _readable
-                		some entry in file.answers
-                		entry.key.namespace == key.namespace
-                		entry.key.lookup == key.lookup
-                		_without_empties(entry.key) == wanted
+                		some name in _readable
+                		some entry in data.inventory.cluster["raygate.io/v1"].Answers[name].answers[key.namespace][topic]
+                		entry.key == wanted
                 	]
                 }}
 
@@ -1018,7 +1023,7 @@ spec:
 
                 default _command := "raygate answers PATH... > answers.yaml"
 
-                _command := _readable[0].command
+                _command := data.inventory.cluster["raygate.io/v1"].Answers[_readable[0]].command
               - |
                 # METADATA
                 # description: Turns findings into the violations that one constraint reports.

@@ -267,10 +267,9 @@ spec:
                 by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
                 	some n, start in starts
                 } if {
+                	# regal ignore:non-loop-expression
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
-
-                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -765,7 +764,12 @@ spec:
                 findings contains finding.pod(use, {
                 	"code": "account-missing",
                 	"severity": "warning",
-                	"text": sprintf("no %s pod is created until ServiceAccount %q exists in namespace %q. %s", [words.pod(use.pod), use.pod.account, review.namespace, _account_fix(use.pod)]),
+                	"text": sprintf("no %s pod is created until ServiceAccount %q exists in namespace %q. %s", [
+                		words.pod(use.pod),
+                		use.pod.account,
+                		review.namespace,
+                		_account_fix(use.pod),
+                	]),
                 	"path": array.concat(use.pod.path, ["serviceAccountName"]),
                 	"cause": use.pod.account,
                 	"absent": true,
@@ -843,7 +847,7 @@ spec:
                 findings contains finding.pod(use, {
                 	"code": "codeflare-restart-loop",
                 	"severity": "warning",
-                	"text": sprintf("could not check for CodeFlare 1.6 to 1.13, which would delete this head forever for listing imagePullSecrets: %s.", [lookups.cluster.detail]),
+                	"text": sprintf("could not check for CodeFlare 1.6 to 1.13, which deletes a head that lists secrets: %s.", [lookups.cluster.detail]),
                 	"path": words.secrets_path(use.pod),
                 	"cause": "unchecked",
                 }) if {
@@ -876,7 +880,12 @@ spec:
                 findings contains finding.pod(use, {
                 	"code": "secret-undecodable",
                 	"severity": _undecodable_severity(use),
-                	"text": sprintf("Secret %q cannot be decoded, which fails every pull of %s, public images too. %s Cause: %s.", [secret.name, words.pod(use.pod), "Recreate it with `kubectl create secret docker-registry`.", layout.text(secret, "detail")]),
+                	"text": sprintf("Secret %q cannot be decoded, which fails every pull of %s, public images too. %s Cause: %s.", [
+                		secret.name,
+                		words.pod(use.pod),
+                		"Recreate it with `kubectl create secret docker-registry`.",
+                		layout.text(secret, "detail"),
+                	]),
                 	"path": _secret_path(use.pod, secret.name),
                 	"cause": secret.name,
                 }) if {
@@ -926,7 +935,11 @@ spec:
                 findings contains finding.pod(use, {
                 	"code": "secret-not-mountable",
                 	"severity": "error",
-                	"text": sprintf("the API server will refuse %s pods: ServiceAccount %q allows only the secrets it lists. %s", [words.pod(use.pod), use.pod.account, sprintf("Add %q to its imagePullSecrets.", [name])]),
+                	"text": sprintf("the API server will refuse %s pods: ServiceAccount %q allows only the secrets it lists. %s", [
+                		words.pod(use.pod),
+                		use.pod.account,
+                		sprintf("Add %q to its imagePullSecrets.", [name]),
+                	]),
                 	"path": _secret_path(use.pod, name),
                 	"cause": [use.pod.account, name],
                 }) if {
@@ -1215,13 +1228,14 @@ spec:
                 # description: Answers from the object that `raygate answers` writes, since gator cannot call a provider.
                 package lib.source
 
-                _files := [file | some file in data.inventory.cluster["raygate.io/v1"].Answers]
+                # Only paths into the answers are read, since a whole file would be converted anew for each object and constraint.
+                _files := [name | data.inventory.cluster["raygate.io/v1"].Answers[name].kind]
 
-                _readable := [file | some file in _files; file.version == 1]
+                _readable := [name | some name in _files; data.inventory.cluster["raygate.io/v1"].Answers[name].version == 1]
 
                 default default_namespace := "default"
 
-                default_namespace := _readable[0].namespace
+                default_namespace := data.inventory.cluster["raygate.io/v1"].Answers[_readable[0]].namespace
 
                 auditing := false
 
@@ -1229,12 +1243,11 @@ spec:
                 ask(keys) := {"answers": {key: found[0] |
                 	some key in keys
                 	wanted := _without_empties(key)
+                	topic := concat(" ", [wanted[field] | some field in ["lookup", "name", "image"]])
                 	found := [entry.value |
-                		some file in _readable
-                		some entry in file.answers
-                		entry.key.namespace == key.namespace
-                		entry.key.lookup == key.lookup
-                		_without_empties(entry.key) == wanted
+                		some name in _readable
+                		some entry in data.inventory.cluster["raygate.io/v1"].Answers[name].answers[key.namespace][topic]
+                		entry.key == wanted
                 	]
                 }}
 
@@ -1264,7 +1277,7 @@ spec:
 
                 default _command := "raygate answers PATH... > answers.yaml"
 
-                _command := _readable[0].command
+                _command := data.inventory.cluster["raygate.io/v1"].Answers[_readable[0]].command
               - |
                 # METADATA
                 # description: Turns findings into the violations that one constraint reports.

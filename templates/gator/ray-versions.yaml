@@ -192,10 +192,9 @@ spec:
                 by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
                 	some n, start in starts
                 } if {
+                	# regal ignore:non-loop-expression
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
-
-                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -724,13 +723,14 @@ spec:
                 # description: Answers from the object that `raygate answers` writes, since gator cannot call a provider.
                 package lib.source
 
-                _files := [file | some file in data.inventory.cluster["raygate.io/v1"].Answers]
+                # Only paths into the answers are read, since a whole file would be converted anew for each object and constraint.
+                _files := [name | data.inventory.cluster["raygate.io/v1"].Answers[name].kind]
 
-                _readable := [file | some file in _files; file.version == 1]
+                _readable := [name | some name in _files; data.inventory.cluster["raygate.io/v1"].Answers[name].version == 1]
 
                 default default_namespace := "default"
 
-                default_namespace := _readable[0].namespace
+                default_namespace := data.inventory.cluster["raygate.io/v1"].Answers[_readable[0]].namespace
 
                 auditing := false
 
@@ -738,12 +738,11 @@ spec:
                 ask(keys) := {"answers": {key: found[0] |
                 	some key in keys
                 	wanted := _without_empties(key)
+                	topic := concat(" ", [wanted[field] | some field in ["lookup", "name", "image"]])
                 	found := [entry.value |
-                		some file in _readable
-                		some entry in file.answers
-                		entry.key.namespace == key.namespace
-                		entry.key.lookup == key.lookup
-                		_without_empties(entry.key) == wanted
+                		some name in _readable
+                		some entry in data.inventory.cluster["raygate.io/v1"].Answers[name].answers[key.namespace][topic]
+                		entry.key == wanted
                 	]
                 }}
 
@@ -773,7 +772,7 @@ spec:
 
                 default _command := "raygate answers PATH... > answers.yaml"
 
-                _command := _readable[0].command
+                _command := data.inventory.cluster["raygate.io/v1"].Answers[_readable[0]].command
               - |
                 # METADATA
                 # description: Turns findings into the violations that one constraint reports.
@@ -882,7 +881,12 @@ spec:
                 findings contains finding.image({"workload": workload, "pod": worker, "image": worker.images[0]}, {
                 	"code": "version-skew",
                 	"severity": "warning",
-                	"text": sprintf("%s has %s %s and the head has %s, so its pods will not join the cluster. Use the head's versions.", [words.pod(worker), skew[0].of, skew[0].worker, skew[0].head]),
+                	"text": sprintf("%s has %s %s and the head has %s, so its pods will not join the cluster. Use the head's versions.", [
+                		words.pod(worker),
+                		skew[0].of,
+                		skew[0].worker,
+                		skew[0].head,
+                	]),
                 }) if {
                 	some workload in review.workloads
                 	head := _head(workload)
@@ -900,7 +904,11 @@ spec:
                 findings contains finding.image({"workload": workload, "pod": head, "image": head.images[0]}, {
                 	"code": "version-skew",
                 	"severity": "warning",
-                	"text": sprintf("rayVersion is %s but the head's image has Ray %s, and KubeRay picks features by rayVersion. Set it to %q.", [stated, actual, actual]),
+                	"text": sprintf("rayVersion is %s but the head's image has Ray %s, and KubeRay picks features by rayVersion. Set it to %q.", [
+                		stated,
+                		actual,
+                		actual,
+                	]),
                 	"path": array.concat(layout.cluster_path(workload.ray), ["rayVersion"]),
                 	"cause": "rayVersion",
                 }) if {

@@ -815,9 +815,15 @@ spec:
                 }
 
                 # Files that hold no operator say nothing about it, and a warning on every run would only be ignored.
-                _doubt(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [review.namespace, "Install one, or name its ServiceAccount under operator.accounts in raygate's config."]) if {
+                _doubt(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [
+                	review.namespace,
+                	"Install one, or name its ServiceAccount under operator.accounts in raygate's config.",
+                ]) if {
                 	owner.rights.discovery == "none"
-                } else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [owner.resource, object.get(owner.rights, "detail", "the API server gave no answer")]) if {
+                } else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [
+                	owner.resource,
+                	object.get(owner.rights, "detail", "the API server gave no answer"),
+                ]) if {
                 	"unknown" in (_answers(owner) | {owner.rights.discovery})
                 	not owner.rights.enforced == "no"
                 }
@@ -892,10 +898,9 @@ spec:
                 by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
                 	some n, start in starts
                 } if {
+                	# regal ignore:non-loop-expression
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
-
-                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -1616,7 +1621,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
+                	request := {"provider": "raygate", "keys": sort(object.keys(asked))}
+
+                	# regal ignore:function-arg-return
+                	reply := external_data(request)
                 } else := {"answers": {}, "reply": {}}
 
                 # regal ignore:argument-always-wildcard
@@ -2131,10 +2139,9 @@ spec:
                 by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
                 	some n, start in starts
                 } if {
+                	# regal ignore:non-loop-expression
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
-
-                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -2167,7 +2174,11 @@ spec:
                 findings contains finding.image(use, {
                 	"code": "image-invalid",
                 	"severity": "error",
-                	"text": sprintf("%s has the image name %q, which is not valid: %s. Write it as host/repository:tag.", [words.pod(use.pod), words.clip(use.image.image, 70), layout.text(use.pull, "detail")]),
+                	"text": sprintf("%s has the image name %q, which is not valid: %s. Write it as host/repository:tag.", [
+                		words.pod(use.pod),
+                		words.clip(use.image.image, 70),
+                		layout.text(use.pull, "detail"),
+                	]),
                 }) if {
                 	some use in lookups.pulls
                 	use.pull.outcome == "invalid"
@@ -2191,7 +2202,12 @@ spec:
                 findings contains finding.image(use, {
                 	"code": "registry-blocked",
                 	"severity": "error",
-                	"text": sprintf("%s cannot pull %s: %s. Use another registry, or change registrySources in %s.", [words.pod(use.pod), words.image(use.image.image), layout.text(use.pull, "detail"), "image.config.openshift.io/cluster"]),
+                	"text": sprintf("%s cannot pull %s: %s. Use another registry, or change registrySources in %s.", [
+                		words.pod(use.pod),
+                		words.image(use.image.image),
+                		layout.text(use.pull, "detail"),
+                		"image.config.openshift.io/cluster",
+                	]),
                 	"cause": layout.text(use.pull, "host"),
                 }) if {
                 	some use in _certain
@@ -2209,7 +2225,10 @@ spec:
                 findings contains finding.whole(use.workload.old, {
                 	"code": "pull-unverified",
                 	"severity": "warning",
-                	"text": sprintf("could not check the submitter's image, which comes from RayCluster %q: %s.", [use.name, object.get(use.cluster, "detail", "it does not exist yet")]),
+                	"text": sprintf("could not check the submitter's image, which comes from RayCluster %q: %s.", [
+                		use.name,
+                		object.get(use.cluster, "detail", "it does not exist yet"),
+                	]),
                 	"path": use.path,
                 }) if {
                 	some use in lookups.selections
@@ -2260,7 +2279,10 @@ spec:
                 findings contains finding.image(use, {
                 	"code": "short-name-ambiguous",
                 	"severity": "warning",
-                	"text": sprintf("%s names no registry, which CRI-O 1.34 and later refuse by default. Write %s.", [words.image(use.image.image), words.image(_qualified(use))]),
+                	"text": sprintf("%s names no registry, which CRI-O 1.34 and later refuse by default. Write %s.", [
+                		words.image(use.image.image),
+                		words.image(_qualified(use)),
+                	]),
                 }) if {
                 	_enforces_short_names
                 	some use in lookups.pulls
@@ -2377,7 +2399,13 @@ spec:
                 	{
                 		"code": "secret-not-inherited",
                 		"severity": severity,
-                		"text": sprintf("%s cannot pull %s. Add %q to %s: %s.", [words.pod(use.pod), words.image(use.image.image), spare.secret, words.secrets_field(use.pod), _explain(loss, use.pod)]),
+                		"text": sprintf("%s cannot pull %s. Add %q to %s: %s.", [
+                			words.pod(use.pod),
+                			words.image(use.image.image),
+                			spare.secret,
+                			words.secrets_field(use.pod),
+                			_explain(loss, use.pod),
+                		]),
                 		"path": words.secrets_path(use.pod),
                 		"cause": [spare.secret, loss],
                 		"absent": _lacks_a_secret(use),
@@ -2447,7 +2475,13 @@ spec:
                 findings contains finding.image(use, {
                 	"code": "platform-mismatch",
                 	"severity": mismatch.severity,
-                	"text": sprintf("%s is built for %s, but %s %s. %s", [words.image(use.image.image), words.some_of(use.pull.platforms), words.pod(use.pod), mismatch.cause, _platform_fix(use)]),
+                	"text": sprintf("%s is built for %s, but %s %s. %s", [
+                		words.image(use.image.image),
+                		words.some_of(use.pull.platforms),
+                		words.pod(use.pod),
+                		mismatch.cause,
+                		_platform_fix(use),
+                	]),
                 }) if {
                 	some use in _working
                 	not _plainly_fits(use)
@@ -2497,11 +2531,9 @@ spec:
                 }
 
                 _selects_platform_only(pod) if {
-                	used := {label | pod.spec.nodeSelector[label]} | {rule.key |
-                		some term in pods.node_terms(pod)
-                		some rule in term.matchExpressions
-                	}
-                	count(used - object.keys(_labels("linux/amd64"))) == 0
+                	labels := _labels("linux/amd64")
+                	count([label | some label, _ in pod.spec.nodeSelector; not labels[label]]) == 0
+                	count([rule | some rule in pods.node_terms(pod)[_].matchExpressions; not labels[rule.key]]) == 0
                 }
 
                 # A 64-bit node also runs its 32-bit predecessor's programs.
@@ -3417,7 +3449,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
+                	request := {"provider": "raygate", "keys": sort(object.keys(asked))}
+
+                	# regal ignore:function-arg-return
+                	reply := external_data(request)
                 } else := {"answers": {}, "reply": {}}
 
                 # regal ignore:argument-always-wildcard
@@ -3867,10 +3902,9 @@ spec:
                 by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
                 	some n, start in starts
                 } if {
+                	# regal ignore:non-loop-expression
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
-
-                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -3902,7 +3936,11 @@ spec:
                 	{
                 		"code": "imagestream-unresolved",
                 		"severity": fate.severity,
-                		"text": sprintf("OpenShift does not resolve ImageStream tag %s for Ray pods, so the node %s. %s", [words.clip(use.image.image, 50), fate.text, _resolution(use.pull.stream)]),
+                		"text": sprintf("OpenShift does not resolve ImageStream tag %s for Ray pods, so the node %s. %s", [
+                			words.clip(use.image.image, 50),
+                			fate.text,
+                			_resolution(use.pull.stream),
+                		]),
                 	},
                 	{"edit": edit | edit := _pin(use)},
                 )) if {
@@ -3956,7 +3994,14 @@ spec:
                 findings contains _found(use, {
                 	"code": "imagestream-import-failed",
                 	"severity": "error",
-                	"text": sprintf("%s cannot pull %s: its import failed. Mend the source, then run `oc import-image %s:%s -n %s`. OpenShift says %q.", [words.pod(use.pod), _name(stream), stream.name, stream.tag, stream.namespace, words.clip(layout.text(stream, "importError"), 300)]),
+                	"text": sprintf("%s cannot pull %s: its import failed. Mend the source, then run `oc import-image %s:%s -n %s`. OpenShift says %q.", [
+                		words.pod(use.pod),
+                		_name(stream),
+                		stream.name,
+                		stream.tag,
+                		stream.namespace,
+                		words.clip(layout.text(stream, "importError"), 300),
+                	]),
                 }) if {
                 	some use in _failing
                 	use.pull.outcome == "not-found"
@@ -3978,13 +4023,16 @@ spec:
                 	fix := _grant(use.pod, use.pull.stream)
                 }
 
-                _grant(pod, stream) := sprintf("Its own imagePullSecrets hide the account's internal-registry secret: add that to %s, or drop the list.", [words.secrets_field(pod)]) if {
+                _grant(pod, stream) := sprintf("Its own list hides the account's dockercfg secret: add that to %s.", [words.secrets_field(pod)]) if {
                 	stream.access == "no-credential"
                 	count(pod.secrets) > 0
                 } else := sprintf("Run `oc policy add-role-to-user system:image-puller %s -n %s`.", [stream.identity, stream.namespace]) if {
                 	pod.account != ""
                 	startswith(stream.identity, "system:serviceaccount:")
-                } else := sprintf("Run `oc policy add-role-to-group system:image-puller system:serviceaccounts:%s -n %s`.", [review.namespace, stream.namespace])
+                } else := sprintf("Run `oc policy add-role-to-group system:image-puller system:serviceaccounts:%s -n %s`.", [
+                	review.namespace,
+                	stream.namespace,
+                ])
 
                 _name(stream) := words.image(sprintf("%s/%s%s%s", [stream.namespace, stream.name, separator, stream.tag])) if {
                 	separator := {true: "@", false: ":"}[contains(stream.tag, ":")]
@@ -4759,7 +4807,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
+                	request := {"provider": "raygate", "keys": sort(object.keys(asked))}
+
+                	# regal ignore:function-arg-return
+                	reply := external_data(request)
                 } else := {"answers": {}, "reply": {}}
 
                 # regal ignore:argument-always-wildcard
@@ -5252,10 +5303,9 @@ spec:
                 by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
                 	some n, start in starts
                 } if {
+                	# regal ignore:non-loop-expression
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
-
-                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -5750,7 +5800,12 @@ spec:
                 findings contains finding.pod(use, {
                 	"code": "account-missing",
                 	"severity": "warning",
-                	"text": sprintf("no %s pod is created until ServiceAccount %q exists in namespace %q. %s", [words.pod(use.pod), use.pod.account, review.namespace, _account_fix(use.pod)]),
+                	"text": sprintf("no %s pod is created until ServiceAccount %q exists in namespace %q. %s", [
+                		words.pod(use.pod),
+                		use.pod.account,
+                		review.namespace,
+                		_account_fix(use.pod),
+                	]),
                 	"path": array.concat(use.pod.path, ["serviceAccountName"]),
                 	"cause": use.pod.account,
                 	"absent": true,
@@ -5828,7 +5883,7 @@ spec:
                 findings contains finding.pod(use, {
                 	"code": "codeflare-restart-loop",
                 	"severity": "warning",
-                	"text": sprintf("could not check for CodeFlare 1.6 to 1.13, which would delete this head forever for listing imagePullSecrets: %s.", [lookups.cluster.detail]),
+                	"text": sprintf("could not check for CodeFlare 1.6 to 1.13, which deletes a head that lists secrets: %s.", [lookups.cluster.detail]),
                 	"path": words.secrets_path(use.pod),
                 	"cause": "unchecked",
                 }) if {
@@ -5861,7 +5916,12 @@ spec:
                 findings contains finding.pod(use, {
                 	"code": "secret-undecodable",
                 	"severity": _undecodable_severity(use),
-                	"text": sprintf("Secret %q cannot be decoded, which fails every pull of %s, public images too. %s Cause: %s.", [secret.name, words.pod(use.pod), "Recreate it with `kubectl create secret docker-registry`.", layout.text(secret, "detail")]),
+                	"text": sprintf("Secret %q cannot be decoded, which fails every pull of %s, public images too. %s Cause: %s.", [
+                		secret.name,
+                		words.pod(use.pod),
+                		"Recreate it with `kubectl create secret docker-registry`.",
+                		layout.text(secret, "detail"),
+                	]),
                 	"path": _secret_path(use.pod, secret.name),
                 	"cause": secret.name,
                 }) if {
@@ -5911,7 +5971,11 @@ spec:
                 findings contains finding.pod(use, {
                 	"code": "secret-not-mountable",
                 	"severity": "error",
-                	"text": sprintf("the API server will refuse %s pods: ServiceAccount %q allows only the secrets it lists. %s", [words.pod(use.pod), use.pod.account, sprintf("Add %q to its imagePullSecrets.", [name])]),
+                	"text": sprintf("the API server will refuse %s pods: ServiceAccount %q allows only the secrets it lists. %s", [
+                		words.pod(use.pod),
+                		use.pod.account,
+                		sprintf("Add %q to its imagePullSecrets.", [name]),
+                	]),
                 	"path": _secret_path(use.pod, name),
                 	"cause": [use.pod.account, name],
                 }) if {
@@ -6217,7 +6281,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
+                	request := {"provider": "raygate", "keys": sort(object.keys(asked))}
+
+                	# regal ignore:function-arg-return
+                	reply := external_data(request)
                 } else := {"answers": {}, "reply": {}}
 
                 # regal ignore:argument-always-wildcard
@@ -6631,10 +6698,9 @@ spec:
                 by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
                 	some n, start in starts
                 } if {
+                	# regal ignore:non-loop-expression
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
-
-                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -7180,7 +7246,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
+                	request := {"provider": "raygate", "keys": sort(object.keys(asked))}
+
+                	# regal ignore:function-arg-return
+                	reply := external_data(request)
                 } else := {"answers": {}, "reply": {}}
 
                 # regal ignore:argument-always-wildcard
@@ -7313,7 +7382,12 @@ spec:
                 findings contains finding.image({"workload": workload, "pod": worker, "image": worker.images[0]}, {
                 	"code": "version-skew",
                 	"severity": "warning",
-                	"text": sprintf("%s has %s %s and the head has %s, so its pods will not join the cluster. Use the head's versions.", [words.pod(worker), skew[0].of, skew[0].worker, skew[0].head]),
+                	"text": sprintf("%s has %s %s and the head has %s, so its pods will not join the cluster. Use the head's versions.", [
+                		words.pod(worker),
+                		skew[0].of,
+                		skew[0].worker,
+                		skew[0].head,
+                	]),
                 }) if {
                 	some workload in review.workloads
                 	head := _head(workload)
@@ -7331,7 +7405,11 @@ spec:
                 findings contains finding.image({"workload": workload, "pod": head, "image": head.images[0]}, {
                 	"code": "version-skew",
                 	"severity": "warning",
-                	"text": sprintf("rayVersion is %s but the head's image has Ray %s, and KubeRay picks features by rayVersion. Set it to %q.", [stated, actual, actual]),
+                	"text": sprintf("rayVersion is %s but the head's image has Ray %s, and KubeRay picks features by rayVersion. Set it to %q.", [
+                		stated,
+                		actual,
+                		actual,
+                	]),
                 	"path": array.concat(layout.cluster_path(workload.ray), ["rayVersion"]),
                 	"cause": "rayVersion",
                 }) if {

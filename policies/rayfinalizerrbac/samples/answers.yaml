@@ -6,21 +6,29 @@ version: 1
 namespace: ml
 command: raygate answers samples/ > answers.yaml
 answers:
-  - key: {lookup: cluster, namespace: ml}
-    value: {openshift: false}
-  - key: {lookup: finalizerRBAC, namespace: ml, resource: rayclusters, name: train}
-    value:
-      discovery: found
-      enforced: "yes"
-      operators: [{namespace: ray-system, account: kuberay-operator, allowed: "yes"}]
-  - key: {lookup: pull, namespace: ml, account: default, image: "rayproject/ray:2.52.0"}
-    value: {outcome: works}
-  - key: {lookup: cluster, namespace: research}
-    value: {openshift: false}
-  - key: {lookup: finalizerRBAC, namespace: research, resource: rayclusters, name: train}
-    value:
-      discovery: found
-      enforced: "yes"
-      operators: [{namespace: ray-system, account: kuberay-operator, allowed: "no"}]
-  - key: {lookup: pull, namespace: research, account: default, image: "rayproject/ray:2.52.0"}
-    value: {outcome: works}
+  ml:
+    cluster:
+      - key: {lookup: cluster, namespace: ml}
+        value: {openshift: false}
+    finalizerRBAC train:
+      - key: {lookup: finalizerRBAC, namespace: ml, resource: rayclusters, name: train}
+        value:
+          discovery: found
+          enforced: "yes"
+          operators: [{namespace: ray-system, account: kuberay-operator, allowed: "yes"}]
+    pull rayproject/ray:2.52.0:
+      - key: {lookup: pull, namespace: ml, account: default, image: "rayproject/ray:2.52.0"}
+        value: {outcome: works}
+  research:
+    cluster:
+      - key: {lookup: cluster, namespace: research}
+        value: {openshift: false}
+    finalizerRBAC train:
+      - key: {lookup: finalizerRBAC, namespace: research, resource: rayclusters, name: train}
+        value:
+          discovery: found
+          enforced: "yes"
+          operators: [{namespace: ray-system, account: kuberay-operator, allowed: "no"}]
+    pull rayproject/ray:2.52.0:
+      - key: {lookup: pull, namespace: research, account: default, image: "rayproject/ray:2.52.0"}
+        value: {outcome: works}

@@ -6,16 +6,21 @@ version: 1
 namespace: ml
 command: raygate answers samples/ > answers.yaml
 answers:
-  - key: {lookup: cluster, namespace: ml}
-    value: {openshift: true}
-  - key: {lookup: finalizerRBAC, namespace: ml, resource: rayclusters, name: train}
-    value:
-      discovery: found
-      enforced: "yes"
-      operators: [{namespace: ray-system, account: kuberay-operator, allowed: "yes"}]
-  - key: {lookup: pull, namespace: ml, account: default, image: "image-registry.openshift-image-registry.svc:5000/ml/ray:stable"}
-    value: {outcome: works}
-  - key: {lookup: pull, namespace: ml, account: default, image: "ray:stable"}
-    value:
-      outcome: unauthorized
-      stream: {namespace: ml, name: ray, tag: stable, state: present, pullSpec: "rayproject/ray:2.52.0"}
+  ml:
+    cluster:
+      - key: {lookup: cluster, namespace: ml}
+        value: {openshift: true}
+    finalizerRBAC train:
+      - key: {lookup: finalizerRBAC, namespace: ml, resource: rayclusters, name: train}
+        value:
+          discovery: found
+          enforced: "yes"
+          operators: [{namespace: ray-system, account: kuberay-operator, allowed: "yes"}]
+    pull image-registry.openshift-image-registry.svc:5000/ml/ray:stable:
+      - key: {lookup: pull, namespace: ml, account: default, image: "image-registry.openshift-image-registry.svc:5000/ml/ray:stable"}
+        value: {outcome: works}
+    pull ray:stable:
+      - key: {lookup: pull, namespace: ml, account: default, image: "ray:stable"}
+        value:
+          outcome: unauthorized
+          stream: {namespace: ml, name: ray, tag: stable, state: present, pullSpec: "rayproject/ray:2.52.0"}

@@ -6,16 +6,20 @@ version: 1
 namespace: ml
 command: raygate answers samples/ > answers.yaml
 answers:
-  - key: {lookup: cluster, namespace: ml}
-    value: {openshift: false}
-  - key: {lookup: finalizerRBAC, namespace: ml, resource: rayclusters, name: train}
-    value:
-      discovery: found
-      enforced: "yes"
-      operators: [{namespace: ray-system, account: kuberay-operator, allowed: "yes"}]
-  - key: {lookup: pull, namespace: ml, account: default, image: "rayproject/ray:2.52.0"}
-    value: {outcome: works}
-  - key: {lookup: pull, namespace: ml, account: default, image: "rayproject/ray:2.52.0", secrets: [broken]}
-    value:
-      outcome: bad-secret
-      secrets: [{name: broken, state: undecodable, detail: an auth entry has no colon}]
+  ml:
+    cluster:
+      - key: {lookup: cluster, namespace: ml}
+        value: {openshift: false}
+    finalizerRBAC train:
+      - key: {lookup: finalizerRBAC, namespace: ml, resource: rayclusters, name: train}
+        value:
+          discovery: found
+          enforced: "yes"
+          operators: [{namespace: ray-system, account: kuberay-operator, allowed: "yes"}]
+    pull rayproject/ray:2.52.0:
+      - key: {lookup: pull, namespace: ml, account: default, image: "rayproject/ray:2.52.0"}
+        value: {outcome: works}
+      - key: {lookup: pull, namespace: ml, account: default, image: "rayproject/ray:2.52.0", secrets: [broken]}
+        value:
+          outcome: bad-secret
+          secrets: [{name: broken, state: undecodable, detail: an auth entry has no colon}]

@@ -2,13 +2,14 @@
 # description: Answers from the object that `raygate answers` writes, since gator cannot call a provider.
 package lib.source
 
-_files := [file | some file in data.inventory.cluster["raygate.io/v1"].Answers]
+# Only paths into the answers are read, since a whole file would be converted anew for each object and constraint.
+_files := [name | data.inventory.cluster["raygate.io/v1"].Answers[name].kind]
 
-_readable := [file | some file in _files; file.version == 1]
+_readable := [name | some name in _files; data.inventory.cluster["raygate.io/v1"].Answers[name].version == 1]
 
 default default_namespace := "default"
 
-default_namespace := _readable[0].namespace
+default_namespace := data.inventory.cluster["raygate.io/v1"].Answers[_readable[0]].namespace
 
 auditing := false
 
@@ -16,12 +17,11 @@ auditing := false
 ask(keys) := {"answers": {key: found[0] |
 	some key in keys
 	wanted := _without_empties(key)
+	topic := concat(" ", [wanted[field] | some field in ["lookup", "name", "image"]])
 	found := [entry.value |
-		some file in _readable
-		some entry in file.answers
-		entry.key.namespace == key.namespace
-		entry.key.lookup == key.lookup
-		_without_empties(entry.key) == wanted
+		some name in _readable
+		some entry in data.inventory.cluster["raygate.io/v1"].Answers[name].answers[key.namespace][topic]
+		entry.key == wanted
 	]
 }}
 
@@ -51,4 +51,4 @@ _cause(key) := sprintf("the answers lack the %s lookup for %q in namespace %q", 
 
 default _command := "raygate answers PATH... > answers.yaml"
 
-_command := _readable[0].command
+_command := data.inventory.cluster["raygate.io/v1"].Answers[_readable[0]].command

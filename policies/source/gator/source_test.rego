@@ -4,10 +4,10 @@ import data.lib.source
 
 key := {"lookup": "pull", "namespace": "ml", "image": "ray", "secrets": [], "newAccount": false}
 
-file := {"version": 1, "namespace": "ml", "command": "raygate answers m/ > a.yaml", "answers": [{
+file := {"kind": "Answers", "version": 1, "namespace": "ml", "command": "raygate answers m/ > a.yaml", "answers": {"ml": {"pull ray": [{
 	"key": {"lookup": "pull", "namespace": "ml", "image": "ray"},
 	"value": {"outcome": "works"},
-}]}
+}]}}}
 
 inventory(files) := {"cluster": {"raygate.io/v1": {"Answers": files}}}
 

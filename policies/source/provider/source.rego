@@ -19,7 +19,10 @@ ask(keys) := {
 	"reply": reply,
 } if {
 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
+	request := {"provider": "raygate", "keys": sort(object.keys(asked))}
+
+	# regal ignore:function-arg-return
+	reply := external_data(request)
 } else := {"answers": {}, "reply": {}}
 
 # regal ignore:argument-always-wildcard

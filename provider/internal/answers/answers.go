@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 	"sigs.k8s.io/yaml"
@@ -32,8 +33,16 @@ type Object struct {
 	// Namespace is for manifests that have none.
 	Namespace string `json:"namespace"`
 	// Command writes the object afresh.
-	Command string  `json:"command"`
-	Answers []Entry `json:"answers,omitempty"`
+	Command string `json:"command"`
+	// Answers are by namespace and topic, so that gator finds one without reading them all.
+	Answers map[string]Topics `json:"answers,omitempty"`
+}
+
+// Topics holds entries by their key's lookup, name and image, joined by spaces.
+type Topics map[string][]Entry
+
+func topic(key facts.Key) string {
+	return strings.Join(slices.DeleteFunc([]string{string(key.Lookup), key.Name, key.Image}, func(s string) bool { return s == "" }), " ")
 }
 
 // Entry is one question and its answer.
@@ -63,10 +72,15 @@ func newObject(items []externaldata.Item, namespace, command string) (*Object, e
 	if len(entries) == 0 {
 		return nil, errors.New("no constraint applies to any of the Ray objects, so gator would pass having checked nothing")
 	}
-	object := &Object{APIVersion: APIVersion, Kind: Kind, Version: Version, Namespace: namespace, Command: command}
+	object := &Object{APIVersion: APIVersion, Kind: Kind, Version: Version, Namespace: namespace, Command: command, Answers: map[string]Topics{}}
 	object.Metadata.Name = "raygate"
 	for _, text := range slices.Sorted(maps.Keys(entries)) {
-		object.Answers = append(object.Answers, entries[text])
+		entry := entries[text]
+		if object.Answers[entry.Key.Namespace] == nil {
+			object.Answers[entry.Key.Namespace] = Topics{}
+		}
+		topics, name := object.Answers[entry.Key.Namespace], topic(entry.Key)
+		topics[name] = append(topics[name], entry)
 	}
 	return object, nil
 }
@@ -79,7 +93,7 @@ func (o *Object) YAML() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	rest, err := yaml.Marshal(map[string][]Entry{"answers": o.Answers})
+	rest, err := yaml.Marshal(map[string]map[string]Topics{"answers": o.Answers})
 	return append(top, rest...), err
 }
 
@@ -92,9 +106,11 @@ func (o *Object) JSON() ([]byte, error) {
 // unknownPulls counts the pulls that could not be checked, which gator can only warn of.
 func (o *Object) unknownPulls() int {
 	count := 0
-	for _, entry := range o.Answers {
-		if pull, ok := entry.Value.(facts.Pull); ok && pull.Outcome == facts.PullUnknown {
-			count++
+	for _, topics := range o.Answers {
+		for _, entry := range slices.Concat(slices.Collect(maps.Values(topics))...) {
+			if pull, ok := entry.Value.(facts.Pull); ok && pull.Outcome == facts.PullUnknown {
+				count++
+			}
 		}
 	}
 	return count

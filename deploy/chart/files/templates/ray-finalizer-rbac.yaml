@@ -185,9 +185,15 @@ spec:
                 }
 
                 # Files that hold no operator say nothing about it, and a warning on every run would only be ignored.
-                _doubt(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [review.namespace, "Install one, or name its ServiceAccount under operator.accounts in raygate's config."]) if {
+                _doubt(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [
+                	review.namespace,
+                	"Install one, or name its ServiceAccount under operator.accounts in raygate's config.",
+                ]) if {
                 	owner.rights.discovery == "none"
-                } else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [owner.resource, object.get(owner.rights, "detail", "the API server gave no answer")]) if {
+                } else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [
+                	owner.resource,
+                	object.get(owner.rights, "detail", "the API server gave no answer"),
+                ]) if {
                 	"unknown" in (_answers(owner) | {owner.rights.discovery})
                 	not owner.rights.enforced == "no"
                 }
@@ -262,10 +268,9 @@ spec:
                 by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
                 	some n, start in starts
                 } if {
+                	# regal ignore:non-loop-expression
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
-
-                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -986,7 +991,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
+                	request := {"provider": "raygate", "keys": sort(object.keys(asked))}
+
+                	# regal ignore:function-arg-return
+                	reply := external_data(request)
                 } else := {"answers": {}, "reply": {}}
 
                 # regal ignore:argument-always-wildcard

@@ -297,10 +297,9 @@ spec:
                 by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
                 	some n, start in starts
                 } if {
+                	# regal ignore:non-loop-expression
                 	sorted := sort(pairs)
                 	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
-
-                	# regal ignore:non-loop-expression
                 	bounds := array.concat(starts, [count(sorted)])
                 }
               - |
@@ -333,7 +332,11 @@ spec:
                 findings contains finding.image(use, {
                 	"code": "image-invalid",
                 	"severity": "error",
-                	"text": sprintf("%s has the image name %q, which is not valid: %s. Write it as host/repository:tag.", [words.pod(use.pod), words.clip(use.image.image, 70), layout.text(use.pull, "detail")]),
+                	"text": sprintf("%s has the image name %q, which is not valid: %s. Write it as host/repository:tag.", [
+                		words.pod(use.pod),
+                		words.clip(use.image.image, 70),
+                		layout.text(use.pull, "detail"),
+                	]),
                 }) if {
                 	some use in lookups.pulls
                 	use.pull.outcome == "invalid"
@@ -357,7 +360,12 @@ spec:
                 findings contains finding.image(use, {
                 	"code": "registry-blocked",
                 	"severity": "error",
-                	"text": sprintf("%s cannot pull %s: %s. Use another registry, or change registrySources in %s.", [words.pod(use.pod), words.image(use.image.image), layout.text(use.pull, "detail"), "image.config.openshift.io/cluster"]),
+                	"text": sprintf("%s cannot pull %s: %s. Use another registry, or change registrySources in %s.", [
+                		words.pod(use.pod),
+                		words.image(use.image.image),
+                		layout.text(use.pull, "detail"),
+                		"image.config.openshift.io/cluster",
+                	]),
                 	"cause": layout.text(use.pull, "host"),
                 }) if {
                 	some use in _certain
@@ -375,7 +383,10 @@ spec:
                 findings contains finding.whole(use.workload.old, {
                 	"code": "pull-unverified",
                 	"severity": "warning",
-                	"text": sprintf("could not check the submitter's image, which comes from RayCluster %q: %s.", [use.name, object.get(use.cluster, "detail", "it does not exist yet")]),
+                	"text": sprintf("could not check the submitter's image, which comes from RayCluster %q: %s.", [
+                		use.name,
+                		object.get(use.cluster, "detail", "it does not exist yet"),
+                	]),
                 	"path": use.path,
                 }) if {
                 	some use in lookups.selections
@@ -426,7 +437,10 @@ spec:
                 findings contains finding.image(use, {
                 	"code": "short-name-ambiguous",
                 	"severity": "warning",
-                	"text": sprintf("%s names no registry, which CRI-O 1.34 and later refuse by default. Write %s.", [words.image(use.image.image), words.image(_qualified(use))]),
+                	"text": sprintf("%s names no registry, which CRI-O 1.34 and later refuse by default. Write %s.", [
+                		words.image(use.image.image),
+                		words.image(_qualified(use)),
+                	]),
                 }) if {
                 	_enforces_short_names
                 	some use in lookups.pulls
@@ -543,7 +557,13 @@ spec:
                 	{
                 		"code": "secret-not-inherited",
                 		"severity": severity,
-                		"text": sprintf("%s cannot pull %s. Add %q to %s: %s.", [words.pod(use.pod), words.image(use.image.image), spare.secret, words.secrets_field(use.pod), _explain(loss, use.pod)]),
+                		"text": sprintf("%s cannot pull %s. Add %q to %s: %s.", [
+                			words.pod(use.pod),
+                			words.image(use.image.image),
+                			spare.secret,
+                			words.secrets_field(use.pod),
+                			_explain(loss, use.pod),
+                		]),
                 		"path": words.secrets_path(use.pod),
                 		"cause": [spare.secret, loss],
                 		"absent": _lacks_a_secret(use),
@@ -613,7 +633,13 @@ spec:
                 findings contains finding.image(use, {
                 	"code": "platform-mismatch",
                 	"severity": mismatch.severity,
-                	"text": sprintf("%s is built for %s, but %s %s. %s", [words.image(use.image.image), words.some_of(use.pull.platforms), words.pod(use.pod), mismatch.cause, _platform_fix(use)]),
+                	"text": sprintf("%s is built for %s, but %s %s. %s", [
+                		words.image(use.image.image),
+                		words.some_of(use.pull.platforms),
+                		words.pod(use.pod),
+                		mismatch.cause,
+                		_platform_fix(use),
+                	]),
                 }) if {
                 	some use in _working
                 	not _plainly_fits(use)
@@ -663,11 +689,9 @@ spec:
                 }
 
                 _selects_platform_only(pod) if {
-                	used := {label | pod.spec.nodeSelector[label]} | {rule.key |
-                		some term in pods.node_terms(pod)
-                		some rule in term.matchExpressions
-                	}
-                	count(used - object.keys(_labels("linux/amd64"))) == 0
+                	labels := _labels("linux/amd64")
+                	count([label | some label, _ in pod.spec.nodeSelector; not labels[label]]) == 0
+                	count([rule | some rule in pods.node_terms(pod)[_].matchExpressions; not labels[rule.key]]) == 0
                 }
 
                 # A 64-bit node also runs its 32-bit predecessor's programs.
@@ -1583,7 +1607,10 @@ spec:
                 	"reply": reply,
                 } if {
                 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
-                	reply := external_data({"provider": "raygate", "keys": sort(object.keys(asked))})
+                	request := {"provider": "raygate", "keys": sort(object.keys(asked))}
+
+                	# regal ignore:function-arg-return
+                	reply := external_data(request)
                 } else := {"answers": {}, "reply": {}}
 
                 # regal ignore:argument-always-wildcard
