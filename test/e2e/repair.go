@@ -90,26 +90,38 @@ func (n *Tenant) ExpectRepair(broken, mended workload.Ray) *unstructured.Unstruc
 func (n *Tenant) ExpectSteady(manifest *unstructured.Unstructured) {
 	n.t.Helper()
 	before := n.Get(manifest)
-	for _, args := range [][]string{
-		{"apply"},
-		{"apply", "--server-side", "--force-conflicts"},
-		{"apply", "--server-side", "--force-conflicts", "--field-manager", "argocd-controller"},
-		{"apply"},
-		{"replace"},
+	for _, way := range []struct {
+		name  string
+		apply func()
+	}{
+		{"client-side apply", func() { n.KubectlApply(manifest) }},
+		{"server-side apply", func() { n.mustApplyAs("kubectl", manifest) }},
+		{"Argo CD's apply", func() { n.mustApplyAs("argocd-controller", manifest) }},
+		{"client-side apply after those", func() { n.KubectlApply(manifest) }},
+		{"replace", func() {
+			replacement := manifest.DeepCopy()
+			replacement.SetResourceVersion(n.Get(manifest).GetResourceVersion())
+			Must(n.t, n.s.Client.Update(n.t.Context(), replacement))
+		}},
 	} {
-		_, err := n.Kubectl(manifest, append(args, "-f", "-")...)
-		Must(n.t, err)
+		way.apply()
 		after := n.Get(manifest)
 		if err := SameSpec(before, after); err != nil || after.GetGeneration() != before.GetGeneration() {
-			n.t.Fatalf("kubectl %s took the generation from %d to %d: %v", args, before.GetGeneration(), after.GetGeneration(), err)
+			n.t.Fatalf("%s took the generation from %d to %d: %v", way.name, before.GetGeneration(), after.GetGeneration(), err)
 		}
 	}
+}
+
+func (n *Tenant) mustApplyAs(manager client.FieldOwner, manifest *unstructured.Unstructured) {
+	n.t.Helper()
+	Must(n.t, n.s.Client.Apply(n.t.Context(), client.ApplyConfigurationFromUnstructured(manifest.DeepCopy()), manager, client.ForceOwnership))
 }
 
 // KubectlApply runs `kubectl apply`, which must succeed, and returns what it printed.
 func (n *Tenant) KubectlApply(manifest *unstructured.Unstructured, flags ...string) string {
 	n.t.Helper()
-	output, err := n.Kubectl(manifest, append([]string{"apply", "-f", "-"}, flags...)...)
+	// Reading KubeRay's schemas takes kubectl seconds, and a custom resource's patch is the same without them.
+	output, err := n.Kubectl(manifest, append([]string{"apply", "--validate=false", "--openapi-patch=false", "-f", "-"}, flags...)...)
 	Must(n.t, err)
 	return output
 }

@@ -5,6 +5,7 @@ package tools
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -79,10 +80,13 @@ func Root() (string, error) {
 
 // ModuleDir returns the folder of a module in go.mod.
 func ModuleDir(ctx context.Context, module string) (string, error) {
-	if _, err := goCommand(ctx, "mod", "download", module); err != nil {
+	report, err := goCommand(ctx, "mod", "download", "-json", module)
+	if err != nil {
 		return "", err
 	}
-	return goCommand(ctx, "list", "-m", "-f", "{{.Dir}}", module)
+	var downloaded struct{ Dir string }
+	err = json.Unmarshal([]byte(report), &downloaded)
+	return downloaded.Dir, err
 }
 
 func goTool(ctx context.Context, pkg string) (string, error) {

@@ -1,6 +1,7 @@
 package admission
 
 import (
+	"bytes"
 	"slices"
 	"testing"
 
@@ -16,6 +17,8 @@ func TestCases(t *testing.T) {
 	t.Parallel()
 	all, err := cases.All()
 	e2e.Must(t, err)
+	// localhost bypasses the proxy, and here its ports are not ours. The real-node suite runs such a case in its own network.
+	all = slices.DeleteFunc(all, func(c cases.Case) bool { return bytes.Contains(c.Manifest, []byte("image: localhost")) })
 	manifests := map[string][]byte{}
 	for _, c := range all {
 		manifests[c.Name] = c.Manifest

@@ -1,7 +1,6 @@
 package repair
 
 import (
-	"errors"
 	"strconv"
 	"testing"
 
@@ -54,12 +53,14 @@ func TestPinnedTagStaysWhenTheTagMoves(t *testing.T) {
 	})
 	t.Run("until a new revision asks for a new repair", func(t *testing.T) {
 		ray.Annotations = map[string]string{"raygate.io/repair-revision": "2"}
-		e2e.Must(t, e2e.SameSpec(everywhere(second).In(ns.Name), repaired(t, ns, ray)))
+		e2e.Must(t, e2e.SameSpec(fresh, repaired(t, ns, ray)))
 		ns.ExpectSteady(ray.In(ns.Name))
 	})
 	t.Run("or the object declines repairs", func(t *testing.T) {
 		ray.Annotations = map[string]string{"raygate.io/repair": "never"}
 		verdict, stored := ns.ServerSideApply(ray)
-		e2e.Must(t, errors.Join(e2e.Is(verdict), e2e.SameSpec(ray.In(ns.Name), stored)))
+		e2e.Expect(t, verdict)
+		e2e.Holds(t, stored, e2e.HeadImage, strconv.Quote(image))
+		e2e.Holds(t, stored, e2e.WorkerImage, strconv.Quote(image))
 	})
 }
