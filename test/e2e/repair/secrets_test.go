@@ -106,7 +106,7 @@ func TestNothingIsGuessed(t *testing.T) {
 
 func TestNoRepairUnlessItLeavesNoError(t *testing.T) {
 	t.Parallel()
-	verdict := tenant(t).Judge(workload.Ray{Head: hiding(), Workers: []workload.Pod{{Image: workload.Missing}}})
+	verdict := tenant(t).Judge(workload.Ray{Head: hiding(), Workers: []workload.Pod{{Image: "public.test/open/absent:2.52.0"}}})
 	e2e.Expect(t, verdict, e2e.Denial("secret-not-inherited", e2e.HeadSecrets), e2e.Denial("image-not-found", e2e.WorkerImage))
 	if len(verdict.Notes) > 0 {
 		t.Errorf("a repair was announced: %s", verdict)
