@@ -51,11 +51,11 @@ spec:
             {{- toYaml . | nindent 12 }}
             {{- end }}
           ports:
-            - {name: provider, containerPort: 8443}
+            - {name: provider, containerPort: 8443, protocol: TCP}
             {{- if .Values.webhook.enabled }}
-            - {name: webhook, containerPort: 9443}
+            - {name: webhook, containerPort: 9443, protocol: TCP}
             {{- end }}
-            - {name: metrics, containerPort: 8080}
+            - {name: metrics, containerPort: 8080, protocol: TCP}
           readinessProbe:
             httpGet: {path: /readyz, port: metrics}
             periodSeconds: 2

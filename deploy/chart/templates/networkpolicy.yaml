@@ -8,7 +8,7 @@ spec:
       {{- include "raygate.selector" . | nindent 6 }}
   policyTypes: [Ingress{{ if .Values.networkPolicy.egress }}, Egress{{ end }}]
   ingress:
-    - ports: [{port: 8443}]
+    - ports: [{port: 8443, protocol: TCP}]
       from:
         {{- with .Values.networkPolicy.providerFrom }}
         {{- toYaml . | nindent 8 }}
@@ -22,12 +22,12 @@ spec:
         {{- end }}
     {{- if .Values.webhook.enabled }}
     # No selector matches the API server on every platform; the token authenticates it.
-    - ports: [{port: 9443}]
+    - ports: [{port: 9443, protocol: TCP}]
       {{- with .Values.networkPolicy.webhookFrom }}
       from: {{ toJson . }}
       {{- end }}
     {{- end }}
-    - ports: [{port: 8080}]
+    - ports: [{port: 8080, protocol: TCP}]
       {{- with .Values.networkPolicy.metricsFrom }}
       from: {{ toJson . }}
       {{- end }}

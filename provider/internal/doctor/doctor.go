@@ -135,7 +135,7 @@ func notCharted() Result {
 	return result(Skipped, "there is no installation to compare with")
 }
 
-const reinstall = "Run helm upgrade again, or apply the manifests again."
+const reinstall = "Run helm upgrade again (in Helm 4, with --force-conflicts), or apply the manifests again."
 
 func (e *exam) readLog() string {
 	return fmt.Sprintf("kubectl -n %s logs deployment/raygate", e.Namespace)
