@@ -16,7 +16,7 @@ spec:
       app.kubernetes.io/name: raygate
   policyTypes: [Ingress]
   ingress:
-    - ports: [{port: 8443}]
+    - ports: [{port: 8443, protocol: TCP}]
       from:
         - namespaceSelector:
             matchLabels:
@@ -25,8 +25,8 @@ spec:
             matchLabels:
               gatekeeper.sh/system: "yes"
     # No selector matches the API server on every platform; the token authenticates it.
-    - ports: [{port: 9443}]
-    - ports: [{port: 8080}]
+    - ports: [{port: 9443, protocol: TCP}]
+    - ports: [{port: 8080, protocol: TCP}]
 
 ---
 # Source: raygate/templates/deployment.yaml
@@ -498,9 +498,9 @@ spec:
   selector:
     app.kubernetes.io/name: raygate
   ports:
-    - {name: provider, port: 443, targetPort: 8443}
-    - {name: webhook, port: 9443, targetPort: 9443}
-    - {name: metrics, port: 8080, targetPort: 8080}
+    - {name: provider, port: 443, targetPort: 8443, protocol: TCP}
+    - {name: webhook, port: 9443, targetPort: 9443, protocol: TCP}
+    - {name: metrics, port: 8080, targetPort: 8080, protocol: TCP}
 
 ---
 # Source: raygate/templates/deployment.yaml
@@ -555,9 +555,9 @@ spec:
               valueFrom:
                 resourceFieldRef: {resource: limits.memory, divisor: "1"}
           ports:
-            - {name: provider, containerPort: 8443}
-            - {name: webhook, containerPort: 9443}
-            - {name: metrics, containerPort: 8080}
+            - {name: provider, containerPort: 8443, protocol: TCP}
+            - {name: webhook, containerPort: 9443, protocol: TCP}
+            - {name: metrics, containerPort: 8080, protocol: TCP}
           readinessProbe:
             httpGet: {path: /readyz, port: metrics}
             periodSeconds: 2
