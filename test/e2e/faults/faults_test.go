@@ -17,7 +17,7 @@ import (
 func TestRegistryFaults(t *testing.T) {
 	for _, fault := range []registry.Fault{registry.Hang, registry.Dribble, registry.Throttle, registry.Unavailable, registry.Huge} {
 		t.Run(string(fault), func(t *testing.T) {
-			survive(t,
+			survive(t, faultPairs,
 				func(f *traffic) { s.Registry.SetFault(f.host, fault) },
 				func(f *traffic) { s.Registry.SetFault(f.host, registry.Healthy) })
 		})
@@ -50,7 +50,8 @@ func TestHangingRegistryCostsOneDeadline(t *testing.T) {
 }
 
 func TestProviderCutOffFromTheAPIServer(t *testing.T) {
-	survive(t, func(*traffic) { apiLink.setCut(true) }, func(*traffic) { apiLink.setCut(false) })
+	// Few applies, since client-go retries a dropped connection and each therefore waits for the deadline.
+	survive(t, 2, func(*traffic) { apiLink.setCut(true) }, func(*traffic) { apiLink.setCut(false) })
 }
 
 func TestAPIServerAwayAndBack(t *testing.T) {

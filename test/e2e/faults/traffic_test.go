@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"sync"
@@ -43,7 +44,8 @@ func (f *traffic) apply(good bool) (stack.Verdict, error) {
 	if good {
 		s.Registry.SetTag(f.host, "team/ray", tag, s.Registry.Digest("2.52.0"))
 	}
-	return s.Create(f.t.Context(), workload.With(f.host+"/team/ray:"+tag).In(f.ns.Name), client.DryRunAll)
+	// The test's context ends before the senders are told to stop.
+	return s.Create(context.WithoutCancel(f.t.Context()), workload.With(f.host+"/team/ray:"+tag).In(f.ns.Name), client.DryRunAll)
 }
 
 // pair holds one good and one bad apply to the promise that stands through every fault.
@@ -118,8 +120,8 @@ const (
 	spareGoroutines = 20
 )
 
-// survive runs a fault under traffic. It must be felt, and then be got over with no restart and no leak.
-func survive(t *testing.T, begin, end func(*traffic)) {
+// survive runs a fault under traffic until some bad applies have felt it. It must then be got over with no restart and no leak.
+func survive(t *testing.T, felt int64, begin, end func(*traffic)) {
 	t.Helper()
 	f := newTraffic(t)
 	stop := f.flow()
@@ -128,7 +130,7 @@ func survive(t *testing.T, begin, end func(*traffic)) {
 	func() {
 		defer end(f)
 		begin(f)
-		f.await(&f.warned, faultPairs)
+		f.await(&f.warned, felt)
 	}()
 	f.awaitRight()
 	stop()
