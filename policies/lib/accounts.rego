@@ -40,3 +40,19 @@ _after_cluster(ray, suffix) := concat("", [ray.metadata.name, suffix]) if {
 	ray.kind == "RayCluster"
 	layout.text(ray.metadata, "name") != ""
 } else := ""
+
+# The accounts that an installed operator would give a head in place of its own. Which is installed only a lookup can tell.
+swaps(ray, head) := {"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"])} if {
+	head.creator == "openshift-ai"
+} else := {
+	"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"]),
+	"codeflare": [name | some plain in _names(ray, ["-oauth-proxy"]); some name in [_hashed(plain), plain]],
+} if {
+	head.creator != "codeflare"
+	layout.awaits_webhooks(ray)
+} else := {}
+
+# As CodeFlare names it from 1.8 on.
+_hashed(name) := concat("-", [name, substring(crypto.sha256(concat("", ["codeflare-raycluster-controller", name])), 0, 8)])
+
+_names(ray, suffixes) := [name | some suffix in suffixes; name := _after_cluster(ray, suffix); name != ""]

@@ -9,7 +9,8 @@ import data.lib.pods
 harmless(before, after) if {
 	_outline(before.spec) == _outline(after.spec)
 } else if {
-	count(_traits(after) - _traits(before)) == 0
+	resumes := [object.get(ray.spec, "suspend", false) | some ray in [before, after]] == [true, false]
+	count(_traits(after, resumes) - _traits(before, resumes)) == 0
 }
 
 _outline(spec) := [
@@ -18,15 +19,28 @@ _outline(spec) := [
 ]
 
 # Compares what was extracted, since the operator's own updates respell the spec.
-# Annotations are left out, since webhooks add them to any update.
-_traits(ray) := {_pod_traits(bare, pod) | some pod in pods.of(bare)} | {version | version := layout.cluster(bare).rayVersion} if {
-	bare := {"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec}
+# A queue adds a node selector as it resumes a workload, and resuming must pass.
+_traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
+	version := layout.cluster(ray).rayVersion
 }
 
-_pod_traits(ray, pod) := [
-	object.filter(pod, ["role", "group", "account", "secrets"]),
-	{name | name := pods.selected_cluster(ray, pod)},
+_conditions(ray, pod, resumes) := [
 	{[image.image, image.policy] | some image in pod.images},
-	{[label, value] | some label, value in pod.spec.nodeSelector},
+	{image.container | some image in pod.images; pods.unmounted(ray, pod, image)},
+	{[label, value] | not resumes; some label, value in pod.spec.nodeSelector},
 	pods.node_terms(pod),
 ]
+
+# Only an update with a new image, secret or account may be patched.
+has_new_sources(before, after) if {
+	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
+}
+
+_sources(ray, pod) := [
+	object.filter(pod, ["role", "group", "account", "secrets"]),
+	{image.image | some image in pod.images},
+	{name | name := pods.selected_cluster(ray, pod)},
+]
+
+# Annotations are left out, since webhooks add them to any update.
+_pods(ray) := pods.of({"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec})

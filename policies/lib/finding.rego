@@ -18,7 +18,7 @@ image(use, found) := object.union(
 		"image": use.image.image,
 		"path": use.image.path,
 		"cause": use.image.image,
-		"excuse": _excuse(use),
+		"excuse": _excuse(use, found.code),
 		"remote": count([true | layout.remote(use.workload.ray)]) > 0,
 	},
 	found,
@@ -37,7 +37,8 @@ whole(old, found) := object.union(
 )
 
 # Why an error here is only a warning.
-_excuse(use) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+_excuse(use, code) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+	code != "registry-blocked"
 	added_by_codeflare(use)
 } else := "no container mounts the volume" if {
 	pods.unmounted(use.workload.ray, use.pod, use.image)

@@ -18,6 +18,7 @@ pull(need, at_hand) := {
 	"architecture": concat("", ["arm64" | _wants_arm(need.nodes)]),
 	"account": need.account,
 	"newAccount": need.creator != "",
+	"headAccounts": need.swaps,
 	"secrets": need.secrets,
 	"otherAccounts": sort(at_hand.accounts - {need.account, ""}),
 	"otherSecrets": sort(at_hand.secrets - {secret | secret := need.secrets[_]}),

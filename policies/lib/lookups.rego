@@ -2,6 +2,7 @@
 # description: Asks every question in one call, and joins the answers to the pods.
 package lib.lookups
 
+import data.lib.accounts
 import data.lib.finding
 import data.lib.keys
 import data.lib.layout
@@ -11,9 +12,16 @@ import data.lib.source
 
 # Each image of each pod, with its answer: {workload, pod, image, pull}.
 pulls := array.concat(
-	[{"workload": asked.workload, "pod": use.pod, "image": use.image, "pull": _answers[asked.keys[use.need]]} |
+	[{"workload": asked.workload, "pod": pod, "image": use.image, "pull": pull} |
 		some asked in _pulls
 		some use in asked.uses
+		pull := _answers[asked.keys[use.need]]
+
+		# Rules see the head as it will be, if an operator is about to replace its account.
+		pod := object.union(use.pod, {field: value |
+			pull.swappedBy
+			some field, value in {"creator": pull.swappedBy, "account": layout.text(pull.account, "name")}
+		})
 	],
 	[{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
 		some use in selections
@@ -27,6 +35,20 @@ pulls := array.concat(
 		}
 	],
 )
+
+# What would mend a refusal may be stored later in the same apply: a Secret that the workload names, or an ImageStream.
+may_be_on_its_way(use) if {
+	_lacks_a_secret
+} else := may_be_a_stream(use)
+
+_lacks_a_secret if pulls[_].pull.secrets[_].state == "missing"
+
+default may_be_a_stream(_) := false
+
+may_be_a_stream(use) if {
+	cluster.openshift == true
+	not contains(use.image.image, "/")
+}
 
 # Each default submitter that takes its image from an existing cluster.
 selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
@@ -56,11 +78,12 @@ _pulls := [{"workload": workload, "uses": uses, "keys": by_need} |
 	some workload in review.workloads
 	uses := [{"pod": pod, "image": image, "need": need} |
 		pod := workload.pods[_]
+		swaps := array.concat([accounts.swaps(workload.ray, pod) | pod.role == "head"], [{}])[0]
 		nodes := object.filter(pod.spec, ["nodeSelector", "affinity"])
 		image := pod.images[_]
 		need := {
 			"image": image.image, "policy": image.policy, "nodes": nodes,
-			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets,
+			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets, "swaps": swaps,
 		}
 	]
 	at_hand := keys.at_hand(workload.pods)

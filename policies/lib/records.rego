@@ -21,13 +21,20 @@ child(ray) if {
 }
 
 # The records on holder that still count for ray.
-of(holder, ray) := [record | some record in document.repairs; is_object(record)] if {
+of(holder, ray) := [record | some record in document.repairs; _counts(record, document, ray)] if {
 	document := json.unmarshal(holder.metadata.annotations[annotation])
 	document.version == 1
-	layout.text(document, "revision") == _revision(ray)
 	not declined(ray)
 	not child(ray)
 } else := []
+
+# An apply leaves a generated submitter in place, so its record outlives a new revision.
+_counts(record, document, ray) if {
+	record.kind == "submitter"
+} else if {
+	record.kind
+	layout.text(document, "revision") == _revision(ray)
+}
 
 _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 

@@ -8,7 +8,7 @@ import data.lib.records
 import data.lib.review
 import data.lib.words
 
-replace_image(use, to, template) := {
+replace_image(use, resolved, template) := {
 	"ops": [{"op": "replace", "path": layout.pointer(use.image.path), "value": to}],
 	"record": {
 		"kind": "image",
@@ -22,6 +22,10 @@ replace_image(use, to, template) := {
 	"note": sprintf("replaced %s with %s in %s", [use.image.image, to, layout.field(use.image.path)]),
 } if {
 	not use.image.derived
+
+	# One tag stays one image across a workload, even if it has moved since an earlier repair.
+	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+	to := array.concat(earlier, [resolved])[0]
 }
 
 # The details that a violation carries for its edits. Only `repair` tells raygate to apply the patch.
@@ -64,6 +68,12 @@ _allowed if {
 	not records.declined(review.ray)
 	not records.child(review.ray)
 	not _left_to_git
+	not _same_sources
+}
+
+_same_sources if {
+	review.stored
+	not changes.has_new_sources(review.stored, review.ray)
 }
 
 _left_to_git if {
@@ -90,7 +100,7 @@ _undone := records.undone(review.stored, review.ray) if {
 # The violation that puts back a template's repairs. Gatekeeper sees it only if the webhook
 # did not run, and then only for an UPDATE that would restart pods for nothing.
 undo(template) := {
-	"msg": sprintf("repair-undone: this update only takes back a repair, which could restart the cluster. %s [%s]", [
+	"msg": sprintf("repair-undone: this update takes back a repair, which could restart the cluster. %s [%s]", [
 		"Apply again once raygate's webhook is up, or set the annotation raygate.io/repair: never to drop the repair.",
 		field,
 	]),
@@ -111,5 +121,6 @@ undo(template) := {
 _restores if {
 	review.repairing
 } else if {
+	not review.ray.spec.suspend == true
 	changes.harmless(review.stored, json.patch(review.ray, [undo.op | some undo in _undone]))
 }

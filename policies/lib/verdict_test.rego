@@ -99,3 +99,9 @@ test_nonsense_or_a_key_left_out_is_never_silent if {
 	partial := data.rayimagepull.violation with input as scene with external_data as forgetful
 	{f.brief(nonsense), f.brief(partial)} == {{["warning", "provider-unavailable", "metadata"]}}
 }
+
+test_a_queue_may_place_a_workload_as_it_resumes_it if {
+	placed := {"nodeSelector": {"pool": "gpu"}}
+	replying(f.update(f.cluster({}, {"suspend": true}), f.cluster(placed, {})), {}, {"failClosed": true}) == set()
+	count(replying(f.update(f.cluster({}, {}), f.cluster(placed, {})), {}, {"failClosed": true})) == 1
+}

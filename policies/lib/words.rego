@@ -34,7 +34,14 @@ secrets_path(subject) := array.slice(subject.path, 0, count(subject.path) - 1) i
 
 secrets_field(subject) := "the imagePullSecrets of ServiceAccount \"default\" or of a submitterPodTemplate" if {
 	pods.implicit(subject)
+} else := "its imagePullSecrets" if {
+	subject.role == "worker"
 } else := layout.field(secrets_path(subject))
+
+# A child cluster's name is random, and its account is named after it.
+account(subject) := subject.account if {
+	subject.account != ""
+} else := "<cluster>-oauth-proxy-<hash>"
 
 # Why the kubelet gets nothing out of a secret, and the way out.
 secret_problem(secret, namespace) := {

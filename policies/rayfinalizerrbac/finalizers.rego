@@ -20,9 +20,10 @@ _answers(owner) := {operator.allowed | some operator in owner.rights.operators}
 findings contains finding.whole(gap.old, {
 	"code": "finalizer-forbidden",
 	"severity": weight.severity,
-	"text": sprintf("KubeRay (%s/%s) may not update finalizers, so %s. Add to its %s: %s. %s", [
-		operator.namespace, operator.account, weight.effect, _role(operator),
-		sprintf("{apiGroups: [ray.io], resources: [%s], verbs: [update]}", [concat(", ", resources)]),
+	"text": sprintf("KubeRay lacks a right, so %s. Add {apiGroups: [ray.io], resources: [%s], verbs: [update]} to %s. %s", [
+		weight.effect,
+		concat(", ", resources),
+		_role(operator),
 		weight.detail,
 	]),
 }) if {
@@ -47,9 +48,9 @@ _weight(rights) := {
 	not rights.enforced == "no"
 }
 
-_role(operator) := sprintf("Role in namespace %q", [review.namespace]) if {
+_role(operator) := sprintf("the Role of %s/%s in namespace %q", [operator.namespace, operator.account, review.namespace]) if {
 	operator.namespaced == true
-} else := "ClusterRole"
+} else := sprintf("the ClusterRole of %s/%s", [operator.namespace, operator.account])
 
 findings contains finding.whole(gap.old, {"code": "operator-not-found", "severity": "warning", "text": texts[0]}) if {
 	some gap in _gaps

@@ -41,6 +41,7 @@ findings contains finding.image(use, {
 	"code": "image-not-found",
 	"severity": "error",
 	"text": sprintf("%s cannot pull %s: %s", [words.pod(use.pod), words.image(use.image.image), _not_found(use)]),
+	"absent": lookups.may_be_a_stream(use),
 }) if {
 	some use in _certain
 	use.pull.outcome == "not-found"

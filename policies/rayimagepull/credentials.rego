@@ -3,7 +3,6 @@ package lib.imagepull
 
 import data.lib.codeflare
 import data.lib.finding
-import data.lib.layout
 import data.lib.lookups
 import data.lib.pods
 import data.lib.review
@@ -11,31 +10,32 @@ import data.lib.words
 
 _refused := [use | some use in _certain; use.pull.outcome == "unauthorized"]
 
-findings contains finding.image(use, {
+findings contains _refusal_finding(use, {
 	"code": "pull-unauthorized",
-	"severity": _refusal_severity(use),
 	"text": sprintf("%s cannot pull %s: %s. %s.", [words.pod(use.pod), words.image(use.image.image), why.cause, why.fix]),
 	"cause": [use.pull.host, why.cause],
-	"absent": _lacks_a_secret(use),
 }) if {
 	some use in _refused
 	not use.pull.wouldWork[0]
 	why := _refusal(use)
 }
 
-_lacks_a_secret(use) := "missing" in {secret.state | some secret in use.pull.secrets}
+_refusal_finding(use, found) := finding.image(use, object.union_n([
+	{"severity": "error", "absent": lookups.may_be_on_its_way(use)},
+	{"excuse": excuse | excuse := _swap_excuse(use)},
+	found,
+]))
 
 # CodeFlare's swap alone is no ground for a denial, nor is an annotation that may have been copied from another cluster.
-_refusal_severity(use) := "warning" if {
-	count(use.pod.secrets) == 0
+_swap_excuse(use) := "CodeFlare has yet to create the head's ServiceAccount" if {
+	use.pod.creator == "codeflare"
 	use.pull.account.state == "missing"
-	use.pod.creator in {"codeflare", "openshift-ai"}
-	not _confirmed_swap(use.pod)
-} else := "error"
-
-_confirmed_swap(pod) if {
-	pod.creator == "openshift-ai"
-	lookups.cluster.swapsHeadAccount == true
+	count(use.pod.secrets) == 0
+} else := "its annotation says so, but OpenShift AI was not found" if {
+	use.pod.creator == "openshift-ai"
+	not use.pull.swappedBy
+	count(use.pod.secrets) == 0
+	use.pull.wouldWork[0]
 }
 
 _refusal(use) := {
@@ -69,45 +69,29 @@ _suspect(secret, pull) if {
 
 _generated(secret) if contains(secret.name, "-dockercfg-")
 
-findings contains _not_inherited(use, use.pull.wouldWork[0], _refusal_severity(use), _loss(use)) if {
-	some use in _refused
-}
-
-# The head can pull today through an account that an operator is about to take from it.
-findings contains _not_inherited(use, {"secret": use.pull.secret, "account": use.pod.account}, swap.severity, swap.loss) if {
-	some use in _working
-	use.pull.needsSecret == true
-	use.pod.role == "head"
-	use.pod.creator == ""
-	count(use.pod.secrets) == 0
-	not use.pull.stream
-	swap := _coming_swap(use)
-}
-
-_coming_swap(use) := {"severity": "error", "loss": "openshift-ai"} if {
-	lookups.cluster.swapsHeadAccount == true
-	layout.awaits_webhooks(use.workload.ray)
-} else := {"severity": "warning", "loss": "codeflare"} if {
-	codeflare.will_swap_account(use.workload.ray, use.pod)
-}
-
-_not_inherited(use, spare, severity, loss) := finding.image(use, object.union(
+findings contains _refusal_finding(use, object.union(
 	{
 		"code": "secret-not-inherited",
-		"severity": severity,
-		"text": sprintf("%s cannot pull %s. Add %q to %s: %s.", [
+		"text": sprintf("%s cannot pull %s. %s: %s.", [
 			words.pod(use.pod),
 			words.image(use.image.image),
-			spare.secret,
-			words.secrets_field(use.pod),
+			_way_to_add(use, spare.secret),
 			_explain(loss, use.pod),
 		]),
 		"path": words.secrets_path(use.pod),
 		"cause": [spare.secret, loss],
-		"absent": _lacks_a_secret(use),
 	},
 	{"edit": edit | edit := _add_secret(use, spare, loss)},
-))
+)) if {
+	some use in _refused
+	spare := use.pull.wouldWork[0]
+	loss := _loss(use)
+}
+
+_way_to_add(use, secret) := sprintf("Run `oc secrets link %s %s --for=pull`", [words.account(use.pod), secret]) if {
+	count(use.pod.secrets) == 0
+	codeflare.deletes_heads(use.workload.ray, use.pod)
+} else := sprintf("Add %q to %s", [secret, words.secrets_field(use.pod)])
 
 _loss(use) := "submitter" if {
 	pods.implicit(use.pod)

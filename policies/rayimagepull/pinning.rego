@@ -2,6 +2,7 @@
 package lib.imagepull
 
 import data.lib.finding
+import data.lib.lookups
 import data.lib.repairs
 import data.lib.review
 
@@ -29,4 +30,11 @@ _with_host(use) := _qualified(use) if {
 _digest_suffix(use) := concat("", ["@", use.pull.digest]) if {
 	input.parameters.pinDigests == true
 	not contains(use.image.image, "@")
+	not _served_by_a_tag_mirror(use)
 } else := ""
+
+# OpenShift's mirrors for tags do not apply to a digest.
+_served_by_a_tag_mirror(use) if {
+	use.pull.mirrored == true
+	lookups.cluster.openshift == true
+}

@@ -32,8 +32,12 @@ _has_one_answer(pod, loss) if {
 _would_start_loop(use) if {
 	use.pod.role == "head"
 	count(use.pod.secrets) == 0
-	codeflare.deletes_heads(use.workload.ray, use.pod)
+	_codeflare_may_mind(use.workload.ray, use.pod)
 }
+
+_codeflare_may_mind(ray, head) if codeflare.deletes_heads(ray, head)
+
+_codeflare_may_mind(ray, head) if codeflare.unchecked(ray, head)
 
 _append_secret(pod, secret) := {
 	"ops": [_append(words.secrets_path(pod), pod.secrets, {"name": secret})],
@@ -45,7 +49,7 @@ _append_secret(pod, secret) := {
 		"from": pod.secrets,
 		"to": array.concat(pod.secrets, [secret]),
 	},
-	"note": sprintf("added Secret %q to %s", [secret, words.secrets_field(pod)]),
+	"note": sprintf("added Secret %q to %s", [secret, layout.field(words.secrets_path(pod))]),
 }
 
 _append(path, present, item) := {"op": "add", "path": layout.pointer(array.concat(path, ["-"])), "value": item} if {

@@ -156,8 +156,12 @@ test_an_autoscaling_head_gets_the_secret if {
 
 test_no_head_secret_is_added_under_a_looping_codeflare if {
 	subject := f.cluster({}, {"enableInTreeAutoscaling": true})
-	world := object.union(lacking("default"), {"cluster": {"openshift": true, "codeflare": {"version": "1.12.0", "oauth": true}}})
-	[one.details.code | some one in judge(subject, world); not one.details.patch] == ["secret-not-inherited"]
+	looping := {"cluster": {"openshift": true, "codeflare": {"version": "1.12.0", "oauth": true}}}
+	refused := {"outcome": "unauthorized", "swappedBy": "codeflare", "wouldWork": [{"secret": "team"}]}
+	unread := {"cluster": {"openshift": true, "detail": "may not list Deployments"}}
+	every world in [object.union(f.pulls(refused), looping), object.union(lacking("default"), unread)] {
+		[one.details.severity | some one in judge(subject, world); not one.details.patch] == ["error"]
+	}
 }
 
 test_another_groups_secret_is_suggested_but_not_added if {
@@ -176,16 +180,62 @@ test_the_default_submitter_is_written_out if {
 
 test_a_generated_submitter_follows_the_head if {
 	moved := json.patch(with_submitter, [{"op": "add", "path": "/spec/rayClusterSpec/headGroupSpec/template/spec/containers/0/image", "value": "new"}])
-	followed := f.patched(moved, run(f.repairing(f.update(with_submitter, moved)), {}, {}))
-	followed.spec.submitterPodTemplate.spec.containers[0].image == "new"
+	every applied in [moved, f.annotated(moved, {"raygate.io/repair-revision": "2"})] {
+		followed := f.patched(applied, run(f.repairing(f.update(with_submitter, applied)), {}, {}))
+		followed.spec.submitterPodTemplate.spec.containers[0].image == "new"
+	}
 }
 
+swapped(by, cluster) := {"cluster": object.union({"openshift": true}, cluster), "pulls": [{
+	"when": {"secrets": [], "headAccounts": {"codeflare": [], "openshift-ai": []}},
+	"answer": {"outcome": "unauthorized", "swappedBy": by, "account": {"state": "missing"}, "wouldWork": [{"secret": "team"}]},
+}]}
+
 test_a_swap_is_predicted_on_the_parent if {
-	world := object.union(
-		f.pulls({"secret": "team", "needsSecret": true}),
-		{"cluster": {"openshift": true, "swapsHeadAccount": true}},
-	)
-	f.brief(judge(f.job({}, {}), world)) == {["error", "secret-not-inherited", "spec.rayClusterSpec.headGroupSpec.template.spec.imagePullSecrets"]}
+	field := "spec.rayClusterSpec.headGroupSpec.template.spec.imagePullSecrets"
+	forked := judge(f.job({}, {}), swapped("openshift-ai", {}))
+	f.brief(forked) == {["error", "secret-not-inherited", field]}
+	f.patched(f.job({}, {}), forked).spec == f.job(f.listing(["team"]), {}).spec
+	looping := judge(f.job({}, {}), swapped("codeflare", {"codeflare": {"version": "1.12.0", "oauth": true}}))
+	f.brief(looping) == {["warning", "secret-not-inherited", field]}
+	says(looping, "oc secrets link <cluster>-oauth-proxy-<hash> team --for=pull")
+}
+
+test_a_cluster_is_asked_about_under_the_names_that_operators_give if {
+	names := {"codeflare": ["raytest-oauth-proxy-2dc97135", "raytest-oauth-proxy"], "openshift-ai": ["raytest-oauth-proxy-sa", "raytest-oidc-proxy-sa"]}
+	world := {"pulls": [{"when": {"headAccounts": names}, "answer": {"outcome": "not-found"}}]}
+	count(judge(object.union(plain, {"metadata": {"name": "raytest"}}), world)) == 1
+	judge(object.union(plain, {"metadata": {"name": "raytest", "uid": "stored"}}), world) == set()
+}
+
+test_a_dry_run_forgives_what_another_pods_secret_or_a_stream_may_mend if {
+	dry := {"dryRun": true}
+	world := {"pulls": [
+		{"when": {"secrets": ["s"]}, "answer": {"outcome": "unauthorized", "secrets": [{"name": "s", "state": "missing"}]}},
+		{"when": {}, "answer": {"outcome": "unauthorized"}},
+	]}
+	{one[0] | some one in f.brief(run(object.union(f.create(f.job(f.listing(["s"]), {})), dry), world, {}))} == {"warning"}
+	stream := object.union(f.create(f.cluster(f.running("runtime:stable"), {})), dry)
+	f.brief(run(stream, object.union(world, {"cluster": {"openshift": true}}), {})) == on_head("warning", "pull-unauthorized")
+	f.brief(run(stream, world, {})) == on_head("error", "pull-unauthorized")
+}
+
+test_no_pin_behind_a_tag_mirror if {
+	world := object.union(f.pulls({"digest": "sha256:1", "mirrored": true}), {"cluster": {"openshift": true}})
+	run(f.repairing(f.create(plain)), world, {"pinDigests": true}) == set()
+}
+
+test_a_new_group_gets_the_digest_that_the_others_have if {
+	pinned := f.patched(plain, run(f.repairing(f.create(plain)), f.pulls({"digest": "sha256:old"}), {"pinDigests": true}))
+	grown := object.union(pinned, {"spec": {"workerGroupSpecs": [f.group("a", {})]}})
+	found := run(f.repairing(f.update(pinned, grown)), f.pulls({"digest": "sha256:new"}), {"pinDigests": true})
+	f.patched(grown, found).spec.workerGroupSpecs[0].template.spec.containers[0].image == "reg.test/ray:2.52.0@sha256:old"
+}
+
+test_a_new_pull_policy_is_judged_but_not_patched if {
+	held := f.pulls({"outcome": "unauthorized", "onNode": true, "wouldWork": [{"secret": "team", "account": "default"}]})
+	found := run(f.repairing(f.update(plain, f.cluster(with_policy("Always"), {}))), held, {})
+	[one.details.severity | some one in found; not one.details.repair] == ["error"]
 }
 
 test_an_image_volume_counts_only_if_mounted if {

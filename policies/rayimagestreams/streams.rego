@@ -26,10 +26,10 @@ findings contains _found(use, object.union(
 	{
 		"code": "imagestream-unresolved",
 		"severity": fate.severity,
-		"text": sprintf("OpenShift does not resolve ImageStream tag %s for Ray pods, so the node %s. %s", [
-			words.clip(use.image.image, 50),
-			fate.text,
+		"text": sprintf("nothing resolves ImageStream tag %s for Ray pods. %s The node %s.", [
+			words.clip(use.image.image, 40),
 			_resolution(use.pull.stream),
+			fate.text,
 		]),
 	},
 	{"edit": edit | edit := _pin(use)},
@@ -42,10 +42,12 @@ findings contains _found(use, object.union(
 
 _fate(pull) := {"severity": "warning", "text": "pulls a public image of that name"} if {
 	pull.outcome == "works"
-} else := {"severity": "error", "text": "asks Docker Hub"}
+} else := {"severity": "error", "text": "would ask Docker Hub for that name"}
 
-_resolution(stream) := sprintf("Use %s", [stream.pullSpec]) if {
+_resolution(stream) := sprintf("Use %s instead.", [stream.pullSpec]) if {
 	stream.pullSpec
+} else := "Its import is pending: use its full name in the internal registry." if {
+	stream.tagState == "pending"
 } else := sprintf("The stream has no image for that tag either. %s", [hint]) if {
 	hint := words.nearest(stream.nearTags)
 } else := "The stream has no image for that tag either: import one, then use its full name."
@@ -105,7 +107,7 @@ findings contains _found(use, {
 	"severity": "error",
 	"text": sprintf("%s may not pull %s. %s", [words.pod(use.pod), _name(use.pull.stream), fix]),
 	"cause": fix,
-	"absent": "missing" in {secret.state | some secret in use.pull.secrets},
+	"absent": lookups.may_be_on_its_way(use),
 }) if {
 	some use in _failing
 	use.pull.outcome == "unauthorized"

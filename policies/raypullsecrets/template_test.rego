@@ -56,10 +56,12 @@ test_the_loop_by_version if {
 	every version in ["1.6.0", "1.13.0", "1.12.0-abc-dirty"] {
 		judge(mutated(version, ["s"], {}), openshift({})) == loop("error")
 	}
-	every version in ["1.5.0", "1.14.0", "1.14.0-abc", "2.7.0"] {
+	every version in ["1.5.0", "1.14.0", "1.14.0-abc"] {
 		judge(mutated(version, ["s"], {}), openshift({})) == set()
 	}
-	judge(mutated("UNKNOWN", ["s"], {}), openshift({})) == loop("warning")
+	every version in ["UNKNOWN", "2.7.0"] {
+		judge(mutated(version, ["s"], {}), openshift({})) == loop("warning")
+	}
 	judge(mutated("1.12.0", ["s"], {}), openshift({"codeflare": {"version": "1.15.0", "oauth": true}})) == set()
 }
 
@@ -68,19 +70,34 @@ test_the_loop_needs_every_condition if {
 	judge(mutated("1.12.0", [], {}), openshift({})) == set()
 	judge(mutated("1.12.0", ["s"], {"suspend": true}), openshift({})) == loop("warning")
 	judge(looping, openshift({"noInternalRegistry": true})) == set()
+	judge(looping, openshift({"codeflare": {"version": "1.12.0", "oauth": false}})) == set()
 	judge(looping, no_account) == on_head("warning", "account-missing", "serviceAccountName")
 	judge(f.annotated(listed, looping.metadata.annotations), openshift({})) == set()
 	judge(looping, object.union(openshift({}), f.pulls({"account": {"state": "present", "secrets": [{"name": "s"}]}}))) == set()
 	judge(looping, object.union(openshift({}), f.pulls({"account": {"state": "present", "secrets": [{"name": "t"}]}}))) == loop("error")
 }
 
+under_codeflare(version) := object.union(
+	openshift({"codeflare": {"version": version, "oauth": true}}),
+	f.pulls({"swappedBy": "codeflare", "account": {"state": "missing"}}),
+)
+
 test_the_loop_is_predicted_on_a_parent if {
 	job := f.job(f.listing(["s"]), {})
-	judge(job, openshift({"codeflare": {"version": "1.12.0", "oauth": true}})) == {[
+	judge(job, under_codeflare("1.12.0")) == {[
 		"error", "codeflare-restart-loop",
 		"spec.rayClusterSpec.headGroupSpec.template.spec.imagePullSecrets",
 	]}
-	judge(job, openshift({"codeflare": {"version": "1.12.0", "oauth": false}})) == set()
+	judge(job, under_codeflare("1.14.0")) == set()
+}
+
+test_a_name_too_long_for_codeflares_account_is_predicted if {
+	job := f.job({}, {"submissionMode": "HTTPMode", "rayClusterSpec": {"enableInTreeAutoscaling": true}})
+	judge(object.union(job, {"metadata": {"name": "a23456789-123456789-123"}}), under_codeflare("1.14.0")) == set()
+	judge(object.union(job, {"metadata": {"name": "a23456789-123456789-1234"}}), under_codeflare("1.14.0")) == {[
+		"warning", "account-missing",
+		"spec.rayClusterSpec.headGroupSpec.template.spec.serviceAccountName",
+	]}
 }
 
 test_an_unreadable_cluster_does_not_hide_the_loop if {

@@ -116,6 +116,22 @@ spec:
                 	ray.kind == "RayCluster"
                 	layout.text(ray.metadata, "name") != ""
                 } else := ""
+
+                # The accounts that an installed operator would give a head in place of its own. Which is installed only a lookup can tell.
+                swaps(ray, head) := {"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"])} if {
+                	head.creator == "openshift-ai"
+                } else := {
+                	"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"]),
+                	"codeflare": [name | some plain in _names(ray, ["-oauth-proxy"]); some name in [_hashed(plain), plain]],
+                } if {
+                	head.creator != "codeflare"
+                	layout.awaits_webhooks(ray)
+                } else := {}
+
+                # As CodeFlare names it from 1.8 on.
+                _hashed(name) := concat("-", [name, substring(crypto.sha256(concat("", ["codeflare-raycluster-controller", name])), 0, 8)])
+
+                _names(ray, suffixes) := [name | some suffix in suffixes; name := _after_cluster(ray, suffix); name != ""]
               - |
                 # METADATA
                 # description: Whether an UPDATE touches anything that decides if a pod can start.
@@ -128,7 +144,8 @@ spec:
                 harmless(before, after) if {
                 	_outline(before.spec) == _outline(after.spec)
                 } else if {
-                	count(_traits(after) - _traits(before)) == 0
+                	resumes := [object.get(ray.spec, "suspend", false) | some ray in [before, after]] == [true, false]
+                	count(_traits(after, resumes) - _traits(before, resumes)) == 0
                 }
 
                 _outline(spec) := [
@@ -137,18 +154,31 @@ spec:
                 ]
 
                 # Compares what was extracted, since the operator's own updates respell the spec.
-                # Annotations are left out, since webhooks add them to any update.
-                _traits(ray) := {_pod_traits(bare, pod) | some pod in pods.of(bare)} | {version | version := layout.cluster(bare).rayVersion} if {
-                	bare := {"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec}
+                # A queue adds a node selector as it resumes a workload, and resuming must pass.
+                _traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
+                	version := layout.cluster(ray).rayVersion
                 }
 
-                _pod_traits(ray, pod) := [
-                	object.filter(pod, ["role", "group", "account", "secrets"]),
-                	{name | name := pods.selected_cluster(ray, pod)},
+                _conditions(ray, pod, resumes) := [
                 	{[image.image, image.policy] | some image in pod.images},
-                	{[label, value] | some label, value in pod.spec.nodeSelector},
+                	{image.container | some image in pod.images; pods.unmounted(ray, pod, image)},
+                	{[label, value] | not resumes; some label, value in pod.spec.nodeSelector},
                 	pods.node_terms(pod),
                 ]
+
+                # Only an update with a new image, secret or account may be patched.
+                has_new_sources(before, after) if {
+                	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
+                }
+
+                _sources(ray, pod) := [
+                	object.filter(pod, ["role", "group", "account", "secrets"]),
+                	{image.image | some image in pod.images},
+                	{name | name := pods.selected_cluster(ray, pod)},
+                ]
+
+                # Annotations are left out, since webhooks add them to any update.
+                _pods(ray) := pods.of({"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec})
               - |
                 # METADATA
                 # description: |
@@ -170,7 +200,7 @@ spec:
                 		"image": use.image.image,
                 		"path": use.image.path,
                 		"cause": use.image.image,
-                		"excuse": _excuse(use),
+                		"excuse": _excuse(use, found.code),
                 		"remote": count([true | layout.remote(use.workload.ray)]) > 0,
                 	},
                 	found,
@@ -189,7 +219,8 @@ spec:
                 )
 
                 # Why an error here is only a warning.
-                _excuse(use) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                _excuse(use, code) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                	code != "registry-blocked"
                 	added_by_codeflare(use)
                 } else := "no container mounts the volume" if {
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
@@ -254,10 +285,10 @@ spec:
                 	{
                 		"code": "imagestream-unresolved",
                 		"severity": fate.severity,
-                		"text": sprintf("OpenShift does not resolve ImageStream tag %s for Ray pods, so the node %s. %s", [
-                			words.clip(use.image.image, 50),
-                			fate.text,
+                		"text": sprintf("nothing resolves ImageStream tag %s for Ray pods. %s The node %s.", [
+                			words.clip(use.image.image, 40),
                 			_resolution(use.pull.stream),
+                			fate.text,
                 		]),
                 	},
                 	{"edit": edit | edit := _pin(use)},
@@ -270,10 +301,12 @@ spec:
 
                 _fate(pull) := {"severity": "warning", "text": "pulls a public image of that name"} if {
                 	pull.outcome == "works"
-                } else := {"severity": "error", "text": "asks Docker Hub"}
+                } else := {"severity": "error", "text": "would ask Docker Hub for that name"}
 
-                _resolution(stream) := sprintf("Use %s", [stream.pullSpec]) if {
+                _resolution(stream) := sprintf("Use %s instead.", [stream.pullSpec]) if {
                 	stream.pullSpec
+                } else := "Its import is pending: use its full name in the internal registry." if {
+                	stream.tagState == "pending"
                 } else := sprintf("The stream has no image for that tag either. %s", [hint]) if {
                 	hint := words.nearest(stream.nearTags)
                 } else := "The stream has no image for that tag either: import one, then use its full name."
@@ -333,7 +366,7 @@ spec:
                 	"severity": "error",
                 	"text": sprintf("%s may not pull %s. %s", [words.pod(use.pod), _name(use.pull.stream), fix]),
                 	"cause": fix,
-                	"absent": "missing" in {secret.state | some secret in use.pull.secrets},
+                	"absent": lookups.may_be_on_its_way(use),
                 }) if {
                 	some use in _failing
                 	use.pull.outcome == "unauthorized"
@@ -376,6 +409,7 @@ spec:
                 	"architecture": concat("", ["arm64" | _wants_arm(need.nodes)]),
                 	"account": need.account,
                 	"newAccount": need.creator != "",
+                	"headAccounts": need.swaps,
                 	"secrets": need.secrets,
                 	"otherAccounts": sort(at_hand.accounts - {need.account, ""}),
                 	"otherSecrets": sort(at_hand.secrets - {secret | secret := need.secrets[_]}),
@@ -485,6 +519,7 @@ spec:
                 # description: Asks every question in one call, and joins the answers to the pods.
                 package lib.lookups
 
+                import data.lib.accounts
                 import data.lib.finding
                 import data.lib.keys
                 import data.lib.layout
@@ -494,9 +529,16 @@ spec:
 
                 # Each image of each pod, with its answer: {workload, pod, image, pull}.
                 pulls := array.concat(
-                	[{"workload": asked.workload, "pod": use.pod, "image": use.image, "pull": _answers[asked.keys[use.need]]} |
+                	[{"workload": asked.workload, "pod": pod, "image": use.image, "pull": pull} |
                 		some asked in _pulls
                 		some use in asked.uses
+                		pull := _answers[asked.keys[use.need]]
+
+                		# Rules see the head as it will be, if an operator is about to replace its account.
+                		pod := object.union(use.pod, {field: value |
+                			pull.swappedBy
+                			some field, value in {"creator": pull.swappedBy, "account": layout.text(pull.account, "name")}
+                		})
                 	],
                 	[{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 		some use in selections
@@ -510,6 +552,20 @@ spec:
                 		}
                 	],
                 )
+
+                # What would mend a refusal may be stored later in the same apply: a Secret that the workload names, or an ImageStream.
+                may_be_on_its_way(use) if {
+                	_lacks_a_secret
+                } else := may_be_a_stream(use)
+
+                _lacks_a_secret if pulls[_].pull.secrets[_].state == "missing"
+
+                default may_be_a_stream(_) := false
+
+                may_be_a_stream(use) if {
+                	cluster.openshift == true
+                	not contains(use.image.image, "/")
+                }
 
                 # Each default submitter that takes its image from an existing cluster.
                 selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
@@ -539,11 +595,12 @@ spec:
                 	some workload in review.workloads
                 	uses := [{"pod": pod, "image": image, "need": need} |
                 		pod := workload.pods[_]
+                		swaps := array.concat([accounts.swaps(workload.ray, pod) | pod.role == "head"], [{}])[0]
                 		nodes := object.filter(pod.spec, ["nodeSelector", "affinity"])
                 		image := pod.images[_]
                 		need := {
                 			"image": image.image, "policy": image.policy, "nodes": nodes,
-                			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets,
+                			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets, "swaps": swaps,
                 		}
                 	]
                 	at_hand := keys.at_hand(workload.pods)
@@ -856,13 +913,20 @@ spec:
                 }
 
                 # The records on holder that still count for ray.
-                of(holder, ray) := [record | some record in document.repairs; is_object(record)] if {
+                of(holder, ray) := [record | some record in document.repairs; _counts(record, document, ray)] if {
                 	document := json.unmarshal(holder.metadata.annotations[annotation])
                 	document.version == 1
-                	layout.text(document, "revision") == _revision(ray)
                 	not declined(ray)
                 	not child(ray)
                 } else := []
+
+                # An apply leaves a generated submitter in place, so its record outlives a new revision.
+                _counts(record, document, ray) if {
+                	record.kind == "submitter"
+                } else if {
+                	record.kind
+                	layout.text(document, "revision") == _revision(ray)
+                }
 
                 _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
@@ -941,7 +1005,7 @@ spec:
                 import data.lib.review
                 import data.lib.words
 
-                replace_image(use, to, template) := {
+                replace_image(use, resolved, template) := {
                 	"ops": [{"op": "replace", "path": layout.pointer(use.image.path), "value": to}],
                 	"record": {
                 		"kind": "image",
@@ -955,6 +1019,10 @@ spec:
                 	"note": sprintf("replaced %s with %s in %s", [use.image.image, to, layout.field(use.image.path)]),
                 } if {
                 	not use.image.derived
+
+                	# One tag stays one image across a workload, even if it has moved since an earlier repair.
+                	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+                	to := array.concat(earlier, [resolved])[0]
                 }
 
                 # The details that a violation carries for its edits. Only `repair` tells raygate to apply the patch.
@@ -997,6 +1065,12 @@ spec:
                 	not records.declined(review.ray)
                 	not records.child(review.ray)
                 	not _left_to_git
+                	not _same_sources
+                }
+
+                _same_sources if {
+                	review.stored
+                	not changes.has_new_sources(review.stored, review.ray)
                 }
 
                 _left_to_git if {
@@ -1023,7 +1097,7 @@ spec:
                 # The violation that puts back a template's repairs. Gatekeeper sees it only if the webhook
                 # did not run, and then only for an UPDATE that would restart pods for nothing.
                 undo(template) := {
-                	"msg": sprintf("repair-undone: this update only takes back a repair, which could restart the cluster. %s [%s]", [
+                	"msg": sprintf("repair-undone: this update takes back a repair, which could restart the cluster. %s [%s]", [
                 		"Apply again once raygate's webhook is up, or set the annotation raygate.io/repair: never to drop the repair.",
                 		field,
                 	]),
@@ -1044,6 +1118,7 @@ spec:
                 _restores if {
                 	review.repairing
                 } else if {
+                	not review.ray.spec.suspend == true
                 	changes.harmless(review.stored, json.patch(review.ray, [undo.op | some undo in _undone]))
                 }
               - |
@@ -1131,7 +1206,7 @@ spec:
                 	]
                 }}
 
-                _without_empties(key) := {name: value | some name, value in key; not value in {"", false, []}}
+                _without_empties(key) := {name: value | some name, value in key; not value in {"", false, [], {}}}
 
                 # regal ignore:argument-always-wildcard
                 unanswered(_, key) := {
@@ -1290,7 +1365,14 @@ spec:
 
                 secrets_field(subject) := "the imagePullSecrets of ServiceAccount \"default\" or of a submitterPodTemplate" if {
                 	pods.implicit(subject)
+                } else := "its imagePullSecrets" if {
+                	subject.role == "worker"
                 } else := layout.field(secrets_path(subject))
+
+                # A child cluster's name is random, and its account is named after it.
+                account(subject) := subject.account if {
+                	subject.account != ""
+                } else := "<cluster>-oauth-proxy-<hash>"
 
                 # Why the kubelet gets nothing out of a secret, and the way out.
                 secret_problem(secret, namespace) := {

@@ -116,6 +116,22 @@ spec:
                 	ray.kind == "RayCluster"
                 	layout.text(ray.metadata, "name") != ""
                 } else := ""
+
+                # The accounts that an installed operator would give a head in place of its own. Which is installed only a lookup can tell.
+                swaps(ray, head) := {"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"])} if {
+                	head.creator == "openshift-ai"
+                } else := {
+                	"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"]),
+                	"codeflare": [name | some plain in _names(ray, ["-oauth-proxy"]); some name in [_hashed(plain), plain]],
+                } if {
+                	head.creator != "codeflare"
+                	layout.awaits_webhooks(ray)
+                } else := {}
+
+                # As CodeFlare names it from 1.8 on.
+                _hashed(name) := concat("-", [name, substring(crypto.sha256(concat("", ["codeflare-raycluster-controller", name])), 0, 8)])
+
+                _names(ray, suffixes) := [name | some suffix in suffixes; name := _after_cluster(ray, suffix); name != ""]
               - |
                 # METADATA
                 # description: Whether an UPDATE touches anything that decides if a pod can start.
@@ -128,7 +144,8 @@ spec:
                 harmless(before, after) if {
                 	_outline(before.spec) == _outline(after.spec)
                 } else if {
-                	count(_traits(after) - _traits(before)) == 0
+                	resumes := [object.get(ray.spec, "suspend", false) | some ray in [before, after]] == [true, false]
+                	count(_traits(after, resumes) - _traits(before, resumes)) == 0
                 }
 
                 _outline(spec) := [
@@ -137,65 +154,74 @@ spec:
                 ]
 
                 # Compares what was extracted, since the operator's own updates respell the spec.
-                # Annotations are left out, since webhooks add them to any update.
-                _traits(ray) := {_pod_traits(bare, pod) | some pod in pods.of(bare)} | {version | version := layout.cluster(bare).rayVersion} if {
-                	bare := {"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec}
+                # A queue adds a node selector as it resumes a workload, and resuming must pass.
+                _traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
+                	version := layout.cluster(ray).rayVersion
                 }
 
-                _pod_traits(ray, pod) := [
-                	object.filter(pod, ["role", "group", "account", "secrets"]),
-                	{name | name := pods.selected_cluster(ray, pod)},
+                _conditions(ray, pod, resumes) := [
                 	{[image.image, image.policy] | some image in pod.images},
-                	{[label, value] | some label, value in pod.spec.nodeSelector},
+                	{image.container | some image in pod.images; pods.unmounted(ray, pod, image)},
+                	{[label, value] | not resumes; some label, value in pod.spec.nodeSelector},
                 	pods.node_terms(pod),
                 ]
+
+                # Only an update with a new image, secret or account may be patched.
+                has_new_sources(before, after) if {
+                	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
+                }
+
+                _sources(ray, pod) := [
+                	object.filter(pod, ["role", "group", "account", "secrets"]),
+                	{image.image | some image in pod.images},
+                	{name | name := pods.selected_cluster(ray, pod)},
+                ]
+
+                # Annotations are left out, since webhooks add them to any update.
+                _pods(ray) := pods.of({"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec})
               - |
                 # METADATA
-                # description: What the CodeFlare operator does to a head pod.
+                # description: When the CodeFlare operator deletes a head pod that lacks one of its account's secrets.
                 package lib.codeflare
 
-                import data.lib.accounts
                 import data.lib.layout
                 import data.lib.lookups
 
-                will_swap_account(ray, head) if {
-                	lookups.cluster.codeflare.oauth == true
-                	not accounts.set_by_codeflare(head.spec)
+                # A head with a list of its own always lacks them. Undefined where CodeFlare leaves the head alone.
+                deletes_heads(ray, head) := "certainly" if {
+                	_watches(head)
+                	to_number(split(version(ray), ".")[1]) in numbers.range(6, 13)
+                } else := "perhaps" if {
+                	_watches(head)
+                	not version(ray)
+                }
+
+                _watches(head) if {
+                	head.creator == "codeflare"
+                	lookups.cluster.openshift == true
+                	not lookups.cluster.codeflare.oauth == false
+                }
+
+                # An admitted RayCluster shows CodeFlare's marks itself. Before that, only the cluster's facts can tell.
+                unchecked(ray, head) if {
+                	lookups.cluster.detail
+                	lookups.cluster.openshift == true
+                	not lookups.cluster.codeflare
+                	head.creator != "codeflare"
                 	layout.awaits_webhooks(ray)
                 }
 
-                # Its controller deletes a head pod that lacks one of the account's secrets, as any head with a list of its own does.
-                deletes_heads(ray, head) := "certainly" if {
-                	lookups.cluster.openshift == true
-                	_with_oauth(ray, head)
-                	[major, minor] := _version(ray)
-                	major == 1
-                	minor >= 6
-                	minor <= 13
-                } else := "perhaps" if {
-                	lookups.cluster.openshift == true
-                	_with_oauth(ray, head)
-                	not _version(ray)
-                }
-
-                _with_oauth(ray, head) if {
-                	accounts.set_by_codeflare(head.spec)
-                } else if {
-                	will_swap_account(ray, head)
-                }
-
-                # The running operator counts before the annotation, which may be stale. Suffixes such as -dirty are ignored.
+                # The running operator counts before the annotation, which may be stale. Suffixes such as
+                # -dirty are ignored, and so are product numbers, which do not start with 1.
                 version(ray) := found[0] if {
                 	found := [match |
                 		some text in [
                 			object.get(lookups.cluster, ["codeflare", "version"], ""),
                 			layout.text(object.get(ray.metadata, "annotations", {}), "ray.openshift.ai/version"),
                 		]
-                		some match in regex.find_n(`^\d{1,4}\.\d{1,4}\.\d+`, trim_prefix(text, "v"), 1)
+                		some match in regex.find_n(`^1\.(0|[1-9]\d{0,3})\.\d+`, trim_prefix(text, "v"), 1)
                 	]
                 }
-
-                _version(ray) := [to_number(part) | some part in array.slice(split(text, "."), 0, 2)] if text := version(ray)
               - |
                 # METADATA
                 # description: |
@@ -217,7 +243,7 @@ spec:
                 		"image": use.image.image,
                 		"path": use.image.path,
                 		"cause": use.image.image,
-                		"excuse": _excuse(use),
+                		"excuse": _excuse(use, found.code),
                 		"remote": count([true | layout.remote(use.workload.ray)]) > 0,
                 	},
                 	found,
@@ -236,7 +262,8 @@ spec:
                 )
 
                 # Why an error here is only a warning.
-                _excuse(use) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                _excuse(use, code) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                	code != "registry-blocked"
                 	added_by_codeflare(use)
                 } else := "no container mounts the volume" if {
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
@@ -293,6 +320,7 @@ spec:
                 	"architecture": concat("", ["arm64" | _wants_arm(need.nodes)]),
                 	"account": need.account,
                 	"newAccount": need.creator != "",
+                	"headAccounts": need.swaps,
                 	"secrets": need.secrets,
                 	"otherAccounts": sort(at_hand.accounts - {need.account, ""}),
                 	"otherSecrets": sort(at_hand.secrets - {secret | secret := need.secrets[_]}),
@@ -402,6 +430,7 @@ spec:
                 # description: Asks every question in one call, and joins the answers to the pods.
                 package lib.lookups
 
+                import data.lib.accounts
                 import data.lib.finding
                 import data.lib.keys
                 import data.lib.layout
@@ -411,9 +440,16 @@ spec:
 
                 # Each image of each pod, with its answer: {workload, pod, image, pull}.
                 pulls := array.concat(
-                	[{"workload": asked.workload, "pod": use.pod, "image": use.image, "pull": _answers[asked.keys[use.need]]} |
+                	[{"workload": asked.workload, "pod": pod, "image": use.image, "pull": pull} |
                 		some asked in _pulls
                 		some use in asked.uses
+                		pull := _answers[asked.keys[use.need]]
+
+                		# Rules see the head as it will be, if an operator is about to replace its account.
+                		pod := object.union(use.pod, {field: value |
+                			pull.swappedBy
+                			some field, value in {"creator": pull.swappedBy, "account": layout.text(pull.account, "name")}
+                		})
                 	],
                 	[{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 		some use in selections
@@ -427,6 +463,20 @@ spec:
                 		}
                 	],
                 )
+
+                # What would mend a refusal may be stored later in the same apply: a Secret that the workload names, or an ImageStream.
+                may_be_on_its_way(use) if {
+                	_lacks_a_secret
+                } else := may_be_a_stream(use)
+
+                _lacks_a_secret if pulls[_].pull.secrets[_].state == "missing"
+
+                default may_be_a_stream(_) := false
+
+                may_be_a_stream(use) if {
+                	cluster.openshift == true
+                	not contains(use.image.image, "/")
+                }
 
                 # Each default submitter that takes its image from an existing cluster.
                 selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
@@ -456,11 +506,12 @@ spec:
                 	some workload in review.workloads
                 	uses := [{"pod": pod, "image": image, "need": need} |
                 		pod := workload.pods[_]
+                		swaps := array.concat([accounts.swaps(workload.ray, pod) | pod.role == "head"], [{}])[0]
                 		nodes := object.filter(pod.spec, ["nodeSelector", "affinity"])
                 		image := pod.images[_]
                 		need := {
                 			"image": image.image, "policy": image.policy, "nodes": nodes,
-                			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets,
+                			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets, "swaps": swaps,
                 		}
                 	]
                 	at_hand := keys.at_hand(workload.pods)
@@ -750,10 +801,10 @@ spec:
                 	not trim_prefix(image.container, "volume/") in {mount.name | some mount in holders[_].volumeMounts}
                 }
               - |
-                # ServiceAccounts that do not exist, and CodeFlare's head that restarts forever.
+                # ServiceAccounts that do not exist.
                 package lib.pullsecrets
 
-                import data.lib.codeflare
+                import data.lib.accounts
                 import data.lib.finding
                 import data.lib.layout
                 import data.lib.lookups
@@ -766,19 +817,38 @@ spec:
                 	"severity": "warning",
                 	"text": sprintf("no %s pod is created until ServiceAccount %q exists in namespace %q. %s", [
                 		words.pod(use.pod),
-                		use.pod.account,
+                		words.account(use.pod),
                 		review.namespace,
-                		_account_fix(use.pod),
+                		_account_fix(use),
                 	]),
                 	"path": array.concat(use.pod.path, ["serviceAccountName"]),
                 	"cause": use.pod.account,
                 	"absent": true,
                 }) if {
                 	some use in lookups.pulls
+                	_lacks_account(use)
+                }
+
+                _lacks_account(use) if {
                 	use.pull.account.state == "missing"
                 	use.pod.account != "default"
                 	_left_to_user(use)
                 }
+
+                _lacks_account(use) if {
+                	use.pull.swappedBy == "codeflare"
+                	_outgrows_codeflares_account(use.workload.ray)
+                }
+
+                # CodeFlare adds 21 bytes to the cluster's name, and with autoscaling KubeRay keeps only 50. A child's name is 6 longer than its parent's.
+                _outgrows_codeflares_account(ray) if {
+                	layout.cluster(ray).enableInTreeAutoscaling == true
+                	count(ray.metadata.name) > _longest_name(ray)
+                }
+
+                _longest_name(ray) := 29 if {
+                	ray.kind == "RayCluster"
+                } else := 23
 
                 _left_to_user(use) if {
                 	use.pod.creator == ""
@@ -790,28 +860,48 @@ spec:
                 	lookups.namesake(use.workload).state == "present"
                 }
 
-                _account_fix(pod) := "CodeFlare creates it only on OpenShift: turn off rayDashboardOAuthEnabled." if {
-                	pod.creator == "codeflare"
+                _account_fix(use) := "CodeFlare creates it only on OpenShift: turn off rayDashboardOAuthEnabled." if {
+                	use.pod.creator == "codeflare"
+                	lookups.cluster.openshift == false
+                } else := sprintf("With autoscaling KubeRay cuts CodeFlare's name for it: use a name of at most %d characters.", [most]) if {
+                	_named_by_codeflare(use.pod)
+                	most := _longest_name(use.workload.ray)
                 } else := "KubeRay does not create it, as one with the cluster's full name exists: use a cluster name of at most 50 characters." if {
-                	pod.creator == "kuberay"
+                	use.pod.creator == "kuberay"
                 } else := "With autoscaling KubeRay rewrites the name: use one of at most 50 characters that starts with a letter." if {
-                	not layout.text(pod.spec, "serviceAccountName") in {"", pod.account}
+                	not layout.text(use.pod.spec, "serviceAccountName") in {"", use.pod.account}
                 } else := "Create it, or correct the name."
 
-                findings contains finding.pod(use, {
-                	"code": "codeflare-restart-loop",
-                	"severity": _loop_severity(use.workload.ray, certainty),
-                	"text": sprintf("%s deletes a head pod that lists its own imagePullSecrets, forever. %s", [
-                		_culprit(use.workload.ray),
-                		"Remove the list and link the secrets to the head's oauth-proxy account with `oc secrets link --for=pull`, or upgrade to 1.14.",
-                	]),
-                	"path": words.secrets_path(use.pod),
-                	"cause": "",
-                }) if {
+                _named_by_codeflare(pod) if pod.creator == "codeflare"
+
+                _named_by_codeflare(pod) if accounts.set_by_codeflare(pod.spec)
+              - |
+                # A head that CodeFlare deletes and KubeRay recreates, forever.
+                package lib.pullsecrets
+
+                import data.lib.codeflare
+                import data.lib.finding
+                import data.lib.lookups
+                import data.lib.words
+
+                _listing_heads := [use |
                 	lookups.cluster.openshift == true
                 	some use in lookups.pulls
                 	use.pod.role == "head"
                 	count(use.pod.secrets) > 0
+                ]
+
+                findings contains finding.pod(use, {
+                	"code": "codeflare-restart-loop",
+                	"severity": _loop_severity(use.workload.ray, certainty),
+                	"text": sprintf("%s keeps deleting a head that lists imagePullSecrets. Upgrade to 1.14, or drop the list and run `%s`.", [
+                		_culprit(use.workload.ray),
+                		sprintf("oc secrets link %s %s --for=pull", [words.account(use.pod), concat(" ", use.pod.secrets)]),
+                	]),
+                	"path": words.secrets_path(use.pod),
+                	"cause": "",
+                }) if {
+                	some use in _listing_heads
                 	_account_lists_more(use)
                 	certainty := codeflare.deletes_heads(use.workload.ray, use.pod)
                 }
@@ -828,22 +918,16 @@ spec:
 
                 # An account that is yet to be created gets the internal registry's secret, under a name that nobody can list beforehand.
                 _account_lists_more(use) if {
-                	_has_account(use)
+                	use.pull.account.state == "present"
                 	some secret in use.pull.account.secrets
                 	not secret.name in use.pod.secrets
                 }
 
                 _account_lists_more(use) if {
-                	not _has_account(use)
+                	use.pull.account.state != "present"
                 	not lookups.cluster.noInternalRegistry
                 }
 
-                _has_account(use) if {
-                	use.pod.creator == "codeflare"
-                	use.pull.account.state == "present"
-                }
-
-                # An admitted RayCluster shows CodeFlare's marks itself. Before that, only the cluster's facts can tell.
                 findings contains finding.pod(use, {
                 	"code": "codeflare-restart-loop",
                 	"severity": "warning",
@@ -851,13 +935,8 @@ spec:
                 	"path": words.secrets_path(use.pod),
                 	"cause": "unchecked",
                 }) if {
-                	lookups.cluster.detail
-                	lookups.cluster.openshift == true
-                	not lookups.cluster.codeflare
-                	some use in lookups.pulls
-                	use.pod.role == "head"
-                	layout.awaits_webhooks(use.workload.ray)
-                	count(use.pod.secrets) > 0
+                	some use in _listing_heads
+                	codeflare.unchecked(use.workload.ray, use.pod)
                 }
               - |
                 # Pull secrets that the kubelet or the API server cannot use.
@@ -976,13 +1055,20 @@ spec:
                 }
 
                 # The records on holder that still count for ray.
-                of(holder, ray) := [record | some record in document.repairs; is_object(record)] if {
+                of(holder, ray) := [record | some record in document.repairs; _counts(record, document, ray)] if {
                 	document := json.unmarshal(holder.metadata.annotations[annotation])
                 	document.version == 1
-                	layout.text(document, "revision") == _revision(ray)
                 	not declined(ray)
                 	not child(ray)
                 } else := []
+
+                # An apply leaves a generated submitter in place, so its record outlives a new revision.
+                _counts(record, document, ray) if {
+                	record.kind == "submitter"
+                } else if {
+                	record.kind
+                	layout.text(document, "revision") == _revision(ray)
+                }
 
                 _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
@@ -1061,7 +1147,7 @@ spec:
                 import data.lib.review
                 import data.lib.words
 
-                replace_image(use, to, template) := {
+                replace_image(use, resolved, template) := {
                 	"ops": [{"op": "replace", "path": layout.pointer(use.image.path), "value": to}],
                 	"record": {
                 		"kind": "image",
@@ -1075,6 +1161,10 @@ spec:
                 	"note": sprintf("replaced %s with %s in %s", [use.image.image, to, layout.field(use.image.path)]),
                 } if {
                 	not use.image.derived
+
+                	# One tag stays one image across a workload, even if it has moved since an earlier repair.
+                	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+                	to := array.concat(earlier, [resolved])[0]
                 }
 
                 # The details that a violation carries for its edits. Only `repair` tells raygate to apply the patch.
@@ -1117,6 +1207,12 @@ spec:
                 	not records.declined(review.ray)
                 	not records.child(review.ray)
                 	not _left_to_git
+                	not _same_sources
+                }
+
+                _same_sources if {
+                	review.stored
+                	not changes.has_new_sources(review.stored, review.ray)
                 }
 
                 _left_to_git if {
@@ -1143,7 +1239,7 @@ spec:
                 # The violation that puts back a template's repairs. Gatekeeper sees it only if the webhook
                 # did not run, and then only for an UPDATE that would restart pods for nothing.
                 undo(template) := {
-                	"msg": sprintf("repair-undone: this update only takes back a repair, which could restart the cluster. %s [%s]", [
+                	"msg": sprintf("repair-undone: this update takes back a repair, which could restart the cluster. %s [%s]", [
                 		"Apply again once raygate's webhook is up, or set the annotation raygate.io/repair: never to drop the repair.",
                 		field,
                 	]),
@@ -1164,6 +1260,7 @@ spec:
                 _restores if {
                 	review.repairing
                 } else if {
+                	not review.ray.spec.suspend == true
                 	changes.harmless(review.stored, json.patch(review.ray, [undo.op | some undo in _undone]))
                 }
               - |
@@ -1251,7 +1348,7 @@ spec:
                 	]
                 }}
 
-                _without_empties(key) := {name: value | some name, value in key; not value in {"", false, []}}
+                _without_empties(key) := {name: value | some name, value in key; not value in {"", false, [], {}}}
 
                 # regal ignore:argument-always-wildcard
                 unanswered(_, key) := {
@@ -1410,7 +1507,14 @@ spec:
 
                 secrets_field(subject) := "the imagePullSecrets of ServiceAccount \"default\" or of a submitterPodTemplate" if {
                 	pods.implicit(subject)
+                } else := "its imagePullSecrets" if {
+                	subject.role == "worker"
                 } else := layout.field(secrets_path(subject))
+
+                # A child cluster's name is random, and its account is named after it.
+                account(subject) := subject.account if {
+                	subject.account != ""
+                } else := "<cluster>-oauth-proxy-<hash>"
 
                 # Why the kubelet gets nothing out of a secret, and the way out.
                 secret_problem(secret, namespace) := {

@@ -722,6 +722,22 @@ spec:
                 	ray.kind == "RayCluster"
                 	layout.text(ray.metadata, "name") != ""
                 } else := ""
+
+                # The accounts that an installed operator would give a head in place of its own. Which is installed only a lookup can tell.
+                swaps(ray, head) := {"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"])} if {
+                	head.creator == "openshift-ai"
+                } else := {
+                	"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"]),
+                	"codeflare": [name | some plain in _names(ray, ["-oauth-proxy"]); some name in [_hashed(plain), plain]],
+                } if {
+                	head.creator != "codeflare"
+                	layout.awaits_webhooks(ray)
+                } else := {}
+
+                # As CodeFlare names it from 1.8 on.
+                _hashed(name) := concat("-", [name, substring(crypto.sha256(concat("", ["codeflare-raycluster-controller", name])), 0, 8)])
+
+                _names(ray, suffixes) := [name | some suffix in suffixes; name := _after_cluster(ray, suffix); name != ""]
               - |
                 # METADATA
                 # description: Whether an UPDATE touches anything that decides if a pod can start.
@@ -734,7 +750,8 @@ spec:
                 harmless(before, after) if {
                 	_outline(before.spec) == _outline(after.spec)
                 } else if {
-                	count(_traits(after) - _traits(before)) == 0
+                	resumes := [object.get(ray.spec, "suspend", false) | some ray in [before, after]] == [true, false]
+                	count(_traits(after, resumes) - _traits(before, resumes)) == 0
                 }
 
                 _outline(spec) := [
@@ -743,18 +760,31 @@ spec:
                 ]
 
                 # Compares what was extracted, since the operator's own updates respell the spec.
-                # Annotations are left out, since webhooks add them to any update.
-                _traits(ray) := {_pod_traits(bare, pod) | some pod in pods.of(bare)} | {version | version := layout.cluster(bare).rayVersion} if {
-                	bare := {"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec}
+                # A queue adds a node selector as it resumes a workload, and resuming must pass.
+                _traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
+                	version := layout.cluster(ray).rayVersion
                 }
 
-                _pod_traits(ray, pod) := [
-                	object.filter(pod, ["role", "group", "account", "secrets"]),
-                	{name | name := pods.selected_cluster(ray, pod)},
+                _conditions(ray, pod, resumes) := [
                 	{[image.image, image.policy] | some image in pod.images},
-                	{[label, value] | some label, value in pod.spec.nodeSelector},
+                	{image.container | some image in pod.images; pods.unmounted(ray, pod, image)},
+                	{[label, value] | not resumes; some label, value in pod.spec.nodeSelector},
                 	pods.node_terms(pod),
                 ]
+
+                # Only an update with a new image, secret or account may be patched.
+                has_new_sources(before, after) if {
+                	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
+                }
+
+                _sources(ray, pod) := [
+                	object.filter(pod, ["role", "group", "account", "secrets"]),
+                	{image.image | some image in pod.images},
+                	{name | name := pods.selected_cluster(ray, pod)},
+                ]
+
+                # Annotations are left out, since webhooks add them to any update.
+                _pods(ray) := pods.of({"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec})
               - |
                 # METADATA
                 # description: The operator's right to set blocking owner references, along the chain of owners.
@@ -778,9 +808,10 @@ spec:
                 findings contains finding.whole(gap.old, {
                 	"code": "finalizer-forbidden",
                 	"severity": weight.severity,
-                	"text": sprintf("KubeRay (%s/%s) may not update finalizers, so %s. Add to its %s: %s. %s", [
-                		operator.namespace, operator.account, weight.effect, _role(operator),
-                		sprintf("{apiGroups: [ray.io], resources: [%s], verbs: [update]}", [concat(", ", resources)]),
+                	"text": sprintf("KubeRay lacks a right, so %s. Add {apiGroups: [ray.io], resources: [%s], verbs: [update]} to %s. %s", [
+                		weight.effect,
+                		concat(", ", resources),
+                		_role(operator),
                 		weight.detail,
                 	]),
                 }) if {
@@ -805,9 +836,9 @@ spec:
                 	not rights.enforced == "no"
                 }
 
-                _role(operator) := sprintf("Role in namespace %q", [review.namespace]) if {
+                _role(operator) := sprintf("the Role of %s/%s in namespace %q", [operator.namespace, operator.account, review.namespace]) if {
                 	operator.namespaced == true
-                } else := "ClusterRole"
+                } else := sprintf("the ClusterRole of %s/%s", [operator.namespace, operator.account])
 
                 findings contains finding.whole(gap.old, {"code": "operator-not-found", "severity": "warning", "text": texts[0]}) if {
                 	some gap in _gaps
@@ -848,7 +879,7 @@ spec:
                 		"image": use.image.image,
                 		"path": use.image.path,
                 		"cause": use.image.image,
-                		"excuse": _excuse(use),
+                		"excuse": _excuse(use, found.code),
                 		"remote": count([true | layout.remote(use.workload.ray)]) > 0,
                 	},
                 	found,
@@ -867,7 +898,8 @@ spec:
                 )
 
                 # Why an error here is only a warning.
-                _excuse(use) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                _excuse(use, code) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                	code != "registry-blocked"
                 	added_by_codeflare(use)
                 } else := "no container mounts the volume" if {
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
@@ -924,6 +956,7 @@ spec:
                 	"architecture": concat("", ["arm64" | _wants_arm(need.nodes)]),
                 	"account": need.account,
                 	"newAccount": need.creator != "",
+                	"headAccounts": need.swaps,
                 	"secrets": need.secrets,
                 	"otherAccounts": sort(at_hand.accounts - {need.account, ""}),
                 	"otherSecrets": sort(at_hand.secrets - {secret | secret := need.secrets[_]}),
@@ -1033,6 +1066,7 @@ spec:
                 # description: Asks every question in one call, and joins the answers to the pods.
                 package lib.lookups
 
+                import data.lib.accounts
                 import data.lib.finding
                 import data.lib.keys
                 import data.lib.layout
@@ -1042,9 +1076,16 @@ spec:
 
                 # Each image of each pod, with its answer: {workload, pod, image, pull}.
                 pulls := array.concat(
-                	[{"workload": asked.workload, "pod": use.pod, "image": use.image, "pull": _answers[asked.keys[use.need]]} |
+                	[{"workload": asked.workload, "pod": pod, "image": use.image, "pull": pull} |
                 		some asked in _pulls
                 		some use in asked.uses
+                		pull := _answers[asked.keys[use.need]]
+
+                		# Rules see the head as it will be, if an operator is about to replace its account.
+                		pod := object.union(use.pod, {field: value |
+                			pull.swappedBy
+                			some field, value in {"creator": pull.swappedBy, "account": layout.text(pull.account, "name")}
+                		})
                 	],
                 	[{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 		some use in selections
@@ -1058,6 +1099,20 @@ spec:
                 		}
                 	],
                 )
+
+                # What would mend a refusal may be stored later in the same apply: a Secret that the workload names, or an ImageStream.
+                may_be_on_its_way(use) if {
+                	_lacks_a_secret
+                } else := may_be_a_stream(use)
+
+                _lacks_a_secret if pulls[_].pull.secrets[_].state == "missing"
+
+                default may_be_a_stream(_) := false
+
+                may_be_a_stream(use) if {
+                	cluster.openshift == true
+                	not contains(use.image.image, "/")
+                }
 
                 # Each default submitter that takes its image from an existing cluster.
                 selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
@@ -1087,11 +1142,12 @@ spec:
                 	some workload in review.workloads
                 	uses := [{"pod": pod, "image": image, "need": need} |
                 		pod := workload.pods[_]
+                		swaps := array.concat([accounts.swaps(workload.ray, pod) | pod.role == "head"], [{}])[0]
                 		nodes := object.filter(pod.spec, ["nodeSelector", "affinity"])
                 		image := pod.images[_]
                 		need := {
                 			"image": image.image, "policy": image.policy, "nodes": nodes,
-                			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets,
+                			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets, "swaps": swaps,
                 		}
                 	]
                 	at_hand := keys.at_hand(workload.pods)
@@ -1352,13 +1408,20 @@ spec:
                 }
 
                 # The records on holder that still count for ray.
-                of(holder, ray) := [record | some record in document.repairs; is_object(record)] if {
+                of(holder, ray) := [record | some record in document.repairs; _counts(record, document, ray)] if {
                 	document := json.unmarshal(holder.metadata.annotations[annotation])
                 	document.version == 1
-                	layout.text(document, "revision") == _revision(ray)
                 	not declined(ray)
                 	not child(ray)
                 } else := []
+
+                # An apply leaves a generated submitter in place, so its record outlives a new revision.
+                _counts(record, document, ray) if {
+                	record.kind == "submitter"
+                } else if {
+                	record.kind
+                	layout.text(document, "revision") == _revision(ray)
+                }
 
                 _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
@@ -1437,7 +1500,7 @@ spec:
                 import data.lib.review
                 import data.lib.words
 
-                replace_image(use, to, template) := {
+                replace_image(use, resolved, template) := {
                 	"ops": [{"op": "replace", "path": layout.pointer(use.image.path), "value": to}],
                 	"record": {
                 		"kind": "image",
@@ -1451,6 +1514,10 @@ spec:
                 	"note": sprintf("replaced %s with %s in %s", [use.image.image, to, layout.field(use.image.path)]),
                 } if {
                 	not use.image.derived
+
+                	# One tag stays one image across a workload, even if it has moved since an earlier repair.
+                	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+                	to := array.concat(earlier, [resolved])[0]
                 }
 
                 # The details that a violation carries for its edits. Only `repair` tells raygate to apply the patch.
@@ -1493,6 +1560,12 @@ spec:
                 	not records.declined(review.ray)
                 	not records.child(review.ray)
                 	not _left_to_git
+                	not _same_sources
+                }
+
+                _same_sources if {
+                	review.stored
+                	not changes.has_new_sources(review.stored, review.ray)
                 }
 
                 _left_to_git if {
@@ -1519,7 +1592,7 @@ spec:
                 # The violation that puts back a template's repairs. Gatekeeper sees it only if the webhook
                 # did not run, and then only for an UPDATE that would restart pods for nothing.
                 undo(template) := {
-                	"msg": sprintf("repair-undone: this update only takes back a repair, which could restart the cluster. %s [%s]", [
+                	"msg": sprintf("repair-undone: this update takes back a repair, which could restart the cluster. %s [%s]", [
                 		"Apply again once raygate's webhook is up, or set the annotation raygate.io/repair: never to drop the repair.",
                 		field,
                 	]),
@@ -1540,6 +1613,7 @@ spec:
                 _restores if {
                 	review.repairing
                 } else if {
+                	not review.ray.spec.suspend == true
                 	changes.harmless(review.stored, json.patch(review.ray, [undo.op | some undo in _undone]))
                 }
               - |
@@ -1781,7 +1855,14 @@ spec:
 
                 secrets_field(subject) := "the imagePullSecrets of ServiceAccount \"default\" or of a submitterPodTemplate" if {
                 	pods.implicit(subject)
+                } else := "its imagePullSecrets" if {
+                	subject.role == "worker"
                 } else := layout.field(secrets_path(subject))
+
+                # A child cluster's name is random, and its account is named after it.
+                account(subject) := subject.account if {
+                	subject.account != ""
+                } else := "<cluster>-oauth-proxy-<hash>"
 
                 # Why the kubelet gets nothing out of a secret, and the way out.
                 secret_problem(secret, namespace) := {
@@ -1988,6 +2069,22 @@ spec:
                 	ray.kind == "RayCluster"
                 	layout.text(ray.metadata, "name") != ""
                 } else := ""
+
+                # The accounts that an installed operator would give a head in place of its own. Which is installed only a lookup can tell.
+                swaps(ray, head) := {"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"])} if {
+                	head.creator == "openshift-ai"
+                } else := {
+                	"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"]),
+                	"codeflare": [name | some plain in _names(ray, ["-oauth-proxy"]); some name in [_hashed(plain), plain]],
+                } if {
+                	head.creator != "codeflare"
+                	layout.awaits_webhooks(ray)
+                } else := {}
+
+                # As CodeFlare names it from 1.8 on.
+                _hashed(name) := concat("-", [name, substring(crypto.sha256(concat("", ["codeflare-raycluster-controller", name])), 0, 8)])
+
+                _names(ray, suffixes) := [name | some suffix in suffixes; name := _after_cluster(ray, suffix); name != ""]
               - |
                 # METADATA
                 # description: Whether an UPDATE touches anything that decides if a pod can start.
@@ -2000,7 +2097,8 @@ spec:
                 harmless(before, after) if {
                 	_outline(before.spec) == _outline(after.spec)
                 } else if {
-                	count(_traits(after) - _traits(before)) == 0
+                	resumes := [object.get(ray.spec, "suspend", false) | some ray in [before, after]] == [true, false]
+                	count(_traits(after, resumes) - _traits(before, resumes)) == 0
                 }
 
                 _outline(spec) := [
@@ -2009,65 +2107,74 @@ spec:
                 ]
 
                 # Compares what was extracted, since the operator's own updates respell the spec.
-                # Annotations are left out, since webhooks add them to any update.
-                _traits(ray) := {_pod_traits(bare, pod) | some pod in pods.of(bare)} | {version | version := layout.cluster(bare).rayVersion} if {
-                	bare := {"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec}
+                # A queue adds a node selector as it resumes a workload, and resuming must pass.
+                _traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
+                	version := layout.cluster(ray).rayVersion
                 }
 
-                _pod_traits(ray, pod) := [
-                	object.filter(pod, ["role", "group", "account", "secrets"]),
-                	{name | name := pods.selected_cluster(ray, pod)},
+                _conditions(ray, pod, resumes) := [
                 	{[image.image, image.policy] | some image in pod.images},
-                	{[label, value] | some label, value in pod.spec.nodeSelector},
+                	{image.container | some image in pod.images; pods.unmounted(ray, pod, image)},
+                	{[label, value] | not resumes; some label, value in pod.spec.nodeSelector},
                 	pods.node_terms(pod),
                 ]
+
+                # Only an update with a new image, secret or account may be patched.
+                has_new_sources(before, after) if {
+                	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
+                }
+
+                _sources(ray, pod) := [
+                	object.filter(pod, ["role", "group", "account", "secrets"]),
+                	{image.image | some image in pod.images},
+                	{name | name := pods.selected_cluster(ray, pod)},
+                ]
+
+                # Annotations are left out, since webhooks add them to any update.
+                _pods(ray) := pods.of({"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec})
               - |
                 # METADATA
-                # description: What the CodeFlare operator does to a head pod.
+                # description: When the CodeFlare operator deletes a head pod that lacks one of its account's secrets.
                 package lib.codeflare
 
-                import data.lib.accounts
                 import data.lib.layout
                 import data.lib.lookups
 
-                will_swap_account(ray, head) if {
-                	lookups.cluster.codeflare.oauth == true
-                	not accounts.set_by_codeflare(head.spec)
+                # A head with a list of its own always lacks them. Undefined where CodeFlare leaves the head alone.
+                deletes_heads(ray, head) := "certainly" if {
+                	_watches(head)
+                	to_number(split(version(ray), ".")[1]) in numbers.range(6, 13)
+                } else := "perhaps" if {
+                	_watches(head)
+                	not version(ray)
+                }
+
+                _watches(head) if {
+                	head.creator == "codeflare"
+                	lookups.cluster.openshift == true
+                	not lookups.cluster.codeflare.oauth == false
+                }
+
+                # An admitted RayCluster shows CodeFlare's marks itself. Before that, only the cluster's facts can tell.
+                unchecked(ray, head) if {
+                	lookups.cluster.detail
+                	lookups.cluster.openshift == true
+                	not lookups.cluster.codeflare
+                	head.creator != "codeflare"
                 	layout.awaits_webhooks(ray)
                 }
 
-                # Its controller deletes a head pod that lacks one of the account's secrets, as any head with a list of its own does.
-                deletes_heads(ray, head) := "certainly" if {
-                	lookups.cluster.openshift == true
-                	_with_oauth(ray, head)
-                	[major, minor] := _version(ray)
-                	major == 1
-                	minor >= 6
-                	minor <= 13
-                } else := "perhaps" if {
-                	lookups.cluster.openshift == true
-                	_with_oauth(ray, head)
-                	not _version(ray)
-                }
-
-                _with_oauth(ray, head) if {
-                	accounts.set_by_codeflare(head.spec)
-                } else if {
-                	will_swap_account(ray, head)
-                }
-
-                # The running operator counts before the annotation, which may be stale. Suffixes such as -dirty are ignored.
+                # The running operator counts before the annotation, which may be stale. Suffixes such as
+                # -dirty are ignored, and so are product numbers, which do not start with 1.
                 version(ray) := found[0] if {
                 	found := [match |
                 		some text in [
                 			object.get(lookups.cluster, ["codeflare", "version"], ""),
                 			layout.text(object.get(ray.metadata, "annotations", {}), "ray.openshift.ai/version"),
                 		]
-                		some match in regex.find_n(`^\d{1,4}\.\d{1,4}\.\d+`, trim_prefix(text, "v"), 1)
+                		some match in regex.find_n(`^1\.(0|[1-9]\d{0,3})\.\d+`, trim_prefix(text, "v"), 1)
                 	]
                 }
-
-                _version(ray) := [to_number(part) | some part in array.slice(split(text, "."), 0, 2)] if text := version(ray)
               - |
                 # METADATA
                 # description: |
@@ -2089,7 +2196,7 @@ spec:
                 		"image": use.image.image,
                 		"path": use.image.path,
                 		"cause": use.image.image,
-                		"excuse": _excuse(use),
+                		"excuse": _excuse(use, found.code),
                 		"remote": count([true | layout.remote(use.workload.ray)]) > 0,
                 	},
                 	found,
@@ -2108,7 +2215,8 @@ spec:
                 )
 
                 # Why an error here is only a warning.
-                _excuse(use) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                _excuse(use, code) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                	code != "registry-blocked"
                 	added_by_codeflare(use)
                 } else := "no container mounts the volume" if {
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
@@ -2188,6 +2296,7 @@ spec:
                 	"code": "image-not-found",
                 	"severity": "error",
                 	"text": sprintf("%s cannot pull %s: %s", [words.pod(use.pod), words.image(use.image.image), _not_found(use)]),
+                	"absent": lookups.may_be_a_stream(use),
                 }) if {
                 	some use in _certain
                 	use.pull.outcome == "not-found"
@@ -2307,7 +2416,6 @@ spec:
 
                 import data.lib.codeflare
                 import data.lib.finding
-                import data.lib.layout
                 import data.lib.lookups
                 import data.lib.pods
                 import data.lib.review
@@ -2315,31 +2423,32 @@ spec:
 
                 _refused := [use | some use in _certain; use.pull.outcome == "unauthorized"]
 
-                findings contains finding.image(use, {
+                findings contains _refusal_finding(use, {
                 	"code": "pull-unauthorized",
-                	"severity": _refusal_severity(use),
                 	"text": sprintf("%s cannot pull %s: %s. %s.", [words.pod(use.pod), words.image(use.image.image), why.cause, why.fix]),
                 	"cause": [use.pull.host, why.cause],
-                	"absent": _lacks_a_secret(use),
                 }) if {
                 	some use in _refused
                 	not use.pull.wouldWork[0]
                 	why := _refusal(use)
                 }
 
-                _lacks_a_secret(use) := "missing" in {secret.state | some secret in use.pull.secrets}
+                _refusal_finding(use, found) := finding.image(use, object.union_n([
+                	{"severity": "error", "absent": lookups.may_be_on_its_way(use)},
+                	{"excuse": excuse | excuse := _swap_excuse(use)},
+                	found,
+                ]))
 
                 # CodeFlare's swap alone is no ground for a denial, nor is an annotation that may have been copied from another cluster.
-                _refusal_severity(use) := "warning" if {
-                	count(use.pod.secrets) == 0
+                _swap_excuse(use) := "CodeFlare has yet to create the head's ServiceAccount" if {
+                	use.pod.creator == "codeflare"
                 	use.pull.account.state == "missing"
-                	use.pod.creator in {"codeflare", "openshift-ai"}
-                	not _confirmed_swap(use.pod)
-                } else := "error"
-
-                _confirmed_swap(pod) if {
-                	pod.creator == "openshift-ai"
-                	lookups.cluster.swapsHeadAccount == true
+                	count(use.pod.secrets) == 0
+                } else := "its annotation says so, but OpenShift AI was not found" if {
+                	use.pod.creator == "openshift-ai"
+                	not use.pull.swappedBy
+                	count(use.pod.secrets) == 0
+                	use.pull.wouldWork[0]
                 }
 
                 _refusal(use) := {
@@ -2373,45 +2482,29 @@ spec:
 
                 _generated(secret) if contains(secret.name, "-dockercfg-")
 
-                findings contains _not_inherited(use, use.pull.wouldWork[0], _refusal_severity(use), _loss(use)) if {
-                	some use in _refused
-                }
-
-                # The head can pull today through an account that an operator is about to take from it.
-                findings contains _not_inherited(use, {"secret": use.pull.secret, "account": use.pod.account}, swap.severity, swap.loss) if {
-                	some use in _working
-                	use.pull.needsSecret == true
-                	use.pod.role == "head"
-                	use.pod.creator == ""
-                	count(use.pod.secrets) == 0
-                	not use.pull.stream
-                	swap := _coming_swap(use)
-                }
-
-                _coming_swap(use) := {"severity": "error", "loss": "openshift-ai"} if {
-                	lookups.cluster.swapsHeadAccount == true
-                	layout.awaits_webhooks(use.workload.ray)
-                } else := {"severity": "warning", "loss": "codeflare"} if {
-                	codeflare.will_swap_account(use.workload.ray, use.pod)
-                }
-
-                _not_inherited(use, spare, severity, loss) := finding.image(use, object.union(
+                findings contains _refusal_finding(use, object.union(
                 	{
                 		"code": "secret-not-inherited",
-                		"severity": severity,
-                		"text": sprintf("%s cannot pull %s. Add %q to %s: %s.", [
+                		"text": sprintf("%s cannot pull %s. %s: %s.", [
                 			words.pod(use.pod),
                 			words.image(use.image.image),
-                			spare.secret,
-                			words.secrets_field(use.pod),
+                			_way_to_add(use, spare.secret),
                 			_explain(loss, use.pod),
                 		]),
                 		"path": words.secrets_path(use.pod),
                 		"cause": [spare.secret, loss],
-                		"absent": _lacks_a_secret(use),
                 	},
                 	{"edit": edit | edit := _add_secret(use, spare, loss)},
-                ))
+                )) if {
+                	some use in _refused
+                	spare := use.pull.wouldWork[0]
+                	loss := _loss(use)
+                }
+
+                _way_to_add(use, secret) := sprintf("Run `oc secrets link %s %s --for=pull`", [words.account(use.pod), secret]) if {
+                	count(use.pod.secrets) == 0
+                	codeflare.deletes_heads(use.workload.ray, use.pod)
+                } else := sprintf("Add %q to %s", [secret, words.secrets_field(use.pod)])
 
                 _loss(use) := "submitter" if {
                 	pods.implicit(use.pod)
@@ -2435,6 +2528,7 @@ spec:
                 package lib.imagepull
 
                 import data.lib.finding
+                import data.lib.lookups
                 import data.lib.repairs
                 import data.lib.review
 
@@ -2462,7 +2556,14 @@ spec:
                 _digest_suffix(use) := concat("", ["@", use.pull.digest]) if {
                 	input.parameters.pinDigests == true
                 	not contains(use.image.image, "@")
+                	not _served_by_a_tag_mirror(use)
                 } else := ""
+
+                # OpenShift's mirrors for tags do not apply to a digest.
+                _served_by_a_tag_mirror(use) if {
+                	use.pull.mirrored == true
+                	lookups.cluster.openshift == true
+                }
               - |
                 # Images that were not built for the nodes that their pod can land on.
                 package lib.imagepull
@@ -2602,8 +2703,12 @@ spec:
                 _would_start_loop(use) if {
                 	use.pod.role == "head"
                 	count(use.pod.secrets) == 0
-                	codeflare.deletes_heads(use.workload.ray, use.pod)
+                	_codeflare_may_mind(use.workload.ray, use.pod)
                 }
+
+                _codeflare_may_mind(ray, head) if codeflare.deletes_heads(ray, head)
+
+                _codeflare_may_mind(ray, head) if codeflare.unchecked(ray, head)
 
                 _append_secret(pod, secret) := {
                 	"ops": [_append(words.secrets_path(pod), pod.secrets, {"name": secret})],
@@ -2615,7 +2720,7 @@ spec:
                 		"from": pod.secrets,
                 		"to": array.concat(pod.secrets, [secret]),
                 	},
-                	"note": sprintf("added Secret %q to %s", [secret, words.secrets_field(pod)]),
+                	"note": sprintf("added Secret %q to %s", [secret, layout.field(words.secrets_path(pod))]),
                 }
 
                 _append(path, present, item) := {"op": "add", "path": layout.pointer(array.concat(path, ["-"])), "value": item} if {
@@ -2700,6 +2805,7 @@ spec:
                 	"architecture": concat("", ["arm64" | _wants_arm(need.nodes)]),
                 	"account": need.account,
                 	"newAccount": need.creator != "",
+                	"headAccounts": need.swaps,
                 	"secrets": need.secrets,
                 	"otherAccounts": sort(at_hand.accounts - {need.account, ""}),
                 	"otherSecrets": sort(at_hand.secrets - {secret | secret := need.secrets[_]}),
@@ -2809,6 +2915,7 @@ spec:
                 # description: Asks every question in one call, and joins the answers to the pods.
                 package lib.lookups
 
+                import data.lib.accounts
                 import data.lib.finding
                 import data.lib.keys
                 import data.lib.layout
@@ -2818,9 +2925,16 @@ spec:
 
                 # Each image of each pod, with its answer: {workload, pod, image, pull}.
                 pulls := array.concat(
-                	[{"workload": asked.workload, "pod": use.pod, "image": use.image, "pull": _answers[asked.keys[use.need]]} |
+                	[{"workload": asked.workload, "pod": pod, "image": use.image, "pull": pull} |
                 		some asked in _pulls
                 		some use in asked.uses
+                		pull := _answers[asked.keys[use.need]]
+
+                		# Rules see the head as it will be, if an operator is about to replace its account.
+                		pod := object.union(use.pod, {field: value |
+                			pull.swappedBy
+                			some field, value in {"creator": pull.swappedBy, "account": layout.text(pull.account, "name")}
+                		})
                 	],
                 	[{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 		some use in selections
@@ -2834,6 +2948,20 @@ spec:
                 		}
                 	],
                 )
+
+                # What would mend a refusal may be stored later in the same apply: a Secret that the workload names, or an ImageStream.
+                may_be_on_its_way(use) if {
+                	_lacks_a_secret
+                } else := may_be_a_stream(use)
+
+                _lacks_a_secret if pulls[_].pull.secrets[_].state == "missing"
+
+                default may_be_a_stream(_) := false
+
+                may_be_a_stream(use) if {
+                	cluster.openshift == true
+                	not contains(use.image.image, "/")
+                }
 
                 # Each default submitter that takes its image from an existing cluster.
                 selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
@@ -2863,11 +2991,12 @@ spec:
                 	some workload in review.workloads
                 	uses := [{"pod": pod, "image": image, "need": need} |
                 		pod := workload.pods[_]
+                		swaps := array.concat([accounts.swaps(workload.ray, pod) | pod.role == "head"], [{}])[0]
                 		nodes := object.filter(pod.spec, ["nodeSelector", "affinity"])
                 		image := pod.images[_]
                 		need := {
                 			"image": image.image, "policy": image.policy, "nodes": nodes,
-                			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets,
+                			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets, "swaps": swaps,
                 		}
                 	]
                 	at_hand := keys.at_hand(workload.pods)
@@ -3180,13 +3309,20 @@ spec:
                 }
 
                 # The records on holder that still count for ray.
-                of(holder, ray) := [record | some record in document.repairs; is_object(record)] if {
+                of(holder, ray) := [record | some record in document.repairs; _counts(record, document, ray)] if {
                 	document := json.unmarshal(holder.metadata.annotations[annotation])
                 	document.version == 1
-                	layout.text(document, "revision") == _revision(ray)
                 	not declined(ray)
                 	not child(ray)
                 } else := []
+
+                # An apply leaves a generated submitter in place, so its record outlives a new revision.
+                _counts(record, document, ray) if {
+                	record.kind == "submitter"
+                } else if {
+                	record.kind
+                	layout.text(document, "revision") == _revision(ray)
+                }
 
                 _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
@@ -3265,7 +3401,7 @@ spec:
                 import data.lib.review
                 import data.lib.words
 
-                replace_image(use, to, template) := {
+                replace_image(use, resolved, template) := {
                 	"ops": [{"op": "replace", "path": layout.pointer(use.image.path), "value": to}],
                 	"record": {
                 		"kind": "image",
@@ -3279,6 +3415,10 @@ spec:
                 	"note": sprintf("replaced %s with %s in %s", [use.image.image, to, layout.field(use.image.path)]),
                 } if {
                 	not use.image.derived
+
+                	# One tag stays one image across a workload, even if it has moved since an earlier repair.
+                	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+                	to := array.concat(earlier, [resolved])[0]
                 }
 
                 # The details that a violation carries for its edits. Only `repair` tells raygate to apply the patch.
@@ -3321,6 +3461,12 @@ spec:
                 	not records.declined(review.ray)
                 	not records.child(review.ray)
                 	not _left_to_git
+                	not _same_sources
+                }
+
+                _same_sources if {
+                	review.stored
+                	not changes.has_new_sources(review.stored, review.ray)
                 }
 
                 _left_to_git if {
@@ -3347,7 +3493,7 @@ spec:
                 # The violation that puts back a template's repairs. Gatekeeper sees it only if the webhook
                 # did not run, and then only for an UPDATE that would restart pods for nothing.
                 undo(template) := {
-                	"msg": sprintf("repair-undone: this update only takes back a repair, which could restart the cluster. %s [%s]", [
+                	"msg": sprintf("repair-undone: this update takes back a repair, which could restart the cluster. %s [%s]", [
                 		"Apply again once raygate's webhook is up, or set the annotation raygate.io/repair: never to drop the repair.",
                 		field,
                 	]),
@@ -3368,6 +3514,7 @@ spec:
                 _restores if {
                 	review.repairing
                 } else if {
+                	not review.ray.spec.suspend == true
                 	changes.harmless(review.stored, json.patch(review.ray, [undo.op | some undo in _undone]))
                 }
               - |
@@ -3609,7 +3756,14 @@ spec:
 
                 secrets_field(subject) := "the imagePullSecrets of ServiceAccount \"default\" or of a submitterPodTemplate" if {
                 	pods.implicit(subject)
+                } else := "its imagePullSecrets" if {
+                	subject.role == "worker"
                 } else := layout.field(secrets_path(subject))
+
+                # A child cluster's name is random, and its account is named after it.
+                account(subject) := subject.account if {
+                	subject.account != ""
+                } else := "<cluster>-oauth-proxy-<hash>"
 
                 # Why the kubelet gets nothing out of a secret, and the way out.
                 secret_problem(secret, namespace) := {
@@ -3798,6 +3952,22 @@ spec:
                 	ray.kind == "RayCluster"
                 	layout.text(ray.metadata, "name") != ""
                 } else := ""
+
+                # The accounts that an installed operator would give a head in place of its own. Which is installed only a lookup can tell.
+                swaps(ray, head) := {"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"])} if {
+                	head.creator == "openshift-ai"
+                } else := {
+                	"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"]),
+                	"codeflare": [name | some plain in _names(ray, ["-oauth-proxy"]); some name in [_hashed(plain), plain]],
+                } if {
+                	head.creator != "codeflare"
+                	layout.awaits_webhooks(ray)
+                } else := {}
+
+                # As CodeFlare names it from 1.8 on.
+                _hashed(name) := concat("-", [name, substring(crypto.sha256(concat("", ["codeflare-raycluster-controller", name])), 0, 8)])
+
+                _names(ray, suffixes) := [name | some suffix in suffixes; name := _after_cluster(ray, suffix); name != ""]
               - |
                 # METADATA
                 # description: Whether an UPDATE touches anything that decides if a pod can start.
@@ -3810,7 +3980,8 @@ spec:
                 harmless(before, after) if {
                 	_outline(before.spec) == _outline(after.spec)
                 } else if {
-                	count(_traits(after) - _traits(before)) == 0
+                	resumes := [object.get(ray.spec, "suspend", false) | some ray in [before, after]] == [true, false]
+                	count(_traits(after, resumes) - _traits(before, resumes)) == 0
                 }
 
                 _outline(spec) := [
@@ -3819,18 +3990,31 @@ spec:
                 ]
 
                 # Compares what was extracted, since the operator's own updates respell the spec.
-                # Annotations are left out, since webhooks add them to any update.
-                _traits(ray) := {_pod_traits(bare, pod) | some pod in pods.of(bare)} | {version | version := layout.cluster(bare).rayVersion} if {
-                	bare := {"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec}
+                # A queue adds a node selector as it resumes a workload, and resuming must pass.
+                _traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
+                	version := layout.cluster(ray).rayVersion
                 }
 
-                _pod_traits(ray, pod) := [
-                	object.filter(pod, ["role", "group", "account", "secrets"]),
-                	{name | name := pods.selected_cluster(ray, pod)},
+                _conditions(ray, pod, resumes) := [
                 	{[image.image, image.policy] | some image in pod.images},
-                	{[label, value] | some label, value in pod.spec.nodeSelector},
+                	{image.container | some image in pod.images; pods.unmounted(ray, pod, image)},
+                	{[label, value] | not resumes; some label, value in pod.spec.nodeSelector},
                 	pods.node_terms(pod),
                 ]
+
+                # Only an update with a new image, secret or account may be patched.
+                has_new_sources(before, after) if {
+                	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
+                }
+
+                _sources(ray, pod) := [
+                	object.filter(pod, ["role", "group", "account", "secrets"]),
+                	{image.image | some image in pod.images},
+                	{name | name := pods.selected_cluster(ray, pod)},
+                ]
+
+                # Annotations are left out, since webhooks add them to any update.
+                _pods(ray) := pods.of({"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec})
               - |
                 # METADATA
                 # description: |
@@ -3852,7 +4036,7 @@ spec:
                 		"image": use.image.image,
                 		"path": use.image.path,
                 		"cause": use.image.image,
-                		"excuse": _excuse(use),
+                		"excuse": _excuse(use, found.code),
                 		"remote": count([true | layout.remote(use.workload.ray)]) > 0,
                 	},
                 	found,
@@ -3871,7 +4055,8 @@ spec:
                 )
 
                 # Why an error here is only a warning.
-                _excuse(use) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                _excuse(use, code) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                	code != "registry-blocked"
                 	added_by_codeflare(use)
                 } else := "no container mounts the volume" if {
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
@@ -3936,10 +4121,10 @@ spec:
                 	{
                 		"code": "imagestream-unresolved",
                 		"severity": fate.severity,
-                		"text": sprintf("OpenShift does not resolve ImageStream tag %s for Ray pods, so the node %s. %s", [
-                			words.clip(use.image.image, 50),
-                			fate.text,
+                		"text": sprintf("nothing resolves ImageStream tag %s for Ray pods. %s The node %s.", [
+                			words.clip(use.image.image, 40),
                 			_resolution(use.pull.stream),
+                			fate.text,
                 		]),
                 	},
                 	{"edit": edit | edit := _pin(use)},
@@ -3952,10 +4137,12 @@ spec:
 
                 _fate(pull) := {"severity": "warning", "text": "pulls a public image of that name"} if {
                 	pull.outcome == "works"
-                } else := {"severity": "error", "text": "asks Docker Hub"}
+                } else := {"severity": "error", "text": "would ask Docker Hub for that name"}
 
-                _resolution(stream) := sprintf("Use %s", [stream.pullSpec]) if {
+                _resolution(stream) := sprintf("Use %s instead.", [stream.pullSpec]) if {
                 	stream.pullSpec
+                } else := "Its import is pending: use its full name in the internal registry." if {
+                	stream.tagState == "pending"
                 } else := sprintf("The stream has no image for that tag either. %s", [hint]) if {
                 	hint := words.nearest(stream.nearTags)
                 } else := "The stream has no image for that tag either: import one, then use its full name."
@@ -4015,7 +4202,7 @@ spec:
                 	"severity": "error",
                 	"text": sprintf("%s may not pull %s. %s", [words.pod(use.pod), _name(use.pull.stream), fix]),
                 	"cause": fix,
-                	"absent": "missing" in {secret.state | some secret in use.pull.secrets},
+                	"absent": lookups.may_be_on_its_way(use),
                 }) if {
                 	some use in _failing
                 	use.pull.outcome == "unauthorized"
@@ -4058,6 +4245,7 @@ spec:
                 	"architecture": concat("", ["arm64" | _wants_arm(need.nodes)]),
                 	"account": need.account,
                 	"newAccount": need.creator != "",
+                	"headAccounts": need.swaps,
                 	"secrets": need.secrets,
                 	"otherAccounts": sort(at_hand.accounts - {need.account, ""}),
                 	"otherSecrets": sort(at_hand.secrets - {secret | secret := need.secrets[_]}),
@@ -4167,6 +4355,7 @@ spec:
                 # description: Asks every question in one call, and joins the answers to the pods.
                 package lib.lookups
 
+                import data.lib.accounts
                 import data.lib.finding
                 import data.lib.keys
                 import data.lib.layout
@@ -4176,9 +4365,16 @@ spec:
 
                 # Each image of each pod, with its answer: {workload, pod, image, pull}.
                 pulls := array.concat(
-                	[{"workload": asked.workload, "pod": use.pod, "image": use.image, "pull": _answers[asked.keys[use.need]]} |
+                	[{"workload": asked.workload, "pod": pod, "image": use.image, "pull": pull} |
                 		some asked in _pulls
                 		some use in asked.uses
+                		pull := _answers[asked.keys[use.need]]
+
+                		# Rules see the head as it will be, if an operator is about to replace its account.
+                		pod := object.union(use.pod, {field: value |
+                			pull.swappedBy
+                			some field, value in {"creator": pull.swappedBy, "account": layout.text(pull.account, "name")}
+                		})
                 	],
                 	[{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 		some use in selections
@@ -4192,6 +4388,20 @@ spec:
                 		}
                 	],
                 )
+
+                # What would mend a refusal may be stored later in the same apply: a Secret that the workload names, or an ImageStream.
+                may_be_on_its_way(use) if {
+                	_lacks_a_secret
+                } else := may_be_a_stream(use)
+
+                _lacks_a_secret if pulls[_].pull.secrets[_].state == "missing"
+
+                default may_be_a_stream(_) := false
+
+                may_be_a_stream(use) if {
+                	cluster.openshift == true
+                	not contains(use.image.image, "/")
+                }
 
                 # Each default submitter that takes its image from an existing cluster.
                 selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
@@ -4221,11 +4431,12 @@ spec:
                 	some workload in review.workloads
                 	uses := [{"pod": pod, "image": image, "need": need} |
                 		pod := workload.pods[_]
+                		swaps := array.concat([accounts.swaps(workload.ray, pod) | pod.role == "head"], [{}])[0]
                 		nodes := object.filter(pod.spec, ["nodeSelector", "affinity"])
                 		image := pod.images[_]
                 		need := {
                 			"image": image.image, "policy": image.policy, "nodes": nodes,
-                			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets,
+                			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets, "swaps": swaps,
                 		}
                 	]
                 	at_hand := keys.at_hand(workload.pods)
@@ -4538,13 +4749,20 @@ spec:
                 }
 
                 # The records on holder that still count for ray.
-                of(holder, ray) := [record | some record in document.repairs; is_object(record)] if {
+                of(holder, ray) := [record | some record in document.repairs; _counts(record, document, ray)] if {
                 	document := json.unmarshal(holder.metadata.annotations[annotation])
                 	document.version == 1
-                	layout.text(document, "revision") == _revision(ray)
                 	not declined(ray)
                 	not child(ray)
                 } else := []
+
+                # An apply leaves a generated submitter in place, so its record outlives a new revision.
+                _counts(record, document, ray) if {
+                	record.kind == "submitter"
+                } else if {
+                	record.kind
+                	layout.text(document, "revision") == _revision(ray)
+                }
 
                 _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
@@ -4623,7 +4841,7 @@ spec:
                 import data.lib.review
                 import data.lib.words
 
-                replace_image(use, to, template) := {
+                replace_image(use, resolved, template) := {
                 	"ops": [{"op": "replace", "path": layout.pointer(use.image.path), "value": to}],
                 	"record": {
                 		"kind": "image",
@@ -4637,6 +4855,10 @@ spec:
                 	"note": sprintf("replaced %s with %s in %s", [use.image.image, to, layout.field(use.image.path)]),
                 } if {
                 	not use.image.derived
+
+                	# One tag stays one image across a workload, even if it has moved since an earlier repair.
+                	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+                	to := array.concat(earlier, [resolved])[0]
                 }
 
                 # The details that a violation carries for its edits. Only `repair` tells raygate to apply the patch.
@@ -4679,6 +4901,12 @@ spec:
                 	not records.declined(review.ray)
                 	not records.child(review.ray)
                 	not _left_to_git
+                	not _same_sources
+                }
+
+                _same_sources if {
+                	review.stored
+                	not changes.has_new_sources(review.stored, review.ray)
                 }
 
                 _left_to_git if {
@@ -4705,7 +4933,7 @@ spec:
                 # The violation that puts back a template's repairs. Gatekeeper sees it only if the webhook
                 # did not run, and then only for an UPDATE that would restart pods for nothing.
                 undo(template) := {
-                	"msg": sprintf("repair-undone: this update only takes back a repair, which could restart the cluster. %s [%s]", [
+                	"msg": sprintf("repair-undone: this update takes back a repair, which could restart the cluster. %s [%s]", [
                 		"Apply again once raygate's webhook is up, or set the annotation raygate.io/repair: never to drop the repair.",
                 		field,
                 	]),
@@ -4726,6 +4954,7 @@ spec:
                 _restores if {
                 	review.repairing
                 } else if {
+                	not review.ray.spec.suspend == true
                 	changes.harmless(review.stored, json.patch(review.ray, [undo.op | some undo in _undone]))
                 }
               - |
@@ -4967,7 +5196,14 @@ spec:
 
                 secrets_field(subject) := "the imagePullSecrets of ServiceAccount \"default\" or of a submitterPodTemplate" if {
                 	pods.implicit(subject)
+                } else := "its imagePullSecrets" if {
+                	subject.role == "worker"
                 } else := layout.field(secrets_path(subject))
+
+                # A child cluster's name is random, and its account is named after it.
+                account(subject) := subject.account if {
+                	subject.account != ""
+                } else := "<cluster>-oauth-proxy-<hash>"
 
                 # Why the kubelet gets nothing out of a secret, and the way out.
                 secret_problem(secret, namespace) := {
@@ -5152,6 +5388,22 @@ spec:
                 	ray.kind == "RayCluster"
                 	layout.text(ray.metadata, "name") != ""
                 } else := ""
+
+                # The accounts that an installed operator would give a head in place of its own. Which is installed only a lookup can tell.
+                swaps(ray, head) := {"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"])} if {
+                	head.creator == "openshift-ai"
+                } else := {
+                	"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"]),
+                	"codeflare": [name | some plain in _names(ray, ["-oauth-proxy"]); some name in [_hashed(plain), plain]],
+                } if {
+                	head.creator != "codeflare"
+                	layout.awaits_webhooks(ray)
+                } else := {}
+
+                # As CodeFlare names it from 1.8 on.
+                _hashed(name) := concat("-", [name, substring(crypto.sha256(concat("", ["codeflare-raycluster-controller", name])), 0, 8)])
+
+                _names(ray, suffixes) := [name | some suffix in suffixes; name := _after_cluster(ray, suffix); name != ""]
               - |
                 # METADATA
                 # description: Whether an UPDATE touches anything that decides if a pod can start.
@@ -5164,7 +5416,8 @@ spec:
                 harmless(before, after) if {
                 	_outline(before.spec) == _outline(after.spec)
                 } else if {
-                	count(_traits(after) - _traits(before)) == 0
+                	resumes := [object.get(ray.spec, "suspend", false) | some ray in [before, after]] == [true, false]
+                	count(_traits(after, resumes) - _traits(before, resumes)) == 0
                 }
 
                 _outline(spec) := [
@@ -5173,65 +5426,74 @@ spec:
                 ]
 
                 # Compares what was extracted, since the operator's own updates respell the spec.
-                # Annotations are left out, since webhooks add them to any update.
-                _traits(ray) := {_pod_traits(bare, pod) | some pod in pods.of(bare)} | {version | version := layout.cluster(bare).rayVersion} if {
-                	bare := {"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec}
+                # A queue adds a node selector as it resumes a workload, and resuming must pass.
+                _traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
+                	version := layout.cluster(ray).rayVersion
                 }
 
-                _pod_traits(ray, pod) := [
-                	object.filter(pod, ["role", "group", "account", "secrets"]),
-                	{name | name := pods.selected_cluster(ray, pod)},
+                _conditions(ray, pod, resumes) := [
                 	{[image.image, image.policy] | some image in pod.images},
-                	{[label, value] | some label, value in pod.spec.nodeSelector},
+                	{image.container | some image in pod.images; pods.unmounted(ray, pod, image)},
+                	{[label, value] | not resumes; some label, value in pod.spec.nodeSelector},
                 	pods.node_terms(pod),
                 ]
+
+                # Only an update with a new image, secret or account may be patched.
+                has_new_sources(before, after) if {
+                	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
+                }
+
+                _sources(ray, pod) := [
+                	object.filter(pod, ["role", "group", "account", "secrets"]),
+                	{image.image | some image in pod.images},
+                	{name | name := pods.selected_cluster(ray, pod)},
+                ]
+
+                # Annotations are left out, since webhooks add them to any update.
+                _pods(ray) := pods.of({"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec})
               - |
                 # METADATA
-                # description: What the CodeFlare operator does to a head pod.
+                # description: When the CodeFlare operator deletes a head pod that lacks one of its account's secrets.
                 package lib.codeflare
 
-                import data.lib.accounts
                 import data.lib.layout
                 import data.lib.lookups
 
-                will_swap_account(ray, head) if {
-                	lookups.cluster.codeflare.oauth == true
-                	not accounts.set_by_codeflare(head.spec)
+                # A head with a list of its own always lacks them. Undefined where CodeFlare leaves the head alone.
+                deletes_heads(ray, head) := "certainly" if {
+                	_watches(head)
+                	to_number(split(version(ray), ".")[1]) in numbers.range(6, 13)
+                } else := "perhaps" if {
+                	_watches(head)
+                	not version(ray)
+                }
+
+                _watches(head) if {
+                	head.creator == "codeflare"
+                	lookups.cluster.openshift == true
+                	not lookups.cluster.codeflare.oauth == false
+                }
+
+                # An admitted RayCluster shows CodeFlare's marks itself. Before that, only the cluster's facts can tell.
+                unchecked(ray, head) if {
+                	lookups.cluster.detail
+                	lookups.cluster.openshift == true
+                	not lookups.cluster.codeflare
+                	head.creator != "codeflare"
                 	layout.awaits_webhooks(ray)
                 }
 
-                # Its controller deletes a head pod that lacks one of the account's secrets, as any head with a list of its own does.
-                deletes_heads(ray, head) := "certainly" if {
-                	lookups.cluster.openshift == true
-                	_with_oauth(ray, head)
-                	[major, minor] := _version(ray)
-                	major == 1
-                	minor >= 6
-                	minor <= 13
-                } else := "perhaps" if {
-                	lookups.cluster.openshift == true
-                	_with_oauth(ray, head)
-                	not _version(ray)
-                }
-
-                _with_oauth(ray, head) if {
-                	accounts.set_by_codeflare(head.spec)
-                } else if {
-                	will_swap_account(ray, head)
-                }
-
-                # The running operator counts before the annotation, which may be stale. Suffixes such as -dirty are ignored.
+                # The running operator counts before the annotation, which may be stale. Suffixes such as
+                # -dirty are ignored, and so are product numbers, which do not start with 1.
                 version(ray) := found[0] if {
                 	found := [match |
                 		some text in [
                 			object.get(lookups.cluster, ["codeflare", "version"], ""),
                 			layout.text(object.get(ray.metadata, "annotations", {}), "ray.openshift.ai/version"),
                 		]
-                		some match in regex.find_n(`^\d{1,4}\.\d{1,4}\.\d+`, trim_prefix(text, "v"), 1)
+                		some match in regex.find_n(`^1\.(0|[1-9]\d{0,3})\.\d+`, trim_prefix(text, "v"), 1)
                 	]
                 }
-
-                _version(ray) := [to_number(part) | some part in array.slice(split(text, "."), 0, 2)] if text := version(ray)
               - |
                 # METADATA
                 # description: |
@@ -5253,7 +5515,7 @@ spec:
                 		"image": use.image.image,
                 		"path": use.image.path,
                 		"cause": use.image.image,
-                		"excuse": _excuse(use),
+                		"excuse": _excuse(use, found.code),
                 		"remote": count([true | layout.remote(use.workload.ray)]) > 0,
                 	},
                 	found,
@@ -5272,7 +5534,8 @@ spec:
                 )
 
                 # Why an error here is only a warning.
-                _excuse(use) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                _excuse(use, code) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                	code != "registry-blocked"
                 	added_by_codeflare(use)
                 } else := "no container mounts the volume" if {
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
@@ -5329,6 +5592,7 @@ spec:
                 	"architecture": concat("", ["arm64" | _wants_arm(need.nodes)]),
                 	"account": need.account,
                 	"newAccount": need.creator != "",
+                	"headAccounts": need.swaps,
                 	"secrets": need.secrets,
                 	"otherAccounts": sort(at_hand.accounts - {need.account, ""}),
                 	"otherSecrets": sort(at_hand.secrets - {secret | secret := need.secrets[_]}),
@@ -5438,6 +5702,7 @@ spec:
                 # description: Asks every question in one call, and joins the answers to the pods.
                 package lib.lookups
 
+                import data.lib.accounts
                 import data.lib.finding
                 import data.lib.keys
                 import data.lib.layout
@@ -5447,9 +5712,16 @@ spec:
 
                 # Each image of each pod, with its answer: {workload, pod, image, pull}.
                 pulls := array.concat(
-                	[{"workload": asked.workload, "pod": use.pod, "image": use.image, "pull": _answers[asked.keys[use.need]]} |
+                	[{"workload": asked.workload, "pod": pod, "image": use.image, "pull": pull} |
                 		some asked in _pulls
                 		some use in asked.uses
+                		pull := _answers[asked.keys[use.need]]
+
+                		# Rules see the head as it will be, if an operator is about to replace its account.
+                		pod := object.union(use.pod, {field: value |
+                			pull.swappedBy
+                			some field, value in {"creator": pull.swappedBy, "account": layout.text(pull.account, "name")}
+                		})
                 	],
                 	[{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 		some use in selections
@@ -5463,6 +5735,20 @@ spec:
                 		}
                 	],
                 )
+
+                # What would mend a refusal may be stored later in the same apply: a Secret that the workload names, or an ImageStream.
+                may_be_on_its_way(use) if {
+                	_lacks_a_secret
+                } else := may_be_a_stream(use)
+
+                _lacks_a_secret if pulls[_].pull.secrets[_].state == "missing"
+
+                default may_be_a_stream(_) := false
+
+                may_be_a_stream(use) if {
+                	cluster.openshift == true
+                	not contains(use.image.image, "/")
+                }
 
                 # Each default submitter that takes its image from an existing cluster.
                 selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
@@ -5492,11 +5778,12 @@ spec:
                 	some workload in review.workloads
                 	uses := [{"pod": pod, "image": image, "need": need} |
                 		pod := workload.pods[_]
+                		swaps := array.concat([accounts.swaps(workload.ray, pod) | pod.role == "head"], [{}])[0]
                 		nodes := object.filter(pod.spec, ["nodeSelector", "affinity"])
                 		image := pod.images[_]
                 		need := {
                 			"image": image.image, "policy": image.policy, "nodes": nodes,
-                			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets,
+                			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets, "swaps": swaps,
                 		}
                 	]
                 	at_hand := keys.at_hand(workload.pods)
@@ -5786,10 +6073,10 @@ spec:
                 	not trim_prefix(image.container, "volume/") in {mount.name | some mount in holders[_].volumeMounts}
                 }
               - |
-                # ServiceAccounts that do not exist, and CodeFlare's head that restarts forever.
+                # ServiceAccounts that do not exist.
                 package lib.pullsecrets
 
-                import data.lib.codeflare
+                import data.lib.accounts
                 import data.lib.finding
                 import data.lib.layout
                 import data.lib.lookups
@@ -5802,19 +6089,38 @@ spec:
                 	"severity": "warning",
                 	"text": sprintf("no %s pod is created until ServiceAccount %q exists in namespace %q. %s", [
                 		words.pod(use.pod),
-                		use.pod.account,
+                		words.account(use.pod),
                 		review.namespace,
-                		_account_fix(use.pod),
+                		_account_fix(use),
                 	]),
                 	"path": array.concat(use.pod.path, ["serviceAccountName"]),
                 	"cause": use.pod.account,
                 	"absent": true,
                 }) if {
                 	some use in lookups.pulls
+                	_lacks_account(use)
+                }
+
+                _lacks_account(use) if {
                 	use.pull.account.state == "missing"
                 	use.pod.account != "default"
                 	_left_to_user(use)
                 }
+
+                _lacks_account(use) if {
+                	use.pull.swappedBy == "codeflare"
+                	_outgrows_codeflares_account(use.workload.ray)
+                }
+
+                # CodeFlare adds 21 bytes to the cluster's name, and with autoscaling KubeRay keeps only 50. A child's name is 6 longer than its parent's.
+                _outgrows_codeflares_account(ray) if {
+                	layout.cluster(ray).enableInTreeAutoscaling == true
+                	count(ray.metadata.name) > _longest_name(ray)
+                }
+
+                _longest_name(ray) := 29 if {
+                	ray.kind == "RayCluster"
+                } else := 23
 
                 _left_to_user(use) if {
                 	use.pod.creator == ""
@@ -5826,28 +6132,48 @@ spec:
                 	lookups.namesake(use.workload).state == "present"
                 }
 
-                _account_fix(pod) := "CodeFlare creates it only on OpenShift: turn off rayDashboardOAuthEnabled." if {
-                	pod.creator == "codeflare"
+                _account_fix(use) := "CodeFlare creates it only on OpenShift: turn off rayDashboardOAuthEnabled." if {
+                	use.pod.creator == "codeflare"
+                	lookups.cluster.openshift == false
+                } else := sprintf("With autoscaling KubeRay cuts CodeFlare's name for it: use a name of at most %d characters.", [most]) if {
+                	_named_by_codeflare(use.pod)
+                	most := _longest_name(use.workload.ray)
                 } else := "KubeRay does not create it, as one with the cluster's full name exists: use a cluster name of at most 50 characters." if {
-                	pod.creator == "kuberay"
+                	use.pod.creator == "kuberay"
                 } else := "With autoscaling KubeRay rewrites the name: use one of at most 50 characters that starts with a letter." if {
-                	not layout.text(pod.spec, "serviceAccountName") in {"", pod.account}
+                	not layout.text(use.pod.spec, "serviceAccountName") in {"", use.pod.account}
                 } else := "Create it, or correct the name."
 
-                findings contains finding.pod(use, {
-                	"code": "codeflare-restart-loop",
-                	"severity": _loop_severity(use.workload.ray, certainty),
-                	"text": sprintf("%s deletes a head pod that lists its own imagePullSecrets, forever. %s", [
-                		_culprit(use.workload.ray),
-                		"Remove the list and link the secrets to the head's oauth-proxy account with `oc secrets link --for=pull`, or upgrade to 1.14.",
-                	]),
-                	"path": words.secrets_path(use.pod),
-                	"cause": "",
-                }) if {
+                _named_by_codeflare(pod) if pod.creator == "codeflare"
+
+                _named_by_codeflare(pod) if accounts.set_by_codeflare(pod.spec)
+              - |
+                # A head that CodeFlare deletes and KubeRay recreates, forever.
+                package lib.pullsecrets
+
+                import data.lib.codeflare
+                import data.lib.finding
+                import data.lib.lookups
+                import data.lib.words
+
+                _listing_heads := [use |
                 	lookups.cluster.openshift == true
                 	some use in lookups.pulls
                 	use.pod.role == "head"
                 	count(use.pod.secrets) > 0
+                ]
+
+                findings contains finding.pod(use, {
+                	"code": "codeflare-restart-loop",
+                	"severity": _loop_severity(use.workload.ray, certainty),
+                	"text": sprintf("%s keeps deleting a head that lists imagePullSecrets. Upgrade to 1.14, or drop the list and run `%s`.", [
+                		_culprit(use.workload.ray),
+                		sprintf("oc secrets link %s %s --for=pull", [words.account(use.pod), concat(" ", use.pod.secrets)]),
+                	]),
+                	"path": words.secrets_path(use.pod),
+                	"cause": "",
+                }) if {
+                	some use in _listing_heads
                 	_account_lists_more(use)
                 	certainty := codeflare.deletes_heads(use.workload.ray, use.pod)
                 }
@@ -5864,22 +6190,16 @@ spec:
 
                 # An account that is yet to be created gets the internal registry's secret, under a name that nobody can list beforehand.
                 _account_lists_more(use) if {
-                	_has_account(use)
+                	use.pull.account.state == "present"
                 	some secret in use.pull.account.secrets
                 	not secret.name in use.pod.secrets
                 }
 
                 _account_lists_more(use) if {
-                	not _has_account(use)
+                	use.pull.account.state != "present"
                 	not lookups.cluster.noInternalRegistry
                 }
 
-                _has_account(use) if {
-                	use.pod.creator == "codeflare"
-                	use.pull.account.state == "present"
-                }
-
-                # An admitted RayCluster shows CodeFlare's marks itself. Before that, only the cluster's facts can tell.
                 findings contains finding.pod(use, {
                 	"code": "codeflare-restart-loop",
                 	"severity": "warning",
@@ -5887,13 +6207,8 @@ spec:
                 	"path": words.secrets_path(use.pod),
                 	"cause": "unchecked",
                 }) if {
-                	lookups.cluster.detail
-                	lookups.cluster.openshift == true
-                	not lookups.cluster.codeflare
-                	some use in lookups.pulls
-                	use.pod.role == "head"
-                	layout.awaits_webhooks(use.workload.ray)
-                	count(use.pod.secrets) > 0
+                	some use in _listing_heads
+                	codeflare.unchecked(use.workload.ray, use.pod)
                 }
               - |
                 # Pull secrets that the kubelet or the API server cannot use.
@@ -6012,13 +6327,20 @@ spec:
                 }
 
                 # The records on holder that still count for ray.
-                of(holder, ray) := [record | some record in document.repairs; is_object(record)] if {
+                of(holder, ray) := [record | some record in document.repairs; _counts(record, document, ray)] if {
                 	document := json.unmarshal(holder.metadata.annotations[annotation])
                 	document.version == 1
-                	layout.text(document, "revision") == _revision(ray)
                 	not declined(ray)
                 	not child(ray)
                 } else := []
+
+                # An apply leaves a generated submitter in place, so its record outlives a new revision.
+                _counts(record, document, ray) if {
+                	record.kind == "submitter"
+                } else if {
+                	record.kind
+                	layout.text(document, "revision") == _revision(ray)
+                }
 
                 _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
@@ -6097,7 +6419,7 @@ spec:
                 import data.lib.review
                 import data.lib.words
 
-                replace_image(use, to, template) := {
+                replace_image(use, resolved, template) := {
                 	"ops": [{"op": "replace", "path": layout.pointer(use.image.path), "value": to}],
                 	"record": {
                 		"kind": "image",
@@ -6111,6 +6433,10 @@ spec:
                 	"note": sprintf("replaced %s with %s in %s", [use.image.image, to, layout.field(use.image.path)]),
                 } if {
                 	not use.image.derived
+
+                	# One tag stays one image across a workload, even if it has moved since an earlier repair.
+                	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+                	to := array.concat(earlier, [resolved])[0]
                 }
 
                 # The details that a violation carries for its edits. Only `repair` tells raygate to apply the patch.
@@ -6153,6 +6479,12 @@ spec:
                 	not records.declined(review.ray)
                 	not records.child(review.ray)
                 	not _left_to_git
+                	not _same_sources
+                }
+
+                _same_sources if {
+                	review.stored
+                	not changes.has_new_sources(review.stored, review.ray)
                 }
 
                 _left_to_git if {
@@ -6179,7 +6511,7 @@ spec:
                 # The violation that puts back a template's repairs. Gatekeeper sees it only if the webhook
                 # did not run, and then only for an UPDATE that would restart pods for nothing.
                 undo(template) := {
-                	"msg": sprintf("repair-undone: this update only takes back a repair, which could restart the cluster. %s [%s]", [
+                	"msg": sprintf("repair-undone: this update takes back a repair, which could restart the cluster. %s [%s]", [
                 		"Apply again once raygate's webhook is up, or set the annotation raygate.io/repair: never to drop the repair.",
                 		field,
                 	]),
@@ -6200,6 +6532,7 @@ spec:
                 _restores if {
                 	review.repairing
                 } else if {
+                	not review.ray.spec.suspend == true
                 	changes.harmless(review.stored, json.patch(review.ray, [undo.op | some undo in _undone]))
                 }
               - |
@@ -6441,7 +6774,14 @@ spec:
 
                 secrets_field(subject) := "the imagePullSecrets of ServiceAccount \"default\" or of a submitterPodTemplate" if {
                 	pods.implicit(subject)
+                } else := "its imagePullSecrets" if {
+                	subject.role == "worker"
                 } else := layout.field(secrets_path(subject))
+
+                # A child cluster's name is random, and its account is named after it.
+                account(subject) := subject.account if {
+                	subject.account != ""
+                } else := "<cluster>-oauth-proxy-<hash>"
 
                 # Why the kubelet gets nothing out of a secret, and the way out.
                 secret_problem(secret, namespace) := {
@@ -6594,6 +6934,22 @@ spec:
                 	ray.kind == "RayCluster"
                 	layout.text(ray.metadata, "name") != ""
                 } else := ""
+
+                # The accounts that an installed operator would give a head in place of its own. Which is installed only a lookup can tell.
+                swaps(ray, head) := {"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"])} if {
+                	head.creator == "openshift-ai"
+                } else := {
+                	"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"]),
+                	"codeflare": [name | some plain in _names(ray, ["-oauth-proxy"]); some name in [_hashed(plain), plain]],
+                } if {
+                	head.creator != "codeflare"
+                	layout.awaits_webhooks(ray)
+                } else := {}
+
+                # As CodeFlare names it from 1.8 on.
+                _hashed(name) := concat("-", [name, substring(crypto.sha256(concat("", ["codeflare-raycluster-controller", name])), 0, 8)])
+
+                _names(ray, suffixes) := [name | some suffix in suffixes; name := _after_cluster(ray, suffix); name != ""]
               - |
                 # METADATA
                 # description: Whether an UPDATE touches anything that decides if a pod can start.
@@ -6606,7 +6962,8 @@ spec:
                 harmless(before, after) if {
                 	_outline(before.spec) == _outline(after.spec)
                 } else if {
-                	count(_traits(after) - _traits(before)) == 0
+                	resumes := [object.get(ray.spec, "suspend", false) | some ray in [before, after]] == [true, false]
+                	count(_traits(after, resumes) - _traits(before, resumes)) == 0
                 }
 
                 _outline(spec) := [
@@ -6615,18 +6972,31 @@ spec:
                 ]
 
                 # Compares what was extracted, since the operator's own updates respell the spec.
-                # Annotations are left out, since webhooks add them to any update.
-                _traits(ray) := {_pod_traits(bare, pod) | some pod in pods.of(bare)} | {version | version := layout.cluster(bare).rayVersion} if {
-                	bare := {"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec}
+                # A queue adds a node selector as it resumes a workload, and resuming must pass.
+                _traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
+                	version := layout.cluster(ray).rayVersion
                 }
 
-                _pod_traits(ray, pod) := [
-                	object.filter(pod, ["role", "group", "account", "secrets"]),
-                	{name | name := pods.selected_cluster(ray, pod)},
+                _conditions(ray, pod, resumes) := [
                 	{[image.image, image.policy] | some image in pod.images},
-                	{[label, value] | some label, value in pod.spec.nodeSelector},
+                	{image.container | some image in pod.images; pods.unmounted(ray, pod, image)},
+                	{[label, value] | not resumes; some label, value in pod.spec.nodeSelector},
                 	pods.node_terms(pod),
                 ]
+
+                # Only an update with a new image, secret or account may be patched.
+                has_new_sources(before, after) if {
+                	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
+                }
+
+                _sources(ray, pod) := [
+                	object.filter(pod, ["role", "group", "account", "secrets"]),
+                	{image.image | some image in pod.images},
+                	{name | name := pods.selected_cluster(ray, pod)},
+                ]
+
+                # Annotations are left out, since webhooks add them to any update.
+                _pods(ray) := pods.of({"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec})
               - |
                 # METADATA
                 # description: |
@@ -6648,7 +7018,7 @@ spec:
                 		"image": use.image.image,
                 		"path": use.image.path,
                 		"cause": use.image.image,
-                		"excuse": _excuse(use),
+                		"excuse": _excuse(use, found.code),
                 		"remote": count([true | layout.remote(use.workload.ray)]) > 0,
                 	},
                 	found,
@@ -6667,7 +7037,8 @@ spec:
                 )
 
                 # Why an error here is only a warning.
-                _excuse(use) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                _excuse(use, code) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                	code != "registry-blocked"
                 	added_by_codeflare(use)
                 } else := "no container mounts the volume" if {
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
@@ -6977,13 +7348,20 @@ spec:
                 }
 
                 # The records on holder that still count for ray.
-                of(holder, ray) := [record | some record in document.repairs; is_object(record)] if {
+                of(holder, ray) := [record | some record in document.repairs; _counts(record, document, ray)] if {
                 	document := json.unmarshal(holder.metadata.annotations[annotation])
                 	document.version == 1
-                	layout.text(document, "revision") == _revision(ray)
                 	not declined(ray)
                 	not child(ray)
                 } else := []
+
+                # An apply leaves a generated submitter in place, so its record outlives a new revision.
+                _counts(record, document, ray) if {
+                	record.kind == "submitter"
+                } else if {
+                	record.kind
+                	layout.text(document, "revision") == _revision(ray)
+                }
 
                 _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
@@ -7062,7 +7440,7 @@ spec:
                 import data.lib.review
                 import data.lib.words
 
-                replace_image(use, to, template) := {
+                replace_image(use, resolved, template) := {
                 	"ops": [{"op": "replace", "path": layout.pointer(use.image.path), "value": to}],
                 	"record": {
                 		"kind": "image",
@@ -7076,6 +7454,10 @@ spec:
                 	"note": sprintf("replaced %s with %s in %s", [use.image.image, to, layout.field(use.image.path)]),
                 } if {
                 	not use.image.derived
+
+                	# One tag stays one image across a workload, even if it has moved since an earlier repair.
+                	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+                	to := array.concat(earlier, [resolved])[0]
                 }
 
                 # The details that a violation carries for its edits. Only `repair` tells raygate to apply the patch.
@@ -7118,6 +7500,12 @@ spec:
                 	not records.declined(review.ray)
                 	not records.child(review.ray)
                 	not _left_to_git
+                	not _same_sources
+                }
+
+                _same_sources if {
+                	review.stored
+                	not changes.has_new_sources(review.stored, review.ray)
                 }
 
                 _left_to_git if {
@@ -7144,7 +7532,7 @@ spec:
                 # The violation that puts back a template's repairs. Gatekeeper sees it only if the webhook
                 # did not run, and then only for an UPDATE that would restart pods for nothing.
                 undo(template) := {
-                	"msg": sprintf("repair-undone: this update only takes back a repair, which could restart the cluster. %s [%s]", [
+                	"msg": sprintf("repair-undone: this update takes back a repair, which could restart the cluster. %s [%s]", [
                 		"Apply again once raygate's webhook is up, or set the annotation raygate.io/repair: never to drop the repair.",
                 		field,
                 	]),
@@ -7165,6 +7553,7 @@ spec:
                 _restores if {
                 	review.repairing
                 } else if {
+                	not review.ray.spec.suspend == true
                 	changes.harmless(review.stored, json.patch(review.ray, [undo.op | some undo in _undone]))
                 }
               - |
@@ -7473,7 +7862,14 @@ spec:
 
                 secrets_field(subject) := "the imagePullSecrets of ServiceAccount \"default\" or of a submitterPodTemplate" if {
                 	pods.implicit(subject)
+                } else := "its imagePullSecrets" if {
+                	subject.role == "worker"
                 } else := layout.field(secrets_path(subject))
+
+                # A child cluster's name is random, and its account is named after it.
+                account(subject) := subject.account if {
+                	subject.account != ""
+                } else := "<cluster>-oauth-proxy-<hash>"
 
                 # Why the kubelet gets nothing out of a secret, and the way out.
                 secret_problem(secret, namespace) := {

@@ -25,7 +25,7 @@ ask(keys) := {"answers": {key: found[0] |
 	]
 }}
 
-_without_empties(key) := {name: value | some name, value in key; not value in {"", false, []}}
+_without_empties(key) := {name: value | some name, value in key; not value in {"", false, [], {}}}
 
 # regal ignore:argument-always-wildcard
 unanswered(_, key) := {

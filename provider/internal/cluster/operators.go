@@ -52,13 +52,11 @@ func ReadOperators(ctx context.Context, state State) (Operators, error) {
 		if container := operatorIn(deployment, "app.kubernetes.io/component", "kuberay-operator", isKubeRayImage); container != nil {
 			found.KubeRay = append(found.KubeRay, KubeRay{Account: account, Namespaces: watched(container, deployment.Namespace)})
 		}
-		// Scaling CodeFlare to zero is a known way out of its restart loop.
-		if replicas := deployment.Spec.Replicas; replicas != nil && *replicas == 0 {
-			return
-		}
 		if container := operatorIn(deployment, "app.kubernetes.io/name", "codeflare-operator", isCodeFlareImage); container != nil {
 			_, tag := splitImage(container.Image)
-			found.CodeFlare = append(found.CodeFlare, CodeFlare{account, facts.CodeFlare{Version: strings.TrimPrefix(tag, "v")}})
+			// Scaling CodeFlare to zero is a known way out of its restart loop.
+			running := deployment.Spec.Replicas == nil || *deployment.Spec.Replicas > 0
+			found.CodeFlare = append(found.CodeFlare, CodeFlare{account, facts.CodeFlare{Version: strings.TrimPrefix(tag, "v"), OAuth: running}})
 		}
 	})
 	if failure(err) != nil {
@@ -66,7 +64,7 @@ func ReadOperators(ctx context.Context, state State) (Operators, error) {
 	}
 	found.Partial = errors.Is(err, ErrPartial)
 	for i := range found.CodeFlare {
-		found.CodeFlare[i].OAuth = usesOAuth(ctx, state, found.CodeFlare[i].Account.Namespace)
+		found.CodeFlare[i].OAuth = found.CodeFlare[i].OAuth && usesOAuth(ctx, state, found.CodeFlare[i].Account.Namespace)
 	}
 	return found, nil
 }

@@ -98,7 +98,7 @@ func TestCodeFlare(t *testing.T) {
 		deployment("r.test:5000/cf@sha256:0"):                                           {{OAuth: true}},
 		deployment("cf:1.9.0") + settings("kuberay: {rayDashboardOAuthEnabled: false}"): {{Version: "1.9.0"}},
 		deployment("cf:1.9.0") + settings("kuberay: {mTLSEnabled: false}"):              {{Version: "1.9.0", OAuth: true}},
-		ct.Object("apps/v1", "Deployment", "odh/m", "spec: {replicas: 0, template: {spec: {containers: [{image: codeflare-operator}]}}}"): nil,
+		ct.Object("apps/v1", "Deployment", "odh/m", "spec: {replicas: 0, template: {spec: {containers: [{image: codeflare-operator}]}}}"): {{}},
 	} {
 		var got []facts.CodeFlare
 		for _, found := range operatorsIn(t, manifest).CodeFlare {

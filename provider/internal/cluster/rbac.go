@@ -38,7 +38,7 @@ type binding struct {
 
 type verdict struct {
 	granted bool
-	// named says that some binding, in any namespace, names the user itself.
+	// named says that some binding, where one for this right would be, names the user itself.
 	named bool
 	// unseenRole is a role that applies, and whose rules are not all known.
 	unseenRole string
@@ -96,7 +96,8 @@ func (p *policy) judge(right Right) verdict {
 	try := func(namespace string, bindings []binding) {
 		for _, b := range bindings {
 			applies, named := b.covers(right, namespace)
-			result.named = result.named || named
+			// A stream's namespace grants pulls, so the user's own bindings elsewhere tell nothing about them.
+			result.named = result.named || named && (right.Group != imagev1.GroupName || namespace == right.Namespace)
 			if !applies || namespace != "" && namespace != right.Namespace {
 				continue
 			}

@@ -106,3 +106,16 @@ func TestOpenShiftsOwnBindings(t *testing.T) {
 		}
 	}
 }
+
+func TestPartialFilesRefuseAPullOnlyByTheStreamsNamespace(t *testing.T) {
+	right := cluster.Right{
+		User: cluster.Account{Namespace: "ml", Name: "ray"}.User(), Verb: "get",
+		Group: "image.openshift.io", Resource: "imagestreams", Subresource: "layers", Namespace: "shared", Name: "ray",
+	}
+	for namespace, want := range map[string]facts.Answer{"ml": facts.Maybe, "shared": facts.No} {
+		files := ct.Files(t, false, ct.Grant(namespace, "ml/ray", ct.Rule("get", "apps", "deployments")))
+		if got := answerOf(files.Allows(t.Context(), right)); got != want {
+			t.Errorf("with an unrelated binding in %s: got %s, want %s", namespace, got, want)
+		}
+	}
+}

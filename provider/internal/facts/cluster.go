@@ -21,7 +21,8 @@ type Cluster struct {
 type CodeFlare struct {
 	// Version is its image's tag without "v", or empty if it has none.
 	Version string `json:"version,omitempty"`
-	OAuth   bool   `json:"oauth"`
+	// OAuth says that it runs, with the dashboard's OAuth proxy on.
+	OAuth bool `json:"oauth"`
 }
 
 // Answer is yes, no or unknown.

@@ -50,6 +50,9 @@ type Key struct {
 	Account string `json:"account,omitempty"`
 	// NewAccount says that an operator creates the account if it is missing.
 	NewAccount bool `json:"newAccount,omitempty"`
+	// HeadAccounts holds, for each operator that would replace Account if installed, the names
+	// that it may choose. The first that exists counts, or else the first.
+	HeadAccounts map[Swapper][]string `json:"headAccounts,omitempty"`
 	// Secrets is the pod's own list. Any entry, even "", hides the account's.
 	Secrets []string `json:"secrets,omitempty"`
 	// OtherAccounts and OtherSecrets are named elsewhere in the workload, and are

@@ -53,6 +53,9 @@ type Pull struct {
 	// FoundIn is the repository that served a short name, if not Repository. Mirrors do not count.
 	FoundIn string `json:"foundIn,omitempty"`
 
+	// Mirrored says that a mirror served it. OpenShift's mirrors for tags do not serve digests.
+	Mirrored bool `json:"mirrored,omitempty"`
+
 	// Digest and Platforms ("linux/amd64", without variant) describe an image that works.
 	Digest    string   `json:"digest,omitempty"`
 	Platforms []string `json:"platforms,omitempty"`
@@ -66,9 +69,6 @@ type Pull struct {
 	Secrets []PullSecret   `json:"secrets,omitempty"`
 	// Secret is the one that worked, if one did.
 	Secret string `json:"secret,omitempty"`
-	// NeedsSecret says that the pull was also tried without the account's secrets, and
-	// refused with no way in for nodes. That is tried only where an operator swaps the head's account.
-	NeedsSecret bool `json:"needsSecret,omitempty"`
 	// Refused are the pod's secrets that matched the image and were turned down.
 	Refused []string `json:"refused,omitempty"`
 	// WouldWork are secrets that the pod does not get and that can pull the image:
@@ -84,7 +84,20 @@ type Pull struct {
 	// Stream is set when the reference is in OpenShift's internal registry, or is the
 	// bare name of an ImageStream that exists.
 	Stream *ImageStream `json:"stream,omitempty"`
+
+	// SwappedBy names the operator, among the key's HeadAccounts, that is installed. The
+	// whole answer is then for the account that it gives the head.
+	SwappedBy Swapper `json:"swappedBy,omitempty"`
 }
+
+// Swapper is an operator that gives heads an account of its own.
+type Swapper string
+
+// Where both are installed OpenShift AI wins, as it acts last.
+const (
+	SwapperCodeFlare   Swapper = "codeflare"
+	SwapperOpenShiftAI Swapper = "openshift-ai"
+)
 
 // Spare is a secret that works and that the pod does not get.
 type Spare struct {

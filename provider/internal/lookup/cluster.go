@@ -62,15 +62,6 @@ func (s *scope) nodes(ctx context.Context) cluster.Nodes {
 	return nodes
 }
 
-// swapsHeadAccount says whether some operator gives heads an account of its own.
-func (s *scope) swapsHeadAccount(ctx context.Context) bool {
-	if fork, _ := s.hasFork(ctx); fork {
-		return true
-	}
-	codeFlare, _ := s.codeFlare(ctx)
-	return codeFlare != nil && codeFlare.OAuth
-}
-
 // hasFork looks on OpenShift only: elsewhere the fork's webhook changes nothing,
 // and old upstream releases register one of the same name.
 func (s *scope) hasFork(ctx context.Context) (bool, error) {

@@ -25,7 +25,9 @@ type puller struct {
 }
 
 func (s *scope) pull(ctx context.Context, key facts.Key) facts.Pull {
+	key, swapper := s.swapAccount(ctx, key)
 	pull := s.pullAsWritten(ctx, key)
+	pull.SwappedBy = swapper
 	s.resolveStream(ctx, key, pull.Stream)
 	return pull
 }
@@ -88,10 +90,7 @@ func (p *puller) describe(ctx context.Context, pull *facts.Pull, tried attempt) 
 	if found := tried.name.Repository(); found != pull.Repository {
 		pull.FoundIn = found
 	}
-	if p.pod.inherited && tried.secret != "" && p.swapsHeadAccount(ctx) {
-		without := p.resolve(ctx, nil)
-		pull.NeedsSecret = without.Outcome == facts.PullUnauthorized && p.nodeAccess(ctx, without) == ""
-	}
+	pull.Mirrored = tried.request.Image.Repository() != tried.name.Repository()
 	pull.Platforms = p.service.registry.Platforms(ctx, tried.request, tried.Manifest)
 	if len(pull.Platforms) == 0 || p.image.Digest != "" {
 		return

@@ -108,7 +108,7 @@ func TestPullWhereNodesHaveAWayIn(t *testing.T) {
 		"on a node":                {key: pullOf(privateImage), state: nodeWith("amd64", "containerd://2", privateImage), want: facts.Pull{Outcome: facts.PullUnauthorized, OnNode: true}},
 		"short name, CRI-O":        {key: pullOf("open/ray:2.52.9"), state: nodeWith("amd64", "cri-o://1.34.1", "x"), want: pullMissing(facts.NodeShortName, "2.52.0")},
 		"short name, containerd":   {key: pullOf("open/ray:2.52.9"), state: nodeWith("amd64", "containerd://2", "x"), want: pullMissing("", "2.52.0")},
-		"mirror has it":            {key: pullOf("private.test/team/ray:only-here", "good2"), config: mirrored("mirror.test/none", "mirror.test/cache"), want: pullWorks(""), unasked: "private.test", noLogin: "mirror.test"},
+		"mirror has it":            {key: pullOf("private.test/team/ray:only-here", "good2"), config: mirrored("mirror.test/none", "mirror.test/cache"), want: pullMirrored(""), unasked: "private.test", noLogin: "mirror.test"},
 		"mirror lacks it":          {key: pullOf(privateImage), config: mirrored("mirror.test/cache"), want: pullRefused("")},
 		"mirror is out of reach":   {key: pullOf(privateImage), config: mirrored("away.test"), want: pullRefused(facts.NodeMirror)},
 		"mirror wants a login":     {key: pullOf("private.test/team/ray:2.52.9", "good"), config: mirrored(registry.PortHost), want: pullMissing(facts.NodeMirror, "2.52.0")},

@@ -176,3 +176,9 @@ func pullRefused(access facts.NodeAccess, refused ...string) facts.Pull {
 func pullMissing(access facts.NodeAccess, near ...string) facts.Pull {
 	return facts.Pull{Outcome: facts.PullNotFound, NodeAccess: access, NearTags: near}
 }
+
+func pullMirrored(secret string) facts.Pull {
+	pull := pullWorks(secret)
+	pull.Mirrored = true
+	return pull
+}

@@ -47,12 +47,11 @@ func (p *puller) mirrors(name image.Reference) (mirrors []image.Reference, only 
 
 // forbidden says why OpenShift's registry lists rule an image out, or is "".
 func (p *puller) forbidden(name image.Reference) string {
-	const where = " of images.config.openshift.io/cluster"
 	switch {
 	case inAnyScope(p.platform.Blocked, name):
-		return name.Repository() + " is in blockedRegistries" + where
+		return "it is in blockedRegistries"
 	case len(p.platform.Allowed) > 0 && !inAnyScope(p.platform.Allowed, name):
-		return name.Repository() + " is not in allowedRegistries" + where
+		return "it is not in allowedRegistries"
 	}
 	return ""
 }

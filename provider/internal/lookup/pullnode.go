@@ -13,11 +13,11 @@ import (
 )
 
 // globalSecret is what OpenShift writes to every node. Elsewhere it is empty.
-func (p *puller) globalSecret(ctx context.Context) keyring.Secret {
-	if !p.platform.Detected {
+func (s *scope) globalSecret(ctx context.Context) keyring.Secret {
+	if !s.openShift(ctx).Detected {
 		return keyring.Secret{}
 	}
-	return p.decodeSecret(ctx, "openshift-config", "pull-secret")
+	return s.decodeSecret(ctx, "openshift-config", "pull-secret")
 }
 
 // nodeAccess returns the way in that could overturn a refusal. Of several it is the one

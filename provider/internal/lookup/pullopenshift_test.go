@@ -57,16 +57,16 @@ func TestPullThroughMirrorSetsAndLists(t *testing.T) {
 	digestMirrors := ct.Object("config.openshift.io/v1", "ImageDigestMirrorSet", "m", "spec: {imageDigestMirrors: [{source: away.test, mirrors: [mirror.test]}]}")
 	blocked := func(detail string) facts.Pull { return facts.Pull{Outcome: facts.PullBlocked, Detail: detail} }
 	runPulls(t, server, onOpenShift(map[string]pullCase{
-		"digest mirror":           {key: pullOf(byDigest), state: digestMirrors, want: pullWorks("")},
+		"digest mirror":           {key: pullOf(byDigest), state: digestMirrors, want: pullMirrored("")},
 		"is not for tags":         {key: pullOf(away), state: digestMirrors, want: pullUnknown("away.test"), unasked: "mirror.test"},
-		"content source policy":   {key: pullOf(byDigest), state: ct.Object("operator.openshift.io/v1alpha1", "ImageContentSourcePolicy", "m", "spec: {repositoryDigestMirrors: [{source: away.test/team, mirrors: [mirror.test/open]}]}"), want: pullWorks("")},
-		"wildcard":                {key: pullOf("a." + away), state: tagMirrors("{source: '*.test', mirrors: [mirror.test]}"), want: pullWorks("")},
-		"most specific, merged":   {key: pullOf(away), state: tagMirrors("{source: '*.test', mirrors: [public.test]}, {source: away.test/team, mirrors: [mirror.test/none]}, {source: away.test/team, mirrors: [mirror.test/open]}"), want: pullWorks(""), unasked: "public.test"},
+		"content source policy":   {key: pullOf(byDigest), state: ct.Object("operator.openshift.io/v1alpha1", "ImageContentSourcePolicy", "m", "spec: {repositoryDigestMirrors: [{source: away.test/team, mirrors: [mirror.test/open]}]}"), want: pullMirrored("")},
+		"wildcard":                {key: pullOf("a." + away), state: tagMirrors("{source: '*.test', mirrors: [mirror.test]}"), want: pullMirrored("")},
+		"most specific, merged":   {key: pullOf(away), state: tagMirrors("{source: '*.test', mirrors: [public.test]}, {source: away.test/team, mirrors: [mirror.test/none]}, {source: away.test/team, mirrors: [mirror.test/open]}"), want: pullMirrored(""), unasked: "public.test"},
 		"whole segments only":     {key: pullOf(privateImage), state: tagMirrors("{source: private.test/te, mirrors: [mirror.test/te]}"), want: pullRefused(""), unasked: "mirror.test"},
 		"never the source":        {key: pullOf(publicImage), state: tagMirrors("{source: public.test, mirrors: [mirror.test/none]" + never), want: pullMissing(""), unasked: "public.test"},
 		"pod's login stays home":  {key: pullOf(publicImage, "good2"), state: tagMirrors("{source: public.test, mirrors: [private.test]" + never), want: pullRefused(""), noLogin: "private.test"},
-		"global login at mirror":  {key: pullOf(away), state: tagMirrors("{source: away.test, mirrors: [private.test]}") + globalSecret(goodPassword, "private.test"), want: pullWorks("")},
-		"mirror on the same host": {key: pullOf("private.test/old/ray:2.52.0", "good"), state: tagMirrors("{source: private.test/old, mirrors: [private.test/team]}"), want: pullWorks("good")},
+		"global login at mirror":  {key: pullOf(away), state: tagMirrors("{source: away.test, mirrors: [private.test]}") + globalSecret(goodPassword, "private.test"), want: pullMirrored("")},
+		"mirror on the same host": {key: pullOf("private.test/old/ray:2.52.0", "good"), state: tagMirrors("{source: private.test/old, mirrors: [private.test/team]}"), want: pullMirrored("good")},
 		"mirror out of reach":     {key: pullOf(privateImage), state: tagMirrors("{source: private.test, mirrors: [away.test]}"), want: pullRefused(facts.NodeMirror)},
 		"blocked":                 {key: pullOf(publicImage), state: registrySources("blockedRegistries: ['*.test']"), want: blocked("is in blockedRegistries"), unasked: "public.test"},
 		"not allowed":             {key: pullOf(publicImage), state: registrySources("allowedRegistries: [public.test/team]"), want: blocked("is not in allowedRegistries")},
@@ -104,13 +104,31 @@ func TestPullFromStreams(t *testing.T) {
 	expectSame(t, "what it stands for", []any{facts.PullUnauthorized, hidden}, []any{bare.Stream.Resolved, bare.Stream.ResolvedWith})
 }
 
-func TestNeedsSecretWhereTheHeadsAccountIsSwapped(t *testing.T) {
+func TestAnInstalledOperatorSwapsTheHeadsAccount(t *testing.T) {
 	fork := ct.Object("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "kuberay", "webhooks: [{name: mraycluster.kb.io}]")
+	codeFlare := func(replicas string) string {
+		return ct.Object("apps/v1", "Deployment", "odh/m", "spec: {replicas: "+replicas+", template: {spec: {containers: [{image: codeflare-operator}]}}}")
+	}
+	head := withAccount("team", pullOf(privateImage))
+	head.HeadAccounts = map[facts.Swapper][]string{facts.SwapperCodeFlare: {}, facts.SwapperOpenShiftAI: {"c-oauth", "c-oidc"}}
+	lost := func(by facts.Swapper) facts.Pull {
+		return facts.Pull{Outcome: facts.PullUnauthorized, SwappedBy: by, WouldWork: []facts.Spare{{Secret: "good", Account: "team"}}}
+	}
 	runPulls(t, startRegistry(t), onOpenShift(map[string]pullCase{
-		"private":      {key: withAccount("team", pullOf(privateImage)), state: fork, want: facts.Pull{Outcome: facts.PullWorks, Secret: "good", NeedsSecret: true}},
-		"public":       {key: withAccount("team", pullOf("hub.test/open/ray:2.52.0")), state: fork, want: pullWorks("good")},
-		"own list":     {key: pullOf(privateImage, "good"), state: fork, want: pullWorks("good")},
-		"nodes log in": {key: withAccount("team", pullOf(privateImage)), state: fork + globalSecret(goodPassword, "private.test"), want: pullWorks("good")},
-		"no swap":      {key: withAccount("team", pullOf(privateImage)), want: pullWorks("good")},
+		"CodeFlare":        {key: head, state: codeFlare("1"), want: lost(facts.SwapperCodeFlare)},
+		"the fork wins":    {key: head, state: fork + codeFlare("1"), want: lost(facts.SwapperOpenShiftAI)},
+		"the second name":  {key: head, state: fork + accountListing("c-oidc", "good2"), want: facts.Pull{Outcome: facts.PullWorks, Secret: "good2", SwappedBy: facts.SwapperOpenShiftAI}},
+		"scaled to zero":   {key: head, state: codeFlare("0"), want: pullWorks("good")},
+		"none installed":   {key: head, want: pullWorks("good")},
+		"not a head's key": {key: withAccount("team", pullOf(privateImage)), state: fork, want: pullWorks("good")},
+	}))
+}
+
+func TestTheGlobalSecretMayOpenTheInternalRegistry(t *testing.T) {
+	runPulls(t, startRegistry(t), onOpenShift(map[string]pullCase{
+		"covered": {
+			key: pullOf(internalHost+"/ml/ray", "good"), state: rayStream("ml") + globalSecret(goodPassword, internalHost),
+			want: pullUnknown("global pull secret"),
+		},
 	}))
 }

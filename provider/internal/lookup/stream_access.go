@@ -37,7 +37,8 @@ func (s *scope) streamAccess(ctx context.Context, key facts.Key, host string, st
 		Verb: "get", Group: imagev1.GroupName, Resource: "imagestreams", Subresource: "layers",
 		Namespace: stream.Namespace, Name: stream.Name,
 	}
-	bearers, doubt := s.bearers(ctx, key, host+"/"+stream.Namespace+"/"+stream.Name)
+	repository := host + "/" + stream.Namespace + "/" + stream.Name
+	bearers, doubt := s.bearers(ctx, key, repository)
 	result := streamAccess{access: facts.AccessNoCredential}
 	for _, b := range bearers {
 		right.User = b.account.User()
@@ -64,6 +65,9 @@ func (s *scope) streamAccess(ctx context.Context, key facts.Key, host string, st
 		if !errors.Is(err, cluster.ErrPartial) {
 			doubt = err
 		}
+	}
+	if len(keyring.Lookup(repository, s.globalSecret(ctx))) > 0 {
+		doubt = cmp.Or(doubt, errors.New("raygate cannot tell whose token the global pull secret holds for the internal registry"))
 	}
 	if doubt != nil {
 		result.access, result.detail = facts.AccessUnknown, doubt.Error()

@@ -119,7 +119,8 @@ func (d dice) pull(key facts.Key) facts.Pull {
 		Repository: gen.Pick(d.Rand, "private.test/team/ray", "docker.io/rayproject/ray"), Tag: gen.Pick(d.Rand, "", "2.52.0", "2.9.0-py39"),
 		FoundIn: gen.Pick(d.Rand, "", "", "registry.access.redhat.com/ray"), Digest: gen.Pick(d.Rand, "", "sha256:"+strings.Repeat("cd", 32)),
 		Platforms: d.some("linux/amd64", "linux/arm64"), NearTags: d.some("2.52.1", "2.51.0"), Refused: d.some(slices.Clone(key.Secrets)...),
-		NeedsSecret: d.oneIn(3), Exists: d.oneIn(4), OnNode: d.oneIn(8), WouldWork: d.spares(key),
+		Mirrored: d.oneIn(4), SwappedBy: gen.Pick(d.Rand, "", "", "", facts.SwapperCodeFlare, facts.SwapperOpenShiftAI),
+		Exists: d.oneIn(4), OnNode: d.oneIn(8), WouldWork: d.spares(key),
 		Account: facts.ServiceAccount{
 			Name: key.Account, State: d.presence(), Detail: d.text(), Secrets: d.secrets(d.some("login", "linked")), EnforcesMountable: d.oneIn(5),
 		},

@@ -74,7 +74,9 @@ func start(t *testing.T, change func(*server.Options)) *fixture {
 	options := server.Options{
 		ProviderAddr: "127.0.0.1:0", WebhookAddr: "127.0.0.1:0", OpsAddr: "127.0.0.1:0",
 		Answerer: echo{}, ClientName: gatekeeper, Certs: store, Ready: func() error { return nil },
-		Repair:  http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.URL.String()+" "+r.RequestURI) }),
+		Repair: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			_, _ = io.WriteString(w, r.URL.String()+" "+r.RequestURI)
+		}),
 		Metrics: measured.Handler(), Observer: measured, Logger: slog.New(slog.NewJSONHandler(&log, nil)),
 	}
 	if change != nil {

@@ -146,6 +146,22 @@ spec:
                 	ray.kind == "RayCluster"
                 	layout.text(ray.metadata, "name") != ""
                 } else := ""
+
+                # The accounts that an installed operator would give a head in place of its own. Which is installed only a lookup can tell.
+                swaps(ray, head) := {"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"])} if {
+                	head.creator == "openshift-ai"
+                } else := {
+                	"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"]),
+                	"codeflare": [name | some plain in _names(ray, ["-oauth-proxy"]); some name in [_hashed(plain), plain]],
+                } if {
+                	head.creator != "codeflare"
+                	layout.awaits_webhooks(ray)
+                } else := {}
+
+                # As CodeFlare names it from 1.8 on.
+                _hashed(name) := concat("-", [name, substring(crypto.sha256(concat("", ["codeflare-raycluster-controller", name])), 0, 8)])
+
+                _names(ray, suffixes) := [name | some suffix in suffixes; name := _after_cluster(ray, suffix); name != ""]
               - |
                 # METADATA
                 # description: Whether an UPDATE touches anything that decides if a pod can start.
@@ -158,7 +174,8 @@ spec:
                 harmless(before, after) if {
                 	_outline(before.spec) == _outline(after.spec)
                 } else if {
-                	count(_traits(after) - _traits(before)) == 0
+                	resumes := [object.get(ray.spec, "suspend", false) | some ray in [before, after]] == [true, false]
+                	count(_traits(after, resumes) - _traits(before, resumes)) == 0
                 }
 
                 _outline(spec) := [
@@ -167,65 +184,74 @@ spec:
                 ]
 
                 # Compares what was extracted, since the operator's own updates respell the spec.
-                # Annotations are left out, since webhooks add them to any update.
-                _traits(ray) := {_pod_traits(bare, pod) | some pod in pods.of(bare)} | {version | version := layout.cluster(bare).rayVersion} if {
-                	bare := {"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec}
+                # A queue adds a node selector as it resumes a workload, and resuming must pass.
+                _traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
+                	version := layout.cluster(ray).rayVersion
                 }
 
-                _pod_traits(ray, pod) := [
-                	object.filter(pod, ["role", "group", "account", "secrets"]),
-                	{name | name := pods.selected_cluster(ray, pod)},
+                _conditions(ray, pod, resumes) := [
                 	{[image.image, image.policy] | some image in pod.images},
-                	{[label, value] | some label, value in pod.spec.nodeSelector},
+                	{image.container | some image in pod.images; pods.unmounted(ray, pod, image)},
+                	{[label, value] | not resumes; some label, value in pod.spec.nodeSelector},
                 	pods.node_terms(pod),
                 ]
+
+                # Only an update with a new image, secret or account may be patched.
+                has_new_sources(before, after) if {
+                	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
+                }
+
+                _sources(ray, pod) := [
+                	object.filter(pod, ["role", "group", "account", "secrets"]),
+                	{image.image | some image in pod.images},
+                	{name | name := pods.selected_cluster(ray, pod)},
+                ]
+
+                # Annotations are left out, since webhooks add them to any update.
+                _pods(ray) := pods.of({"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec})
               - |
                 # METADATA
-                # description: What the CodeFlare operator does to a head pod.
+                # description: When the CodeFlare operator deletes a head pod that lacks one of its account's secrets.
                 package lib.codeflare
 
-                import data.lib.accounts
                 import data.lib.layout
                 import data.lib.lookups
 
-                will_swap_account(ray, head) if {
-                	lookups.cluster.codeflare.oauth == true
-                	not accounts.set_by_codeflare(head.spec)
+                # A head with a list of its own always lacks them. Undefined where CodeFlare leaves the head alone.
+                deletes_heads(ray, head) := "certainly" if {
+                	_watches(head)
+                	to_number(split(version(ray), ".")[1]) in numbers.range(6, 13)
+                } else := "perhaps" if {
+                	_watches(head)
+                	not version(ray)
+                }
+
+                _watches(head) if {
+                	head.creator == "codeflare"
+                	lookups.cluster.openshift == true
+                	not lookups.cluster.codeflare.oauth == false
+                }
+
+                # An admitted RayCluster shows CodeFlare's marks itself. Before that, only the cluster's facts can tell.
+                unchecked(ray, head) if {
+                	lookups.cluster.detail
+                	lookups.cluster.openshift == true
+                	not lookups.cluster.codeflare
+                	head.creator != "codeflare"
                 	layout.awaits_webhooks(ray)
                 }
 
-                # Its controller deletes a head pod that lacks one of the account's secrets, as any head with a list of its own does.
-                deletes_heads(ray, head) := "certainly" if {
-                	lookups.cluster.openshift == true
-                	_with_oauth(ray, head)
-                	[major, minor] := _version(ray)
-                	major == 1
-                	minor >= 6
-                	minor <= 13
-                } else := "perhaps" if {
-                	lookups.cluster.openshift == true
-                	_with_oauth(ray, head)
-                	not _version(ray)
-                }
-
-                _with_oauth(ray, head) if {
-                	accounts.set_by_codeflare(head.spec)
-                } else if {
-                	will_swap_account(ray, head)
-                }
-
-                # The running operator counts before the annotation, which may be stale. Suffixes such as -dirty are ignored.
+                # The running operator counts before the annotation, which may be stale. Suffixes such as
+                # -dirty are ignored, and so are product numbers, which do not start with 1.
                 version(ray) := found[0] if {
                 	found := [match |
                 		some text in [
                 			object.get(lookups.cluster, ["codeflare", "version"], ""),
                 			layout.text(object.get(ray.metadata, "annotations", {}), "ray.openshift.ai/version"),
                 		]
-                		some match in regex.find_n(`^\d{1,4}\.\d{1,4}\.\d+`, trim_prefix(text, "v"), 1)
+                		some match in regex.find_n(`^1\.(0|[1-9]\d{0,3})\.\d+`, trim_prefix(text, "v"), 1)
                 	]
                 }
-
-                _version(ray) := [to_number(part) | some part in array.slice(split(text, "."), 0, 2)] if text := version(ray)
               - |
                 # METADATA
                 # description: |
@@ -247,7 +273,7 @@ spec:
                 		"image": use.image.image,
                 		"path": use.image.path,
                 		"cause": use.image.image,
-                		"excuse": _excuse(use),
+                		"excuse": _excuse(use, found.code),
                 		"remote": count([true | layout.remote(use.workload.ray)]) > 0,
                 	},
                 	found,
@@ -266,7 +292,8 @@ spec:
                 )
 
                 # Why an error here is only a warning.
-                _excuse(use) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                _excuse(use, code) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                	code != "registry-blocked"
                 	added_by_codeflare(use)
                 } else := "no container mounts the volume" if {
                 	pods.unmounted(use.workload.ray, use.pod, use.image)
@@ -346,6 +373,7 @@ spec:
                 	"code": "image-not-found",
                 	"severity": "error",
                 	"text": sprintf("%s cannot pull %s: %s", [words.pod(use.pod), words.image(use.image.image), _not_found(use)]),
+                	"absent": lookups.may_be_a_stream(use),
                 }) if {
                 	some use in _certain
                 	use.pull.outcome == "not-found"
@@ -465,7 +493,6 @@ spec:
 
                 import data.lib.codeflare
                 import data.lib.finding
-                import data.lib.layout
                 import data.lib.lookups
                 import data.lib.pods
                 import data.lib.review
@@ -473,31 +500,32 @@ spec:
 
                 _refused := [use | some use in _certain; use.pull.outcome == "unauthorized"]
 
-                findings contains finding.image(use, {
+                findings contains _refusal_finding(use, {
                 	"code": "pull-unauthorized",
-                	"severity": _refusal_severity(use),
                 	"text": sprintf("%s cannot pull %s: %s. %s.", [words.pod(use.pod), words.image(use.image.image), why.cause, why.fix]),
                 	"cause": [use.pull.host, why.cause],
-                	"absent": _lacks_a_secret(use),
                 }) if {
                 	some use in _refused
                 	not use.pull.wouldWork[0]
                 	why := _refusal(use)
                 }
 
-                _lacks_a_secret(use) := "missing" in {secret.state | some secret in use.pull.secrets}
+                _refusal_finding(use, found) := finding.image(use, object.union_n([
+                	{"severity": "error", "absent": lookups.may_be_on_its_way(use)},
+                	{"excuse": excuse | excuse := _swap_excuse(use)},
+                	found,
+                ]))
 
                 # CodeFlare's swap alone is no ground for a denial, nor is an annotation that may have been copied from another cluster.
-                _refusal_severity(use) := "warning" if {
-                	count(use.pod.secrets) == 0
+                _swap_excuse(use) := "CodeFlare has yet to create the head's ServiceAccount" if {
+                	use.pod.creator == "codeflare"
                 	use.pull.account.state == "missing"
-                	use.pod.creator in {"codeflare", "openshift-ai"}
-                	not _confirmed_swap(use.pod)
-                } else := "error"
-
-                _confirmed_swap(pod) if {
-                	pod.creator == "openshift-ai"
-                	lookups.cluster.swapsHeadAccount == true
+                	count(use.pod.secrets) == 0
+                } else := "its annotation says so, but OpenShift AI was not found" if {
+                	use.pod.creator == "openshift-ai"
+                	not use.pull.swappedBy
+                	count(use.pod.secrets) == 0
+                	use.pull.wouldWork[0]
                 }
 
                 _refusal(use) := {
@@ -531,45 +559,29 @@ spec:
 
                 _generated(secret) if contains(secret.name, "-dockercfg-")
 
-                findings contains _not_inherited(use, use.pull.wouldWork[0], _refusal_severity(use), _loss(use)) if {
-                	some use in _refused
-                }
-
-                # The head can pull today through an account that an operator is about to take from it.
-                findings contains _not_inherited(use, {"secret": use.pull.secret, "account": use.pod.account}, swap.severity, swap.loss) if {
-                	some use in _working
-                	use.pull.needsSecret == true
-                	use.pod.role == "head"
-                	use.pod.creator == ""
-                	count(use.pod.secrets) == 0
-                	not use.pull.stream
-                	swap := _coming_swap(use)
-                }
-
-                _coming_swap(use) := {"severity": "error", "loss": "openshift-ai"} if {
-                	lookups.cluster.swapsHeadAccount == true
-                	layout.awaits_webhooks(use.workload.ray)
-                } else := {"severity": "warning", "loss": "codeflare"} if {
-                	codeflare.will_swap_account(use.workload.ray, use.pod)
-                }
-
-                _not_inherited(use, spare, severity, loss) := finding.image(use, object.union(
+                findings contains _refusal_finding(use, object.union(
                 	{
                 		"code": "secret-not-inherited",
-                		"severity": severity,
-                		"text": sprintf("%s cannot pull %s. Add %q to %s: %s.", [
+                		"text": sprintf("%s cannot pull %s. %s: %s.", [
                 			words.pod(use.pod),
                 			words.image(use.image.image),
-                			spare.secret,
-                			words.secrets_field(use.pod),
+                			_way_to_add(use, spare.secret),
                 			_explain(loss, use.pod),
                 		]),
                 		"path": words.secrets_path(use.pod),
                 		"cause": [spare.secret, loss],
-                		"absent": _lacks_a_secret(use),
                 	},
                 	{"edit": edit | edit := _add_secret(use, spare, loss)},
-                ))
+                )) if {
+                	some use in _refused
+                	spare := use.pull.wouldWork[0]
+                	loss := _loss(use)
+                }
+
+                _way_to_add(use, secret) := sprintf("Run `oc secrets link %s %s --for=pull`", [words.account(use.pod), secret]) if {
+                	count(use.pod.secrets) == 0
+                	codeflare.deletes_heads(use.workload.ray, use.pod)
+                } else := sprintf("Add %q to %s", [secret, words.secrets_field(use.pod)])
 
                 _loss(use) := "submitter" if {
                 	pods.implicit(use.pod)
@@ -593,6 +605,7 @@ spec:
                 package lib.imagepull
 
                 import data.lib.finding
+                import data.lib.lookups
                 import data.lib.repairs
                 import data.lib.review
 
@@ -620,7 +633,14 @@ spec:
                 _digest_suffix(use) := concat("", ["@", use.pull.digest]) if {
                 	input.parameters.pinDigests == true
                 	not contains(use.image.image, "@")
+                	not _served_by_a_tag_mirror(use)
                 } else := ""
+
+                # OpenShift's mirrors for tags do not apply to a digest.
+                _served_by_a_tag_mirror(use) if {
+                	use.pull.mirrored == true
+                	lookups.cluster.openshift == true
+                }
               - |
                 # Images that were not built for the nodes that their pod can land on.
                 package lib.imagepull
@@ -760,8 +780,12 @@ spec:
                 _would_start_loop(use) if {
                 	use.pod.role == "head"
                 	count(use.pod.secrets) == 0
-                	codeflare.deletes_heads(use.workload.ray, use.pod)
+                	_codeflare_may_mind(use.workload.ray, use.pod)
                 }
+
+                _codeflare_may_mind(ray, head) if codeflare.deletes_heads(ray, head)
+
+                _codeflare_may_mind(ray, head) if codeflare.unchecked(ray, head)
 
                 _append_secret(pod, secret) := {
                 	"ops": [_append(words.secrets_path(pod), pod.secrets, {"name": secret})],
@@ -773,7 +797,7 @@ spec:
                 		"from": pod.secrets,
                 		"to": array.concat(pod.secrets, [secret]),
                 	},
-                	"note": sprintf("added Secret %q to %s", [secret, words.secrets_field(pod)]),
+                	"note": sprintf("added Secret %q to %s", [secret, layout.field(words.secrets_path(pod))]),
                 }
 
                 _append(path, present, item) := {"op": "add", "path": layout.pointer(array.concat(path, ["-"])), "value": item} if {
@@ -858,6 +882,7 @@ spec:
                 	"architecture": concat("", ["arm64" | _wants_arm(need.nodes)]),
                 	"account": need.account,
                 	"newAccount": need.creator != "",
+                	"headAccounts": need.swaps,
                 	"secrets": need.secrets,
                 	"otherAccounts": sort(at_hand.accounts - {need.account, ""}),
                 	"otherSecrets": sort(at_hand.secrets - {secret | secret := need.secrets[_]}),
@@ -967,6 +992,7 @@ spec:
                 # description: Asks every question in one call, and joins the answers to the pods.
                 package lib.lookups
 
+                import data.lib.accounts
                 import data.lib.finding
                 import data.lib.keys
                 import data.lib.layout
@@ -976,9 +1002,16 @@ spec:
 
                 # Each image of each pod, with its answer: {workload, pod, image, pull}.
                 pulls := array.concat(
-                	[{"workload": asked.workload, "pod": use.pod, "image": use.image, "pull": _answers[asked.keys[use.need]]} |
+                	[{"workload": asked.workload, "pod": pod, "image": use.image, "pull": pull} |
                 		some asked in _pulls
                 		some use in asked.uses
+                		pull := _answers[asked.keys[use.need]]
+
+                		# Rules see the head as it will be, if an operator is about to replace its account.
+                		pod := object.union(use.pod, {field: value |
+                			pull.swappedBy
+                			some field, value in {"creator": pull.swappedBy, "account": layout.text(pull.account, "name")}
+                		})
                 	],
                 	[{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 		some use in selections
@@ -992,6 +1025,20 @@ spec:
                 		}
                 	],
                 )
+
+                # What would mend a refusal may be stored later in the same apply: a Secret that the workload names, or an ImageStream.
+                may_be_on_its_way(use) if {
+                	_lacks_a_secret
+                } else := may_be_a_stream(use)
+
+                _lacks_a_secret if pulls[_].pull.secrets[_].state == "missing"
+
+                default may_be_a_stream(_) := false
+
+                may_be_a_stream(use) if {
+                	cluster.openshift == true
+                	not contains(use.image.image, "/")
+                }
 
                 # Each default submitter that takes its image from an existing cluster.
                 selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
@@ -1021,11 +1068,12 @@ spec:
                 	some workload in review.workloads
                 	uses := [{"pod": pod, "image": image, "need": need} |
                 		pod := workload.pods[_]
+                		swaps := array.concat([accounts.swaps(workload.ray, pod) | pod.role == "head"], [{}])[0]
                 		nodes := object.filter(pod.spec, ["nodeSelector", "affinity"])
                 		image := pod.images[_]
                 		need := {
                 			"image": image.image, "policy": image.policy, "nodes": nodes,
-                			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets,
+                			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets, "swaps": swaps,
                 		}
                 	]
                 	at_hand := keys.at_hand(workload.pods)
@@ -1338,13 +1386,20 @@ spec:
                 }
 
                 # The records on holder that still count for ray.
-                of(holder, ray) := [record | some record in document.repairs; is_object(record)] if {
+                of(holder, ray) := [record | some record in document.repairs; _counts(record, document, ray)] if {
                 	document := json.unmarshal(holder.metadata.annotations[annotation])
                 	document.version == 1
-                	layout.text(document, "revision") == _revision(ray)
                 	not declined(ray)
                 	not child(ray)
                 } else := []
+
+                # An apply leaves a generated submitter in place, so its record outlives a new revision.
+                _counts(record, document, ray) if {
+                	record.kind == "submitter"
+                } else if {
+                	record.kind
+                	layout.text(document, "revision") == _revision(ray)
+                }
 
                 _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
 
@@ -1423,7 +1478,7 @@ spec:
                 import data.lib.review
                 import data.lib.words
 
-                replace_image(use, to, template) := {
+                replace_image(use, resolved, template) := {
                 	"ops": [{"op": "replace", "path": layout.pointer(use.image.path), "value": to}],
                 	"record": {
                 		"kind": "image",
@@ -1437,6 +1492,10 @@ spec:
                 	"note": sprintf("replaced %s with %s in %s", [use.image.image, to, layout.field(use.image.path)]),
                 } if {
                 	not use.image.derived
+
+                	# One tag stays one image across a workload, even if it has moved since an earlier repair.
+                	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+                	to := array.concat(earlier, [resolved])[0]
                 }
 
                 # The details that a violation carries for its edits. Only `repair` tells raygate to apply the patch.
@@ -1479,6 +1538,12 @@ spec:
                 	not records.declined(review.ray)
                 	not records.child(review.ray)
                 	not _left_to_git
+                	not _same_sources
+                }
+
+                _same_sources if {
+                	review.stored
+                	not changes.has_new_sources(review.stored, review.ray)
                 }
 
                 _left_to_git if {
@@ -1505,7 +1570,7 @@ spec:
                 # The violation that puts back a template's repairs. Gatekeeper sees it only if the webhook
                 # did not run, and then only for an UPDATE that would restart pods for nothing.
                 undo(template) := {
-                	"msg": sprintf("repair-undone: this update only takes back a repair, which could restart the cluster. %s [%s]", [
+                	"msg": sprintf("repair-undone: this update takes back a repair, which could restart the cluster. %s [%s]", [
                 		"Apply again once raygate's webhook is up, or set the annotation raygate.io/repair: never to drop the repair.",
                 		field,
                 	]),
@@ -1526,6 +1591,7 @@ spec:
                 _restores if {
                 	review.repairing
                 } else if {
+                	not review.ray.spec.suspend == true
                 	changes.harmless(review.stored, json.patch(review.ray, [undo.op | some undo in _undone]))
                 }
               - |
@@ -1767,7 +1833,14 @@ spec:
 
                 secrets_field(subject) := "the imagePullSecrets of ServiceAccount \"default\" or of a submitterPodTemplate" if {
                 	pods.implicit(subject)
+                } else := "its imagePullSecrets" if {
+                	subject.role == "worker"
                 } else := layout.field(secrets_path(subject))
+
+                # A child cluster's name is random, and its account is named after it.
+                account(subject) := subject.account if {
+                	subject.account != ""
+                } else := "<cluster>-oauth-proxy-<hash>"
 
                 # Why the kubelet gets nothing out of a secret, and the way out.
                 secret_problem(secret, namespace) := {
