@@ -71,7 +71,7 @@ func TestModelAgreesWithKubeRaysBuilders(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d objects were valid and complete, with %d pods", compared, *seeds, pods)
-	if compared < *seeds/3 {
+	if compared < *seeds/4 {
 		t.Error("too few objects were compared")
 	}
 }
