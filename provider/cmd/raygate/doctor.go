@@ -22,7 +22,7 @@ func newDoctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Check an installation end to end",
 		Long: `doctor checks each link from the API server through Gatekeeper to raygate, and says how to
-mend each break. Last, it offers a broken RayCluster in a dry run, which must be denied.
+mend each break. It also offers a broken RayCluster in a dry run, which must be denied.
 It stores nothing.
 
 Exit status: 0 nothing failed, 1 a check failed, 2 could not run.`,
@@ -35,7 +35,7 @@ Exit status: 0 nothing failed, 1 a check failed, 2 could not run.`,
 			if options.Namespace == "" || options.WorkloadNamespace == "" {
 				return errors.New("--namespace and --workload-namespace must not be empty")
 			}
-			if options.RESTConfig, err = serverRESTConfig(kubeconfig, kubeContext); err != nil {
+			if options.RESTConfig, _, err = loadKubeconfig(kubeconfig, kubeContext); err != nil {
 				return err
 			}
 			var report doctorReport

@@ -15,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 
 	"github.com/raygate/raygate/provider/internal/config"
@@ -115,21 +114,12 @@ func withJudge[T any](cmd *cobra.Command, f *judgeFlags, paths []string, work fu
 
 // connect fails if the cluster is out of reach, which would otherwise make every fact unknown and pass.
 func (f *judgeFlags) connect() error {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = f.kubeconfig
-	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: f.context})
-	var err error
-	if f.rest, err = loader.ClientConfig(); clientcmd.IsEmptyConfig(err) {
-		return errors.New("no cluster is configured: set KUBECONFIG or pass --kubeconfig")
-	} else if err != nil {
-		return fmt.Errorf("reading the kubeconfig: %w", err)
+	connection, namespace, err := loadKubeconfig(f.kubeconfig, f.context)
+	if err != nil {
+		return err
 	}
-	if f.namespace == "" {
-		if f.namespace, _, err = loader.Namespace(); err != nil {
-			return fmt.Errorf("reading the kubeconfig: %w", err)
-		}
-	}
-	f.rest.QPS, f.rest.Timeout, f.rest.WarningHandlerWithContext = -1, f.timeout, rest.NoWarnings{}
+	f.rest, f.namespace = connection, cmp.Or(f.namespace, namespace)
+	f.rest.Timeout, f.rest.WarningHandlerWithContext = f.timeout, rest.NoWarnings{}
 	client, err := discovery.NewDiscoveryClientForConfig(f.rest)
 	if err == nil {
 		_, err = client.ServerVersion()

@@ -57,7 +57,7 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 		log.Warn("ignoring login.docker, which is for the command line")
 		settings.Login.Docker = false
 	}
-	restConfig, err := serverRESTConfig(flags.kubeconfig, "")
+	restConfig, _, err := loadKubeconfig(flags.kubeconfig, "")
 	if err != nil {
 		return err
 	}

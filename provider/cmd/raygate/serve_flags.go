@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/raygate/raygate/provider/internal/certs"
 	"github.com/raygate/raygate/provider/internal/installation"
@@ -86,18 +84,4 @@ func (f *serveFlags) level() (slog.Level, error) {
 		return 0, errors.New("--log-level must be debug, info, warn or error")
 	}
 	return level, nil
-}
-
-func serverRESTConfig(kubeconfig, context string) (*rest.Config, error) {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = kubeconfig
-	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: context}).ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
-		return nil, errors.New("no cluster to connect to; give --kubeconfig or set KUBECONFIG")
-	} else if err != nil {
-		return nil, err
-	}
-	config.UserAgent = "raygate/" + version()
-	config.QPS, config.Burst = 100, 200
-	return config, nil
 }
