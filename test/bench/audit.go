@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/raygate/raygate/test/registry"
+	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/tools"
 	"github.com/raygate/raygate/test/workload"
 )
@@ -144,13 +145,13 @@ func (b *bench) gatekeeperAudit(ctx context.Context) (result audited, err error)
 	if err := b.stack.Provider.Restart(ctx); err != nil {
 		return result, err
 	}
-	before := b.fleetLookups()
+	before, earlier := b.fleetLookups(), len(b.stack.Group.Log(stack.AuditProcess))
 	audit, err := b.stack.Gatekeeper.StartAudit(ctx, auditDelay)
 	if err != nil {
 		return result, err
 	}
 	defer audit.Kill()
-	for earlier := len(audit.Log()); ; time.Sleep(500 * time.Millisecond) {
+	for ready := time.Now(); ; time.Sleep(500 * time.Millisecond) {
 		resident, err := b.stack.Provider.Metric(ctx, "process_resident_memory_bytes")
 		if err := errors.Join(err, audit.Ended()); err != nil {
 			return result, err
@@ -161,9 +162,12 @@ func (b *bench) gatekeeperAudit(ctx context.Context) (result audited, err error)
 			continue
 		}
 		if len(events["audit_started"]) == 0 || len(events["violation_audited"]) != 1 {
-			return result, fmt.Errorf("the audit should find the one broken cluster, but found %d violations\n%s", len(events["violation_audited"]), b.stack.Group.Tail("gatekeeper-audit"))
+			return result, fmt.Errorf("the audit should find the one broken cluster, but found %d violations\n%s", len(events["violation_audited"]), b.stack.Group.Tail(stack.AuditProcess))
 		}
 		start, end := events["audit_started"][0], events["audit_finished"][0]
+		if start.Before(ready) {
+			progress("Warning: the machine is busy. Gatekeeper's audit began before it had loaded every constraint, so its time is not to be trusted")
+		}
 		result.took, result.lookups, result.periods = end.Sub(start), b.fleetLookups()-before, periods(start, end)
 		return result, nil
 	}

@@ -31,6 +31,9 @@ const (
 	MutatingWebhook     = "gatekeeper-mutating-webhook-configuration"
 )
 
+// AuditProcess names the log of StartAudit's process.
+const AuditProcess = "gatekeeper-audit"
+
 const (
 	webhookPod = "gatekeeper"
 	// webhookTimeout is the most that the API server allows. The chart's 3 s would make tests depend on the machine's load.
@@ -90,7 +93,7 @@ func (g *Gatekeeper) StartAudit(ctx context.Context, interval time.Duration, fla
 	if err := os.MkdirAll(cache, 0o755); err != nil {
 		return nil, err
 	}
-	return g.run(ctx, "gatekeeper-audit", append([]string{
+	return g.run(ctx, AuditProcess, append([]string{
 		"--operation", "audit", "--audit-interval", strconv.Itoa(int(interval.Seconds())), "--api-cache-dir", cache,
 		"--audit-match-kind-only", "--emit-audit-events", "--audit-events-involved-namespace",
 	}, flags...)...)
