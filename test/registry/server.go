@@ -71,7 +71,7 @@ func Start(r *Registry, dir string) (*Server, error) {
 	return s, nil
 }
 
-// Env, appended to a program's environment, sends its registry traffic here.
+// Env sends a program's registry traffic here, when appended to its environment.
 // raygate also needs network.proxyResolves in its configuration, or it would look the names up first.
 func (s *Server) Env() []string {
 	return []string{

@@ -138,9 +138,9 @@ func TestLive(t *testing.T) {
 	})
 
 	t.Run("agrees with files on RBAC", func(t *testing.T) {
-		right := finalizing(cluster.Account{Namespace: "ops", Name: "op"}, "ml")
+		right := finalizing(cluster.Account{Namespace: "ops", Name: "op"})
 		// Bindings reach the authorizer in order, so this one's arrival shows that a case's has arrived.
-		marker := finalizing(cluster.Account{Namespace: "ops", Name: "op"}, "ml")
+		marker := finalizing(cluster.Account{Namespace: "ops", Name: "op"})
 		marker.Verb = "mark"
 		marks := ct.Role("mark", ct.Rule("mark", "ray.io", "*", "a")) + ct.Bind("", "ops/op", "ClusterRole/mark") +
 			ct.Role("ml/mark", ct.Rule("mark", "ray.io", "*", "b")) + ct.Bind("ml", "ops/op", "Role/mark")
@@ -177,7 +177,7 @@ func TestLiveWithoutEnforcement(t *testing.T) {
 
 func testProbe(t *testing.T, plane *stack.ControlPlane, truth facts.Answer) {
 	must(t, plane.ApplyYAML(t.Context(), ct.Object("v1", "ServiceAccount", "ops/mighty", "")+ct.Grant("", "ops/mighty", ct.Rule("update", "*", "*/finalizers"))))
-	awaitRight(t, liveAs(t, plane.Config, ""), finalizing(cluster.Account{Namespace: "ops", Name: "mighty"}, "ml"), facts.Yes)
+	awaitRight(t, liveAs(t, plane.Config, ""), finalizing(cluster.Account{Namespace: "ops", Name: "mighty"}), facts.Yes)
 	path, err := plane.AccountKubeconfig(t.Context(), "ops", "mighty")
 	must(t, err)
 	mighty, err := clientcmd.BuildConfigFromFlags("", path)
@@ -207,7 +207,7 @@ func TestAFailingServerIsUnknownAndNotQuoted(t *testing.T) {
 		if _, err := cluster.ReadNodes(t.Context(), live); err == nil {
 			t.Errorf("%d: the nodes were read", status)
 		}
-		if got := answerOf(live.Allows(t.Context(), finalizing(cluster.Account{}, "ml"))); got != facts.Maybe {
+		if got := answerOf(live.Allows(t.Context(), finalizing(cluster.Account{}))); got != facts.Maybe {
 			t.Errorf("%d: a review gave %s", status, got)
 		}
 		if got := answerOf(live.EnforcesOwners(t.Context())); got != facts.Maybe {

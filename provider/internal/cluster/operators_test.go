@@ -81,7 +81,7 @@ func TestKubeRaysOwnManifests(t *testing.T) {
 	if diff := cmp.Diff([]cluster.KubeRay{{Account: account}}, operatorsIn(t, string(manifest)).KubeRay); diff != "" {
 		t.Error(diff)
 	}
-	if got := answerOf(ct.Files(t, false, string(manifest)).Allows(t.Context(), finalizing(account, "ml"))); got != facts.Yes {
+	if got := answerOf(ct.Files(t, false, string(manifest)).Allows(t.Context(), finalizing(account))); got != facts.Yes {
 		t.Errorf("the stock role gave %s", got)
 	}
 }

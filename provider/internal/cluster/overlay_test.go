@@ -56,7 +56,7 @@ func TestOverlayRights(t *testing.T) {
 		"someone else's grant": {ct.Grant("", "ops/other", rule), "", facts.No},
 	} {
 		state := cluster.Overlay(ct.Files(t, false, c.files), ct.Files(t, true, c.live))
-		if got := answerOf(state.Allows(t.Context(), finalizing(cluster.Account{Namespace: "ops", Name: "op"}, "ml"))); got != c.want {
+		if got := answerOf(state.Allows(t.Context(), finalizing(cluster.Account{Namespace: "ops", Name: "op"}))); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}

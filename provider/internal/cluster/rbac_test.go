@@ -8,10 +8,10 @@ import (
 	"github.com/raygate/raygate/provider/internal/facts"
 )
 
-func finalizing(account cluster.Account, namespace string) cluster.Right {
+func finalizing(account cluster.Account) cluster.Right {
 	return cluster.Right{
 		User: account.User(), Verb: "update", Group: "ray.io", Resource: "rayclusters", Subresource: "finalizers",
-		Namespace: namespace, Name: "mine",
+		Namespace: "ml", Name: "mine",
 	}
 }
 
@@ -78,7 +78,7 @@ func TestRBACOffline(t *testing.T) {
 	cases["stock role"] = rbacCase{ct.Bind("", "ops/op", "ClusterRole/system:controller:x"), facts.Maybe, facts.Maybe, false}
 	for name, c := range cases {
 		for complete, want := range map[bool]facts.Answer{true: c.complete, false: c.partial} {
-			right := finalizing(cluster.Account{Namespace: "ops", Name: "op"}, "ml")
+			right := finalizing(cluster.Account{Namespace: "ops", Name: "op"})
 			if got := answerOf(ct.Files(t, complete, c.manifest).Allows(t.Context(), right)); got != want {
 				t.Errorf("%s, complete %t: got %s, want %s", name, complete, got, want)
 			}

@@ -77,7 +77,7 @@ func (e *exam) checkGatekeeperVersion(ctx context.Context) Result {
 		mend("Set gatekeeper.namespace, or make sure that yours is %s or later with external data on.", oldest)
 	for _, deployment := range list.Items {
 		container := deployment.Spec.Template.Spec.Containers[0]
-		if value, _ := flagValue(container, "enable-external-data"); isFalse(value) {
+		if isFalse(flagValue(container, "enable-external-data")) {
 			return result(Failed, "%s runs with external data off", deployment.Name).mend("Set enableExternalData=true in Gatekeeper's chart.")
 		}
 		switch running := imageVersion(container); {

@@ -70,7 +70,7 @@ func (p *policyObject) loadError() error {
 	loaded := false
 	for _, pod := range p.Status.ByPod {
 		if len(pod.Errors) > 0 {
-			return errors.New("Gatekeeper reports: " + pod.Errors[0].Message) //nolint:staticcheck // A proper name.
+			return errors.New("Gatekeeper reports: " + pod.Errors[0].Message)
 		}
 		loaded = loaded || pod.ObservedGeneration == p.Generation
 	}

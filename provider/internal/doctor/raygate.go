@@ -62,7 +62,7 @@ func (e *exam) checkPods(ctx context.Context) Result {
 	if err != nil {
 		return missing("Deployment "+chartName, err, reinstall)
 	}
-	e.clientName, _ = flagValue(deployment.Spec.Template.Spec.Containers[0], "client-name")
+	e.clientName = flagValue(deployment.Spec.Template.Spec.Containers[0], "client-name")
 	ready, wanted := deployment.Status.ReadyReplicas, *deployment.Spec.Replicas
 	found := result(OK, "%d of %d replicas are ready", ready, wanted)
 	switch {
@@ -77,7 +77,7 @@ func (e *exam) checkPods(ctx context.Context) Result {
 }
 
 // flagValue finds --name=value or --name value, with one dash or two.
-func flagValue(container corev1.Container, name string) (string, bool) {
+func flagValue(container corev1.Container, name string) string {
 	args := slices.Concat(container.Command, container.Args)
 	for i, arg := range args {
 		key, value, joined := strings.Cut(strings.TrimLeft(arg, "-"), "=")
@@ -87,9 +87,9 @@ func flagValue(container corev1.Container, name string) (string, bool) {
 		if !joined && i+1 < len(args) && !strings.HasPrefix(args[i+1], "-") {
 			value = args[i+1]
 		}
-		return value, true
+		return value
 	}
-	return "", false
+	return ""
 }
 
 func (e *exam) checkProvider(ctx context.Context) Result {

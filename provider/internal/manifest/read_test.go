@@ -54,7 +54,8 @@ func TestFormsGiveTheSameObjectAndTheRightLine(t *testing.T) {
 	const asJSON = `{"apiVersion":"ray.io/v1","kind":"RayCluster","metadata":{"name":"one"},` + "\n" +
 		`"spec":{"headGroupSpec":{"template":{"spec":{"containers":[{"name":"head",` + "\n" + `"image":"ray:1"}]}}}}}`
 	utf16 := "\xff\xfe" + strings.Join(strings.Split(cluster, ""), "\x00") + "\x00"
-	bare := cluster[strings.Index(cluster, "metadata"):]
+	_, rest, _ := strings.Cut(cluster, "metadata")
+	bare := "metadata" + rest
 	want := readText(t, cluster).State()[0]
 	if want.GetNamespace() != "ml" {
 		t.Fatalf("namespace is %q", want.GetNamespace())

@@ -34,27 +34,27 @@ func (r *Report) writeText(w io.Writer, color bool) error {
 	p := &page{color: color}
 	for _, repair := range r.Repairs {
 		subject := Subject{Kind: repair.Kind, Namespace: repair.Namespace, Name: repair.Name}
-		fmt.Fprintf(p, "%s:%d: %s %s\n", Printable(repair.File), repair.Line, p.paint(green, "repaired"), Printable(subject.Title()+": "+repair.Message))
+		fmt.Fprintf(&p.Builder, "%s:%d: %s %s\n", Printable(repair.File), repair.Line, p.paint(green, "repaired"), Printable(subject.Title()+": "+repair.Message))
 	}
 	if len(r.Repairs) > 0 {
-		fmt.Fprintln(p)
+		p.WriteByte('\n')
 	}
 	for _, subject := range r.Subjects {
 		if len(subject.Findings) == 0 {
 			continue
 		}
-		fmt.Fprintln(p, p.paint(bold, subject.Title()))
+		fmt.Fprintln(&p.Builder, p.paint(bold, subject.Title()))
 		for _, finding := range subject.Findings {
 			p.finding(finding)
 		}
-		fmt.Fprintln(p)
+		p.WriteByte('\n')
 	}
 	for _, note := range r.Notes {
-		fmt.Fprintln(p, p.paint(faint, "Note: "+note))
+		fmt.Fprintln(&p.Builder, p.paint(faint, "Note: "+note))
 	}
 	p.summary(r.Summary())
 	if len(r.Repairs) > 0 && !r.Repairs[0].Written {
-		fmt.Fprintf(p, "That is after %s, which -w writes to the files.\n", Count(len(r.Repairs), "repair"))
+		fmt.Fprintf(&p.Builder, "That is after %s, which -w writes to the files.\n", Count(len(r.Repairs), "repair"))
 	}
 	_, err := io.WriteString(w, p.String())
 	return err
@@ -69,13 +69,13 @@ func (p *page) finding(f Finding) {
 	if f.File != "" {
 		p.WriteString(Printable(f.Place()) + ": ")
 	}
-	fmt.Fprintf(p, "%s %s\n", p.paint(style, string(f.Severity)), p.paint(bold, f.Code))
+	fmt.Fprintf(&p.Builder, "%s %s\n", p.paint(style, string(f.Severity)), p.paint(bold, f.Code))
 	if f.Excerpt != "" {
-		fmt.Fprintf(p, "    %s %s\n", p.paint(faint, fmt.Sprintf("%d |", f.Line)), Printable(f.Excerpt))
+		fmt.Fprintf(&p.Builder, "    %s %s\n", p.paint(faint, fmt.Sprintf("%d |", f.Line)), Printable(f.Excerpt))
 	}
-	fmt.Fprintf(p, "    %s\n", Printable(f.Sentence()))
+	fmt.Fprintf(&p.Builder, "    %s\n", Printable(f.Sentence()))
 	if f.Field != "" && !strings.Contains(f.Sentence(), f.Field) {
-		fmt.Fprintf(p, "    %s\n", p.paint(faint, "at "+f.Field))
+		fmt.Fprintf(&p.Builder, "    %s\n", p.paint(faint, "at "+f.Field))
 	}
 }
 
@@ -93,10 +93,10 @@ func (p *page) summary(sum Summary) {
 		p.WriteString(p.paint(green, checked+counts+"."))
 	}
 	if sum.Unjudged > 0 {
-		fmt.Fprintf(p, " %s could not be judged.", Count(sum.Unjudged, "input"))
+		fmt.Fprintf(&p.Builder, " %s could not be judged.", Count(sum.Unjudged, "input"))
 	}
 	if sum.Repairable > 0 {
-		fmt.Fprintf(p, " `raygate fix` can repair %d.", sum.Repairable)
+		fmt.Fprintf(&p.Builder, " `raygate fix` can repair %d.", sum.Repairable)
 	}
 	p.WriteByte('\n')
 }

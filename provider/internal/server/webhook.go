@@ -7,7 +7,7 @@ import (
 	"github.com/gin-gonic/gin"
 )
 
-// RepairPath, followed by the token, is where the API server calls the repair webhook.
+// RepairPath is where the API server calls the repair webhook, with the token after it.
 const RepairPath = "/v1/repair/"
 
 func webhookHandler(o *Options) http.Handler {

@@ -52,7 +52,8 @@ func newProject(t *testing.T) *project {
 	p := &project{Tenant: e2e.NewTenant(t, s)}
 	generated, err := stack.OpenShiftProject(p.Name)
 	e2e.Must(t, err)
-	p.state = append(generated, p.stream(t, digest()))
+	p.state = generated
+	p.state = append(p.state, p.stream(t, digest()))
 	p.Apply(p.state...)
 	// The authorizer learns of the role binding a moment later.
 	e2e.Eventually(t, "the project to pull its stream", func() error { return e2e.Is(p.Judge(workload.With(p.internal(":local")))) })
