@@ -248,3 +248,9 @@ test_an_image_volume_counts_only_if_mounted if {
 		[found.details.severity | some found in judge(f.cluster(head, {}), world)] == [severity]
 	}
 }
+
+test_a_submitter_template_with_only_metadata_keeps_it if {
+	labelled := object.union(job, {"spec": {"submitterPodTemplate": {"metadata": {"labels": {"team": "a"}}}}})
+	template := f.patched(labelled, judge(labelled, lacking(""))).spec.submitterPodTemplate
+	template == object.union(with_submitter.spec.submitterPodTemplate, labelled.spec.submitterPodTemplate)
+}

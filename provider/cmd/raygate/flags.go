@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -82,9 +81,7 @@ func withJudge[T any](cmd *cobra.Command, f *judgeFlags, paths []string, work fu
 		return result, err
 	}
 	// Rego makes much short-lived garbage, and a command can spare the memory.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
-	}
+	setGCPercent(400)
 	klog.SetSlogLogger(slog.New(slog.DiscardHandler))
 
 	options := judge.Options{Paths: paths, Complete: f.complete, NoRegistry: f.noRegistry, Constraints: f.constraints}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -49,4 +50,11 @@ func run() int {
 		fmt.Fprintln(os.Stderr, report.Printable(line))
 	}
 	return exitFailed
+}
+
+// setGCPercent yields to the user's own GOGC.
+func setGCPercent(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"runtime/debug"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -88,12 +89,15 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	if flags.webhookListen != "" {
+		// The compiled templates are most of the heap and never grow, so it need not double before a collection.
+		setGCPercent(40)
 		options.Repair, err = repair.New(ctx, repair.Options{
 			Answerer: service, RESTConfig: restConfig, GatekeeperNamespace: flags.gatekeeperNamespace, Logger: log,
 		})
 		if err != nil {
 			return err
 		}
+		debug.FreeOSMemory()
 	}
 	listeners, err := server.Listen(options)
 	if err != nil {

@@ -806,7 +806,7 @@ spec:
 
                 # KubeRay's default submitter, plus the secret.
                 _write_submitter(use, secret) := {
-                	"ops": [{"op": "add", "path": layout.pointer(path), "value": {"spec": {
+                	"ops": [_set_spec(use.workload.ray, path, {
                 		"containers": [{
                 			"name": "ray-job-submitter",
                 			"image": use.image.image,
@@ -814,12 +814,17 @@ spec:
                 		}],
                 		"imagePullSecrets": [{"name": secret}],
                 		"restartPolicy": "Never",
-                	}}}],
+                	})],
                 	"record": _submitter_record(secret, use.image.image),
                 	"note": sprintf("added %s, as KubeRay would build it but with Secret %q", [layout.field(path), secret]),
                 } if {
                 	path := words.secrets_path(use.pod)
                 }
+
+                # A template that has only metadata keeps it.
+                _set_spec(ray, path, spec) := {"op": "add", "path": layout.pointer(array.concat(path, ["spec"])), "value": spec} if {
+                	is_object(object.get(ray, path, null))
+                } else := {"op": "add", "path": layout.pointer(path), "value": {"spec": spec}}
 
                 _submitter_record(secret, image) := {
                 	"kind": "submitter",
