@@ -17,7 +17,14 @@ answers:
           enforced: "yes"
           operators: [{namespace: ray-system, account: kuberay-operator, allowed: "yes"}]
     pull rayproject/ray:2.52.0:
-      - key: {lookup: pull, namespace: ml, account: default, image: "rayproject/ray:2.52.0"}
+      - key:
+          lookup: pull
+          namespace: ml
+          account: default
+          image: "rayproject/ray:2.52.0"
+          headAccounts: &accounts
+            codeflare: [train-oauth-proxy-356da472, train-oauth-proxy]
+            openshift-ai: [train-oauth-proxy-sa, train-oidc-proxy-sa]
         value: {outcome: works}
   research:
     cluster:
@@ -30,5 +37,10 @@ answers:
           enforced: "yes"
           operators: [{namespace: ray-system, account: kuberay-operator, allowed: "no"}]
     pull rayproject/ray:2.52.0:
-      - key: {lookup: pull, namespace: research, account: default, image: "rayproject/ray:2.52.0"}
+      - key:
+          lookup: pull
+          namespace: research
+          account: default
+          image: "rayproject/ray:2.52.0"
+          headAccounts: *accounts
         value: {outcome: works}

@@ -17,8 +17,20 @@ answers:
           enforced: "yes"
           operators: [{namespace: ray-system, account: kuberay-operator, allowed: "yes"}]
     pull rayproject/ray:2.52.0:
-      - key: {lookup: pull, namespace: ml, account: default, image: "rayproject/ray:2.52.0"}
+      - key:
+          lookup: pull
+          namespace: ml
+          account: default
+          image: "rayproject/ray:2.52.0"
+          headAccounts: &accounts
+            codeflare: [train-oauth-proxy-356da472, train-oauth-proxy]
+            openshift-ai: [train-oauth-proxy-sa, train-oidc-proxy-sa]
         value: {outcome: works}
     pull rayproject/ray:2.52.O:
-      - key: {lookup: pull, namespace: ml, account: default, image: "rayproject/ray:2.52.O"}
+      - key:
+          lookup: pull
+          namespace: ml
+          account: default
+          image: "rayproject/ray:2.52.O"
+          headAccounts: *accounts
         value: {outcome: not-found, nearTags: [2.52.0]}

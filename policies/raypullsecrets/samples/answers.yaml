@@ -17,9 +17,22 @@ answers:
           enforced: "yes"
           operators: [{namespace: ray-system, account: kuberay-operator, allowed: "yes"}]
     pull rayproject/ray:2.52.0:
-      - key: {lookup: pull, namespace: ml, account: default, image: "rayproject/ray:2.52.0"}
+      - key:
+          lookup: pull
+          namespace: ml
+          account: default
+          image: "rayproject/ray:2.52.0"
+          headAccounts: &accounts
+            codeflare: [train-oauth-proxy-356da472, train-oauth-proxy]
+            openshift-ai: [train-oauth-proxy-sa, train-oidc-proxy-sa]
         value: {outcome: works}
-      - key: {lookup: pull, namespace: ml, account: default, image: "rayproject/ray:2.52.0", secrets: [broken]}
+      - key:
+          lookup: pull
+          namespace: ml
+          account: default
+          image: "rayproject/ray:2.52.0"
+          secrets: [broken]
+          headAccounts: *accounts
         value:
           outcome: bad-secret
           secrets: [{name: broken, state: undecodable, detail: an auth entry has no colon}]
