@@ -5,6 +5,7 @@ package netguard
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -23,7 +24,9 @@ import (
 const (
 	// connectTimeout bounds a dial or handshake, which net/http lets outlive its request.
 	connectTimeout = 15 * time.Second
-	maxHeaderBytes = 64 << 10
+	// proxiedResolveTimeout leaves most of the deadline where DNS queries are dropped.
+	proxiedResolveTimeout = 500 * time.Millisecond
+	maxHeaderBytes        = 64 << 10
 )
 
 // Network is how the guard reaches the world. A nil field means the machine's own.
@@ -139,9 +142,21 @@ func (t *Transport) route(request *http.Request) (*http.Transport, error) {
 		return t.direct, err
 	}
 	if !g.proxyResolves {
-		_, err = g.resolve(request.Context(), request.URL.Hostname())
+		err = g.checkProxied(request.Context(), request.URL.Hostname())
 	}
 	return t.proxied, err
+}
+
+// checkProxied refuses a name that resolves to a refused address. One that does not
+// resolve here goes to the proxy, as many networks with a proxy have no outside DNS.
+func (g *Guard) checkProxied(ctx context.Context, host string) error {
+	ctx, cancel := context.WithTimeout(ctx, proxiedResolveTimeout)
+	defer cancel()
+	_, err := g.resolve(ctx, host)
+	if refused, ok := errors.AsType[*RefusedError](err); ok {
+		return refused
+	}
+	return nil
 }
 
 // CloseIdleConnections closes the connections that carry no request.

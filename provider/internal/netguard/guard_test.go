@@ -126,6 +126,10 @@ func TestProxyIsExempt(t *testing.T) {
 	}
 }
 
+func TestANameThatDoesNotResolveHereGoesToTheProxy(t *testing.T) {
+	wantDialed(t, &fakeNetwork{proxied: true}, config.Network{}, "a.test", proxyAddress)
+}
+
 func TestAllowedHosts(t *testing.T) {
 	cfg := config.Network{AllowedHosts: []string{"*.corp.test", "docker.io", "169.254.169.254"}, ProxyResolves: true}
 	for _, host := range []string{"a.corp.test", "registry-1.docker.io", "auth.docker.io"} {
