@@ -6,7 +6,7 @@ OPA := go tool opa
 REGO := policies/lib $(wildcard policies/ray*)
 CAPABILITIES := .tools/capabilities.json
 
-.PHONY: help demo bench build generate image push test test-rego test-go lint $(CAPABILITIES)
+.PHONY: help demo bench build generate image push test test-rego test-go test-race lint $(CAPABILITIES)
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -44,6 +44,10 @@ test-rego: $(CAPABILITIES)
 
 test-go:
 	go test -count=1 -timeout 40m ./...
+
+test-race: ## Run the fault suite against a provider built with the race detector (needs a C compiler)
+	CGO_ENABLED=1 go build -race -o .tools/bin/raygate-race ./provider/cmd/raygate
+	RAYGATE_TEST_BINARY=$(CURDIR)/.tools/bin/raygate-race go test -count=1 -timeout 40m ./test/e2e/faults
 
 lint: $(CAPABILITIES) ## Run the linters and type checks
 	go vet -tags node ./...
