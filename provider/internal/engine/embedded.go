@@ -2,7 +2,6 @@ package engine
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +9,7 @@ import (
 	"slices"
 
 	templatesv1 "github.com/open-policy-agent/frameworks/constraint/pkg/apis/templates/v1"
+	coretemplates "github.com/open-policy-agent/frameworks/constraint/pkg/core/templates"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
@@ -35,21 +35,18 @@ func Kinds() ([]string, error) {
 	return slices.Compact(kinds), nil
 }
 
-func (e *Engine) addTemplates(ctx context.Context) error {
-	all, err := decodeAll[templatesv1.ConstraintTemplate](templates.FS, "*.yaml")
+func embeddedTemplates() ([]*coretemplates.ConstraintTemplate, error) {
+	versioned, err := decodeAll[templatesv1.ConstraintTemplate](templates.FS, "*.yaml")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for _, versioned := range all {
-		template, err := versioned.ToVersionless()
-		if err == nil {
-			_, err = e.client.AddTemplate(ctx, template)
-		}
-		if err != nil {
-			return fmt.Errorf("template %s: %w", versioned.Name, err)
+	all := make([]*coretemplates.ConstraintTemplate, len(versioned))
+	for i, template := range versioned {
+		if all[i], err = template.ToVersionless(); err != nil {
+			return nil, fmt.Errorf("template %s: %w", template.Name, err)
 		}
 	}
-	return nil
+	return all, nil
 }
 
 func decodeAll[T any](files fs.FS, pattern string) ([]*T, error) {

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client"
-	"github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers/rego"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/reviews"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 	mutationtypes "github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/types"
@@ -63,22 +62,28 @@ func IsRay(object *unstructured.Unstructured) bool {
 
 // New compiles the templates and adds the constraints.
 func New(ctx context.Context, options Options) (*Engine, error) {
-	driver, err := rego.New(rego.Externs())
+	all, err := embeddedTemplates()
+	if err != nil {
+		return nil, err
+	}
+	compiled, err := compile(ctx, all)
 	if err != nil {
 		return nil, err
 	}
 	c, err := client.NewClient(
 		client.Targets(&target.K8sValidationTarget{}),
-		client.Driver(driver),
+		client.Driver(&driver{program: compiled}),
 		client.EnforcementPoints(util.WebhookEnforcementPoint, util.AuditEnforcementPoint, util.GatorEnforcementPoint),
 	)
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{client: c, answerer: options.Answerer}
-	if err := e.addTemplates(ctx); err != nil {
-		return nil, err
+	for _, template := range all {
+		if _, err := c.AddTemplate(ctx, template); err != nil {
+			return nil, fmt.Errorf("template %s: %w", template.Name, err)
+		}
 	}
+	e := &Engine{client: c, answerer: options.Answerer}
 	constraints := options.Constraints
 	if constraints == nil {
 		if constraints, err = DefaultConstraints(); err != nil {
@@ -109,11 +114,7 @@ func (e *Engine) RemoveConstraint(ctx context.Context, constraint *unstructured.
 
 // Review returns the findings for one object, errors first.
 func (e *Engine) Review(ctx context.Context, request Request) ([]Finding, error) {
-	object, err := request.Object.MarshalJSON()
-	if err != nil {
-		return nil, err
-	}
-	return e.review(withAnswers(ctx, e.answerer), request, object, "")
+	return e.review(withAnswers(ctx, e.answerer), request, "")
 }
 
 // options is what the templates see as input.review.options.
@@ -122,7 +123,7 @@ type options struct {
 	Repair       Mode   `json:"raygateRepair,omitempty"`
 }
 
-func (e *Engine) review(ctx context.Context, request Request, object []byte, mode Mode) ([]Finding, error) {
+func (e *Engine) review(ctx context.Context, request Request, mode Mode) ([]Finding, error) {
 	admission := &admissionv1.AdmissionRequest{
 		UID:       request.UID,
 		Kind:      metav1.GroupVersionKind(request.Object.GroupVersionKind()),
@@ -130,12 +131,14 @@ func (e *Engine) review(ctx context.Context, request Request, object []byte, mod
 		Namespace: request.Object.GetNamespace(),
 		DryRun:    &request.DryRun,
 	}
-	admission.Object.Raw = object
 	var err error
+	if admission.Object.Raw, err = matchable(request.Object); err != nil {
+		return nil, err
+	}
 	switch {
 	case request.OldObject != nil:
 		admission.Operation = admissionv1.Update
-		if admission.OldObject.Raw, err = request.OldObject.MarshalJSON(); err != nil {
+		if admission.OldObject.Raw, err = matchable(request.OldObject); err != nil {
 			return nil, err
 		}
 	case !request.Audit:
@@ -155,7 +158,7 @@ func (e *Engine) review(ctx context.Context, request Request, object []byte, mod
 	if mode == ForAdmission {
 		at = append(at, reviews.EnforcementPoint(util.WebhookEnforcementPoint))
 	}
-	responses, err := e.client.Review(ctx, &target.AugmentedReview{
+	responses, err := e.client.Review(objects{request.Object, request.OldObject}.in(ctx), &target.AugmentedReview{
 		AdmissionRequest: admission, Namespace: namespace, Source: mutationtypes.SourceTypeOriginal,
 	}, at...)
 	if err != nil {

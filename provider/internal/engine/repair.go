@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 // Mode says where a repair goes.
@@ -35,13 +36,9 @@ type Repaired struct {
 // it also returns repairs that leave other errors, but none that bring a new one.
 func (e *Engine) Repair(ctx context.Context, request Request, mode Mode) (Repaired, error) {
 	ctx = withAnswers(ctx, e.answerer)
-	object, err := request.Object.MarshalJSON()
-	if err != nil {
-		return Repaired{}, err
-	}
 	var best, current Repaired
 	for round := 0; ; round++ {
-		found, err := e.review(ctx, request, object, mode)
+		found, err := e.review(ctx, request, mode)
 		if err != nil {
 			return Repaired{}, err
 		}
@@ -56,7 +53,7 @@ func (e *Engine) Repair(ctx context.Context, request Request, mode Mode) (Repair
 		if next < 0 || round == maxRounds {
 			return best, nil
 		}
-		if object, err = apply(found[next].Patch, object); err != nil {
+		if request.Object, err = apply(found[next].Patch, request.Object); err != nil {
 			return Repaired{}, fmt.Errorf("the patch for %s does not apply: %w", found[next].Code, err)
 		}
 		current.Patch = slices.Concat(current.Patch, found[next].Patch)
@@ -73,7 +70,7 @@ func acceptable(result, earlier Repaired, mode Mode) bool {
 	})
 }
 
-func apply(operations []Operation, object []byte) ([]byte, error) {
+func apply(operations []Operation, object *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	text, err := json.Marshal(operations)
 	if err != nil {
 		return nil, err
@@ -82,5 +79,12 @@ func apply(operations []Operation, object []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return patch.Apply(object)
+	if text, err = object.MarshalJSON(); err != nil {
+		return nil, err
+	}
+	if text, err = patch.Apply(text); err != nil {
+		return nil, err
+	}
+	patched := &unstructured.Unstructured{}
+	return patched, patched.UnmarshalJSON(text)
 }
