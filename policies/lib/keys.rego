@@ -7,15 +7,40 @@ import data.lib.layout
 import data.lib.pods
 import data.lib.review
 
+# Undefined where there is nothing to judge.
+asked := union({
+	{cluster},
+	{key | key := pulls[_].key},
+	{key | key := finalizers(review.workloads[_].ray)[_]},
+	{key | key := selections[_].key},
+	{namesake(workload) | workload := review.workloads[_]; workload.pods[0].creator == "kuberay"},
+}) if {
+	review.workloads[0]
+}
+
 cluster := {"lookup": "cluster", "namespace": review.namespace}
 
-# A need is what sets one pull apart from another. Most pods of a workload have the same.
-pull(need, at_hand) := {
+# Each image of each pod, with its key.
+pulls := [{"workload": workload, "pod": pod, "image": image, "key": _pull(need, at_hand)} |
+	workload := review.workloads[_]
+	at_hand := _at_hand(workload.pods)
+	swaps := {0: accounts.swaps(workload.ray, head) | head := workload.pods[0]; head.role == "head"}
+	pod := workload.pods[i]
+	nodes := object.filter(pod.spec, {"nodeSelector", "affinity"})
+	image := pod.images[_]
+	need := {
+		"image": image.image, "policy": image.policy, "nodes": nodes,
+		"account": pod.account, "creator": pod.creator, "secrets": pod.secrets, "swaps": object.get(swaps, i, {}),
+	}
+]
+
+# A need is what sets one pull apart from another. Most pods have the same, and OPA then reuses the result.
+_pull(need, at_hand) := {
 	"lookup": "pull",
 	"namespace": review.namespace,
 	"image": need.image,
-	"pullPolicy": concat("", ["Never" | need.policy == "Never"]),
-	"architecture": concat("", ["arm64" | _wants_arm(need.nodes)]),
+	"pullPolicy": object.get({"Never": "Never"}, need.policy, ""),
+	"architecture": concat("", ["arm64" | need.nodes != {}; _wants_arm(need.nodes)]),
 	"account": need.account,
 	"newAccount": need.creator != "",
 	"headAccounts": need.swaps,
@@ -25,7 +50,7 @@ pull(need, at_hand) := {
 }
 
 # What the workload names anywhere, and the account that its head would have had.
-at_hand(list) := {
+_at_hand(list) := {
 	"accounts": {account | account := list[_].account} | {_displaced(list[0]) | list[0].creator != ""},
 	"secrets": {secret | secret := list[_].secrets[_]; secret != ""},
 }
@@ -42,7 +67,15 @@ _displaced(pod) := "default" if {
 	pod.creator == "codeflare"
 } else := accounts.declared(pod.spec)
 
-ray_cluster(name) := {"lookup": "rayCluster", "namespace": review.namespace, "name": name} if name != ""
+# Each default submitter that takes its image from an existing cluster, with its key.
+selections := [{"workload": workload, "pod": pod, "name": name, "key": key} |
+	workload := review.workloads[_]
+	pod := workload.pods[0]
+	pod.role == "submitter"
+	name := pods.selected_cluster(workload.ray, pod)
+	name != ""
+	key := {"lookup": "rayCluster", "namespace": review.namespace, "name": name}
+]
 
 # One key for each owner on the way down to the pods. Only the first one's name is known.
 finalizers(ray) := [{

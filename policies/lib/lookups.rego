@@ -2,46 +2,53 @@
 # description: Asks every question in one call, and joins the answers to the pods.
 package lib.lookups
 
-import data.lib.accounts
 import data.lib.finding
+import data.lib.groups
 import data.lib.keys
 import data.lib.layout
-import data.lib.pods
 import data.lib.review
 import data.lib.source
 
-# Each image of each pod, with its answer: {workload, pod, image, pull}.
-pulls := array.concat(
-	[{"workload": asked.workload, "pod": pod, "image": use.image, "pull": pull} |
-		some asked in _pulls
-		some use in asked.uses
-		pull := _answers[asked.keys[use.need]]
+# The distinct answers about images. Most pods share one and most are good news, so a
+# rule looks at these first, and at the pods only for an answer that it has to report.
+pulls := {pull |
+	answer := _answers[_]
+	pull := object.get(answer, "pull", answer)
+	is_string(pull.outcome)
+}
 
-		# Rules see the head as it will be, if an operator is about to replace its account.
-		pod := object.union(use.pod, {field: value |
-			pull.swappedBy
-			some field, value in {"creator": pull.swappedBy, "account": layout.text(pull.account, "name")}
-		})
-	],
-	[{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
-		some use in selections
-		is_string(use.cluster.pull.outcome)
-		image := {
-			"container": "ray-job-submitter",
-			"image": layout.text(use.cluster, "image"),
-			"policy": "",
-			"path": use.path,
-			"derived": true,
-		}
-	],
-)
+# For each of those answers, the images that got it: {workload, pod, image, pull}.
+uses := groups.by_key([[use.pull, use] | some use in array.concat(_own_uses, _selected_uses)])
+
+_own_uses := [{"workload": asked.workload, "pod": pod, "image": asked.image, "pull": pull} |
+	some asked in keys.pulls
+	pull := _answers[asked.key]
+
+	# Rules see the head as it will be, if an operator is about to replace its account.
+	pod := object.union(asked.pod, {field: value |
+		pull.swappedBy
+		some field, value in {"creator": pull.swappedBy, "account": layout.text(pull.account, "name")}
+	})
+]
+
+_selected_uses := [{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
+	some use in selections
+	is_string(use.cluster.pull.outcome)
+	image := {
+		"container": "ray-job-submitter",
+		"image": layout.text(use.cluster, "image"),
+		"policy": "",
+		"path": use.path,
+		"derived": true,
+	}
+]
 
 # What would mend a refusal may be stored later in the same apply: a Secret that the workload names, or an ImageStream.
 may_be_on_its_way(use) if {
 	_lacks_a_secret
 } else := may_be_a_stream(use)
 
-_lacks_a_secret if pulls[_].pull.secrets[_].state == "missing"
+_lacks_a_secret if pulls[_].secrets[_].state == "missing"
 
 default may_be_a_stream(_) := false
 
@@ -50,9 +57,9 @@ may_be_a_stream(use) if {
 	not contains(use.image.image, "/")
 }
 
-# Each default submitter that takes its image from an existing cluster.
+# Each of keys.selections, with the answer about its cluster.
 selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
-	some use in _selections
+	some use in keys.selections
 	path := array.concat(layout.job_path(use.workload.ray), ["clusterSelector"])
 ]
 
@@ -62,52 +69,16 @@ cluster := _answers[keys.cluster]
 
 namesake(workload) := _answers[keys.namesake(workload)]
 
-# Each workload's owners, with the operator's rights over them.
-finalizers := [{"workload": chain.workload, "owners": owners} |
-	some chain in _chains
-	owners := [{"resource": key.resource, "rights": _answers[key]} | some key in chain.keys]
-]
+# The operator's rights over a workload's owners.
+owners(workload) := [{"resource": key.resource, "rights": _answers[key]} | some key in keys.finalizers(workload.ray)]
 
 # Demands an answer for every key, since a failed builtin or a key left out is merely undefined.
 unanswered contains finding.whole(false, source.unanswered(_result, min(missing))) if {
-	count(_answers) < count(_keys)
-	missing := _keys - object.keys(_answers)
+	count(_answers) < count(keys.asked)
+	missing := keys.asked - object.keys(_answers)
 }
 
-_pulls := [{"workload": workload, "uses": uses, "keys": by_need} |
-	some workload in review.workloads
-	uses := [{"pod": pod, "image": image, "need": need} |
-		pod := workload.pods[_]
-		swaps := array.concat([accounts.swaps(workload.ray, pod) | pod.role == "head"], [{}])[0]
-		nodes := object.filter(pod.spec, ["nodeSelector", "affinity"])
-		image := pod.images[_]
-		need := {
-			"image": image.image, "policy": image.policy, "nodes": nodes,
-			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets, "swaps": swaps,
-		}
-	]
-	at_hand := keys.at_hand(workload.pods)
-	by_need := {need: keys.pull(need, at_hand) | some need in {use.need | some use in uses}}
-]
-
-_selections := [{"workload": workload, "pod": pod, "name": name, "key": keys.ray_cluster(name)} |
-	some workload in review.workloads
-	pod := workload.pods[0]
-	pod.role == "submitter"
-	name := pods.selected_cluster(workload.ray, pod)
-]
-
-_chains := [{"workload": workload, "keys": keys.finalizers(workload.ray)} | some workload in review.workloads]
-
-_keys := union({
-	{keys.cluster | review.workloads[0]},
-	{key | key := _pulls[_].keys[_]},
-	{key | key := _chains[_].keys[_]},
-	{key | key := _selections[_].key},
-	{keys.namesake(workload) | some workload in review.workloads; workload.pods[0].creator == "kuberay"},
-})
-
-_result := source.ask(_keys) if count(_keys) > 0
+_result := source.ask(keys.asked)
 
 # Built whole: a partial rule would be evaluated again for each key.
 # regal ignore:prefer-set-or-object-rule

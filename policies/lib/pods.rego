@@ -14,32 +14,24 @@ import data.lib.layout
 
 # Every constraint builds this list on every admission, and a function call costs as much as several
 # expressions, so the usual path makes few. max(["", x]) turns a file's null into "", as null sorts first.
-of(ray) := [pod |
-	some slot in array.concat(_cluster_slots(ray), _submitter_slots(ray))
+of(ray) := [object.union(slot, {"secrets": secrets, "images": array.concat(array.concat(containers, volumes), slot.images)}) |
+	some slot in array.concat(_cluster_slots(ray), [_submitter_slot(ray) | ray.kind != "RayCluster"])
 	spec := slot.spec
+	path := slot.path
 	containers := [{
 		"container": max(["", object.get(container, "name", "")]),
 		"image": max(["", object.get(container, "image", "")]),
 		"policy": max(["", object.get(container, "imagePullPolicy", "")]),
-		"path": array.concat(slot.path, [list, i, "image"]),
+		"path": array.concat(path, [list, i, "image"]),
 	} |
 		some list in ["containers", "initContainers"]
 		container := spec[list][i]
 	]
-	volumes := [_volume(slot.path, i, volume) | volume := spec.volumes[i]; is_object(volume.image)]
-	pod := {
-		"role": slot.role,
-		"group": slot.group,
-		"path": slot.path,
-		"spec": spec,
-		"account": slot.account,
-		"creator": slot.creator,
-		"secrets": [max(["", object.get(secret, "name", "")]) | secret := spec.imagePullSecrets[_]],
-		"images": array.concat(array.concat(containers, volumes), slot.added),
-	}
+	volumes := [_volume(path, i, volume) | volume := spec.volumes[i]; is_object(volume.image)]
+	secrets := [max(["", object.get(secret, "name", "")]) | secret := spec.imagePullSecrets[_]]
 ]
 
-# A slot is a pod spec in the object, and what KubeRay adds to it.
+# A slot is a pod with only the images that KubeRay adds to its spec.
 _cluster_slots(ray) := array.concat(heads, workers) if {
 	path := layout.cluster_path(ray)
 	cluster := object.get(ray, path, {})
@@ -51,7 +43,7 @@ _cluster_slots(ray) := array.concat(heads, workers) if {
 		"spec": spec,
 		"account": account.name,
 		"creator": account.creator,
-		"added": array.concat(array.concat(autoscaler, submitter), collector),
+		"images": array.concat(array.concat(autoscaler, submitter), collector),
 	} |
 		spec := cluster.headGroupSpec.template.spec
 		account := accounts.of_head(ray, cluster, spec)
@@ -68,24 +60,22 @@ _cluster_slots(ray) := array.concat(heads, workers) if {
 		"spec": spec,
 		"account": accounts.declared(spec),
 		"creator": "",
-		"added": collector,
+		"images": collector,
 	} |
 		group := cluster.workerGroupSpecs[i]
 		spec := group.template.spec
 	]
 } else := []
 
-_submitter_slots(ray) := [] if {
-	ray.kind == "RayCluster"
-} else := [{
+_submitter_slot(ray) := {
 	"role": "submitter",
 	"group": "",
 	"path": array.concat(path, ["submitterPodTemplate", "spec"]),
 	"spec": spec,
 	"account": accounts.declared(spec),
 	"creator": "",
-	"added": added,
-}] if {
+	"images": added,
+} if {
 	path := layout.job_path(ray)
 	job := object.get(ray, path, {})
 	layout.text(job, "submissionMode") in {"", "K8sJobMode"}
@@ -93,7 +83,7 @@ _submitter_slots(ray) := [] if {
 
 	# Without a template the submitter takes the head's image, and nothing else of the head's.
 	added := [_head_image(job.rayClusterSpec, layout.cluster_path(ray), "ray-job-submitter", "") | spec == {}]
-} else := []
+}
 
 # A submitter that KubeRay builds, for want of a template.
 implicit(pod) if {

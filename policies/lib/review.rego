@@ -13,7 +13,7 @@ ray := input.review.object
 stored := input.review.oldObject if input.review.operation == "UPDATE"
 
 namespace := input.review.namespace if {
-	layout.text(input.review, "namespace") != ""
+	input.review.namespace != ""
 } else := ray.metadata.namespace if {
 	layout.text(ray.metadata, "namespace") != ""
 } else := source.default_namespace
@@ -28,15 +28,17 @@ open if {
 	ray.kind in layout.kinds
 	not _harmless
 	not input.review.operation == "DELETE"
-	not is_string(object.get(ray, ["metadata", "deletionTimestamp"], null))
+	not _deleting
 	not _finished
 }
 
 _harmless if changes.harmless(stored, ray)
 
+_deleting if is_string(ray.metadata.deletionTimestamp)
+
 _finished if {
-	source.auditing
 	ray.status.jobDeploymentStatus in {"Complete", "Failed", "ValidationFailed"}
+	source.auditing
 }
 
 # An UPDATE is judged twice, so that only the errors it introduces count against it.

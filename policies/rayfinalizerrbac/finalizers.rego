@@ -9,8 +9,8 @@ import data.lib.review
 
 # Each workload's owners for which no operator is known to have the right.
 _gaps := [{"old": workload.old, "owners": owners} |
-	some {"workload": workload, "owners": chain} in lookups.finalizers
-	owners := [owner | some owner in chain; not "yes" in _answers(owner)]
+	some workload in review.workloads
+	owners := [owner | some owner in lookups.owners(workload); not "yes" in _answers(owner)]
 	count(owners) > 0
 	not layout.remote(workload.ray)
 ]

@@ -7,11 +7,12 @@ import data.lib.lookups
 import data.lib.nodes
 import data.lib.words
 
-_working := [use | some use in lookups.pulls; use.pull.outcome == "works"]
+_working := {pull | some pull in lookups.pulls; pull.outcome == "works"}
 
 _failing := [use |
-	some use in lookups.pulls
-	not use.pull.outcome in {"works", "skipped", "invalid"}
+	some pull in lookups.pulls
+	not pull.outcome in {"works", "skipped", "invalid"}
+	some use in lookups.uses[pull]
 	not nodes.needs_no_pull(use)
 	not _trusted(use)
 ]
@@ -33,8 +34,9 @@ findings contains finding.image(use, {
 		layout.text(use.pull, "detail"),
 	]),
 }) if {
-	some use in lookups.pulls
-	use.pull.outcome == "invalid"
+	some pull in lookups.pulls
+	pull.outcome == "invalid"
+	some use in lookups.uses[pull]
 }
 
 findings contains finding.image(use, {
@@ -138,9 +140,10 @@ findings contains finding.image(use, {
 		words.image(_qualified(use)),
 	]),
 }) if {
+	some pull in lookups.pulls
+	pull.short == true
 	_enforces_short_names
-	some use in lookups.pulls
-	use.pull.short == true
+	some use in lookups.uses[pull]
 	use.image.policy != "Never"
 }
 

@@ -14,7 +14,8 @@ findings contains finding.image(use, {
 	"edit": repairs.replace_image(use, exact, "RayImagePull"),
 }) if {
 	review.repairing
-	some use in _working
+	some pull in _working
+	some use in lookups.uses[pull]
 	not finding.added_by_codeflare(use)
 	not _is_stream_fault(use.pull)
 	exact := concat("", [_with_host(use), _digest_suffix(use)])

@@ -4,6 +4,7 @@ package lib.imagepull
 import data.lib.finding
 import data.lib.lookups
 import data.lib.pods
+import data.lib.review
 import data.lib.words
 
 findings contains finding.image(use, {
@@ -17,19 +18,26 @@ findings contains finding.image(use, {
 		_platform_fix(use),
 	]),
 }) if {
-	some use in _working
-	not _plainly_fits(use)
-	use.pull.platforms[0]
+	some pull in _working
+	pull.platforms[0]
+	not _plainly_fits(pull)
+	some use in lookups.uses[pull]
 	mismatch := _mismatch(use)
 }
 
-# The usual case, settled without weighing the pod's node selection.
-_plainly_fits(use) if {
-	not use.pod.spec.nodeSelector
-	not use.pod.spec.affinity
+# The usual case, settled without weighing each pod's node selection.
+_plainly_fits(pull) if {
+	not _selects_platforms
 	every platform in _node_platforms {
-		platform in use.pull.platforms
+		platform in pull.platforms
 	}
+}
+
+_selects_platforms if review.workloads[_].pods[_].spec.affinity.nodeAffinity
+
+_selects_platforms if {
+	some label, _ in review.workloads[_].pods[_].spec.nodeSelector
+	_labels("linux/amd64")[label]
 }
 
 default _node_platforms := ["linux/amd64"]

@@ -24,12 +24,12 @@ import data.lib.repairs
 import data.lib.review
 import data.lib.verdict
 
-violation contains _undo if verdict.reports("error")
-
 violation contains found if {
 	review.open
-	not _undo
-	some found in verdict.violations(findings | lookups.unanswered)
+	some found in _violations
 }
 
-_undo := repairs.undo("RayImagePull")
+_violations := {undo | verdict.reports("error")} if {
+	review.stored
+	undo := repairs.undo("RayImagePull")
+} else := verdict.violations(findings | lookups.unanswered)

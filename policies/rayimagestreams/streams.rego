@@ -11,9 +11,10 @@ import data.lib.review
 import data.lib.words
 
 _streams := [use |
-	some use in lookups.pulls
-	use.pull.stream
-	use.pull.outcome != "skipped"
+	some pull in lookups.pulls
+	pull.stream
+	pull.outcome != "skipped"
+	some use in lookups.uses[pull]
 	not nodes.needs_no_pull(use)
 ]
 

@@ -22,18 +22,21 @@ findings contains finding.pod(use, {
 	"cause": use.pod.account,
 	"absent": true,
 }) if {
-	some use in lookups.pulls
-	_lacks_account(use)
+	some use in _without_account
 }
 
-_lacks_account(use) if {
-	use.pull.account.state == "missing"
+_without_account contains use if {
+	some pull in lookups.pulls
+	pull.account.state == "missing"
+	some use in lookups.uses[pull]
 	use.pod.account != "default"
 	_left_to_user(use)
 }
 
-_lacks_account(use) if {
-	use.pull.swappedBy == "codeflare"
+_without_account contains use if {
+	some pull in lookups.pulls
+	pull.swappedBy == "codeflare"
+	some use in lookups.uses[pull]
 	_outgrows_codeflares_account(use.workload.ray)
 }
 

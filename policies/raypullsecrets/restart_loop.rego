@@ -8,7 +8,7 @@ import data.lib.words
 
 _listing_heads := [use |
 	lookups.cluster.openshift == true
-	some use in lookups.pulls
+	some use in lookups.uses[_]
 	use.pod.role == "head"
 	count(use.pod.secrets) > 0
 ]

@@ -9,10 +9,11 @@ import data.lib.review
 import data.lib.words
 
 _unsound := [{"use": use, "secret": secret} |
-	some use in lookups.pulls
-	some secret in use.pull.secrets
+	some pull in lookups.pulls
+	some secret in pull.secrets
 	[secret.state, object.get(secret, "flaw", "")] != ["usable", ""]
 	secret.name != ""
+	some use in lookups.uses[pull]
 ]
 
 findings contains finding.pod(use, {
@@ -37,8 +38,9 @@ _undecodable_severity(use) := "error" if {
 } else := "warning"
 
 _spoiled contains [use.workload.old, use.pod.path] if {
-	some use in lookups.pulls
-	use.pull.outcome == "bad-secret"
+	some pull in lookups.pulls
+	pull.outcome == "bad-secret"
+	some use in lookups.uses[pull]
 	use.image.policy != "Never"
 	not nodes.holds(use)
 }
@@ -68,7 +70,7 @@ _being_generated(secret, pod) if {
 }
 
 # A flaw in one entry does not matter if another entry works.
-_in_use contains use.pull.secret if some use in lookups.pulls
+_in_use contains pull.secret if some pull in lookups.pulls
 
 findings contains finding.pod(use, {
 	"code": "secret-not-mountable",
@@ -81,8 +83,9 @@ findings contains finding.pod(use, {
 	"path": _secret_path(use.pod, name),
 	"cause": [use.pod.account, name],
 }) if {
-	some use in lookups.pulls
-	use.pull.account.enforcesMountable == true
+	some pull in lookups.pulls
+	pull.account.enforcesMountable == true
+	some use in lookups.uses[pull]
 	some name in use.pod.secrets
 	not name in {secret.name | some secret in use.pull.account.secrets}
 }

@@ -167,8 +167,8 @@ spec:
 
                 # Each workload's owners for which no operator is known to have the right.
                 _gaps := [{"old": workload.old, "owners": owners} |
-                	some {"workload": workload, "owners": chain} in lookups.finalizers
-                	owners := [owner | some owner in chain; not "yes" in _answers(owner)]
+                	some workload in review.workloads
+                	owners := [owner | some owner in lookups.owners(workload); not "yes" in _answers(owner)]
                 	count(owners) > 0
                 	not layout.remote(workload.ray)
                 ]
@@ -315,15 +315,40 @@ spec:
                 import data.lib.pods
                 import data.lib.review
 
+                # Undefined where there is nothing to judge.
+                asked := union({
+                	{cluster},
+                	{key | key := pulls[_].key},
+                	{key | key := finalizers(review.workloads[_].ray)[_]},
+                	{key | key := selections[_].key},
+                	{namesake(workload) | workload := review.workloads[_]; workload.pods[0].creator == "kuberay"},
+                }) if {
+                	review.workloads[0]
+                }
+
                 cluster := {"lookup": "cluster", "namespace": review.namespace}
 
-                # A need is what sets one pull apart from another. Most pods of a workload have the same.
-                pull(need, at_hand) := {
+                # Each image of each pod, with its key.
+                pulls := [{"workload": workload, "pod": pod, "image": image, "key": _pull(need, at_hand)} |
+                	workload := review.workloads[_]
+                	at_hand := _at_hand(workload.pods)
+                	swaps := {0: accounts.swaps(workload.ray, head) | head := workload.pods[0]; head.role == "head"}
+                	pod := workload.pods[i]
+                	nodes := object.filter(pod.spec, {"nodeSelector", "affinity"})
+                	image := pod.images[_]
+                	need := {
+                		"image": image.image, "policy": image.policy, "nodes": nodes,
+                		"account": pod.account, "creator": pod.creator, "secrets": pod.secrets, "swaps": object.get(swaps, i, {}),
+                	}
+                ]
+
+                # A need is what sets one pull apart from another. Most pods have the same, and OPA then reuses the result.
+                _pull(need, at_hand) := {
                 	"lookup": "pull",
                 	"namespace": review.namespace,
                 	"image": need.image,
-                	"pullPolicy": concat("", ["Never" | need.policy == "Never"]),
-                	"architecture": concat("", ["arm64" | _wants_arm(need.nodes)]),
+                	"pullPolicy": object.get({"Never": "Never"}, need.policy, ""),
+                	"architecture": concat("", ["arm64" | need.nodes != {}; _wants_arm(need.nodes)]),
                 	"account": need.account,
                 	"newAccount": need.creator != "",
                 	"headAccounts": need.swaps,
@@ -333,7 +358,7 @@ spec:
                 }
 
                 # What the workload names anywhere, and the account that its head would have had.
-                at_hand(list) := {
+                _at_hand(list) := {
                 	"accounts": {account | account := list[_].account} | {_displaced(list[0]) | list[0].creator != ""},
                 	"secrets": {secret | secret := list[_].secrets[_]; secret != ""},
                 }
@@ -350,7 +375,15 @@ spec:
                 	pod.creator == "codeflare"
                 } else := accounts.declared(pod.spec)
 
-                ray_cluster(name) := {"lookup": "rayCluster", "namespace": review.namespace, "name": name} if name != ""
+                # Each default submitter that takes its image from an existing cluster, with its key.
+                selections := [{"workload": workload, "pod": pod, "name": name, "key": key} |
+                	workload := review.workloads[_]
+                	pod := workload.pods[0]
+                	pod.role == "submitter"
+                	name := pods.selected_cluster(workload.ray, pod)
+                	name != ""
+                	key := {"lookup": "rayCluster", "namespace": review.namespace, "name": name}
+                ]
 
                 # One key for each owner on the way down to the pods. Only the first one's name is known.
                 finalizers(ray) := [{
@@ -436,46 +469,53 @@ spec:
                 # description: Asks every question in one call, and joins the answers to the pods.
                 package lib.lookups
 
-                import data.lib.accounts
                 import data.lib.finding
+                import data.lib.groups
                 import data.lib.keys
                 import data.lib.layout
-                import data.lib.pods
                 import data.lib.review
                 import data.lib.source
 
-                # Each image of each pod, with its answer: {workload, pod, image, pull}.
-                pulls := array.concat(
-                	[{"workload": asked.workload, "pod": pod, "image": use.image, "pull": pull} |
-                		some asked in _pulls
-                		some use in asked.uses
-                		pull := _answers[asked.keys[use.need]]
+                # The distinct answers about images. Most pods share one and most are good news, so a
+                # rule looks at these first, and at the pods only for an answer that it has to report.
+                pulls := {pull |
+                	answer := _answers[_]
+                	pull := object.get(answer, "pull", answer)
+                	is_string(pull.outcome)
+                }
 
-                		# Rules see the head as it will be, if an operator is about to replace its account.
-                		pod := object.union(use.pod, {field: value |
-                			pull.swappedBy
-                			some field, value in {"creator": pull.swappedBy, "account": layout.text(pull.account, "name")}
-                		})
-                	],
-                	[{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
-                		some use in selections
-                		is_string(use.cluster.pull.outcome)
-                		image := {
-                			"container": "ray-job-submitter",
-                			"image": layout.text(use.cluster, "image"),
-                			"policy": "",
-                			"path": use.path,
-                			"derived": true,
-                		}
-                	],
-                )
+                # For each of those answers, the images that got it: {workload, pod, image, pull}.
+                uses := groups.by_key([[use.pull, use] | some use in array.concat(_own_uses, _selected_uses)])
+
+                _own_uses := [{"workload": asked.workload, "pod": pod, "image": asked.image, "pull": pull} |
+                	some asked in keys.pulls
+                	pull := _answers[asked.key]
+
+                	# Rules see the head as it will be, if an operator is about to replace its account.
+                	pod := object.union(asked.pod, {field: value |
+                		pull.swappedBy
+                		some field, value in {"creator": pull.swappedBy, "account": layout.text(pull.account, "name")}
+                	})
+                ]
+
+                _selected_uses := [{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
+                	some use in selections
+                	is_string(use.cluster.pull.outcome)
+                	image := {
+                		"container": "ray-job-submitter",
+                		"image": layout.text(use.cluster, "image"),
+                		"policy": "",
+                		"path": use.path,
+                		"derived": true,
+                	}
+                ]
 
                 # What would mend a refusal may be stored later in the same apply: a Secret that the workload names, or an ImageStream.
                 may_be_on_its_way(use) if {
                 	_lacks_a_secret
                 } else := may_be_a_stream(use)
 
-                _lacks_a_secret if pulls[_].pull.secrets[_].state == "missing"
+                _lacks_a_secret if pulls[_].secrets[_].state == "missing"
 
                 default may_be_a_stream(_) := false
 
@@ -484,9 +524,9 @@ spec:
                 	not contains(use.image.image, "/")
                 }
 
-                # Each default submitter that takes its image from an existing cluster.
+                # Each of keys.selections, with the answer about its cluster.
                 selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
-                	some use in _selections
+                	some use in keys.selections
                 	path := array.concat(layout.job_path(use.workload.ray), ["clusterSelector"])
                 ]
 
@@ -496,52 +536,16 @@ spec:
 
                 namesake(workload) := _answers[keys.namesake(workload)]
 
-                # Each workload's owners, with the operator's rights over them.
-                finalizers := [{"workload": chain.workload, "owners": owners} |
-                	some chain in _chains
-                	owners := [{"resource": key.resource, "rights": _answers[key]} | some key in chain.keys]
-                ]
+                # The operator's rights over a workload's owners.
+                owners(workload) := [{"resource": key.resource, "rights": _answers[key]} | some key in keys.finalizers(workload.ray)]
 
                 # Demands an answer for every key, since a failed builtin or a key left out is merely undefined.
                 unanswered contains finding.whole(false, source.unanswered(_result, min(missing))) if {
-                	count(_answers) < count(_keys)
-                	missing := _keys - object.keys(_answers)
+                	count(_answers) < count(keys.asked)
+                	missing := keys.asked - object.keys(_answers)
                 }
 
-                _pulls := [{"workload": workload, "uses": uses, "keys": by_need} |
-                	some workload in review.workloads
-                	uses := [{"pod": pod, "image": image, "need": need} |
-                		pod := workload.pods[_]
-                		swaps := array.concat([accounts.swaps(workload.ray, pod) | pod.role == "head"], [{}])[0]
-                		nodes := object.filter(pod.spec, ["nodeSelector", "affinity"])
-                		image := pod.images[_]
-                		need := {
-                			"image": image.image, "policy": image.policy, "nodes": nodes,
-                			"account": pod.account, "creator": pod.creator, "secrets": pod.secrets, "swaps": swaps,
-                		}
-                	]
-                	at_hand := keys.at_hand(workload.pods)
-                	by_need := {need: keys.pull(need, at_hand) | some need in {use.need | some use in uses}}
-                ]
-
-                _selections := [{"workload": workload, "pod": pod, "name": name, "key": keys.ray_cluster(name)} |
-                	some workload in review.workloads
-                	pod := workload.pods[0]
-                	pod.role == "submitter"
-                	name := pods.selected_cluster(workload.ray, pod)
-                ]
-
-                _chains := [{"workload": workload, "keys": keys.finalizers(workload.ray)} | some workload in review.workloads]
-
-                _keys := union({
-                	{keys.cluster | review.workloads[0]},
-                	{key | key := _pulls[_].keys[_]},
-                	{key | key := _chains[_].keys[_]},
-                	{key | key := _selections[_].key},
-                	{keys.namesake(workload) | some workload in review.workloads; workload.pods[0].creator == "kuberay"},
-                })
-
-                _result := source.ask(_keys) if count(_keys) > 0
+                _result := source.ask(keys.asked)
 
                 # Built whole: a partial rule would be evaluated again for each key.
                 # regal ignore:prefer-set-or-object-rule
@@ -578,32 +582,24 @@ spec:
 
                 # Every constraint builds this list on every admission, and a function call costs as much as several
                 # expressions, so the usual path makes few. max(["", x]) turns a file's null into "", as null sorts first.
-                of(ray) := [pod |
-                	some slot in array.concat(_cluster_slots(ray), _submitter_slots(ray))
+                of(ray) := [object.union(slot, {"secrets": secrets, "images": array.concat(array.concat(containers, volumes), slot.images)}) |
+                	some slot in array.concat(_cluster_slots(ray), [_submitter_slot(ray) | ray.kind != "RayCluster"])
                 	spec := slot.spec
+                	path := slot.path
                 	containers := [{
                 		"container": max(["", object.get(container, "name", "")]),
                 		"image": max(["", object.get(container, "image", "")]),
                 		"policy": max(["", object.get(container, "imagePullPolicy", "")]),
-                		"path": array.concat(slot.path, [list, i, "image"]),
+                		"path": array.concat(path, [list, i, "image"]),
                 	} |
                 		some list in ["containers", "initContainers"]
                 		container := spec[list][i]
                 	]
-                	volumes := [_volume(slot.path, i, volume) | volume := spec.volumes[i]; is_object(volume.image)]
-                	pod := {
-                		"role": slot.role,
-                		"group": slot.group,
-                		"path": slot.path,
-                		"spec": spec,
-                		"account": slot.account,
-                		"creator": slot.creator,
-                		"secrets": [max(["", object.get(secret, "name", "")]) | secret := spec.imagePullSecrets[_]],
-                		"images": array.concat(array.concat(containers, volumes), slot.added),
-                	}
+                	volumes := [_volume(path, i, volume) | volume := spec.volumes[i]; is_object(volume.image)]
+                	secrets := [max(["", object.get(secret, "name", "")]) | secret := spec.imagePullSecrets[_]]
                 ]
 
-                # A slot is a pod spec in the object, and what KubeRay adds to it.
+                # A slot is a pod with only the images that KubeRay adds to its spec.
                 _cluster_slots(ray) := array.concat(heads, workers) if {
                 	path := layout.cluster_path(ray)
                 	cluster := object.get(ray, path, {})
@@ -615,7 +611,7 @@ spec:
                 		"spec": spec,
                 		"account": account.name,
                 		"creator": account.creator,
-                		"added": array.concat(array.concat(autoscaler, submitter), collector),
+                		"images": array.concat(array.concat(autoscaler, submitter), collector),
                 	} |
                 		spec := cluster.headGroupSpec.template.spec
                 		account := accounts.of_head(ray, cluster, spec)
@@ -632,24 +628,22 @@ spec:
                 		"spec": spec,
                 		"account": accounts.declared(spec),
                 		"creator": "",
-                		"added": collector,
+                		"images": collector,
                 	} |
                 		group := cluster.workerGroupSpecs[i]
                 		spec := group.template.spec
                 	]
                 } else := []
 
-                _submitter_slots(ray) := [] if {
-                	ray.kind == "RayCluster"
-                } else := [{
+                _submitter_slot(ray) := {
                 	"role": "submitter",
                 	"group": "",
                 	"path": array.concat(path, ["submitterPodTemplate", "spec"]),
                 	"spec": spec,
                 	"account": accounts.declared(spec),
                 	"creator": "",
-                	"added": added,
-                }] if {
+                	"images": added,
+                } if {
                 	path := layout.job_path(ray)
                 	job := object.get(ray, path, {})
                 	layout.text(job, "submissionMode") in {"", "K8sJobMode"}
@@ -657,7 +651,7 @@ spec:
 
                 	# Without a template the submitter takes the head's image, and nothing else of the head's.
                 	added := [_head_image(job.rayClusterSpec, layout.cluster_path(ray), "ray-job-submitter", "") | spec == {}]
-                } else := []
+                }
 
                 # A submitter that KubeRay builds, for want of a template.
                 implicit(pod) if {
@@ -1002,7 +996,7 @@ spec:
                 stored := input.review.oldObject if input.review.operation == "UPDATE"
 
                 namespace := input.review.namespace if {
-                	layout.text(input.review, "namespace") != ""
+                	input.review.namespace != ""
                 } else := ray.metadata.namespace if {
                 	layout.text(ray.metadata, "namespace") != ""
                 } else := source.default_namespace
@@ -1017,15 +1011,17 @@ spec:
                 	ray.kind in layout.kinds
                 	not _harmless
                 	not input.review.operation == "DELETE"
-                	not is_string(object.get(ray, ["metadata", "deletionTimestamp"], null))
+                	not _deleting
                 	not _finished
                 }
 
                 _harmless if changes.harmless(stored, ray)
 
+                _deleting if is_string(ray.metadata.deletionTimestamp)
+
                 _finished if {
-                	source.auditing
                 	ray.status.jobDeploymentStatus in {"Complete", "Failed", "ValidationFailed"}
+                	source.auditing
                 }
 
                 # An UPDATE is judged twice, so that only the errors it introduces count against it.

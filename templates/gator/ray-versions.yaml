@@ -302,32 +302,24 @@ spec:
 
                 # Every constraint builds this list on every admission, and a function call costs as much as several
                 # expressions, so the usual path makes few. max(["", x]) turns a file's null into "", as null sorts first.
-                of(ray) := [pod |
-                	some slot in array.concat(_cluster_slots(ray), _submitter_slots(ray))
+                of(ray) := [object.union(slot, {"secrets": secrets, "images": array.concat(array.concat(containers, volumes), slot.images)}) |
+                	some slot in array.concat(_cluster_slots(ray), [_submitter_slot(ray) | ray.kind != "RayCluster"])
                 	spec := slot.spec
+                	path := slot.path
                 	containers := [{
                 		"container": max(["", object.get(container, "name", "")]),
                 		"image": max(["", object.get(container, "image", "")]),
                 		"policy": max(["", object.get(container, "imagePullPolicy", "")]),
-                		"path": array.concat(slot.path, [list, i, "image"]),
+                		"path": array.concat(path, [list, i, "image"]),
                 	} |
                 		some list in ["containers", "initContainers"]
                 		container := spec[list][i]
                 	]
-                	volumes := [_volume(slot.path, i, volume) | volume := spec.volumes[i]; is_object(volume.image)]
-                	pod := {
-                		"role": slot.role,
-                		"group": slot.group,
-                		"path": slot.path,
-                		"spec": spec,
-                		"account": slot.account,
-                		"creator": slot.creator,
-                		"secrets": [max(["", object.get(secret, "name", "")]) | secret := spec.imagePullSecrets[_]],
-                		"images": array.concat(array.concat(containers, volumes), slot.added),
-                	}
+                	volumes := [_volume(path, i, volume) | volume := spec.volumes[i]; is_object(volume.image)]
+                	secrets := [max(["", object.get(secret, "name", "")]) | secret := spec.imagePullSecrets[_]]
                 ]
 
-                # A slot is a pod spec in the object, and what KubeRay adds to it.
+                # A slot is a pod with only the images that KubeRay adds to its spec.
                 _cluster_slots(ray) := array.concat(heads, workers) if {
                 	path := layout.cluster_path(ray)
                 	cluster := object.get(ray, path, {})
@@ -339,7 +331,7 @@ spec:
                 		"spec": spec,
                 		"account": account.name,
                 		"creator": account.creator,
-                		"added": array.concat(array.concat(autoscaler, submitter), collector),
+                		"images": array.concat(array.concat(autoscaler, submitter), collector),
                 	} |
                 		spec := cluster.headGroupSpec.template.spec
                 		account := accounts.of_head(ray, cluster, spec)
@@ -356,24 +348,22 @@ spec:
                 		"spec": spec,
                 		"account": accounts.declared(spec),
                 		"creator": "",
-                		"added": collector,
+                		"images": collector,
                 	} |
                 		group := cluster.workerGroupSpecs[i]
                 		spec := group.template.spec
                 	]
                 } else := []
 
-                _submitter_slots(ray) := [] if {
-                	ray.kind == "RayCluster"
-                } else := [{
+                _submitter_slot(ray) := {
                 	"role": "submitter",
                 	"group": "",
                 	"path": array.concat(path, ["submitterPodTemplate", "spec"]),
                 	"spec": spec,
                 	"account": accounts.declared(spec),
                 	"creator": "",
-                	"added": added,
-                }] if {
+                	"images": added,
+                } if {
                 	path := layout.job_path(ray)
                 	job := object.get(ray, path, {})
                 	layout.text(job, "submissionMode") in {"", "K8sJobMode"}
@@ -381,7 +371,7 @@ spec:
 
                 	# Without a template the submitter takes the head's image, and nothing else of the head's.
                 	added := [_head_image(job.rayClusterSpec, layout.cluster_path(ray), "ray-job-submitter", "") | spec == {}]
-                } else := []
+                }
 
                 # A submitter that KubeRay builds, for want of a template.
                 implicit(pod) if {
@@ -726,7 +716,7 @@ spec:
                 stored := input.review.oldObject if input.review.operation == "UPDATE"
 
                 namespace := input.review.namespace if {
-                	layout.text(input.review, "namespace") != ""
+                	input.review.namespace != ""
                 } else := ray.metadata.namespace if {
                 	layout.text(ray.metadata, "namespace") != ""
                 } else := source.default_namespace
@@ -741,15 +731,17 @@ spec:
                 	ray.kind in layout.kinds
                 	not _harmless
                 	not input.review.operation == "DELETE"
-                	not is_string(object.get(ray, ["metadata", "deletionTimestamp"], null))
+                	not _deleting
                 	not _finished
                 }
 
                 _harmless if changes.harmless(stored, ray)
 
+                _deleting if is_string(ray.metadata.deletionTimestamp)
+
                 _finished if {
-                	source.auditing
                 	ray.status.jobDeploymentStatus in {"Complete", "Failed", "ValidationFailed"}
+                	source.auditing
                 }
 
                 # An UPDATE is judged twice, so that only the errors it introduces count against it.
