@@ -62,6 +62,19 @@ func TestAWarmAdmissionTakesTwoRoundTrips(t *testing.T) {
 	})
 }
 
+func TestAPodsOwnSecretsDoNotWaitForItsAccount(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const roundTrip = 10 * time.Millisecond
+		state := liveState(t, dockercfg("s", "", "r.test")+ct.Object("v1", "ServiceAccount", "ml/default", ""))
+		state.delay("get ServiceAccount", roundTrip)
+		state.delay("get Secret", roundTrip)
+		began := time.Now()
+		pull := answerOf[facts.Pull](t, serviceFor(t, state), facts.Key{Lookup: facts.LookupPull, Image: "r.test/a", Secrets: []string{"s"}})
+		expectSame(t, "states", []any{facts.Present, facts.SecretUsable}, []any{pull.Account.State, pull.Secrets[0].State})
+		expectSame(t, "time", roundTrip, time.Since(began))
+	})
+}
+
 func TestHowLongAReadIsReused(t *testing.T) {
 	for name, c := range map[string]struct {
 		first, second facts.Key

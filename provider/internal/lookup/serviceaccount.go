@@ -51,11 +51,14 @@ type podSecrets struct {
 
 func (s *scope) podSecrets(ctx context.Context, key facts.Key) podSecrets {
 	pod := podSecrets{account: facts.ServiceAccount{State: facts.Missing}, inherited: len(key.Secrets) == 0}
-	if name := accountOf(key); name != "" {
-		pod.account, pod.secrets = s.accountWithSecrets(ctx, key.Namespace, name)
-	}
+	var own []keyring.Secret
+	together(func() {
+		if name := accountOf(key); name != "" {
+			pod.account, pod.secrets = s.accountWithSecrets(ctx, key.Namespace, name)
+		}
+	}, func() { own = s.decodeSecrets(ctx, key.Namespace, key.Secrets) })
 	if !pod.inherited {
-		pod.secrets = s.decodeSecrets(ctx, key.Namespace, key.Secrets)
+		pod.secrets = own
 	}
 	return pod
 }
