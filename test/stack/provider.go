@@ -33,8 +33,11 @@ const (
 	RepairWebhook     = "raygate"
 )
 
-// LookupCalls is the metric that counts Gatekeeper's answered calls.
-const LookupCalls = `raygate_provider_requests_total{code="200",endpoint="lookup"}`
+// The metrics that count the answered calls from Gatekeeper, and to the repair webhook.
+const (
+	LookupCalls = `raygate_provider_requests_total{code="200",endpoint="lookup"}`
+	RepairCalls = `raygate_webhook_requests_total{code="200"}`
+)
 
 // providerTimeout lies between the deadline that the stack configures and webhookTimeout.
 const providerTimeout = 25
@@ -182,8 +185,12 @@ func (p *Provider) Register(ctx context.Context, url string) error {
 // SetRepair registers or removes the repair webhook. The API server follows within moments.
 func (p *Provider) SetRepair(ctx context.Context, on bool) error {
 	p.repair = on
-	webhook := mutatingWebhook("repair.raygate.io", p.repairURL, p.trust)
-	webhook.ReinvocationPolicy = new(admissionv1.IfNeededReinvocationPolicy)
+	shipped, err := shippedWebhook()
+	if err != nil {
+		return err
+	}
+	webhook := mutatingWebhook(shipped.Name, p.repairURL, p.trust)
+	webhook.ReinvocationPolicy, webhook.MatchConditions = shipped.ReinvocationPolicy, shipped.MatchConditions
 	object := &admissionv1.MutatingWebhookConfiguration{
 		ObjectMeta: metav1.ObjectMeta{Name: RepairWebhook}, Webhooks: []admissionv1.MutatingWebhook{webhook},
 	}

@@ -9,6 +9,7 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -32,6 +33,23 @@ func mutatingWebhook(name, url string, ca []byte) admissionv1.MutatingWebhook {
 		TimeoutSeconds:          new(int32(webhookTimeout)),
 		AdmissionReviewVersions: []string{"v1"},
 	}
+}
+
+// shippedWebhook is the repair webhook as the plain manifests register it.
+func shippedWebhook() (admissionv1.MutatingWebhook, error) {
+	const file = "deploy/manifests/enforce/raygate.yaml"
+	objects, err := Read(file)
+	if err != nil {
+		return admissionv1.MutatingWebhook{}, err
+	}
+	for _, object := range objects {
+		var configuration admissionv1.MutatingWebhookConfiguration
+		if object.GetKind() == "MutatingWebhookConfiguration" &&
+			runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &configuration) == nil && len(configuration.Webhooks) == 1 {
+			return configuration.Webhooks[0], nil
+		}
+	}
+	return admissionv1.MutatingWebhook{}, fmt.Errorf("%s does not register one mutating webhook", file)
 }
 
 // bundle also trusts the CA before the current one, if there was one.
