@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -53,23 +56,32 @@ type setup int
 
 const (
 	noConstraints setup = iota
+	// floor is as many constraints, which ask the same questions and judge nothing.
+	floor
 	constraints
 	constraintsAndRepair
 )
 
 // switchTo returns once a workload that needs a repair shows that the setup is in force.
 func (b *bench) switchTo(ctx context.Context, want setup) error {
-	all, err := stack.Policy{}.Constraints()
-	if err != nil {
+	defaults, err := stack.Policy{}.Constraints()
+	floorTemplates, floorConstraints, floorErr := standIns()
+	if err := errors.Join(err, floorErr); err != nil {
 		return err
 	}
-	if want == noConstraints {
-		for _, constraint := range all {
-			err = errors.Join(err, client.IgnoreNotFound(b.stack.Client.Delete(ctx, constraint)))
-		}
-	} else {
-		err = b.stack.Gatekeeper.Load(ctx, all...)
+	wanted, unwanted := defaults, floorConstraints
+	switch want {
+	case noConstraints:
+		wanted, unwanted = nil, slices.Concat(defaults, floorConstraints)
+	case floor:
+		wanted, unwanted = slices.Concat(floorTemplates, floorConstraints), defaults
 	}
+	for _, constraint := range unwanted {
+		if failure := b.stack.Client.Delete(ctx, constraint); !apierrors.IsNotFound(failure) && !meta.IsNoMatchError(failure) {
+			err = errors.Join(err, failure)
+		}
+	}
+	err = errors.Join(err, b.stack.Gatekeeper.Load(ctx, wanted...))
 	if err := errors.Join(err, b.furnish(ctx), b.stack.Provider.SetRepair(ctx, want == constraintsAndRepair)); err != nil {
 		return err
 	}
@@ -91,7 +103,7 @@ func (b *bench) calls(ctx context.Context) (float64, error) {
 // acrossSetups times the same work in each setup, and returns the samples by setup.
 func (b *bench) acrossSetups(ctx context.Context, work func() error) ([]samples, error) {
 	var sides []side
-	for _, s := range []setup{noConstraints, constraints, constraintsAndRepair} {
+	for _, s := range []setup{noConstraints, floor, constraints, constraintsAndRepair} {
 		sides = append(sides, side{func() error { return b.switchTo(ctx, s) }, work})
 	}
 	return alternate(b.requests, sides...)
@@ -105,6 +117,7 @@ func (b *bench) admission(ctx context.Context) error {
 	base := times[noConstraints]
 	b.table.ratio("Dry-run create / no constraint, p50", times[constraints].median(), base.median(), atMost(2))
 	b.table.ratio("Dry-run create / no constraint, p99", times[constraints].percentile(99), base.percentile(99), atMost(3))
+	b.table.ratio("  the floor: the same lookups and no rules, p50", times[floor].median(), base.median(), target{})
 	b.table.ratio("  with the repair webhook, p50", times[constraintsAndRepair].median(), base.median(), target{})
 	b.table.ratio("  with the repair webhook, p99", times[constraintsAndRepair].percentile(99), base.percentile(99), target{})
 	return nil
@@ -130,6 +143,7 @@ func (b *bench) patch(ctx context.Context) error {
 		return err
 	}
 	b.table.ratio("Replica patch / no constraint, p50", times[constraints].median(), times[noConstraints].median(), atMost(1.3))
+	b.table.ratio("  the floor: as many constraints and no rules, p50", times[floor].median(), times[noConstraints].median(), target{})
 	b.table.ratio("  with the repair webhook, p50", times[constraintsAndRepair].median(), times[noConstraints].median(), target{})
 
 	before, beforeErr := b.calls(ctx)
