@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -24,14 +23,14 @@ const pageSize = 250
 
 type run struct {
 	judge    *judge.Judge
-	workers  *errgroup.Group
+	workers  *judge.Workers
 	subjects []*report.Subject
 }
 
 // Run judges the objects in a namespace, or with "" in all. A kind that the user may
 // not list is reported, and the others are still judged.
 func Run(ctx context.Context, j *judge.Judge, client dynamic.Interface, namespace string) (*report.Report, error) {
-	r := run{judge: j, workers: judge.Workers()}
+	r := run{judge: j, workers: judge.NewWorkers()}
 	served := false
 	var failure error
 	for _, kind := range manifest.RayKinds() {

@@ -33,7 +33,7 @@ func New(ctx context.Context, j *judge.Judge) (*Plan, error) {
 		return nil, err
 	}
 	plan := &Plan{Changes: make([]Change, len(j.Files.Files)), judge: j, outcomes: outcomes}
-	workers := judge.Workers()
+	workers := judge.NewWorkers()
 	for i, file := range j.Files.Files {
 		workers.Go(func() error {
 			plan.Changes[i] = plan.edit(ctx, file)

@@ -4,7 +4,6 @@ package judge
 import (
 	"context"
 	"fmt"
-	"runtime"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -102,13 +101,6 @@ func (j *Judge) state() (cluster.State, error) {
 // Close ends the lookups.
 func (j *Judge) Close() { j.service.Close() }
 
-// Workers returns a group that keeps all cores busy while some objects wait for a registry.
-func Workers() *errgroup.Group {
-	group := new(errgroup.Group)
-	group.SetLimit(16 + 2*runtime.GOMAXPROCS(0))
-	return group
-}
-
 func (j *Judge) request(ctx context.Context, object *unstructured.Unstructured) engine.Request {
 	return engine.Request{Object: object, Namespace: j.namespaces.get(ctx, object.GetNamespace())}
 }
@@ -148,7 +140,7 @@ func (j *Judge) Each(ctx context.Context, decide func(context.Context, *unstruct
 		}
 	}
 	j.Progress.Expect(len(outcomes))
-	workers := Workers()
+	workers := NewWorkers()
 	for object, outcome := range outcomes {
 		workers.Go(func() error {
 			if ctx.Err() == nil {
