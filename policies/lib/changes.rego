@@ -20,8 +20,9 @@ _outline(spec) := [
 
 # Compares what was extracted, since the operator's own updates respell the spec.
 # A queue adds a node selector as it resumes a workload, and resuming must pass.
-_traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
-	version := layout.cluster(ray).rayVersion
+_traits(ray, resumes) := traits | {version | version := layout.cluster(ray).rayVersion} if {
+	bare := layout.without_groups(ray)
+	traits := {[_sources(bare, pod), _conditions(bare, pod, resumes)] | some pod in _pods(ray)}
 }
 
 _conditions(ray, pod, resumes) := [
@@ -32,9 +33,9 @@ _conditions(ray, pod, resumes) := [
 ]
 
 # Only an update with a new image, secret or account may be patched.
-has_new_sources(before, after) if {
-	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
-}
+has_new_sources(before, after) if count(_all_sources(after) - _all_sources(before)) > 0
+
+_all_sources(ray) := {_sources(bare, pod) | some pod in _pods(ray)} if bare := layout.without_groups(ray)
 
 _sources(ray, pod) := [
 	object.filter(pod, ["role", "group", "account", "secrets"]),

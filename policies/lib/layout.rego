@@ -26,6 +26,10 @@ cluster_path(ray) := ["spec"] if {
 
 cluster(ray) := object.get(ray, cluster_path(ray), {})
 
+# OPA compares a function's arguments with those of its earlier calls. To pass
+# the whole object once for each pod would take time quadratic in its groups.
+without_groups(ray) := json.remove(ray, [array.concat(path, ["workerGroupSpecs"]) | path := cluster_path(ray)])
+
 selects_cluster(spec) if spec.clusterSelector[_]
 
 # Files hold nulls and empty strings where a stored object holds nothing.

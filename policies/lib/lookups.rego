@@ -17,10 +17,10 @@ pulls := {pull |
 	is_string(pull.outcome)
 }
 
-# For each of those answers, the images that got it: {workload, pod, image, pull}.
+# For each of those answers, the images that got it: {workload, pod, image, pull}. The workload is one of review.briefs.
 uses := groups.by_key([[use.pull, use] | some use in array.concat(_own_uses, _selected_uses)])
 
-_own_uses := [{"workload": asked.workload, "pod": pod, "image": asked.image, "pull": pull} |
+_own_uses := [{"workload": review.briefs[asked.workload.old], "pod": pod, "image": asked.image, "pull": pull} |
 	some asked in keys.pulls
 	pull := _answers[asked.key]
 
@@ -31,7 +31,7 @@ _own_uses := [{"workload": asked.workload, "pod": pod, "image": asked.image, "pu
 	})
 ]
 
-_selected_uses := [{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
+_selected_uses := [{"workload": review.briefs[use.workload.old], "pod": use.pod, "image": image, "pull": use.cluster.pull} |
 	some use in selections
 	is_string(use.cluster.pull.outcome)
 	image := {

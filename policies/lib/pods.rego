@@ -1,7 +1,7 @@
 # METADATA
 # description: |
 #   The pods that KubeRay creates for a Ray object. Each has:
-#     role     head, worker or submitter; group is a worker's group name
+#     role     head, worker or submitter; group is a worker's group name, and group_spec that group
 #     path     where its pod spec is, or would be, in the object; spec is that spec
 #     account  the ServiceAccount it runs as; creator says which operator creates that
 #     secrets  its own pull secrets
@@ -56,6 +56,7 @@ _cluster_slots(ray) := array.concat(heads, workers) if {
 	workers := [{
 		"role": "worker",
 		"group": max(["", object.get(group, "groupName", "")]),
+		"group_spec": group,
 		"path": array.concat(path, ["workerGroupSpecs", i, "template", "spec"]),
 		"spec": spec,
 		"account": accounts.declared(spec),
@@ -137,9 +138,7 @@ _option_policy(options) := options.imagePullPolicy if {
 
 # Why KubeRay creates no such pod for now. A workload suspended as a whole does not
 # count: queues admit it that way and release it later.
-idle(ray, pod) := _idle(layout.cluster(ray), object.get(ray, array.slice(pod.path, 0, count(pod.path) - 2), {})) if {
-	pod.role == "worker"
-}
+idle(ray, pod) := _idle(layout.cluster(ray), pod.group_spec)
 
 _idle(_, group) := "the group is suspended" if group.suspend == true
 

@@ -24,7 +24,7 @@ replace_image(use, resolved, template) := {
 	not use.image.derived
 
 	# One tag stays one image across a workload, even if it has moved since an earlier repair.
-	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+	earlier := [record.to | some record in _stored; record.from == use.image.image]
 	to := array.concat(earlier, [resolved])[0]
 }
 
@@ -47,7 +47,7 @@ _ops(edits) := [op | some ops in {edit.ops | some edit in edits}; some op in ops
 _notes(edits) := sort({edit.note | some edit in edits})
 
 # A file is its own record.
-_record(edits) := [records.save(review.ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
+_record(edits) := [records.save(review.briefs[false].ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
 
 # `kubectl replace` drops the annotation, so the stored object's counts too.
 default known := []
@@ -55,7 +55,9 @@ default known := []
 known := own if {
 	own := records.of(review.ray, review.ray)
 	count(own) > 0
-} else := records.of(review.stored, review.ray)
+} else := _stored
+
+_stored := records.of(review.stored, review.ray)
 
 _mode := object.get(input.parameters, "repair", "auto")
 

@@ -52,6 +52,11 @@ workloads := array.concat(
 	not _replaying
 }
 
+# What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
+briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
+	some workload in workloads
+}
+
 _replaying if {
 	repairing
 	count(records.undone(stored, ray)) > 0

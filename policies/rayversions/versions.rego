@@ -7,7 +7,7 @@ import data.lib.layout
 import data.lib.review
 import data.lib.words
 
-findings contains finding.image({"workload": workload, "pod": worker, "image": worker.images[0]}, {
+findings contains finding.image({"workload": review.briefs[workload.old], "pod": worker, "image": worker.images[0]}, {
 	"code": "version-skew",
 	"severity": "warning",
 	"text": sprintf("%s has %s %s and the head has %s, so its pods will not join the cluster. Use the head's versions.", [

@@ -127,8 +127,9 @@ spec:
 
                 # Compares what was extracted, since the operator's own updates respell the spec.
                 # A queue adds a node selector as it resumes a workload, and resuming must pass.
-                _traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
-                	version := layout.cluster(ray).rayVersion
+                _traits(ray, resumes) := traits | {version | version := layout.cluster(ray).rayVersion} if {
+                	bare := layout.without_groups(ray)
+                	traits := {[_sources(bare, pod), _conditions(bare, pod, resumes)] | some pod in _pods(ray)}
                 }
 
                 _conditions(ray, pod, resumes) := [
@@ -139,9 +140,9 @@ spec:
                 ]
 
                 # Only an update with a new image, secret or account may be patched.
-                has_new_sources(before, after) if {
-                	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
-                }
+                has_new_sources(before, after) if count(_all_sources(after) - _all_sources(before)) > 0
+
+                _all_sources(ray) := {_sources(bare, pod) | some pod in _pods(ray)} if bare := layout.without_groups(ray)
 
                 _sources(ray, pod) := [
                 	object.filter(pod, ["role", "group", "account", "secrets"]),
@@ -257,6 +258,10 @@ spec:
 
                 cluster(ray) := object.get(ray, cluster_path(ray), {})
 
+                # OPA compares a function's arguments with those of its earlier calls. To pass
+                # the whole object once for each pod would take time quadratic in its groups.
+                without_groups(ray) := json.remove(ray, [array.concat(path, ["workerGroupSpecs"]) | path := cluster_path(ray)])
+
                 selects_cluster(spec) if spec.clusterSelector[_]
 
                 # Files hold nulls and empty strings where a stored object holds nothing.
@@ -289,7 +294,7 @@ spec:
                 # METADATA
                 # description: |
                 #   The pods that KubeRay creates for a Ray object. Each has:
-                #     role     head, worker or submitter; group is a worker's group name
+                #     role     head, worker or submitter; group is a worker's group name, and group_spec that group
                 #     path     where its pod spec is, or would be, in the object; spec is that spec
                 #     account  the ServiceAccount it runs as; creator says which operator creates that
                 #     secrets  its own pull secrets
@@ -344,6 +349,7 @@ spec:
                 	workers := [{
                 		"role": "worker",
                 		"group": max(["", object.get(group, "groupName", "")]),
+                		"group_spec": group,
                 		"path": array.concat(path, ["workerGroupSpecs", i, "template", "spec"]),
                 		"spec": spec,
                 		"account": accounts.declared(spec),
@@ -425,9 +431,7 @@ spec:
 
                 # Why KubeRay creates no such pod for now. A workload suspended as a whole does not
                 # count: queues admit it that way and release it later.
-                idle(ray, pod) := _idle(layout.cluster(ray), object.get(ray, array.slice(pod.path, 0, count(pod.path) - 2), {})) if {
-                	pod.role == "worker"
-                }
+                idle(ray, pod) := _idle(layout.cluster(ray), pod.group_spec)
 
                 _idle(_, group) := "the group is suspended" if group.suspend == true
 
@@ -600,7 +604,7 @@ spec:
                 	not use.image.derived
 
                 	# One tag stays one image across a workload, even if it has moved since an earlier repair.
-                	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+                	earlier := [record.to | some record in _stored; record.from == use.image.image]
                 	to := array.concat(earlier, [resolved])[0]
                 }
 
@@ -623,7 +627,7 @@ spec:
                 _notes(edits) := sort({edit.note | some edit in edits})
 
                 # A file is its own record.
-                _record(edits) := [records.save(review.ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
+                _record(edits) := [records.save(review.briefs[false].ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
 
                 # `kubectl replace` drops the annotation, so the stored object's counts too.
                 default known := []
@@ -631,7 +635,9 @@ spec:
                 known := own if {
                 	own := records.of(review.ray, review.ray)
                 	count(own) > 0
-                } else := records.of(review.stored, review.ray)
+                } else := _stored
+
+                _stored := records.of(review.stored, review.ray)
 
                 _mode := object.get(input.parameters, "repair", "auto")
 
@@ -753,6 +759,11 @@ spec:
                 ) if {
                 	open
                 	not _replaying
+                }
+
+                # What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
+                briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
+                	some workload in workloads
                 }
 
                 _replaying if {
@@ -919,7 +930,7 @@ spec:
                 import data.lib.review
                 import data.lib.words
 
-                findings contains finding.image({"workload": workload, "pod": worker, "image": worker.images[0]}, {
+                findings contains finding.image({"workload": review.briefs[workload.old], "pod": worker, "image": worker.images[0]}, {
                 	"code": "version-skew",
                 	"severity": "warning",
                 	"text": sprintf("%s has %s %s and the head has %s, so its pods will not join the cluster. Use the head's versions.", [

@@ -165,11 +165,24 @@ func (b *bench) groups(ctx context.Context) error {
 		}
 		return side{work: b.admitting(ctx, ray)}
 	}
-	times, err := alternate(b.requests/10, withGroups(100), withGroups(10))
+	times, err := alternate(b.requests/10, withGroups(100), withGroups(10), b.deniedGroups(ctx, 100), b.deniedGroups(ctx, 10))
 	if err == nil {
 		b.table.ratio("100 worker groups / 10, p50", times[0].median(), times[1].median(), atMost(12))
+		b.table.ratio("  denied, with a finding in each group", times[2].median(), times[3].median(), atMost(12))
 	}
 	return err
+}
+
+func (b *bench) deniedGroups(ctx context.Context, n int) side {
+	ray := workload.With(workload.Private)
+	ray.Workers = slices.Repeat([]workload.Pod{{Image: workload.Missing}}, n)
+	return side{work: func() error {
+		verdict, err := b.dryRun(ctx, ray)
+		if err == nil && (!verdict.Denied || len(verdict.Findings) != 1 || verdict.Findings[0].Code != "image-not-found") {
+			return fmt.Errorf("a workload with a missing tag was %s", verdict)
+		}
+		return err
+	}}
 }
 
 func (b *bench) newImage(host, tag string) string {

@@ -772,8 +772,9 @@ spec:
 
                 # Compares what was extracted, since the operator's own updates respell the spec.
                 # A queue adds a node selector as it resumes a workload, and resuming must pass.
-                _traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
-                	version := layout.cluster(ray).rayVersion
+                _traits(ray, resumes) := traits | {version | version := layout.cluster(ray).rayVersion} if {
+                	bare := layout.without_groups(ray)
+                	traits := {[_sources(bare, pod), _conditions(bare, pod, resumes)] | some pod in _pods(ray)}
                 }
 
                 _conditions(ray, pod, resumes) := [
@@ -784,9 +785,9 @@ spec:
                 ]
 
                 # Only an update with a new image, secret or account may be patched.
-                has_new_sources(before, after) if {
-                	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
-                }
+                has_new_sources(before, after) if count(_all_sources(after) - _all_sources(before)) > 0
+
+                _all_sources(ray) := {_sources(bare, pod) | some pod in _pods(ray)} if bare := layout.without_groups(ray)
 
                 _sources(ray, pod) := [
                 	object.filter(pod, ["role", "group", "account", "secrets"]),
@@ -1077,6 +1078,10 @@ spec:
 
                 cluster(ray) := object.get(ray, cluster_path(ray), {})
 
+                # OPA compares a function's arguments with those of its earlier calls. To pass
+                # the whole object once for each pod would take time quadratic in its groups.
+                without_groups(ray) := json.remove(ray, [array.concat(path, ["workerGroupSpecs"]) | path := cluster_path(ray)])
+
                 selects_cluster(spec) if spec.clusterSelector[_]
 
                 # Files hold nulls and empty strings where a stored object holds nothing.
@@ -1125,10 +1130,10 @@ spec:
                 	is_string(pull.outcome)
                 }
 
-                # For each of those answers, the images that got it: {workload, pod, image, pull}.
+                # For each of those answers, the images that got it: {workload, pod, image, pull}. The workload is one of review.briefs.
                 uses := groups.by_key([[use.pull, use] | some use in array.concat(_own_uses, _selected_uses)])
 
-                _own_uses := [{"workload": asked.workload, "pod": pod, "image": asked.image, "pull": pull} |
+                _own_uses := [{"workload": review.briefs[asked.workload.old], "pod": pod, "image": asked.image, "pull": pull} |
                 	some asked in keys.pulls
                 	pull := _answers[asked.key]
 
@@ -1139,7 +1144,7 @@ spec:
                 	})
                 ]
 
-                _selected_uses := [{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
+                _selected_uses := [{"workload": review.briefs[use.workload.old], "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 	some use in selections
                 	is_string(use.cluster.pull.outcome)
                 	image := {
@@ -1210,7 +1215,7 @@ spec:
                 # METADATA
                 # description: |
                 #   The pods that KubeRay creates for a Ray object. Each has:
-                #     role     head, worker or submitter; group is a worker's group name
+                #     role     head, worker or submitter; group is a worker's group name, and group_spec that group
                 #     path     where its pod spec is, or would be, in the object; spec is that spec
                 #     account  the ServiceAccount it runs as; creator says which operator creates that
                 #     secrets  its own pull secrets
@@ -1265,6 +1270,7 @@ spec:
                 	workers := [{
                 		"role": "worker",
                 		"group": max(["", object.get(group, "groupName", "")]),
+                		"group_spec": group,
                 		"path": array.concat(path, ["workerGroupSpecs", i, "template", "spec"]),
                 		"spec": spec,
                 		"account": accounts.declared(spec),
@@ -1346,9 +1352,7 @@ spec:
 
                 # Why KubeRay creates no such pod for now. A workload suspended as a whole does not
                 # count: queues admit it that way and release it later.
-                idle(ray, pod) := _idle(layout.cluster(ray), object.get(ray, array.slice(pod.path, 0, count(pod.path) - 2), {})) if {
-                	pod.role == "worker"
-                }
+                idle(ray, pod) := _idle(layout.cluster(ray), pod.group_spec)
 
                 _idle(_, group) := "the group is suspended" if group.suspend == true
 
@@ -1521,7 +1525,7 @@ spec:
                 	not use.image.derived
 
                 	# One tag stays one image across a workload, even if it has moved since an earlier repair.
-                	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+                	earlier := [record.to | some record in _stored; record.from == use.image.image]
                 	to := array.concat(earlier, [resolved])[0]
                 }
 
@@ -1544,7 +1548,7 @@ spec:
                 _notes(edits) := sort({edit.note | some edit in edits})
 
                 # A file is its own record.
-                _record(edits) := [records.save(review.ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
+                _record(edits) := [records.save(review.briefs[false].ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
 
                 # `kubectl replace` drops the annotation, so the stored object's counts too.
                 default known := []
@@ -1552,7 +1556,9 @@ spec:
                 known := own if {
                 	own := records.of(review.ray, review.ray)
                 	count(own) > 0
-                } else := records.of(review.stored, review.ray)
+                } else := _stored
+
+                _stored := records.of(review.stored, review.ray)
 
                 _mode := object.get(input.parameters, "repair", "auto")
 
@@ -1674,6 +1680,11 @@ spec:
                 ) if {
                 	open
                 	not _replaying
+                }
+
+                # What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
+                briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
+                	some workload in workloads
                 }
 
                 _replaying if {
@@ -2115,8 +2126,9 @@ spec:
 
                 # Compares what was extracted, since the operator's own updates respell the spec.
                 # A queue adds a node selector as it resumes a workload, and resuming must pass.
-                _traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
-                	version := layout.cluster(ray).rayVersion
+                _traits(ray, resumes) := traits | {version | version := layout.cluster(ray).rayVersion} if {
+                	bare := layout.without_groups(ray)
+                	traits := {[_sources(bare, pod), _conditions(bare, pod, resumes)] | some pod in _pods(ray)}
                 }
 
                 _conditions(ray, pod, resumes) := [
@@ -2127,9 +2139,9 @@ spec:
                 ]
 
                 # Only an update with a new image, secret or account may be patched.
-                has_new_sources(before, after) if {
-                	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
-                }
+                has_new_sources(before, after) if count(_all_sources(after) - _all_sources(before)) > 0
+
+                _all_sources(ray) := {_sources(bare, pod) | some pod in _pods(ray)} if bare := layout.without_groups(ray)
 
                 _sources(ray, pod) := [
                 	object.filter(pod, ["role", "group", "account", "secrets"]),
@@ -2939,6 +2951,10 @@ spec:
 
                 cluster(ray) := object.get(ray, cluster_path(ray), {})
 
+                # OPA compares a function's arguments with those of its earlier calls. To pass
+                # the whole object once for each pod would take time quadratic in its groups.
+                without_groups(ray) := json.remove(ray, [array.concat(path, ["workerGroupSpecs"]) | path := cluster_path(ray)])
+
                 selects_cluster(spec) if spec.clusterSelector[_]
 
                 # Files hold nulls and empty strings where a stored object holds nothing.
@@ -2987,10 +3003,10 @@ spec:
                 	is_string(pull.outcome)
                 }
 
-                # For each of those answers, the images that got it: {workload, pod, image, pull}.
+                # For each of those answers, the images that got it: {workload, pod, image, pull}. The workload is one of review.briefs.
                 uses := groups.by_key([[use.pull, use] | some use in array.concat(_own_uses, _selected_uses)])
 
-                _own_uses := [{"workload": asked.workload, "pod": pod, "image": asked.image, "pull": pull} |
+                _own_uses := [{"workload": review.briefs[asked.workload.old], "pod": pod, "image": asked.image, "pull": pull} |
                 	some asked in keys.pulls
                 	pull := _answers[asked.key]
 
@@ -3001,7 +3017,7 @@ spec:
                 	})
                 ]
 
-                _selected_uses := [{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
+                _selected_uses := [{"workload": review.briefs[use.workload.old], "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 	some use in selections
                 	is_string(use.cluster.pull.outcome)
                 	image := {
@@ -3124,7 +3140,7 @@ spec:
                 # METADATA
                 # description: |
                 #   The pods that KubeRay creates for a Ray object. Each has:
-                #     role     head, worker or submitter; group is a worker's group name
+                #     role     head, worker or submitter; group is a worker's group name, and group_spec that group
                 #     path     where its pod spec is, or would be, in the object; spec is that spec
                 #     account  the ServiceAccount it runs as; creator says which operator creates that
                 #     secrets  its own pull secrets
@@ -3179,6 +3195,7 @@ spec:
                 	workers := [{
                 		"role": "worker",
                 		"group": max(["", object.get(group, "groupName", "")]),
+                		"group_spec": group,
                 		"path": array.concat(path, ["workerGroupSpecs", i, "template", "spec"]),
                 		"spec": spec,
                 		"account": accounts.declared(spec),
@@ -3260,9 +3277,7 @@ spec:
 
                 # Why KubeRay creates no such pod for now. A workload suspended as a whole does not
                 # count: queues admit it that way and release it later.
-                idle(ray, pod) := _idle(layout.cluster(ray), object.get(ray, array.slice(pod.path, 0, count(pod.path) - 2), {})) if {
-                	pod.role == "worker"
-                }
+                idle(ray, pod) := _idle(layout.cluster(ray), pod.group_spec)
 
                 _idle(_, group) := "the group is suspended" if group.suspend == true
 
@@ -3435,7 +3450,7 @@ spec:
                 	not use.image.derived
 
                 	# One tag stays one image across a workload, even if it has moved since an earlier repair.
-                	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+                	earlier := [record.to | some record in _stored; record.from == use.image.image]
                 	to := array.concat(earlier, [resolved])[0]
                 }
 
@@ -3458,7 +3473,7 @@ spec:
                 _notes(edits) := sort({edit.note | some edit in edits})
 
                 # A file is its own record.
-                _record(edits) := [records.save(review.ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
+                _record(edits) := [records.save(review.briefs[false].ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
 
                 # `kubectl replace` drops the annotation, so the stored object's counts too.
                 default known := []
@@ -3466,7 +3481,9 @@ spec:
                 known := own if {
                 	own := records.of(review.ray, review.ray)
                 	count(own) > 0
-                } else := records.of(review.stored, review.ray)
+                } else := _stored
+
+                _stored := records.of(review.stored, review.ray)
 
                 _mode := object.get(input.parameters, "repair", "auto")
 
@@ -3588,6 +3605,11 @@ spec:
                 ) if {
                 	open
                 	not _replaying
+                }
+
+                # What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
+                briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
+                	some workload in workloads
                 }
 
                 _replaying if {
@@ -4011,8 +4033,9 @@ spec:
 
                 # Compares what was extracted, since the operator's own updates respell the spec.
                 # A queue adds a node selector as it resumes a workload, and resuming must pass.
-                _traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
-                	version := layout.cluster(ray).rayVersion
+                _traits(ray, resumes) := traits | {version | version := layout.cluster(ray).rayVersion} if {
+                	bare := layout.without_groups(ray)
+                	traits := {[_sources(bare, pod), _conditions(bare, pod, resumes)] | some pod in _pods(ray)}
                 }
 
                 _conditions(ray, pod, resumes) := [
@@ -4023,9 +4046,9 @@ spec:
                 ]
 
                 # Only an update with a new image, secret or account may be patched.
-                has_new_sources(before, after) if {
-                	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
-                }
+                has_new_sources(before, after) if count(_all_sources(after) - _all_sources(before)) > 0
+
+                _all_sources(ray) := {_sources(bare, pod) | some pod in _pods(ray)} if bare := layout.without_groups(ray)
 
                 _sources(ray, pod) := [
                 	object.filter(pod, ["role", "group", "account", "secrets"]),
@@ -4376,6 +4399,10 @@ spec:
 
                 cluster(ray) := object.get(ray, cluster_path(ray), {})
 
+                # OPA compares a function's arguments with those of its earlier calls. To pass
+                # the whole object once for each pod would take time quadratic in its groups.
+                without_groups(ray) := json.remove(ray, [array.concat(path, ["workerGroupSpecs"]) | path := cluster_path(ray)])
+
                 selects_cluster(spec) if spec.clusterSelector[_]
 
                 # Files hold nulls and empty strings where a stored object holds nothing.
@@ -4424,10 +4451,10 @@ spec:
                 	is_string(pull.outcome)
                 }
 
-                # For each of those answers, the images that got it: {workload, pod, image, pull}.
+                # For each of those answers, the images that got it: {workload, pod, image, pull}. The workload is one of review.briefs.
                 uses := groups.by_key([[use.pull, use] | some use in array.concat(_own_uses, _selected_uses)])
 
-                _own_uses := [{"workload": asked.workload, "pod": pod, "image": asked.image, "pull": pull} |
+                _own_uses := [{"workload": review.briefs[asked.workload.old], "pod": pod, "image": asked.image, "pull": pull} |
                 	some asked in keys.pulls
                 	pull := _answers[asked.key]
 
@@ -4438,7 +4465,7 @@ spec:
                 	})
                 ]
 
-                _selected_uses := [{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
+                _selected_uses := [{"workload": review.briefs[use.workload.old], "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 	some use in selections
                 	is_string(use.cluster.pull.outcome)
                 	image := {
@@ -4561,7 +4588,7 @@ spec:
                 # METADATA
                 # description: |
                 #   The pods that KubeRay creates for a Ray object. Each has:
-                #     role     head, worker or submitter; group is a worker's group name
+                #     role     head, worker or submitter; group is a worker's group name, and group_spec that group
                 #     path     where its pod spec is, or would be, in the object; spec is that spec
                 #     account  the ServiceAccount it runs as; creator says which operator creates that
                 #     secrets  its own pull secrets
@@ -4616,6 +4643,7 @@ spec:
                 	workers := [{
                 		"role": "worker",
                 		"group": max(["", object.get(group, "groupName", "")]),
+                		"group_spec": group,
                 		"path": array.concat(path, ["workerGroupSpecs", i, "template", "spec"]),
                 		"spec": spec,
                 		"account": accounts.declared(spec),
@@ -4697,9 +4725,7 @@ spec:
 
                 # Why KubeRay creates no such pod for now. A workload suspended as a whole does not
                 # count: queues admit it that way and release it later.
-                idle(ray, pod) := _idle(layout.cluster(ray), object.get(ray, array.slice(pod.path, 0, count(pod.path) - 2), {})) if {
-                	pod.role == "worker"
-                }
+                idle(ray, pod) := _idle(layout.cluster(ray), pod.group_spec)
 
                 _idle(_, group) := "the group is suspended" if group.suspend == true
 
@@ -4872,7 +4898,7 @@ spec:
                 	not use.image.derived
 
                 	# One tag stays one image across a workload, even if it has moved since an earlier repair.
-                	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+                	earlier := [record.to | some record in _stored; record.from == use.image.image]
                 	to := array.concat(earlier, [resolved])[0]
                 }
 
@@ -4895,7 +4921,7 @@ spec:
                 _notes(edits) := sort({edit.note | some edit in edits})
 
                 # A file is its own record.
-                _record(edits) := [records.save(review.ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
+                _record(edits) := [records.save(review.briefs[false].ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
 
                 # `kubectl replace` drops the annotation, so the stored object's counts too.
                 default known := []
@@ -4903,7 +4929,9 @@ spec:
                 known := own if {
                 	own := records.of(review.ray, review.ray)
                 	count(own) > 0
-                } else := records.of(review.stored, review.ray)
+                } else := _stored
+
+                _stored := records.of(review.stored, review.ray)
 
                 _mode := object.get(input.parameters, "repair", "auto")
 
@@ -5025,6 +5053,11 @@ spec:
                 ) if {
                 	open
                 	not _replaying
+                }
+
+                # What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
+                briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
+                	some workload in workloads
                 }
 
                 _replaying if {
@@ -5444,8 +5477,9 @@ spec:
 
                 # Compares what was extracted, since the operator's own updates respell the spec.
                 # A queue adds a node selector as it resumes a workload, and resuming must pass.
-                _traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
-                	version := layout.cluster(ray).rayVersion
+                _traits(ray, resumes) := traits | {version | version := layout.cluster(ray).rayVersion} if {
+                	bare := layout.without_groups(ray)
+                	traits := {[_sources(bare, pod), _conditions(bare, pod, resumes)] | some pod in _pods(ray)}
                 }
 
                 _conditions(ray, pod, resumes) := [
@@ -5456,9 +5490,9 @@ spec:
                 ]
 
                 # Only an update with a new image, secret or account may be patched.
-                has_new_sources(before, after) if {
-                	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
-                }
+                has_new_sources(before, after) if count(_all_sources(after) - _all_sources(before)) > 0
+
+                _all_sources(ray) := {_sources(bare, pod) | some pod in _pods(ray)} if bare := layout.without_groups(ray)
 
                 _sources(ray, pod) := [
                 	object.filter(pod, ["role", "group", "account", "secrets"]),
@@ -5719,6 +5753,10 @@ spec:
 
                 cluster(ray) := object.get(ray, cluster_path(ray), {})
 
+                # OPA compares a function's arguments with those of its earlier calls. To pass
+                # the whole object once for each pod would take time quadratic in its groups.
+                without_groups(ray) := json.remove(ray, [array.concat(path, ["workerGroupSpecs"]) | path := cluster_path(ray)])
+
                 selects_cluster(spec) if spec.clusterSelector[_]
 
                 # Files hold nulls and empty strings where a stored object holds nothing.
@@ -5767,10 +5805,10 @@ spec:
                 	is_string(pull.outcome)
                 }
 
-                # For each of those answers, the images that got it: {workload, pod, image, pull}.
+                # For each of those answers, the images that got it: {workload, pod, image, pull}. The workload is one of review.briefs.
                 uses := groups.by_key([[use.pull, use] | some use in array.concat(_own_uses, _selected_uses)])
 
-                _own_uses := [{"workload": asked.workload, "pod": pod, "image": asked.image, "pull": pull} |
+                _own_uses := [{"workload": review.briefs[asked.workload.old], "pod": pod, "image": asked.image, "pull": pull} |
                 	some asked in keys.pulls
                 	pull := _answers[asked.key]
 
@@ -5781,7 +5819,7 @@ spec:
                 	})
                 ]
 
-                _selected_uses := [{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
+                _selected_uses := [{"workload": review.briefs[use.workload.old], "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 	some use in selections
                 	is_string(use.cluster.pull.outcome)
                 	image := {
@@ -5904,7 +5942,7 @@ spec:
                 # METADATA
                 # description: |
                 #   The pods that KubeRay creates for a Ray object. Each has:
-                #     role     head, worker or submitter; group is a worker's group name
+                #     role     head, worker or submitter; group is a worker's group name, and group_spec that group
                 #     path     where its pod spec is, or would be, in the object; spec is that spec
                 #     account  the ServiceAccount it runs as; creator says which operator creates that
                 #     secrets  its own pull secrets
@@ -5959,6 +5997,7 @@ spec:
                 	workers := [{
                 		"role": "worker",
                 		"group": max(["", object.get(group, "groupName", "")]),
+                		"group_spec": group,
                 		"path": array.concat(path, ["workerGroupSpecs", i, "template", "spec"]),
                 		"spec": spec,
                 		"account": accounts.declared(spec),
@@ -6040,9 +6079,7 @@ spec:
 
                 # Why KubeRay creates no such pod for now. A workload suspended as a whole does not
                 # count: queues admit it that way and release it later.
-                idle(ray, pod) := _idle(layout.cluster(ray), object.get(ray, array.slice(pod.path, 0, count(pod.path) - 2), {})) if {
-                	pod.role == "worker"
-                }
+                idle(ray, pod) := _idle(layout.cluster(ray), pod.group_spec)
 
                 _idle(_, group) := "the group is suspended" if group.suspend == true
 
@@ -6452,7 +6489,7 @@ spec:
                 	not use.image.derived
 
                 	# One tag stays one image across a workload, even if it has moved since an earlier repair.
-                	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+                	earlier := [record.to | some record in _stored; record.from == use.image.image]
                 	to := array.concat(earlier, [resolved])[0]
                 }
 
@@ -6475,7 +6512,7 @@ spec:
                 _notes(edits) := sort({edit.note | some edit in edits})
 
                 # A file is its own record.
-                _record(edits) := [records.save(review.ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
+                _record(edits) := [records.save(review.briefs[false].ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
 
                 # `kubectl replace` drops the annotation, so the stored object's counts too.
                 default known := []
@@ -6483,7 +6520,9 @@ spec:
                 known := own if {
                 	own := records.of(review.ray, review.ray)
                 	count(own) > 0
-                } else := records.of(review.stored, review.ray)
+                } else := _stored
+
+                _stored := records.of(review.stored, review.ray)
 
                 _mode := object.get(input.parameters, "repair", "auto")
 
@@ -6605,6 +6644,11 @@ spec:
                 ) if {
                 	open
                 	not _replaying
+                }
+
+                # What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
+                briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
+                	some workload in workloads
                 }
 
                 _replaying if {
@@ -6992,8 +7036,9 @@ spec:
 
                 # Compares what was extracted, since the operator's own updates respell the spec.
                 # A queue adds a node selector as it resumes a workload, and resuming must pass.
-                _traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
-                	version := layout.cluster(ray).rayVersion
+                _traits(ray, resumes) := traits | {version | version := layout.cluster(ray).rayVersion} if {
+                	bare := layout.without_groups(ray)
+                	traits := {[_sources(bare, pod), _conditions(bare, pod, resumes)] | some pod in _pods(ray)}
                 }
 
                 _conditions(ray, pod, resumes) := [
@@ -7004,9 +7049,9 @@ spec:
                 ]
 
                 # Only an update with a new image, secret or account may be patched.
-                has_new_sources(before, after) if {
-                	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
-                }
+                has_new_sources(before, after) if count(_all_sources(after) - _all_sources(before)) > 0
+
+                _all_sources(ray) := {_sources(bare, pod) | some pod in _pods(ray)} if bare := layout.without_groups(ray)
 
                 _sources(ray, pod) := [
                 	object.filter(pod, ["role", "group", "account", "secrets"]),
@@ -7122,6 +7167,10 @@ spec:
 
                 cluster(ray) := object.get(ray, cluster_path(ray), {})
 
+                # OPA compares a function's arguments with those of its earlier calls. To pass
+                # the whole object once for each pod would take time quadratic in its groups.
+                without_groups(ray) := json.remove(ray, [array.concat(path, ["workerGroupSpecs"]) | path := cluster_path(ray)])
+
                 selects_cluster(spec) if spec.clusterSelector[_]
 
                 # Files hold nulls and empty strings where a stored object holds nothing.
@@ -7154,7 +7203,7 @@ spec:
                 # METADATA
                 # description: |
                 #   The pods that KubeRay creates for a Ray object. Each has:
-                #     role     head, worker or submitter; group is a worker's group name
+                #     role     head, worker or submitter; group is a worker's group name, and group_spec that group
                 #     path     where its pod spec is, or would be, in the object; spec is that spec
                 #     account  the ServiceAccount it runs as; creator says which operator creates that
                 #     secrets  its own pull secrets
@@ -7209,6 +7258,7 @@ spec:
                 	workers := [{
                 		"role": "worker",
                 		"group": max(["", object.get(group, "groupName", "")]),
+                		"group_spec": group,
                 		"path": array.concat(path, ["workerGroupSpecs", i, "template", "spec"]),
                 		"spec": spec,
                 		"account": accounts.declared(spec),
@@ -7290,9 +7340,7 @@ spec:
 
                 # Why KubeRay creates no such pod for now. A workload suspended as a whole does not
                 # count: queues admit it that way and release it later.
-                idle(ray, pod) := _idle(layout.cluster(ray), object.get(ray, array.slice(pod.path, 0, count(pod.path) - 2), {})) if {
-                	pod.role == "worker"
-                }
+                idle(ray, pod) := _idle(layout.cluster(ray), pod.group_spec)
 
                 _idle(_, group) := "the group is suspended" if group.suspend == true
 
@@ -7465,7 +7513,7 @@ spec:
                 	not use.image.derived
 
                 	# One tag stays one image across a workload, even if it has moved since an earlier repair.
-                	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+                	earlier := [record.to | some record in _stored; record.from == use.image.image]
                 	to := array.concat(earlier, [resolved])[0]
                 }
 
@@ -7488,7 +7536,7 @@ spec:
                 _notes(edits) := sort({edit.note | some edit in edits})
 
                 # A file is its own record.
-                _record(edits) := [records.save(review.ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
+                _record(edits) := [records.save(review.briefs[false].ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
 
                 # `kubectl replace` drops the annotation, so the stored object's counts too.
                 default known := []
@@ -7496,7 +7544,9 @@ spec:
                 known := own if {
                 	own := records.of(review.ray, review.ray)
                 	count(own) > 0
-                } else := records.of(review.stored, review.ray)
+                } else := _stored
+
+                _stored := records.of(review.stored, review.ray)
 
                 _mode := object.get(input.parameters, "repair", "auto")
 
@@ -7618,6 +7668,11 @@ spec:
                 ) if {
                 	open
                 	not _replaying
+                }
+
+                # What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
+                briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
+                	some workload in workloads
                 }
 
                 _replaying if {
@@ -7779,7 +7834,7 @@ spec:
                 import data.lib.review
                 import data.lib.words
 
-                findings contains finding.image({"workload": workload, "pod": worker, "image": worker.images[0]}, {
+                findings contains finding.image({"workload": review.briefs[workload.old], "pod": worker, "image": worker.images[0]}, {
                 	"code": "version-skew",
                 	"severity": "warning",
                 	"text": sprintf("%s has %s %s and the head has %s, so its pods will not join the cluster. Use the head's versions.", [

@@ -89,7 +89,7 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	if flags.webhookListen != "" {
-		// The compiled templates are most of the heap and never grow, so it need not double before a collection.
+		// Most of the heap is templates and type tables that never grow, so it need not double before a collection.
 		setGCPercent(40)
 		options.Repair, err = repair.New(ctx, repair.Options{
 			Answerer: service, RESTConfig: restConfig, GatekeeperNamespace: flags.gatekeeperNamespace, Logger: log,

@@ -9,8 +9,8 @@ import (
 	"github.com/raygate/raygate/provider/internal/engine"
 )
 
-func withWorkers(tb testing.TB, groups int, replicas int64) *unstructured.Unstructured {
-	object := cluster(tb, "ok")
+func withWorkers(tb testing.TB, image string, groups int, replicas int64) *unstructured.Unstructured {
+	object := cluster(tb, image)
 	template, _, _ := unstructured.NestedMap(object.Object, "spec", "headGroupSpec", "template")
 	var workers []any
 	for i := range groups {
@@ -26,9 +26,10 @@ func withWorkers(tb testing.TB, groups int, replicas int64) *unstructured.Unstru
 func BenchmarkReview(b *testing.B) {
 	e := must(engine.New(b.Context(), engine.Options{Answerer: &world{}}))
 	for name, request := range map[string]engine.Request{
-		"create":     {Object: withWorkers(b, 2, 1)},
-		"create-100": {Object: withWorkers(b, 100, 1)},
-		"scale":      {Object: withWorkers(b, 2, 2), OldObject: withWorkers(b, 2, 1)},
+		"create":     {Object: withWorkers(b, "ok", 2, 1)},
+		"create-100": {Object: withWorkers(b, "ok", 100, 1)},
+		"deny-100":   {Object: withWorkers(b, "gone", 100, 1)},
+		"scale":      {Object: withWorkers(b, "ok", 2, 2), OldObject: withWorkers(b, "ok", 2, 1)},
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

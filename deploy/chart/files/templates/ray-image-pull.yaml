@@ -185,8 +185,9 @@ spec:
 
                 # Compares what was extracted, since the operator's own updates respell the spec.
                 # A queue adds a node selector as it resumes a workload, and resuming must pass.
-                _traits(ray, resumes) := {[_sources(ray, pod), _conditions(ray, pod, resumes)] | some pod in _pods(ray)} | {version |
-                	version := layout.cluster(ray).rayVersion
+                _traits(ray, resumes) := traits | {version | version := layout.cluster(ray).rayVersion} if {
+                	bare := layout.without_groups(ray)
+                	traits := {[_sources(bare, pod), _conditions(bare, pod, resumes)] | some pod in _pods(ray)}
                 }
 
                 _conditions(ray, pod, resumes) := [
@@ -197,9 +198,9 @@ spec:
                 ]
 
                 # Only an update with a new image, secret or account may be patched.
-                has_new_sources(before, after) if {
-                	count({_sources(after, pod) | some pod in _pods(after)} - {_sources(before, pod) | some pod in _pods(before)}) > 0
-                }
+                has_new_sources(before, after) if count(_all_sources(after) - _all_sources(before)) > 0
+
+                _all_sources(ray) := {_sources(bare, pod) | some pod in _pods(ray)} if bare := layout.without_groups(ray)
 
                 _sources(ray, pod) := [
                 	object.filter(pod, ["role", "group", "account", "secrets"]),
@@ -1009,6 +1010,10 @@ spec:
 
                 cluster(ray) := object.get(ray, cluster_path(ray), {})
 
+                # OPA compares a function's arguments with those of its earlier calls. To pass
+                # the whole object once for each pod would take time quadratic in its groups.
+                without_groups(ray) := json.remove(ray, [array.concat(path, ["workerGroupSpecs"]) | path := cluster_path(ray)])
+
                 selects_cluster(spec) if spec.clusterSelector[_]
 
                 # Files hold nulls and empty strings where a stored object holds nothing.
@@ -1057,10 +1062,10 @@ spec:
                 	is_string(pull.outcome)
                 }
 
-                # For each of those answers, the images that got it: {workload, pod, image, pull}.
+                # For each of those answers, the images that got it: {workload, pod, image, pull}. The workload is one of review.briefs.
                 uses := groups.by_key([[use.pull, use] | some use in array.concat(_own_uses, _selected_uses)])
 
-                _own_uses := [{"workload": asked.workload, "pod": pod, "image": asked.image, "pull": pull} |
+                _own_uses := [{"workload": review.briefs[asked.workload.old], "pod": pod, "image": asked.image, "pull": pull} |
                 	some asked in keys.pulls
                 	pull := _answers[asked.key]
 
@@ -1071,7 +1076,7 @@ spec:
                 	})
                 ]
 
-                _selected_uses := [{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
+                _selected_uses := [{"workload": review.briefs[use.workload.old], "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 	some use in selections
                 	is_string(use.cluster.pull.outcome)
                 	image := {
@@ -1194,7 +1199,7 @@ spec:
                 # METADATA
                 # description: |
                 #   The pods that KubeRay creates for a Ray object. Each has:
-                #     role     head, worker or submitter; group is a worker's group name
+                #     role     head, worker or submitter; group is a worker's group name, and group_spec that group
                 #     path     where its pod spec is, or would be, in the object; spec is that spec
                 #     account  the ServiceAccount it runs as; creator says which operator creates that
                 #     secrets  its own pull secrets
@@ -1249,6 +1254,7 @@ spec:
                 	workers := [{
                 		"role": "worker",
                 		"group": max(["", object.get(group, "groupName", "")]),
+                		"group_spec": group,
                 		"path": array.concat(path, ["workerGroupSpecs", i, "template", "spec"]),
                 		"spec": spec,
                 		"account": accounts.declared(spec),
@@ -1330,9 +1336,7 @@ spec:
 
                 # Why KubeRay creates no such pod for now. A workload suspended as a whole does not
                 # count: queues admit it that way and release it later.
-                idle(ray, pod) := _idle(layout.cluster(ray), object.get(ray, array.slice(pod.path, 0, count(pod.path) - 2), {})) if {
-                	pod.role == "worker"
-                }
+                idle(ray, pod) := _idle(layout.cluster(ray), pod.group_spec)
 
                 _idle(_, group) := "the group is suspended" if group.suspend == true
 
@@ -1505,7 +1509,7 @@ spec:
                 	not use.image.derived
 
                 	# One tag stays one image across a workload, even if it has moved since an earlier repair.
-                	earlier := [record.to | some record in records.of(review.stored, review.ray); record.from == use.image.image]
+                	earlier := [record.to | some record in _stored; record.from == use.image.image]
                 	to := array.concat(earlier, [resolved])[0]
                 }
 
@@ -1528,7 +1532,7 @@ spec:
                 _notes(edits) := sort({edit.note | some edit in edits})
 
                 # A file is its own record.
-                _record(edits) := [records.save(review.ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
+                _record(edits) := [records.save(review.briefs[false].ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
 
                 # `kubectl replace` drops the annotation, so the stored object's counts too.
                 default known := []
@@ -1536,7 +1540,9 @@ spec:
                 known := own if {
                 	own := records.of(review.ray, review.ray)
                 	count(own) > 0
-                } else := records.of(review.stored, review.ray)
+                } else := _stored
+
+                _stored := records.of(review.stored, review.ray)
 
                 _mode := object.get(input.parameters, "repair", "auto")
 
@@ -1658,6 +1664,11 @@ spec:
                 ) if {
                 	open
                 	not _replaying
+                }
+
+                # What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
+                briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
+                	some workload in workloads
                 }
 
                 _replaying if {
