@@ -80,8 +80,6 @@ unanswered contains finding.whole(false, source.unanswered(_result, min(missing)
 
 _result := source.ask(keys.asked)
 
-# Built whole: a partial rule would be evaluated again for each key.
-# regal ignore:prefer-set-or-object-rule
 _answers := {key: answer |
 	some key, answer in _result.answers
 	shape := _shapes[key.lookup]

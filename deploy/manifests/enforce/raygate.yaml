@@ -1193,8 +1193,6 @@ spec:
 
                 _result := source.ask(keys.asked)
 
-                # Built whole: a partial rule would be evaluated again for each key.
-                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
@@ -3066,8 +3064,6 @@ spec:
 
                 _result := source.ask(keys.asked)
 
-                # Built whole: a partial rule would be evaluated again for each key.
-                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
@@ -4514,8 +4510,6 @@ spec:
 
                 _result := source.ask(keys.asked)
 
-                # Built whole: a partial rule would be evaluated again for each key.
-                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
@@ -5868,8 +5862,6 @@ spec:
 
                 _result := source.ask(keys.asked)
 
-                # Built whole: a partial rule would be evaluated again for each key.
-                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]

@@ -552,8 +552,6 @@ spec:
 
                 _result := source.ask(keys.asked)
 
-                # Built whole: a partial rule would be evaluated again for each key.
-                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
