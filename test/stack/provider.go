@@ -33,11 +33,8 @@ const (
 	RepairWebhook     = "raygate"
 )
 
-// The metrics that count the answered calls from Gatekeeper, and to the repair webhook.
-const (
-	LookupCalls = `raygate_provider_requests_total{code="200",endpoint="lookup"}`
-	RepairCalls = `raygate_webhook_requests_total{code="200"}`
-)
+// LookupCalls is the metric that counts Gatekeeper's answered calls.
+const LookupCalls = `raygate_provider_requests_total{code="200",endpoint="lookup"}`
 
 // providerTimeout lies between the deadline that the stack configures and webhookTimeout.
 const providerTimeout = 25

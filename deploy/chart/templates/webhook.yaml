@@ -25,17 +25,7 @@ webhooks:
       matchExpressions:
         - {key: admission.gatekeeper.sh/ignore, operator: DoesNotExist}
         - {key: kubernetes.io/metadata.name, operator: NotIn, values: [{{ .Values.gatekeeper.namespace | quote }}]}
-    # The templates pass such an update unread, so scaling, suspending and finalizers need not wait for raygate.
-    matchConditions:
-      - name: not-a-routine-update
-        expression: |-
-          request.operation != 'UPDATE' || !has(object.spec) || !has(oldObject.spec) ||
-          oldObject.spec.exists(field, field != 'suspend' && !(field in object.spec)) ||
-          object.spec.exists(field, field != 'suspend' && (
-            !(field in oldObject.spec) ||
-            (field == 'workerGroupSpecs'
-              ? object.spec[field].map(g, [g.groupName, g.template]) != oldObject.spec[field].map(g, [g.groupName, g.template])
-              : object.spec[field] != oldObject.spec[field])))
+    # No matchConditions, not even for scaling: a webhook that was skipped is not called again after a later one changes the pods.
     rules:
       - apiGroups: [ray.io]
         apiVersions: [v1, v1alpha1]

@@ -619,17 +619,7 @@ webhooks:
       matchExpressions:
         - {key: admission.gatekeeper.sh/ignore, operator: DoesNotExist}
         - {key: kubernetes.io/metadata.name, operator: NotIn, values: ["gatekeeper-system"]}
-    # The templates pass such an update unread, so scaling, suspending and finalizers need not wait for raygate.
-    matchConditions:
-      - name: not-a-routine-update
-        expression: |-
-          request.operation != 'UPDATE' || !has(object.spec) || !has(oldObject.spec) ||
-          oldObject.spec.exists(field, field != 'suspend' && !(field in object.spec)) ||
-          object.spec.exists(field, field != 'suspend' && (
-            !(field in oldObject.spec) ||
-            (field == 'workerGroupSpecs'
-              ? object.spec[field].map(g, [g.groupName, g.template]) != oldObject.spec[field].map(g, [g.groupName, g.template])
-              : object.spec[field] != oldObject.spec[field])))
+    # No matchConditions, not even for scaling: a webhook that was skipped is not called again after a later one changes the pods.
     rules:
       - apiGroups: [ray.io]
         apiVersions: [v1, v1alpha1]
@@ -989,7 +979,7 @@ spec:
                 	"lookup": "pull",
                 	"namespace": review.namespace,
                 	"image": need.image,
-                	"pullPolicy": object.get({"Never": "Never"}, need.policy, ""),
+                	"pullPolicy": concat("", ["Never" | need.policy == "Never"]),
                 	"architecture": concat("", ["arm64" | need.nodes != {}; _wants_arm(need.nodes)]),
                 	"account": need.account,
                 	"newAccount": need.creator != "",
@@ -1144,7 +1134,7 @@ spec:
                 	})
                 ]
 
-                _selected_uses := [{"workload": review.briefs[use.workload.old], "pod": use.pod, "image": image, "pull": use.cluster.pull} |
+                _selected_uses := [{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 	some use in selections
                 	is_string(use.cluster.pull.outcome)
                 	image := {
@@ -1171,9 +1161,10 @@ spec:
                 }
 
                 # Each of keys.selections, with the answer about its cluster.
-                selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
-                	some use in keys.selections
-                	path := array.concat(layout.job_path(use.workload.ray), ["clusterSelector"])
+                selections := [{"workload": workload, "pod": asked.pod, "name": asked.name, "cluster": _answers[asked.key], "path": path} |
+                	some asked in keys.selections
+                	workload := review.briefs[asked.workload.old]
+                	path := array.concat(layout.job_path(workload.ray), ["clusterSelector"])
                 ]
 
                 default cluster := {}
@@ -1444,8 +1435,8 @@ spec:
                 	pairs := {name: [[old, new] | some i, new in list; old := before[name][i]] | some name, list in _by_name(pods.of(ray))}
                 } else := []
 
-                # Groups are found by name, as a new manifest may order them differently.
-                _by_name(list) := groups.by_key([[[pod.role, pod.group], pod] | some pod in list])
+                # Groups are found by name, as a new manifest may order them differently. Scaling must not reorder those that share a name.
+                _by_name(list) := groups.by_key([[[pod.role, pod.group], object.remove(pod, ["group_spec"])] | some pod in list])
 
                 _replays(record, old, new) := [{"path": words.secrets_path(new), "source": words.secrets_path(old)}] if {
                 	record.kind == "secrets"
@@ -2860,7 +2851,7 @@ spec:
                 	"lookup": "pull",
                 	"namespace": review.namespace,
                 	"image": need.image,
-                	"pullPolicy": object.get({"Never": "Never"}, need.policy, ""),
+                	"pullPolicy": concat("", ["Never" | need.policy == "Never"]),
                 	"architecture": concat("", ["arm64" | need.nodes != {}; _wants_arm(need.nodes)]),
                 	"account": need.account,
                 	"newAccount": need.creator != "",
@@ -3015,7 +3006,7 @@ spec:
                 	})
                 ]
 
-                _selected_uses := [{"workload": review.briefs[use.workload.old], "pod": use.pod, "image": image, "pull": use.cluster.pull} |
+                _selected_uses := [{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 	some use in selections
                 	is_string(use.cluster.pull.outcome)
                 	image := {
@@ -3042,9 +3033,10 @@ spec:
                 }
 
                 # Each of keys.selections, with the answer about its cluster.
-                selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
-                	some use in keys.selections
-                	path := array.concat(layout.job_path(use.workload.ray), ["clusterSelector"])
+                selections := [{"workload": workload, "pod": asked.pod, "name": asked.name, "cluster": _answers[asked.key], "path": path} |
+                	some asked in keys.selections
+                	workload := review.briefs[asked.workload.old]
+                	path := array.concat(layout.job_path(workload.ray), ["clusterSelector"])
                 ]
 
                 default cluster := {}
@@ -3367,8 +3359,8 @@ spec:
                 	pairs := {name: [[old, new] | some i, new in list; old := before[name][i]] | some name, list in _by_name(pods.of(ray))}
                 } else := []
 
-                # Groups are found by name, as a new manifest may order them differently.
-                _by_name(list) := groups.by_key([[[pod.role, pod.group], pod] | some pod in list])
+                # Groups are found by name, as a new manifest may order them differently. Scaling must not reorder those that share a name.
+                _by_name(list) := groups.by_key([[[pod.role, pod.group], object.remove(pod, ["group_spec"])] | some pod in list])
 
                 _replays(record, old, new) := [{"path": words.secrets_path(new), "source": words.secrets_path(old)}] if {
                 	record.kind == "secrets"
@@ -4306,7 +4298,7 @@ spec:
                 	"lookup": "pull",
                 	"namespace": review.namespace,
                 	"image": need.image,
-                	"pullPolicy": object.get({"Never": "Never"}, need.policy, ""),
+                	"pullPolicy": concat("", ["Never" | need.policy == "Never"]),
                 	"architecture": concat("", ["arm64" | need.nodes != {}; _wants_arm(need.nodes)]),
                 	"account": need.account,
                 	"newAccount": need.creator != "",
@@ -4461,7 +4453,7 @@ spec:
                 	})
                 ]
 
-                _selected_uses := [{"workload": review.briefs[use.workload.old], "pod": use.pod, "image": image, "pull": use.cluster.pull} |
+                _selected_uses := [{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 	some use in selections
                 	is_string(use.cluster.pull.outcome)
                 	image := {
@@ -4488,9 +4480,10 @@ spec:
                 }
 
                 # Each of keys.selections, with the answer about its cluster.
-                selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
-                	some use in keys.selections
-                	path := array.concat(layout.job_path(use.workload.ray), ["clusterSelector"])
+                selections := [{"workload": workload, "pod": asked.pod, "name": asked.name, "cluster": _answers[asked.key], "path": path} |
+                	some asked in keys.selections
+                	workload := review.briefs[asked.workload.old]
+                	path := array.concat(layout.job_path(workload.ray), ["clusterSelector"])
                 ]
 
                 default cluster := {}
@@ -4813,8 +4806,8 @@ spec:
                 	pairs := {name: [[old, new] | some i, new in list; old := before[name][i]] | some name, list in _by_name(pods.of(ray))}
                 } else := []
 
-                # Groups are found by name, as a new manifest may order them differently.
-                _by_name(list) := groups.by_key([[[pod.role, pod.group], pod] | some pod in list])
+                # Groups are found by name, as a new manifest may order them differently. Scaling must not reorder those that share a name.
+                _by_name(list) := groups.by_key([[[pod.role, pod.group], object.remove(pod, ["group_spec"])] | some pod in list])
 
                 _replays(record, old, new) := [{"path": words.secrets_path(new), "source": words.secrets_path(old)}] if {
                 	record.kind == "secrets"
@@ -5658,7 +5651,7 @@ spec:
                 	"lookup": "pull",
                 	"namespace": review.namespace,
                 	"image": need.image,
-                	"pullPolicy": object.get({"Never": "Never"}, need.policy, ""),
+                	"pullPolicy": concat("", ["Never" | need.policy == "Never"]),
                 	"architecture": concat("", ["arm64" | need.nodes != {}; _wants_arm(need.nodes)]),
                 	"account": need.account,
                 	"newAccount": need.creator != "",
@@ -5813,7 +5806,7 @@ spec:
                 	})
                 ]
 
-                _selected_uses := [{"workload": review.briefs[use.workload.old], "pod": use.pod, "image": image, "pull": use.cluster.pull} |
+                _selected_uses := [{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 	some use in selections
                 	is_string(use.cluster.pull.outcome)
                 	image := {
@@ -5840,9 +5833,10 @@ spec:
                 }
 
                 # Each of keys.selections, with the answer about its cluster.
-                selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
-                	some use in keys.selections
-                	path := array.concat(layout.job_path(use.workload.ray), ["clusterSelector"])
+                selections := [{"workload": workload, "pod": asked.pod, "name": asked.name, "cluster": _answers[asked.key], "path": path} |
+                	some asked in keys.selections
+                	workload := review.briefs[asked.workload.old]
+                	path := array.concat(layout.job_path(workload.ray), ["clusterSelector"])
                 ]
 
                 default cluster := {}
@@ -6402,8 +6396,8 @@ spec:
                 	pairs := {name: [[old, new] | some i, new in list; old := before[name][i]] | some name, list in _by_name(pods.of(ray))}
                 } else := []
 
-                # Groups are found by name, as a new manifest may order them differently.
-                _by_name(list) := groups.by_key([[[pod.role, pod.group], pod] | some pod in list])
+                # Groups are found by name, as a new manifest may order them differently. Scaling must not reorder those that share a name.
+                _by_name(list) := groups.by_key([[[pod.role, pod.group], object.remove(pod, ["group_spec"])] | some pod in list])
 
                 _replays(record, old, new) := [{"path": words.secrets_path(new), "source": words.secrets_path(old)}] if {
                 	record.kind == "secrets"
@@ -7426,8 +7420,8 @@ spec:
                 	pairs := {name: [[old, new] | some i, new in list; old := before[name][i]] | some name, list in _by_name(pods.of(ray))}
                 } else := []
 
-                # Groups are found by name, as a new manifest may order them differently.
-                _by_name(list) := groups.by_key([[[pod.role, pod.group], pod] | some pod in list])
+                # Groups are found by name, as a new manifest may order them differently. Scaling must not reorder those that share a name.
+                _by_name(list) := groups.by_key([[[pod.role, pod.group], object.remove(pod, ["group_spec"])] | some pod in list])
 
                 _replays(record, old, new) := [{"path": words.secrets_path(new), "source": words.secrets_path(old)}] if {
                 	record.kind == "secrets"

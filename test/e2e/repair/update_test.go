@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/raygate/raygate/test/e2e"
-	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/workload"
 )
 
@@ -66,40 +65,6 @@ func TestUpdateThatChangesNoImageSecretOrAccountIsNeverPatched(t *testing.T) {
 		e2e.Must(t, e2e.Untouched(ns.Patch(stored, operation), stored))
 		e2e.Holds(t, stored, e2e.HeadSecrets, `[{"name":"other"}]`)
 		e2e.Holds(t, stored, workerSecrets, `[{"name":"other"}]`)
-	}
-}
-
-func TestOnlyRoutineUpdatesAreKeptFromTheWebhook(t *testing.T) {
-	ns := tenant(t)
-	cluster := ns.Store(workload.Ray{Head: mended(), Workers: []workload.Pod{mended(), mended()}})
-	job := ns.Store(workload.Ray{Kind: workload.Job, Head: workload.Pod{Image: workload.Public}})
-	for _, step := range []struct {
-		object    *unstructured.Unstructured
-		operation string
-		calls     int
-	}{
-		{cluster, e2e.Set("spec.workerGroupSpecs[1].replicas", "3"), 0},
-		{cluster, e2e.Set("spec.workerGroupSpecs[1].scaleStrategy", `{"workersToDelete": ["a"]}`), 0},
-		{cluster, e2e.Set("spec.suspend", "true"), 0},
-		{cluster, `{"op": "remove", "path": "/spec/suspend"}`, 0},
-		{cluster, e2e.Set("metadata.finalizers", `["example.test/hold"]`), 0},
-		{cluster, e2e.Set("metadata.finalizers", `[]`), 0},
-		{job, e2e.Set("spec.suspend", "true"), 0},
-
-		{cluster, e2e.Set("spec.workerGroupSpecs[1].template.spec.containers[0].image", strconv.Quote(workload.Public)), 1},
-		{cluster, e2e.Set("spec.workerGroupSpecs[1].groupName", `"renamed"`), 1},
-		{cluster, e2e.Set(e2e.HeadImage, strconv.Quote(workload.Public)), 1},
-		{cluster, e2e.Set("spec.enableInTreeAutoscaling", "true"), 1},
-		{cluster, `{"op": "remove", "path": "/spec/enableInTreeAutoscaling"}`, 1},
-		{cluster, `{"op": "remove", "path": "/spec/workerGroupSpecs/1"}`, 1},
-		{cluster, `{"op": "remove", "path": "/spec/workerGroupSpecs"}`, 1},
-		{job, e2e.Set("spec.rayClusterSpec.enableInTreeAutoscaling", "true"), 1},
-	} {
-		before := e2e.Metric(t, s, stack.RepairCalls)
-		e2e.Expect(t, ns.Patch(step.object, step.operation))
-		if calls := e2e.Metric(t, s, stack.RepairCalls) - before; calls != step.calls {
-			t.Errorf("%s %s: %d calls, want %d", step.object.GetKind(), step.operation, calls, step.calls)
-		}
 	}
 }
 
