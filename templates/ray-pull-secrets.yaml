@@ -342,7 +342,7 @@ spec:
                 	"lookup": "pull",
                 	"namespace": review.namespace,
                 	"image": need.image,
-                	"pullPolicy": object.get({"Never": "Never"}, need.policy, ""),
+                	"pullPolicy": concat("", ["Never" | need.policy == "Never"]),
                 	"architecture": concat("", ["arm64" | need.nodes != {}; _wants_arm(need.nodes)]),
                 	"account": need.account,
                 	"newAccount": need.creator != "",
@@ -497,7 +497,7 @@ spec:
                 	})
                 ]
 
-                _selected_uses := [{"workload": review.briefs[use.workload.old], "pod": use.pod, "image": image, "pull": use.cluster.pull} |
+                _selected_uses := [{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
                 	some use in selections
                 	is_string(use.cluster.pull.outcome)
                 	image := {
@@ -524,9 +524,10 @@ spec:
                 }
 
                 # Each of keys.selections, with the answer about its cluster.
-                selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
-                	some use in keys.selections
-                	path := array.concat(layout.job_path(use.workload.ray), ["clusterSelector"])
+                selections := [{"workload": workload, "pod": asked.pod, "name": asked.name, "cluster": _answers[asked.key], "path": path} |
+                	some asked in keys.selections
+                	workload := review.briefs[asked.workload.old]
+                	path := array.concat(layout.job_path(workload.ray), ["clusterSelector"])
                 ]
 
                 default cluster := {}
@@ -1086,8 +1087,8 @@ spec:
                 	pairs := {name: [[old, new] | some i, new in list; old := before[name][i]] | some name, list in _by_name(pods.of(ray))}
                 } else := []
 
-                # Groups are found by name, as a new manifest may order them differently.
-                _by_name(list) := groups.by_key([[[pod.role, pod.group], pod] | some pod in list])
+                # Groups are found by name, as a new manifest may order them differently. Scaling must not reorder those that share a name.
+                _by_name(list) := groups.by_key([[[pod.role, pod.group], object.remove(pod, ["group_spec"])] | some pod in list])
 
                 _replays(record, old, new) := [{"path": words.secrets_path(new), "source": words.secrets_path(old)}] if {
                 	record.kind == "secrets"

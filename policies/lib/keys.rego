@@ -39,7 +39,7 @@ _pull(need, at_hand) := {
 	"lookup": "pull",
 	"namespace": review.namespace,
 	"image": need.image,
-	"pullPolicy": object.get({"Never": "Never"}, need.policy, ""),
+	"pullPolicy": concat("", ["Never" | need.policy == "Never"]),
 	"architecture": concat("", ["arm64" | need.nodes != {}; _wants_arm(need.nodes)]),
 	"account": need.account,
 	"newAccount": need.creator != "",

@@ -31,7 +31,7 @@ _own_uses := [{"workload": review.briefs[asked.workload.old], "pod": pod, "image
 	})
 ]
 
-_selected_uses := [{"workload": review.briefs[use.workload.old], "pod": use.pod, "image": image, "pull": use.cluster.pull} |
+_selected_uses := [{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
 	some use in selections
 	is_string(use.cluster.pull.outcome)
 	image := {
@@ -58,9 +58,10 @@ may_be_a_stream(use) if {
 }
 
 # Each of keys.selections, with the answer about its cluster.
-selections := [object.union(use, {"cluster": _answers[use.key], "path": path}) |
-	some use in keys.selections
-	path := array.concat(layout.job_path(use.workload.ray), ["clusterSelector"])
+selections := [{"workload": workload, "pod": asked.pod, "name": asked.name, "cluster": _answers[asked.key], "path": path} |
+	some asked in keys.selections
+	workload := review.briefs[asked.workload.old]
+	path := array.concat(layout.job_path(workload.ray), ["clusterSelector"])
 ]
 
 default cluster := {}

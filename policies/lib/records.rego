@@ -50,8 +50,8 @@ undone(stored, ray) := [{"record": record, "path": replay.path, "op": _set(repla
 	pairs := {name: [[old, new] | some i, new in list; old := before[name][i]] | some name, list in _by_name(pods.of(ray))}
 } else := []
 
-# Groups are found by name, as a new manifest may order them differently.
-_by_name(list) := groups.by_key([[[pod.role, pod.group], pod] | some pod in list])
+# Groups are found by name, as a new manifest may order them differently. Scaling must not reorder those that share a name.
+_by_name(list) := groups.by_key([[[pod.role, pod.group], object.remove(pod, ["group_spec"])] | some pod in list])
 
 _replays(record, old, new) := [{"path": words.secrets_path(new), "source": words.secrets_path(old)}] if {
 	record.kind == "secrets"

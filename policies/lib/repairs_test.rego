@@ -41,6 +41,20 @@ test_replay_finds_groups_by_name if {
 	groups == array.reverse(repaired.spec.workerGroupSpecs)
 }
 
+test_scaling_does_not_swap_groups_that_share_a_name if {
+	twin := f.group("b", object.union(f.running("reg.test/second"), f.listing(["own"])))
+	stored := json.patch(repaired, [
+		{"op": "add", "path": "/spec/workerGroupSpecs/-", "value": twin},
+		{"op": "replace", "path": "/spec/workerGroupSpecs/1/replicas", "value": 5},
+	])
+	again := json.patch(stored, [
+		{"op": "replace", "path": "/spec/workerGroupSpecs/1/replicas", "value": 0},
+		{"op": "remove", "path": "/spec/workerGroupSpecs/1/template/spec/imagePullSecrets/1"},
+	])
+	groups := f.patched(again, judge(f.repairing(f.update(stored, again)), {})).spec.workerGroupSpecs
+	[group.template | some group in groups] == [group.template | some group in stored.spec.workerGroupSpecs]
+}
+
 secrets_field := "spec.workerGroupSpecs[1].template.spec.imagePullSecrets"
 
 test_without_the_webhook_an_undo_is_denied if {

@@ -12,7 +12,8 @@ import (
 )
 
 // violationsQuery gives a result for each violation of each constraint, whose template's package is in the input.
-const violationsQuery = `found := data[input.packages[i]].violation[_]; {"constraint": i, "msg": found.msg, "details": found.details}`
+const violationsQuery = `found := data[input.packages[i]].violation[_]
+{"constraint": i, "msg": found.msg, "details": object.get(found, "details", {})}`
 
 // program is all templates compiled together, with one copy of the library that each of them carries.
 type program struct {
