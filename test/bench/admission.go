@@ -178,7 +178,7 @@ func (b *bench) deniedGroups(ctx context.Context, n int) side {
 	ray.Workers = slices.Repeat([]workload.Pod{{Image: workload.Missing}}, n)
 	return side{work: func() error {
 		verdict, err := b.dryRun(ctx, ray)
-		if err == nil && (!verdict.Denied || len(verdict.Findings) != 1 || verdict.Findings[0].Code != "image-not-found") {
+		if err == nil && !verdict.Has(stack.Error, "image-not-found") {
 			return fmt.Errorf("a workload with a missing tag was %s", verdict)
 		}
 		return err
