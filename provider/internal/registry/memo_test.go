@@ -114,9 +114,9 @@ func TestHangingHostIsUnknownUntilItRecovers(t *testing.T) {
 				return w.client.Manifest(t.Context(), w.request("public.test/team/ray:multi", "")).Outcome == works
 			})
 
-			// Nobody asks, so only the probe can find this out.
-			w.SetFault("hub.test", fake.Healthy)
-			w.on("/token", w.Registry.ServeHTTP)
+			// Nobody asks, so only the probe can find this out. A healthy registry takes over, since
+			// mending this one would drop a probe that is under way, and that too ends the probing.
+			w.on("/", fake.New(nil).ServeHTTP)
 			eventually(t, "the probe has got through", func() bool {
 				seen := w.take()
 				return len(seen) > 0 && seen[len(seen)-1].Authorization == "Bearer "+fake.User
