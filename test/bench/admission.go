@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -77,7 +75,7 @@ func (b *bench) switchTo(ctx context.Context, want setup) error {
 		wanted, unwanted = slices.Concat(floorTemplates, floorConstraints), defaults
 	}
 	for _, constraint := range unwanted {
-		if failure := b.stack.Client.Delete(ctx, constraint); !apierrors.IsNotFound(failure) && !meta.IsNoMatchError(failure) {
+		if failure := b.stack.Client.Delete(ctx, constraint); !stack.IsAbsent(failure) {
 			err = errors.Join(err, failure)
 		}
 	}

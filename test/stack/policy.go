@@ -102,7 +102,7 @@ func (g *Gatekeeper) SetPolicy(ctx context.Context, policy Policy) error {
 func (g *Gatekeeper) Load(ctx context.Context, objects ...*unstructured.Unstructured) error {
 	for _, object := range objects {
 		err := g.cluster.Apply(ctx, object)
-		if notServedYet(err) { // a constraint's kind follows its template
+		if IsAbsent(err) { // a constraint's kind follows its template
 			err = g.Await(ctx, "kind "+object.GetKind(), func() error { return g.cluster.Apply(ctx, object) })
 		}
 		if err != nil {
@@ -147,4 +147,5 @@ func (g *Gatekeeper) awaitLoaded(ctx context.Context, object *unstructured.Unstr
 	})
 }
 
-func notServedYet(err error) bool { return meta.IsNoMatchError(err) || apierrors.IsNotFound(err) }
+// IsAbsent reports whether the error says that an object, or its whole kind, does not exist.
+func IsAbsent(err error) bool { return meta.IsNoMatchError(err) || apierrors.IsNotFound(err) }
