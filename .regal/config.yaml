@@ -6,8 +6,6 @@ rules:
     # Gatekeeper dictates the package names, and has no entrypoints.
     directory-package-mismatch: {level: ignore}
     no-defined-entrypoint: {level: ignore}
-    # A comprehension is evaluated once, and a partial rule again for each key that is looked up.
-    prefer-set-or-object-rule: {level: ignore}
     # array.flatten is newer than the oldest Gatekeeper that we support.
     use-array-flatten: {level: ignore}
   imports:

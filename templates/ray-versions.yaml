@@ -762,6 +762,7 @@ spec:
                 }
 
                 # What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
+                # regal ignore:prefer-set-or-object-rule
                 briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
                 	some workload in workloads
                 }

@@ -11,6 +11,7 @@ import data.lib.source
 
 # The distinct answers about images. Most pods share one and most are good news, so a
 # rule looks at these first, and at the pods only for an answer that it has to report.
+# regal ignore:prefer-set-or-object-rule
 pulls := {pull |
 	answer := _answers[_]
 	pull := object.get(answer, "pull", answer)
@@ -81,6 +82,8 @@ unanswered contains finding.whole(false, source.unanswered(_result, min(missing)
 
 _result := source.ask(keys.asked)
 
+# Built whole: a partial rule would be evaluated again for each key.
+# regal ignore:prefer-set-or-object-rule
 _answers := {key: answer |
 	some key, answer in _result.answers
 	shape := _shapes[key.lookup]

@@ -7,7 +7,7 @@ import data.lib.lookups
 import data.lib.nodes
 import data.lib.words
 
-_working := {pull | some pull in lookups.pulls; pull.outcome == "works"}
+_working := [pull | some pull in lookups.pulls; pull.outcome == "works"]
 
 _failing := [use |
 	some pull in lookups.pulls

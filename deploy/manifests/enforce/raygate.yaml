@@ -1114,6 +1114,7 @@ spec:
 
                 # The distinct answers about images. Most pods share one and most are good news, so a
                 # rule looks at these first, and at the pods only for an answer that it has to report.
+                # regal ignore:prefer-set-or-object-rule
                 pulls := {pull |
                 	answer := _answers[_]
                 	pull := object.get(answer, "pull", answer)
@@ -1184,6 +1185,8 @@ spec:
 
                 _result := source.ask(keys.asked)
 
+                # Built whole: a partial rule would be evaluated again for each key.
+                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
@@ -1672,6 +1675,7 @@ spec:
                 }
 
                 # What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
+                # regal ignore:prefer-set-or-object-rule
                 briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
                 	some workload in workloads
                 }
@@ -2270,7 +2274,7 @@ spec:
                 import data.lib.nodes
                 import data.lib.words
 
-                _working := {pull | some pull in lookups.pulls; pull.outcome == "works"}
+                _working := [pull | some pull in lookups.pulls; pull.outcome == "works"]
 
                 _failing := [use |
                 	some pull in lookups.pulls
@@ -2986,6 +2990,7 @@ spec:
 
                 # The distinct answers about images. Most pods share one and most are good news, so a
                 # rule looks at these first, and at the pods only for an answer that it has to report.
+                # regal ignore:prefer-set-or-object-rule
                 pulls := {pull |
                 	answer := _answers[_]
                 	pull := object.get(answer, "pull", answer)
@@ -3056,6 +3061,8 @@ spec:
 
                 _result := source.ask(keys.asked)
 
+                # Built whole: a partial rule would be evaluated again for each key.
+                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
@@ -3596,6 +3603,7 @@ spec:
                 }
 
                 # What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
+                # regal ignore:prefer-set-or-object-rule
                 briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
                 	some workload in workloads
                 }
@@ -4433,6 +4441,7 @@ spec:
 
                 # The distinct answers about images. Most pods share one and most are good news, so a
                 # rule looks at these first, and at the pods only for an answer that it has to report.
+                # regal ignore:prefer-set-or-object-rule
                 pulls := {pull |
                 	answer := _answers[_]
                 	pull := object.get(answer, "pull", answer)
@@ -4503,6 +4512,8 @@ spec:
 
                 _result := source.ask(keys.asked)
 
+                # Built whole: a partial rule would be evaluated again for each key.
+                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
@@ -5043,6 +5054,7 @@ spec:
                 }
 
                 # What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
+                # regal ignore:prefer-set-or-object-rule
                 briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
                 	some workload in workloads
                 }
@@ -5786,6 +5798,7 @@ spec:
 
                 # The distinct answers about images. Most pods share one and most are good news, so a
                 # rule looks at these first, and at the pods only for an answer that it has to report.
+                # regal ignore:prefer-set-or-object-rule
                 pulls := {pull |
                 	answer := _answers[_]
                 	pull := object.get(answer, "pull", answer)
@@ -5856,6 +5869,8 @@ spec:
 
                 _result := source.ask(keys.asked)
 
+                # Built whole: a partial rule would be evaluated again for each key.
+                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
@@ -6633,6 +6648,7 @@ spec:
                 }
 
                 # What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
+                # regal ignore:prefer-set-or-object-rule
                 briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
                 	some workload in workloads
                 }
@@ -7657,6 +7673,7 @@ spec:
                 }
 
                 # What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
+                # regal ignore:prefer-set-or-object-rule
                 briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
                 	some workload in workloads
                 }

@@ -340,7 +340,7 @@ spec:
                 import data.lib.nodes
                 import data.lib.words
 
-                _working := {pull | some pull in lookups.pulls; pull.outcome == "works"}
+                _working := [pull | some pull in lookups.pulls; pull.outcome == "works"]
 
                 _failing := [use |
                 	some pull in lookups.pulls
@@ -1056,6 +1056,7 @@ spec:
 
                 # The distinct answers about images. Most pods share one and most are good news, so a
                 # rule looks at these first, and at the pods only for an answer that it has to report.
+                # regal ignore:prefer-set-or-object-rule
                 pulls := {pull |
                 	answer := _answers[_]
                 	pull := object.get(answer, "pull", answer)
@@ -1126,6 +1127,8 @@ spec:
 
                 _result := source.ask(keys.asked)
 
+                # Built whole: a partial rule would be evaluated again for each key.
+                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	shape := _shapes[key.lookup]
@@ -1666,6 +1669,7 @@ spec:
                 }
 
                 # What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
+                # regal ignore:prefer-set-or-object-rule
                 briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
                 	some workload in workloads
                 }
