@@ -3,7 +3,7 @@ export CGO_ENABLED := 0
 
 TOOL := go run ./test/tools/path
 OPA := go tool opa
-REGO := policies/lib $(wildcard policies/ray*)
+REGO := policies/kinds policies/lib policies/rules policies/templates
 CAPABILITIES := .tools/capabilities.json
 
 .PHONY: help demo bench build generate image push test test-rego test-go test-race lint $(CAPABILITIES)
@@ -38,7 +38,7 @@ push: ## Build the image and push it to IMAGE=REGISTRY/REPOSITORY:TAG
 test: test-rego test-go ## Run every test that needs no root
 
 test-rego: $(CAPABILITIES)
-	$(OPA) test --capabilities $(CAPABILITIES) $(REGO) policies/source/provider --ignore '*.yaml'
+	$(OPA) test --capabilities $(CAPABILITIES) $(REGO) policies/source/provider
 	$(OPA) test policies/source/gator
 	go tool gator verify ./policies/...
 
@@ -52,8 +52,8 @@ test-race: ## Run the fault suite against a provider built with the race detecto
 lint: $(CAPABILITIES) ## Run the linters and type checks
 	go vet -tags node ./...
 	$$($(TOOL) golangci-lint) run ./...
-	$(OPA) check --strict --capabilities $(CAPABILITIES) $(REGO) policies/source/provider --ignore '*.yaml'
-	$(OPA) check --strict $(REGO) policies/source/gator --ignore '*.yaml' --ignore '*_test.rego'
+	$(OPA) check --strict --capabilities $(CAPABILITIES) $(REGO) policies/source/provider
+	$(OPA) check --strict $(REGO) policies/source/gator --ignore '*_test.rego'
 	$(OPA) fmt --list --fail policies
 	go tool -modfile test/tools/regal/go.mod regal lint policies
 

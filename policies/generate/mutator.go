@@ -2,7 +2,6 @@ package main
 
 import (
 	"slices"
-	"strings"
 
 	mutationsv1 "github.com/open-policy-agent/gatekeeper/v3/apis/mutations/v1"
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/match"
@@ -45,39 +44,39 @@ func jobImages(job place) []place {
 	)
 }
 
-// mutators returns, for each Ray kind, an Assign for every place that holds an image.
-func mutators() map[string][]any {
-	both := []string{"v1", "v1alpha1"}
-	byKind := map[string][]any{}
-	for _, kind := range []struct {
-		name     string
-		versions []string
-		images   []place
-	}{
-		{"RayCluster", both, clusterImages(place{"raycluster", "spec"})},
-		{"RayJob", both, jobImages(place{"rayjob", "spec"})},
-		{"RayService", both, clusterImages(place{"rayservice", "spec.rayClusterConfig"})},
-		{"RayCronJob", []string{"v1"}, append(
-			jobImages(place{"raycronjob", "spec.jobTemplate"}),
-			jobImages(place{"raycronjob-spec", "spec.jobTemplate.spec"})...,
-		)},
-	} {
-		file := strings.ToLower(kind.name)
-		for _, image := range kind.images {
-			byKind[file] = append(byKind[file], assign(kind.name, kind.versions, image))
+// mutatedSpec locates a RayCluster spec or a RayJob spec. Name starts the names of its mutators.
+type mutatedSpec struct {
+	Name    string `json:"name"`
+	Cluster string `json:"cluster"`
+	Job     string `json:"job"`
+}
+
+func (s mutatedSpec) images() []place {
+	if s.Job != "" {
+		return jobImages(place{s.Name, s.Job})
+	}
+	return clusterImages(place{s.Name, s.Cluster})
+}
+
+// mutators returns an Assign for every place that holds an image.
+func mutators(k kind) []any {
+	var assigns []any
+	for _, spec := range k.Mutators {
+		for _, image := range spec.images() {
+			assigns = append(assigns, assign(k, image))
 		}
 	}
-	return byKind
+	return assigns
 }
 
 // assign acts on CREATE alone: pinning again on UPDATE could restart a running cluster.
-func assign(kind string, versions []string, image place) *mutationsv1.Assign {
+func assign(k kind, image place) *mutationsv1.Assign {
 	return &mutationsv1.Assign{
 		TypeMeta:   metav1.TypeMeta{APIVersion: mutationsv1.GroupVersion.String(), Kind: "Assign"},
 		ObjectMeta: metav1.ObjectMeta{Name: "raygate-" + image.name, Labels: partOfRaygate()},
 		Spec: mutationsv1.AssignSpec{
 			ApplyTo: []match.MutationApplyTo{{
-				ApplyTo:    match.ApplyTo{Groups: []string{"ray.io"}, Versions: versions, Kinds: []string{kind}},
+				ApplyTo:    match.ApplyTo{Groups: []string{k.Group}, Versions: k.Versions, Kinds: []string{k.Kind}},
 				Operations: []admissionregistrationv1.OperationType{admissionregistrationv1.Create},
 			}},
 			Location: image.location,

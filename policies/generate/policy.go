@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -18,13 +19,13 @@ type policy struct {
 	Kind       string   `json:"kind"`
 	Version    string   `json:"version"`
 	Parameters []string `json:"parameters"`
-	Codes      []string `json:"codes"`
 
 	title, description string
 	entry              module
 }
 
 type module struct {
+	name   string
 	text   string
 	syntax *ast.Module
 }
@@ -49,7 +50,7 @@ func capabilities() (*ast.Capabilities, error) {
 func load(root fs.FS, source string) ([]policy, library, error) {
 	var policies []policy
 	libs := library{}
-	for _, pattern := range []string{"*/*.rego", path.Join("source", source, "*.rego")} {
+	for _, pattern := range []string{"kinds/*.rego", "lib/*.rego", "rules/*/*.rego", "templates/*.rego", path.Join("source", source, "*.rego")} {
 		names, err := fs.Glob(root, pattern)
 		if err != nil {
 			return nil, nil, err
@@ -62,7 +63,7 @@ func load(root fs.FS, source string) ([]policy, library, error) {
 			if err != nil {
 				return nil, nil, err
 			}
-			if path.Base(name) != "template.rego" {
+			if path.Dir(name) != "templates" {
 				pkg := m.syntax.Package.Path.String()
 				libs[pkg] = append(libs[pkg], m)
 				continue
@@ -83,7 +84,7 @@ func parse(root fs.FS, name string) (module, error) {
 		return module{}, err
 	}
 	syntax, err := ast.ParseModuleWithOpts(name, string(text), ast.ParserOptions{ProcessAnnotation: true})
-	return module{text: string(text), syntax: syntax}, err
+	return module{name: name, text: string(text), syntax: syntax}, err
 }
 
 func describe(entry module) (policy, error) {
@@ -91,16 +92,23 @@ func describe(entry module) (policy, error) {
 		return policy{}, fmt.Errorf("package %s has no METADATA", entry.syntax.Package.Path)
 	}
 	meta := entry.syntax.Annotations[0]
-	custom, err := json.Marshal(meta.Custom)
-	if err != nil {
-		return policy{}, err
-	}
 	p := policy{title: meta.Title, description: meta.Description, entry: entry}
-	return p, json.Unmarshal(custom, &p)
+	return p, decodeCustom(meta, &p)
 }
 
-// neededBy returns the text of every module that entry imports, directly or not.
-func (l library) neededBy(entry module) ([]string, error) {
+// decodeCustom reads the `custom` part of a METADATA block, and refuses a mistyped field.
+func decodeCustom(meta *ast.Annotations, into any) error {
+	custom, err := json.Marshal(meta.Custom)
+	if err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(custom))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(into)
+}
+
+// neededBy returns every module that entry imports, directly or not.
+func (l library) neededBy(entry module) ([]module, error) {
 	needed := map[string]bool{}
 	for queue := []module{entry}; len(queue) > 0; queue = queue[1:] {
 		for _, imported := range queue[0].syntax.Imports {
@@ -114,11 +122,9 @@ func (l library) neededBy(entry module) ([]string, error) {
 			}
 		}
 	}
-	var texts []string
+	var modules []module
 	for _, pkg := range slices.Sorted(maps.Keys(needed)) {
-		for _, m := range l[pkg] {
-			texts = append(texts, m.text)
-		}
+		modules = append(modules, l[pkg]...)
 	}
-	return texts, nil
+	return modules, nil
 }

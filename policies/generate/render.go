@@ -5,41 +5,57 @@ import (
 	"encoding/json"
 	"io/fs"
 	"path"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
+// The files that are generated from policies/kinds, beside the constraints.
+const (
+	chartKindsFile = "deploy/chart/kinds.yaml"
+	goKindsFile    = "provider/internal/kinds/table.go"
+)
+
 // render returns every generated file by its path from the repository's root.
 func render(root fs.FS) (map[string][]byte, error) {
-	objects := map[string][]any{}
-	for source, folder := range map[string]string{"provider": "templates", "gator": "templates/gator"} {
-		policies, libs, err := load(root, source)
-		if err != nil {
-			return nil, err
-		}
-		for _, p := range policies {
-			file := constraintName(p.Kind) + ".yaml"
+	policies, libs, err := load(root, "provider")
+	if err != nil {
+		return nil, err
+	}
+	_, gatorLibs, err := load(root, "gator")
+	if err != nil {
+		return nil, err
+	}
+	kinds, err := kindsIn(libs)
+	if err != nil {
+		return nil, err
+	}
+	objects := map[string][]any{chartKindsFile: {chartTable(kinds)}}
+	for _, p := range policies {
+		for folder, libs := range map[string]library{"templates": libs, "templates/gator": gatorLibs} {
 			t, err := template(p, libs)
 			if err != nil {
 				return nil, err
 			}
-			objects[path.Join(folder, file)] = []any{t}
-			for _, m := range modes() {
-				objects[path.Join("constraints", m.folder, file)] = constraintPair(p, m)
-			}
+			objects[path.Join(folder, p.name()+".yaml")] = []any{t}
+		}
+		for _, m := range modes() {
+			objects[p.constraintFile(m)] = constraintPair(p, m, kinds)
 		}
 	}
-	for kind, assigns := range mutators() {
-		objects[path.Join("constraints/mutators", kind+".yaml")] = assigns
+	for _, k := range kinds {
+		if assigns := mutators(k); assigns != nil {
+			objects[path.Join("constraints/mutators", strings.ToLower(k.Kind)+".yaml")] = assigns
+		}
 	}
 	files := map[string][]byte{}
 	for name, list := range objects {
-		var err error
 		if files[name], err = documents(list); err != nil {
 			return nil, err
 		}
 	}
-	return files, nil
+	files[goKindsFile], err = goTable(kinds)
+	return files, err
 }
 
 func documents(objects []any) ([]byte, error) {
@@ -52,12 +68,14 @@ func documents(objects []any) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		var fields map[string]any
-		if err := json.Unmarshal(text, &fields); err != nil {
+		var document any
+		if err := json.Unmarshal(text, &document); err != nil {
 			return nil, err
 		}
-		delete(fields, "status")
-		if err := encoder.Encode(fields); err != nil {
+		if fields, ok := document.(map[string]any); ok {
+			delete(fields, "status")
+		}
+		if err := encoder.Encode(document); err != nil {
 			return nil, err
 		}
 	}

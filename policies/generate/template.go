@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	templatesv1 "github.com/open-policy-agent/frameworks/constraint/pkg/apis/templates/v1"
@@ -22,11 +23,19 @@ func template(p policy, libs library) (*templatesv1.ConstraintTemplate, error) {
 	if err != nil {
 		return nil, err
 	}
-	parameters, err := parameterSchema(p)
+	// Only a rule's codes can be given another severity.
+	codes, err := codesIn(slices.DeleteFunc(slices.Clone(needed), func(m module) bool { return !m.isRule() }))
 	if err != nil {
 		return nil, err
 	}
-	source := schema.Source{Rego: p.entry.text, Libs: needed, Version: "v1"}
+	parameters, err := parameterSchema(p, codes)
+	if err != nil {
+		return nil, err
+	}
+	source := schema.Source{Rego: p.entry.text, Version: "v1"}
+	for _, m := range needed {
+		source.Libs = append(source.Libs, m.text)
+	}
 	return &templatesv1.ConstraintTemplate{
 		TypeMeta: metav1.TypeMeta{APIVersion: templatesv1.SchemeGroupVersion.String(), Kind: "ConstraintTemplate"},
 		ObjectMeta: metav1.ObjectMeta{
@@ -53,9 +62,9 @@ func template(p policy, libs library) (*templatesv1.ConstraintTemplate, error) {
 
 type property = apiextensionsv1.JSONSchemaProps
 
-func parameterSchema(p policy) (*property, error) {
+func parameterSchema(p policy, codes []string) (*property, error) {
 	severities := map[string]property{}
-	for _, code := range p.Codes {
+	for _, code := range codes {
 		severities[code] = oneOf("", "error", "warning", "ignore")
 	}
 	properties := map[string]property{

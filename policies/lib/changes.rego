@@ -2,46 +2,67 @@
 # description: Whether an UPDATE touches anything that decides if a pod can start.
 package lib.changes
 
-import data.lib.layout
+import data.lib.kuberay
 import data.lib.pods
+import data.lib.workloads
 
-# The autoscaler and the operator update all the time, so first try without building pods.
-harmless(before, after) if {
-	_outline(before.spec) == _outline(after.spec)
+# The autoscaler and the operator update all the time, so the first test builds no pods.
+# The second compares the pods, since the operator's own updates spell the same spec differently.
+is_routine(before, after) if {
+	_without_scaling(before.spec) == _without_scaling(after.spec)
 } else if {
-	resumes := [object.get(ray.spec, "suspend", false) | some ray in [before, after]] == [true, false]
-	count(_traits(after, resumes) - _traits(before, resumes)) == 0
+	resuming := _is_resuming(before, after)
+	count(_requirements(after, resuming) - _requirements(before, resuming)) == 0
+	count(_ray_versions(after) - _ray_versions(before)) == 0
 }
 
-_outline(spec) := [
+_without_scaling(spec) := [
 	object.remove(spec, ["workerGroupSpecs", "suspend"]),
 	[[group.groupName, group.template] | some group in spec.workerGroupSpecs],
 ]
 
-# Compares what was extracted, since the operator's own updates respell the spec.
-# A queue adds a node selector as it resumes a workload, and resuming must pass.
-_traits(ray, resumes) := traits | {version | version := layout.cluster(ray).rayVersion} if {
-	bare := layout.without_groups(ray)
-	traits := {[_sources(bare, pod), _conditions(bare, pod, resumes)] | some pod in _pods(ray)}
+default _is_resuming(_, _) := false
+
+_is_resuming(before, after) if {
+	before.spec.suspend == true
+	object.get(after.spec, "suspend", false) == false
 }
 
-_conditions(ray, pod, resumes) := [
-	{[image.image, image.policy] | some image in pod.images},
-	{image.container | some image in pod.images; pods.unmounted(ray, pod, image)},
-	{[label, value] | not resumes; some label, value in pod.spec.nodeSelector},
-	pods.node_terms(pod),
-]
+# For each pod, all that it needs in order to start.
+_requirements(resource, resuming) := {{
+	"sources": _sources(workload, pod),
+	"policies": {[image.image, image.policy] | some image in pod.images},
+	"unmounted": {image.container | some image in pod.images; pods.is_unmounted(pod, image)},
+	"selector": _node_selector(pod, resuming),
+	"affinity": pods.node_terms(pod.spec),
+} |
+	some [workload, pod] in _pods(resource)
+}
+
+# A queue adds a node selector as it resumes a workload, and resuming must pass.
+_node_selector(_, true) := set()
+
+_node_selector(pod, false) := {[label, value] | some label, value in pod.spec.nodeSelector}
+
+_ray_versions(resource) := {[workload.component, workload.cluster.rayVersion] | some workload in _workloads(resource)}
 
 # Only an update with a new image, secret or account may be patched.
 has_new_sources(before, after) if count(_all_sources(after) - _all_sources(before)) > 0
 
-_all_sources(ray) := {_sources(bare, pod) | some pod in _pods(ray)} if bare := layout.without_groups(ray)
+_all_sources(resource) := {_sources(workload, pod) | some [workload, pod] in _pods(resource)}
 
-_sources(ray, pod) := [
-	object.filter(pod, ["role", "group", "account", "secrets"]),
-	{image.image | some image in pod.images},
-	{name | name := pods.selected_cluster(ray, pod)},
+_sources(workload, pod) := {
+	"component": workload.component,
+	"pod": object.filter(pod, ["role", "group", "account", "secrets"]),
+	"images": {image.image | some image in pod.images},
+	"selected": {name | name := kuberay.selected_cluster(workload, pod)},
+}
+
+_pods(resource) := [[summary, pod] |
+	some workload in _workloads(resource)
+	summary := workloads.summary(workload)
+	some pod in workload.pods
 ]
 
 # Annotations are left out, since webhooks add them to any update.
-_pods(ray) := pods.of({"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec})
+_workloads(resource) := workloads.of(json.remove(resource, ["metadata/annotations"]))

@@ -2,41 +2,39 @@
 # description: When the CodeFlare operator deletes a head pod that lacks one of its account's secrets.
 package lib.codeflare
 
-import data.lib.layout
-import data.lib.lookups
+import data.lib.accounts
+import data.lib.answers
+import data.lib.fields
 
 # A head with a list of its own always lacks them. Undefined where CodeFlare leaves the head alone.
-deletes_heads(ray, head) := "certainly" if {
+deletes_heads(workload, head) := "certainly" if {
 	_watches(head)
-	to_number(split(version(ray), ".")[1]) in numbers.range(6, 13)
+	minor := to_number(split(version(workload), ".")[1])
+	minor in numbers.range(6, 13)
 } else := "perhaps" if {
 	_watches(head)
-	not version(ray)
+	not version(workload)
 }
 
 _watches(head) if {
 	head.creator == "codeflare"
-	lookups.cluster.openshift == true
-	not lookups.cluster.codeflare.oauth == false
+	answers.cluster.openshift == true
+	not answers.cluster.codeflare.oauth == false
 }
 
-# An admitted RayCluster shows CodeFlare's marks itself. Before that, only the cluster's facts can tell.
-unchecked(ray, head) if {
-	lookups.cluster.detail
-	lookups.cluster.openshift == true
-	not lookups.cluster.codeflare
+# The search for CodeFlare failed, and the object cannot tell either: only an admitted RayCluster shows CodeFlare's marks.
+is_unchecked(workload, head) if {
+	answers.cluster.detail
+	answers.cluster.openshift == true
+	not answers.cluster.codeflare
 	head.creator != "codeflare"
-	layout.awaits_webhooks(ray)
+	accounts.awaits_webhooks(workload)
 }
 
-# The running operator counts before the annotation, which may be stale. Suffixes such as
-# -dirty are ignored, and so are product numbers, which do not start with 1.
-version(ray) := found[0] if {
-	found := [match |
-		some text in [
-			object.get(lookups.cluster, ["codeflare", "version"], ""),
-			layout.text(object.get(ray.metadata, "annotations", {}), "ray.openshift.ai/version"),
-		]
-		some match in regex.find_n(`^1\.(0|[1-9]\d{0,3})\.\d+`, trim_prefix(text, "v"), 1)
-	]
-}
+# The running operator counts before the annotation, which may be stale.
+version(workload) := running if {
+	running := _upstream_version(answers.cluster.codeflare.version)
+} else := _upstream_version(fields.text(workload.metadata.annotations, "ray.openshift.ai/version"))
+
+# Suffixes such as -dirty are cut off. OpenShift AI's product numbers do not start with 1, and are ignored.
+_upstream_version(text) := regex.find_n(`^1\.(0|[1-9]\d{0,3})\.\d+`, trim_prefix(text, "v"), 1)[0]

@@ -1,62 +1,53 @@
 # METADATA
 # description: |
-#   Builds findings. A rule gives code, severity and text, and may give:
+#   Builds findings. A rule gives code (a literal, which the generator reads), severity and text, and may give:
 #     path    the field, if not the image's
 #     cause   findings with the same code and cause become one violation; the image by default
-#     absent  true if it stems from an object that a dry run may not have stored yet
+#     excuse  why an error is only a warning here
+#     absent  true if it stems from an object that does not exist, and may be stored later
 #     edit    {ops, record, note}: a repair
+#   On an UPDATE, a finding whose identity the stored object has too is not new.
 package lib.finding
 
-import data.lib.layout
-import data.lib.pods
+import data.lib.excuses
 
-# About one image of one pod.
-image(use, found) := object.union(
+about_image(pod_image, found) := object.union(
 	{
-		"old": use.workload.old,
-		"identity": [found.code, use.pod.role, use.pod.group, use.image.image],
-		"image": use.image.image,
-		"path": use.image.path,
-		"cause": use.image.image,
-		"excuse": _excuse(use, found.code),
-		"remote": count([true | layout.remote(use.workload.ray)]) > 0,
+		"old": pod_image.workload.old,
+		"remote": pod_image.workload.remote,
+		"identity": _identity(pod_image, found.code, pod_image.image),
+		"image": pod_image.image,
+		"placeholder": object.get(pod_image, "placeholder", false),
+		"path": pod_image.path,
+		"cause": pod_image.image,
+		"excuse": excuses.for_image(pod_image, found),
 	},
 	found,
 )
 
-# About a pod, whichever image was at hand.
-pod(use, found) := object.union(
-	object.remove(image(use, found), ["image"]),
-	{"identity": [found.code, use.pod.role, use.pod.group, ""], "excuse": _pod_excuse(use)},
-)
-
-# About the object as a whole.
-whole(old, found) := object.union(
-	{"old": old, "identity": [found.code, "", "", ""], "path": ["metadata"], "cause": "", "excuse": "", "remote": false},
+# About the pod of a pod image, whichever image that is. The rule gives path and cause.
+about_pod(pod_image, found) := object.union(
+	{
+		"old": pod_image.workload.old,
+		"remote": pod_image.workload.remote,
+		"identity": _identity(pod_image, found.code, ""),
+		"excuse": excuses.for_pod(pod_image),
+	},
 	found,
 )
 
-# Why an error here is only a warning.
-_excuse(use, code) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
-	code != "registry-blocked"
-	added_by_codeflare(use)
-} else := "no container mounts the volume" if {
-	pods.unmounted(use.workload.ray, use.pod, use.image)
-} else := _pod_excuse(use)
+about_workload(workload, found) := object.union(
+	{
+		"old": workload.old,
+		"remote": false,
+		"identity": [found.code, workload.component],
+		"path": array.concat(workload.path, ["metadata"]),
+		"cause": found.text,
+		"excuse": "",
+	},
+	found,
+)
 
-default _pod_excuse(_) := ""
+about_review(found) := about_workload({"old": false, "component": "", "path": []}, found)
 
-_pod_excuse(use) := pods.idle(use.workload.ray, use.pod)
-
-added_by_codeflare(use) if {
-	use.image.container in {"oauth-proxy", "create-cert"}
-	_codeflare_was_here(use)
-}
-
-_codeflare_was_here(use) if {
-	use.workload.ray.metadata.annotations["ray.openshift.ai/version"]
-} else if {
-	use.workload.pods[0].creator == "codeflare"
-} else if {
-	startswith(use.image.image, "registry.redhat.io/")
-}
+_identity(pod_image, code, image) := [code, pod_image.workload.component, pod_image.pod.role, pod_image.pod.group, image]

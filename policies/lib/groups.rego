@@ -2,12 +2,15 @@
 # description: Grouping that stays cheap for a cluster of a thousand worker groups.
 package lib.groups
 
-# Turns [key, value] pairs into {key: sorted values}. Nested comprehensions would take quadratic time.
-by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
+# Turns [key, value] pairs into {key: sorted values}. It sorts the pairs and cuts them
+# where the key changes, since a comprehension for each key would take quadratic time.
+by_key(pairs) := {sorted[start][0]: values |
 	some n, start in starts
+	values := [pair[1] | some pair in array.slice(sorted, start, ends[n])]
 } if {
-	# regal ignore:non-loop-expression
+	count(pairs) > 0
 	sorted := sort(pairs)
-	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
-	bounds := array.concat(starts, [count(sorted)])
-}
+	key_changes := [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]]
+	starts := array.concat([0], key_changes)
+	ends := array.concat(key_changes, [count(sorted)])
+} else := {}

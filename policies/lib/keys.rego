@@ -1,101 +1,89 @@
 # METADATA
-# description: The questions about a workload. They depend on no parameter, so all templates ask the same.
+# description: |
+#   The questions about the workloads under review. They depend on no parameter, so every constraint asks the same
+#   and only the first reaches the provider. They are also part of the answers files that users commit.
 package lib.keys
 
-import data.lib.accounts
-import data.lib.layout
+import data.lib.fields
+import data.lib.kuberay
 import data.lib.pods
 import data.lib.review
 
 # Undefined where there is nothing to judge.
 asked := union({
 	{cluster},
-	{key | key := pulls[_].key},
-	{key | key := finalizers(review.workloads[_].ray)[_]},
-	{key | key := selections[_].key},
-	{namesake(workload) | workload := review.workloads[_]; workload.pods[0].creator == "kuberay"},
+	{pull.key | some pull in pulls},
+	{selection.key | some selection in selections},
+	{key | some workload in review.all_workloads; some key in finalizers(workload)},
+	{full_name_account(workload) | some workload in review.all_workloads},
 }) if {
-	review.workloads[0]
+	count(review.all_workloads) > 0
 }
 
 cluster := {"lookup": "cluster", "namespace": review.namespace}
 
-# Each image of each pod, with its key.
-pulls := [{"workload": workload, "pod": pod, "image": image, "key": _pull(need, at_hand)} |
-	workload := review.workloads[_]
-	at_hand := _at_hand(workload.pods)
-	swaps := {0: accounts.swaps(workload.ray, head) | head := workload.pods[0]; head.role == "head"}
-	pod := workload.pods[i]
-	nodes := object.filter(pod.spec, {"nodeSelector", "affinity"})
-	image := pod.images[_]
-	need := {
-		"image": image.image, "policy": image.policy, "nodes": nodes,
-		"account": pod.account, "creator": pod.creator, "secrets": pod.secrets, "swaps": object.get(swaps, i, {}),
+# Each image of each pod, with its key and the index of its workload.
+pulls := [{"index": index, "pod": pod, "image": image, "key": key} |
+	some index, workload in review.all_workloads
+	accounts := {pod.account | some pod in workload.pods} | {pod.displaced | some pod in workload.pods}
+	secrets := {secret | some pod in workload.pods; some secret in pod.secrets; secret != ""}
+	some pod in workload.pods
+	some image in pod.images
+	key := {
+		"lookup": "pull",
+		"namespace": review.namespace,
+		"image": image.image,
+		"pullPolicy": _pull_policy(image),
+		"architecture": _architecture(pod.spec),
+		"account": pod.account,
+		"newAccount": pod.creator != "",
+		"headAccounts": object.get(pod, "swaps", {}),
+		"secrets": pod.secrets,
+		"otherAccounts": sort(accounts - {pod.account, ""}),
+		"otherSecrets": sort(secrets - {secret | some secret in pod.secrets}),
 	}
 ]
 
-# A need is what sets one pull apart from another. Most pods have the same, and OPA then reuses the result.
-_pull(need, at_hand) := {
-	"lookup": "pull",
-	"namespace": review.namespace,
-	"image": need.image,
-	"pullPolicy": concat("", ["Never" | need.policy == "Never"]),
-	"architecture": concat("", ["arm64" | need.nodes != {}; _wants_arm(need.nodes)]),
-	"account": need.account,
-	"newAccount": need.creator != "",
-	"headAccounts": need.swaps,
-	"secrets": need.secrets,
-	"otherAccounts": sort(at_hand.accounts - {need.account, ""}),
-	"otherSecrets": sort(at_hand.secrets - {secret | secret := need.secrets[_]}),
-}
-
-# What the workload names anywhere, and the account that its head would have had.
-_at_hand(list) := {
-	"accounts": {account | account := list[_].account} | {_displaced(list[0]) | list[0].creator != ""},
-	"secrets": {secret | secret := list[_].secrets[_]; secret != ""},
-}
+# "Never" asks no registry. The answer still describes the pod's account and secrets.
+_pull_policy(image) := "Never" if {
+	image.policy == "Never"
+} else := "Never" if {
+	image.placeholder
+} else := ""
 
 # Only a hint, so that the provider looks for a sibling tag.
-_wants_arm(nodes) if {
-	nodes.nodeSelector["kubernetes.io/arch"] == "arm64"
-} else if {
-	nodes.affinity
-	pods.node_terms({"spec": nodes})[_].matchExpressions[_] == {"key": "kubernetes.io/arch", "operator": "In", "values": ["arm64"]}
-}
-
-_displaced(pod) := "default" if {
-	pod.creator == "codeflare"
-} else := accounts.declared(pod.spec)
+_architecture(spec) := "arm64" if {
+	spec.nodeSelector["kubernetes.io/arch"] == "arm64"
+} else := "arm64" if {
+	spec.affinity
+	some term in pods.node_terms(spec)
+	{"key": "kubernetes.io/arch", "operator": "In", "values": ["arm64"]} in term.matchExpressions
+} else := ""
 
 # Each default submitter that takes its image from an existing cluster, with its key.
-selections := [{"workload": workload, "pod": pod, "name": name, "key": key} |
-	workload := review.workloads[_]
-	pod := workload.pods[0]
-	pod.role == "submitter"
-	name := pods.selected_cluster(workload.ray, pod)
+selections := [{"index": index, "pod": pod, "key": key} |
+	some index, workload in review.all_workloads
+	workload.job.clusterSelector
+	some pod in workload.pods
+	name := kuberay.selected_cluster(workload, pod)
 	name != ""
 	key := {"lookup": "rayCluster", "namespace": review.namespace, "name": name}
 ]
 
-# One key for each owner on the way down to the pods. Only the first one's name is known.
-finalizers(ray) := [{
-	"lookup": "finalizerRBAC",
-	"namespace": review.namespace,
-	"resource": resource,
-	"name": concat("", [ray.metadata.name | i == 0; is_string(ray.metadata.name)]),
-} |
-	some i, resource in _owners(ray)
+# One key for each owner on the way down to the pods.
+finalizers(workload) := [key |
+	some i, resource in workload.owners
+	key := {"lookup": "finalizerRBAC", "namespace": review.namespace, "resource": resource, "name": _owner_name(workload.metadata, i)}
 ]
 
-_owners(ray) := ["rayclusters"] if {
-	ray.kind == "RayCluster"
-} else := array.concat(_parents[ray.kind], ["rayclusters" | layout.cluster_path(ray)])
+# The owners below the first get random names.
+_owner_name(metadata, i) := fields.text(metadata, "name") if {
+	i == 0
+} else := ""
 
-_parents := {"RayJob": ["rayjobs"], "RayService": ["rayservices"], "RayCronJob": ["raycronjobs", "rayjobs"]}
-
-# KubeRay looks for an account under the cluster's full name, but runs the head under a shortened one.
-namesake(workload) := {"lookup": "serviceAccount", "namespace": review.namespace, "name": name} if {
+# KubeRay creates no account if one with the cluster's full name exists, yet runs the head under the shortened name.
+full_name_account(workload) := {"lookup": "serviceAccount", "namespace": review.namespace, "name": name} if {
 	workload.pods[0].creator == "kuberay"
-	name := workload.ray.metadata.name
+	name := workload.metadata.name
 	not workload.pods[0].account in {name, ""}
 }

@@ -5,47 +5,46 @@ package lib.nodes
 import data.lib.pods
 import data.lib.review
 
-# The pod already depends on its node holding the image.
-needs_no_pull(use) if {
-	pods.policy(use.image) != "Always"
-	_preloaded(use.pod, use.image.image)
+# A container of the same pod has this image with policy Never, so the pod already depends on its node holding it.
+needs_no_pull(pod_image) if {
+	pods.pull_policy(pod_image) != "Always"
+	some other in pod_image.pod.images
+	other.policy == "Never"
+	other.image == pod_image.image
 }
 
-holds(use) := "a node already holds the image" if {
-	pods.policy(use.image) != "Always"
-	use.pull.onNode == true
+# Why a node may have the image without a pull.
+may_hold(pod_image) := "a node already holds the image" if {
+	pods.pull_policy(pod_image) != "Always"
+	pod_image.pull.onNode == true
 } else := "another pod expects nodes to hold the image" if {
-	pods.policy(use.image) != "Always"
-	[use.workload.old, use.image.image] in _expected
+	pods.pull_policy(pod_image) != "Always"
+	[pod_image.workload.old, pod_image.image] in _never_pulled
 }
 
-_expected contains [workload.old, image.image] if {
-	some workload in review.workloads
-	some image in workload.pods[_].images
-	image.policy == "Never"
-}
-
-_preloaded(pod, name) if {
+_never_pulled contains [workload.old, image.image] if {
+	some workload in review.all_workloads
+	some pod in workload.pods
 	some image in pod.images
 	image.policy == "Never"
-	image.image == name
 }
 
-way_in(use) := reason if {
-	reason := holds(use)
+# Why a node may get the image although raygate could not.
+may_succeed(pod_image) := reason if {
+	reason := may_hold(pod_image)
 } else := reason if {
-	reason := _elsewhere[use.pull.nodeAccess]
+	reason := _other_sources[pod_image.pull.nodeAccess]
 } else := reason if {
-	use.pull.outcome == "unauthorized"
-	reason := _logins[use.pull.nodeAccess]
+	pod_image.pull.outcome == "unauthorized"
+	reason := _other_logins[pod_image.pull.nodeAccess]
 }
 
-_elsewhere := {
+_other_sources := {
 	"mirror": "nodes may get it from a mirror that raygate cannot check",
 	"short-name": "CRI-O may resolve a short name to another registry",
 }
 
-_logins := {
+_other_logins := {
 	"cloud": "nodes often log in to this cloud registry themselves; if yours do, set nodeAuthenticated for it in raygate's config",
 	"global-secret": "nodes also have OpenShift's global pull secret, which raygate could not read",
 }

@@ -1,79 +1,105 @@
 # METADATA
 # description: |
-#   The record of repairs that an object carries in an annotation, and their replay.
+#   The record of repairs that an object carries in an annotation, and their replay when its manifest is applied again.
 #   A replay only ever puts back what the stored object holds, so a forged record gains nothing.
 package lib.records
 
+import data.lib.fields
 import data.lib.groups
-import data.lib.layout
-import data.lib.pods
+import data.lib.kuberay
 import data.lib.words
+import data.lib.workloads
 
 annotation := "raygate.io/repairs"
 
-declined(ray) if ray.metadata.annotations["raygate.io/repair"] == "never"
+# The object, or one that it wraps, asks for no repairs.
+declines(resource) if resource.metadata.annotations["raygate.io/repair"] == "never"
+
+declines(resource) if {
+	some workload in workloads.of(resource)
+	workload.metadata.annotations["raygate.io/repair"] == "never"
+}
 
 # KubeRay rewrites a child from its parent, so only the parent is repaired.
-child(ray) if {
-	some owner in ray.metadata.ownerReferences
+is_child(resource) if {
+	some owner in resource.metadata.ownerReferences
 	owner.controller == true
 	startswith(owner.apiVersion, "ray.io/")
 }
 
-# The records on holder that still count for ray.
-of(holder, ray) := [record | some record in document.repairs; _counts(record, document, ray)] if {
+# The fields of a record that say which pod was repaired.
+pod_name(workload, pod) := {"role": pod.role, "group": pod.group} if {
+	workload.component == ""
+} else := {"role": pod.role, "group": pod.group, "component": workload.component}
+
+pod_name_in(record) := object.filter(record, ["role", "group", "component"])
+
+# The records in holder's annotation that still count for the object.
+of(holder, resource) := [record | some record in document.repairs; _still_counts(record, document, resource.metadata)] if {
 	document := json.unmarshal(holder.metadata.annotations[annotation])
 	document.version == 1
-	not declined(ray)
-	not child(ray)
+	not declines(resource)
+	not is_child(resource)
 } else := []
 
 # An apply leaves a generated submitter in place, so its record outlives a new revision.
-_counts(record, document, ray) if {
-	record.kind == "submitter"
-} else if {
+_still_counts(record, _, _) if record.kind == "submitter"
+
+_still_counts(record, document, metadata) if {
 	record.kind
-	layout.text(document, "revision") == _revision(ray)
+	fields.text(document, "revision") == _revision(metadata)
 }
 
-_revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
+_revision(metadata) := object.get(metadata, ["annotations", "raygate.io/repair-revision"], "")
 
 # The recorded repairs that an UPDATE takes back, each with the operation that restores it.
-undone(stored, ray) := [{"record": record, "path": replay.path, "op": _set(replay.path, object.get(stored, replay.source, null))} |
+undone(stored, resource) := [{"record": record, "path": replay.path, "op": op} |
 	some record in recorded
-	some pair in pairs[[record.role, record.group]]
-	some replay in _replays(record, pair[0], pair[1])
+	name := pod_name_in(record)
+	some i, new in after[name]
+	some replay in _replays(record, before[name][i], new)
+	op := {"op": "add", "path": fields.pointer(replay.path), "value": object.get(stored, replay.source, null)}
 ] if {
-	recorded := of(stored, ray)
+	recorded := of(stored, resource)
 	count(recorded) > 0
-	before := _by_name(pods.of(stored))
-	pairs := {name: [[old, new] | some i, new in list; old := before[name][i]] | some name, list in _by_name(pods.of(ray))}
+	before := _pods_by_name(stored)
+	after := _pods_by_name(resource)
 } else := []
 
-# Groups are found by name, as a new manifest may order them differently. Scaling must not reorder those that share a name.
-_by_name(list) := groups.by_key([[[pod.role, pod.group], object.remove(pod, ["group_spec"])] | some pod in list])
+# Groups are found by name, as a new manifest may order them differently. Those that
+# share a name are sorted by their content, less their scale, so that scaling cannot swap them.
+_pods_by_name(resource) := groups.by_key([[pod_name(owner, pod), object.remove(pod, ["scale"])] |
+	some workload in workloads.of(resource)
+	owner := {"component": workload.component}
+	some pod in workload.pods
+])
 
+# Where the new pod lacks the repair (path), and where the stored object has it (source).
 _replays(record, old, new) := [{"path": words.secrets_path(new), "source": words.secrets_path(old)}] if {
 	record.kind == "secrets"
 	old.secrets == record.to
 	new.secrets == record.from
 	count(old.secrets) > count(new.secrets)
 	new.account == old.account
-	not pods.implicit(new)
-} else := [{"path": words.secrets_path(new), "source": array.slice(old.path, 0, count(old.path) - 1)}] if {
+	not kuberay.is_default_submitter(new)
+} else := [{"path": words.secrets_path(new), "source": fields.parent(old.path)}] if {
 	record.kind == "submitter"
-	pods.implicit(new)
+	kuberay.is_default_submitter(new)
 	count(new.images) == 1
 	generated(record, old)
 } else := [{"path": after.path, "source": before.path} |
 	record.kind == "image"
 	record.from != record.to
-	some before in old.images
-	[before.container, before.image] == [record.container, record.to]
-	not before.derived
-	some after in new.images
-	[after.container, after.image] == [record.container, record.from]
-	not after.derived
+	some before in _written_as(old, record.container, record.to)
+	some after in _written_as(new, record.container, record.from)
+]
+
+_written_as(pod, container, name) := [image |
+	some image in pod.images
+	image.container == container
+	image.image == name
+	not image.derived
+	not image.placeholder
 ]
 
 # The submitter is still the one that raygate wrote, and not the user's own.
@@ -83,22 +109,21 @@ generated(record, submitter) if {
 	submitter.secrets[0] == record.secret
 }
 
-_set(path, value) := {"op": "add", "path": layout.pointer(path), "value": value}
+# The operation that writes the annotation, with `added` laid over the `known` records.
+save(metadata, known, added) := {"op": "add", "path": "/metadata/annotations/raygate.io~1repairs", "value": text} if {
+	is_object(metadata.annotations)
+	text := _document(metadata, known, added)
+} else := {"op": "add", "path": "/metadata/annotations", "value": {annotation: _document(metadata, known, added)}}
 
-# The operation that writes the annotation with these records added.
-save(ray, known, added) := {"op": "add", "path": "/metadata/annotations/raygate.io~1repairs", "value": _text(ray, known, added)} if {
-	is_object(ray.metadata.annotations)
-} else := {"op": "add", "path": "/metadata/annotations", "value": {annotation: _text(ray, known, added)}}
-
-_text(ray, known, added) := json.marshal({"version": 1, "revision": _revision(ray), "repairs": sort(kept | merged)}) if {
+_document(metadata, known, added) := json.marshal({"version": 1, "revision": _revision(metadata), "repairs": sort(kept | merged)}) if {
 	targets := {_target(record) | some record in added}
 	kept := {record | some record in known; not _target(record) in targets}
-	merged := {_chained(record, known) | some record in added}
+	merged := {_from_original(record, known) | some record in added}
 }
 
-_target(record) := object.filter(record, ["kind", "role", "group", "container"])
+_target(record) := object.filter(record, ["kind", "component", "role", "group", "container"])
 
 # A second repair of one field must still replay from what the user wrote.
-_chained(record, known) := object.union(record, {"from": earlier[0].from}) if {
+_from_original(record, known) := object.union(record, {"from": earlier[0].from}) if {
 	earlier := [other | some other in known; _target(other) == _target(record); other.to == record.from]
 } else := record

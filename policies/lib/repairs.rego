@@ -3,126 +3,134 @@
 package lib.repairs
 
 import data.lib.changes
-import data.lib.layout
+import data.lib.fields
 import data.lib.records
 import data.lib.review
 import data.lib.words
 
-replace_image(use, resolved, template) := {
-	"ops": [{"op": "replace", "path": layout.pointer(use.image.path), "value": to}],
-	"record": {
+# `template` is the one of the five that makes this repair. RayGate records the same name, so that either layout can replay it.
+replace_image(pod_image, resolved, template) := {
+	"ops": [{"op": "replace", "path": fields.pointer(pod_image.path), "value": to}],
+	"record": object.union(records.pod_name(pod_image.workload, pod_image.pod), {
 		"kind": "image",
 		"by": template,
-		"role": use.pod.role,
-		"group": use.pod.group,
-		"container": use.image.container,
-		"from": use.image.image,
+		"container": pod_image.container,
+		"from": pod_image.image,
 		"to": to,
-	},
-	"note": sprintf("replaced %s with %s in %s", [use.image.image, to, layout.field(use.image.path)]),
+	}),
+	"note": sprintf("replaced %s with %s in %s", [pod_image.image, to, fields.dotted(pod_image.path)]),
 } if {
-	not use.image.derived
-
-	# One tag stays one image across a workload, even if it has moved since an earlier repair.
-	earlier := [record.to | some record in _stored; record.from == use.image.image]
-	to := array.concat(earlier, [resolved])[0]
+	not pod_image.derived
+	to := _replacement(pod_image.image, resolved)
 }
+
+# One tag stays one image across a workload, even if it has moved since an earlier repair.
+_replacement(image, resolved) := earlier[0] if {
+	earlier := [record.to | some record in _stored_records; record.from == image]
+} else := resolved
 
 # The details that a violation carries for its edits. Only `repair` tells raygate to apply the patch.
 details(edits) := {} if {
 	count(edits) == 0
 } else := {"patch": _ops(edits)} if {
 	not _allowed
-} else := {"patch": array.concat(_ops(edits), _record(edits)), "repair": _notes(edits)}
+} else := {"patch": array.concat(_ops(edits), _record_ops(edits)), "repair": sort({edit.note | some edit in edits})}
 
 advice(edits) := "" if {
 	count(edits) == 0
 } else := " It is not repaired here, since Argo CD or Flux would see drift forever: run `raygate fix` on the manifest." if {
-	_tracked
-	_mode == "auto"
+	_left_to_git
 } else := " `raygate fix` makes this edit."
 
 _ops(edits) := [op | some ops in {edit.ops | some edit in edits}; some op in ops]
 
-_notes(edits) := sort({edit.note | some edit in edits})
+# Files get no annotation, because git shows the edit.
+_record_ops(edits) := [] if {
+	review.repairing == "files"
+} else := [records.save(_metadata, known, {edit.record | some edit in edits})]
 
-# A file is its own record.
-_record(edits) := [records.save(review.briefs[false].ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
+_metadata := object.get(review.subject, "metadata", {})
 
-# `kubectl replace` drops the annotation, so the stored object's counts too.
+# The object's records. `kubectl replace` drops the annotation, so the stored object's count too.
 default known := []
 
 known := own if {
-	own := records.of(review.ray, review.ray)
+	own := records.of(review.subject, review.subject)
 	count(own) > 0
-} else := _stored
+} else := _stored_records
 
-_stored := records.of(review.stored, review.ray)
+_stored_records := records.of(review.stored, review.subject)
 
 _mode := object.get(input.parameters, "repair", "auto")
 
-# Running `raygate fix` is consent enough, whatever admission is told to do.
+# To run `raygate fix` is to ask for repairs, whatever the constraint says of admission.
 _allowed if {
 	review.repairing == "files"
-	not records.declined(review.ray)
-} else if {
-	_mode != "never"
-	not records.declined(review.ray)
-	not records.child(review.ray)
-	not _left_to_git
-	not _same_sources
+	not records.declines(review.subject)
 }
 
-_same_sources if {
+_allowed if {
+	_mode != "never"
+	not records.declines(review.subject)
+	not records.is_child(review.subject)
+	not _left_to_git
+	not _keeps_its_sources
+}
+
+_keeps_its_sources if {
 	review.stored
-	not changes.has_new_sources(review.stored, review.ray)
+	not changes.has_new_sources(review.stored, review.subject)
 }
 
 _left_to_git if {
 	_mode == "auto"
-	_tracked
+	_tracked_by_gitops
 }
 
-_tracked if {
+_tracked_by_gitops if {
 	some where in ["labels", "annotations"]
 	some marker in [
 		"argocd.argoproj.io/tracking-id", "argocd.argoproj.io/instance",
 		"kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name",
 	]
-	review.ray.metadata[where][marker]
+	_metadata[where][marker]
 }
 
-_tracked if input.review.options.fieldManager in {"argocd-controller", "kustomize-controller", "helm-controller"}
+_tracked_by_gitops if input.review.options.fieldManager in {"argocd-controller", "kustomize-controller", "helm-controller"}
 
-_undone := records.undone(review.stored, review.ray) if {
-	review.open
+_undone := records.undone(review.stored, review.subject) if {
+	review.stored
 	_mode != "never"
 }
 
-# The violation that puts back a template's repairs. Gatekeeper sees it only if the webhook
-# did not run, and then only for an UPDATE that would restart pods for nothing.
-undo(template) := {
+# The violation that puts back the repairs which these templates made.
+undo(templates) := {
 	"msg": sprintf("repair-undone: this update takes back a repair, which could restart the cluster. %s [%s]", [
 		"Apply again once raygate's webhook is up, or set the annotation raygate.io/repair: never to drop the repair.",
-		field,
+		paths[0],
 	]),
 	"details": {
 		"code": "repair-undone",
 		"severity": "error",
-		"field": field,
-		"patch": array.concat([undo.op | some undo in own], [records.save(review.ray, known, {undo.record | some undo in own})]),
-		"repair": [sprintf("kept the earlier repair of %s", [words.some_of(fields)])],
+		"field": paths[0],
+		"patch": array.concat([undo.op | some undo in own], [records.save(_metadata, known, {undo.record | some undo in own})]),
+		"repair": [sprintf("kept the earlier repair of %s", [words.some_of(paths)])],
 	},
 } if {
-	own := [undo | some undo in _undone; undo.record.by == template]
-	fields := sort({layout.field(undo.path) | some undo in own})
-	field := fields[0]
-	_restores
+	_should_restore
+	own := [undo | some undo in _undone; undo.record.by in templates]
+	count(own) > 0
+	paths := sort({fields.dotted(undo.path) | some undo in own})
 }
 
-_restores if {
+_should_restore if {
+	count(_undone) > 0
 	review.repairing
-} else if {
-	not review.ray.spec.suspend == true
-	changes.harmless(review.stored, json.patch(review.ray, [undo.op | some undo in _undone]))
+}
+
+# Gatekeeper sees an undone repair only if the webhook did not run. It then denies only an update that would restart pods for nothing.
+_should_restore if {
+	count(_undone) > 0
+	not review.subject.spec.suspend == true
+	changes.is_routine(review.stored, json.patch(review.subject, [undo.op | some undo in _undone]))
 }

@@ -3,19 +3,23 @@
 package lib.review
 
 import data.lib.changes
-import data.lib.layout
-import data.lib.pods
+import data.lib.fields
+import data.lib.kinds
 import data.lib.records
 import data.lib.source
+import data.lib.workloads
 
-ray := input.review.object
+subject := input.review.object
 
 stored := input.review.oldObject if input.review.operation == "UPDATE"
 
+# Templates other than RayGate judge only KubeRay's own kinds.
+is_ray if startswith(subject.apiVersion, "ray.io/")
+
 namespace := input.review.namespace if {
 	input.review.namespace != ""
-} else := ray.metadata.namespace if {
-	layout.text(ray.metadata, "namespace") != ""
+} else := subject.metadata.namespace if {
+	fields.text(subject.metadata, "namespace") != ""
 } else := source.default_namespace
 
 dry_run if input.review.dryRun == true
@@ -24,41 +28,38 @@ dry_run if input.review.dryRun == true
 repairing := input.review.options.raygateRepair
 
 # Decided before any lookup: scaling, suspending, finalizers and deletion must pass whatever is broken.
-open if {
-	ray.kind in layout.kinds
-	not _harmless
-	not input.review.operation == "DELETE"
-	not _deleting
-	not _finished
+needs_judging if {
+	not _is_routine_update
+	not _is_deletion
+	not _is_finished
 }
 
-_harmless if changes.harmless(stored, ray)
+_is_routine_update if changes.is_routine(stored, subject)
 
-_deleting if is_string(ray.metadata.deletionTimestamp)
+_is_deletion if input.review.operation == "DELETE"
 
-_finished if {
-	ray.status.jobDeploymentStatus in {"Complete", "Failed", "ValidationFailed"}
+_is_deletion if is_string(subject.metadata.deletionTimestamp)
+
+_is_finished if {
 	source.auditing
+	kinds.finished(subject.kind, subject)
 }
 
-# An UPDATE is judged twice, so that only the errors it introduces count against it.
-default workloads := []
+# The workloads to judge. An UPDATE adds those of the stored object, marked `old`, so that only the errors it introduces count against it.
+default all_workloads := []
 
-workloads := array.concat(
-	[{"old": false, "ray": ray, "pods": pods.of(ray)}],
-	[{"old": true, "ray": stored, "pods": pods.of(stored)} | stored],
-) if {
-	open
-	not _replaying
+all_workloads := array.concat(new, old) if {
+	needs_judging
+	not _is_replay
+	new := [object.union(workload, {"old": false}) | some workload in workloads.of(subject)]
+	old := [object.union(workload, {"old": true}) | some workload in workloads.of(stored)]
 }
 
-# What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
-# regal ignore:prefer-set-or-object-rule
-briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
-	some workload in workloads
-}
+# What a rule about one pod is given of its workload, at the same index as in all_workloads.
+summaries := [workloads.summary(workload) | some workload in all_workloads]
 
-_replaying if {
+# Earlier repairs are put back first, with no lookup. The result is judged in the next round.
+_is_replay if {
 	repairing
-	count(records.undone(stored, ray)) > 0
+	count(records.undone(stored, subject)) > 0
 }

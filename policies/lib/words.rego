@@ -2,8 +2,8 @@
 # description: Phrases that messages share. Audit keeps 256 bytes, so names are kept short.
 package lib.words
 
-import data.lib.layout
-import data.lib.pods
+import data.lib.fields
+import data.lib.kuberay
 
 pod(subject) := sprintf("worker group %q", [clip(subject.group, 40)]) if {
 	subject.role == "worker"
@@ -11,7 +11,9 @@ pod(subject) := sprintf("worker group %q", [clip(subject.group, 40)]) if {
 
 image(name) := clip(regex.replace(name, `(@sha256:[0-9a-f]{12})[0-9a-f]+$`, "$1..."), 90)
 
-# Keeps both ends, which tell a name from its neighbours.
+cannot_pull(pod_image) := sprintf("%s cannot pull %s", [pod(pod_image.pod), image(pod_image.image)])
+
+# Cuts from the middle, since similar names usually differ at one of their ends.
 clip(text, most) := text if {
 	count(text) <= most
 } else := concat("...", [substring(text, 0, half), substring(text, count(text) - half, -1)]) if {
@@ -27,16 +29,16 @@ quoted(names) := some_of([sprintf("%q", [name]) | some name in names])
 
 nearest(tags) := sprintf("Did you mean %s?", [concat(" or ", array.slice(tags, 0, 3))]) if count(tags) > 0
 
-# Where a pod's pull secrets go.
-secrets_path(subject) := array.slice(subject.path, 0, count(subject.path) - 1) if {
-	pods.implicit(subject)
+# Where a pod's pull secrets go. The default submitter needs a whole template for them.
+secrets_path(subject) := fields.parent(subject.path) if {
+	kuberay.is_default_submitter(subject)
 } else := array.concat(subject.path, ["imagePullSecrets"])
 
 secrets_field(subject) := "the imagePullSecrets of ServiceAccount \"default\" or of a submitterPodTemplate" if {
-	pods.implicit(subject)
+	kuberay.is_default_submitter(subject)
 } else := "its imagePullSecrets" if {
 	subject.role == "worker"
-} else := layout.field(secrets_path(subject))
+} else := fields.dotted(secrets_path(subject))
 
 # A child cluster's name is random, and its account is named after it.
 account(subject) := subject.account if {
@@ -50,7 +52,7 @@ secret_problem(secret, namespace) := {
 } if {
 	secret.state == "missing"
 } else := {
-	"cause": sprintf("Secret %q has type %s, which the kubelet skips", [secret.name, clip(layout.text(secret, "type"), 40)]),
+	"cause": sprintf("Secret %q has type %s, which the kubelet skips", [secret.name, clip(fields.text(secret, "type"), 40)]),
 	"fix": _recreate,
 } if {
 	secret.state == "wrong-type"
@@ -65,7 +67,7 @@ secret_problem(secret, namespace) := {
 } if {
 	secret.flaw == "identity-token"
 } else := {
-	"cause": sprintf("Secret %q has the wrong layout: %s", [secret.name, layout.text(secret, "detail")]),
+	"cause": sprintf("Secret %q has the wrong layout: %s", [secret.name, fields.text(secret, "detail")]),
 	"fix": _recreate,
 } if {
 	secret.state == "wrong-layout"

@@ -5,7 +5,7 @@ metadata:
   annotations:
     description: Denies a Ray workload whose operator lacks update on its finalizers, where the API server would then refuse every object that the operator creates for it.
     metadata.gatekeeper.sh/title: The KubeRay operator may own what it creates
-    metadata.gatekeeper.sh/version: 1.0.0
+    metadata.gatekeeper.sh/version: 1.1.0
   labels:
     app.kubernetes.io/part-of: raygate
   name: rayfinalizerrbac
@@ -51,10 +51,10 @@ spec:
             libs:
               - |
                 # METADATA
-                # description: Which ServiceAccount a pod runs as, and who creates it if not the user.
+                # description: Which ServiceAccount a pod runs as, and which operator creates it if the user does not.
                 package lib.accounts
 
-                import data.lib.layout
+                import data.lib.fields
 
                 # The API server falls back on the deprecated field.
                 declared(spec) := spec.serviceAccountName if {
@@ -65,19 +65,21 @@ spec:
                 	spec.serviceAccount != ""
                 } else := "default"
 
-                # The name is empty where it depends on a cluster name that is not chosen yet.
-                of_head(ray, cluster, spec) := {"name": _after_cluster(ray, "-oauth-proxy-sa"), "creator": "openshift-ai"} if {
+                # The account is "" where it is named after a cluster whose name is not chosen yet.
+                of_head(ray, cluster, spec) := {"account": name, "creator": "openshift-ai", "displaced": declared(spec)} if {
                 	ray.metadata.annotations["odh.ray.io/secure-trusted-network"] == "true"
-                } else := {"name": shortened(_after_cluster(ray, "")), "creator": "kuberay"} if {
+                	name := _named_after_cluster(ray, "-oauth-proxy-sa")
+                } else := {"account": name, "creator": "kuberay", "displaced": declared(spec)} if {
                 	cluster.enableInTreeAutoscaling == true
-                	layout.text(spec, "serviceAccountName") == ""
-                } else := {"name": name, "creator": ""} if {
+                	fields.text(spec, "serviceAccountName") == ""
+                	name := _shortened(_named_after_cluster(ray, ""))
+                } else := {"account": name, "creator": ""} if {
                 	cluster.enableInTreeAutoscaling == true
-                	name := shortened(spec.serviceAccountName)
+                	name := _shortened(spec.serviceAccountName)
                 	name != spec.serviceAccountName
-                } else := {"name": spec.serviceAccountName, "creator": "codeflare"} if {
+                } else := {"account": spec.serviceAccountName, "creator": "codeflare", "displaced": "default"} if {
                 	set_by_codeflare(spec)
-                } else := {"name": declared(spec), "creator": ""}
+                } else := {"account": declared(spec), "creator": ""}
 
                 set_by_codeflare(spec) if {
                 	regex.match(`-oauth-proxy(-[0-9a-f]{8})?$`, spec.serviceAccountName)
@@ -85,115 +87,332 @@ spec:
                 	container.name == "oauth-proxy"
                 }
 
-                # KubeRay keeps the last 50 bytes, and turns a leading digit or mark into "r".
-                shortened(name) := regex.replace(substring(name, max([0, count(name) - 50]), -1), `^[0-9\p{P}]`, "r")
+                # With autoscaling KubeRay keeps the last 50 bytes, and turns a leading digit or mark into "r".
+                _shortened(name) := regex.replace(substring(name, max([0, count(name) - 50]), -1), `^[0-9\p{P}]`, "r")
 
-                _after_cluster(ray, suffix) := concat("", [ray.metadata.name, suffix]) if {
+                # A RayJob's or RayService's cluster gets a random name.
+                _named_after_cluster(ray, suffix) := concat("", [ray.metadata.name, suffix]) if {
                 	ray.kind == "RayCluster"
-                	layout.text(ray.metadata, "name") != ""
+                	fields.text(ray.metadata, "name") != ""
                 } else := ""
 
-                # The accounts that an installed operator would give a head in place of its own. Which is installed only a lookup can tell.
-                swaps(ray, head) := {"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"])} if {
-                	head.creator == "openshift-ai"
-                } else := {
-                	"openshift-ai": _names(ray, ["-oauth-proxy-sa", "-oidc-proxy-sa"]),
-                	"codeflare": [name | some plain in _names(ray, ["-oauth-proxy"]); some name in [_hashed(plain), plain]],
-                } if {
-                	head.creator != "codeflare"
-                	layout.awaits_webhooks(ray)
+                # Webhooks for RayClusters have yet to see the cluster: a parent creates it later, or the API server has given it no uid so far.
+                awaits_webhooks(ray) if ray.kind != "RayCluster"
+
+                awaits_webhooks(ray) if not ray.metadata.uid
+
+                # For each operator that would replace the head's account, the names that it may choose. Only a lookup can tell which is installed.
+                swaps(ray, creator) := {"openshift-ai": _openshift_ai_names(ray)} if {
+                	creator == "openshift-ai"
+                } else := {"openshift-ai": _openshift_ai_names(ray), "codeflare": _codeflare_names(ray)} if {
+                	creator != "codeflare"
+                	awaits_webhooks(ray)
                 } else := {}
 
-                # As CodeFlare names it from 1.8 on.
-                _hashed(name) := concat("-", [name, substring(crypto.sha256(concat("", ["codeflare-raycluster-controller", name])), 0, 8)])
+                _openshift_ai_names(ray) := [name |
+                	some suffix in ["-oauth-proxy-sa", "-oidc-proxy-sa"]
+                	name := _named_after_cluster(ray, suffix)
+                	name != ""
+                ]
 
-                _names(ray, suffixes) := [name | some suffix in suffixes; name := _after_cluster(ray, suffix); name != ""]
+                # CodeFlare adds the hash from 1.8 on.
+                _codeflare_names(ray) := [sprintf("%s-%s", [name, substring(hash, 0, 8)]), name] if {
+                	name := _named_after_cluster(ray, "-oauth-proxy")
+                	name != ""
+                	hash := crypto.sha256(concat("", ["codeflare-raycluster-controller", name]))
+                } else := []
+              - |
+                # METADATA
+                # description: |
+                #   Asks every question in one call, and joins the answers to the pods. Most rules are about a pod image:
+                #   an entry of a pod's images, with its `workload` (a summary), its `pod`, and `pull`, the answer about it.
+                package lib.answers
+
+                import data.lib.fields
+                import data.lib.finding
+                import data.lib.groups
+                import data.lib.keys
+                import data.lib.review
+                import data.lib.source
+
+                # The distinct answers about images. Most pods share one and most need no finding, so a rule picks
+                # from these first and only then reads pod_images, which a sound workload therefore never builds.
+                pulls contains pull if {
+                	some answer in _answers
+                	pull := object.get(answer, "pull", answer)
+                	is_string(pull.outcome)
+                }
+
+                # For each of those answers, the pod images that got it.
+                pod_images := groups.by_key([[pod_image.pull, pod_image] | some pod_image in array.concat(_own_images, _selected_images)])
+
+                _own_images := [object.union(asked.image, {"workload": review.summaries[asked.index], "pod": pod, "pull": pull}) |
+                	some asked in keys.pulls
+                	pull := _answers[asked.key]
+                	pod := _after_swap(asked.pod, pull)
+                ]
+
+                # Rules see the head as it will be, if an operator is about to replace its account.
+                _after_swap(pod, pull) := object.union(pod, {"creator": pull.swappedBy, "account": fields.text(pull.account, "name")}) if {
+                	pull.swappedBy
+                } else := pod
+
+                _selected_images := [pod_image |
+                	some selection in selections
+                	is_string(selection.cluster.pull.outcome)
+                	pod_image := {
+                		"container": "ray-job-submitter",
+                		"image": fields.text(selection.cluster, "image"),
+                		"policy": "",
+                		"path": selection.path,
+                		"derived": true,
+                		"workload": selection.workload,
+                		"pod": selection.pod,
+                		"pull": selection.cluster.pull,
+                	}
+                ]
+
+                # Each job that runs on an existing cluster with the default submitter, and the answer about that cluster.
+                selections := [selection |
+                	some asked in keys.selections
+                	workload := review.summaries[asked.index]
+                	selection := {
+                		"workload": workload,
+                		"pod": asked.pod,
+                		"name": asked.key.name,
+                		"cluster": _answers[asked.key],
+                		"path": array.concat(workload.job_path, ["clusterSelector"]),
+                	}
+                ]
+
+                default cluster := {}
+
+                cluster := _answers[keys.cluster]
+
+                full_name_account(workload) := _answers[keys.full_name_account(workload)]
+
+                # The operator's rights over each of a workload's owners.
+                owners(workload) := [{"resource": key.resource, "rights": _answers[key]} | some key in keys.finalizers(workload)]
+
+                # What would mend a refusal may be stored later in the same apply: a Secret that the workload names, or an ImageStream.
+                may_be_mended_soon(pod_image) if {
+                	_a_secret_is_missing
+                } else := may_name_a_stream(pod_image)
+
+                _a_secret_is_missing if {
+                	some pull in pulls
+                	some secret in pull.secrets
+                	secret.state == "missing"
+                }
+
+                default may_name_a_stream(_) := false
+
+                may_name_a_stream(pod_image) if {
+                	cluster.openshift == true
+                	not contains(pod_image.image, "/")
+                }
+
+                # Demands an answer for every key, since a failed builtin or a key left out is merely undefined in Rego.
+                unanswered contains finding.about_review(source.unanswered(_result, min(missing))) if {
+                	missing := keys.asked - object.keys(_answers)
+                	count(missing) > 0
+                }
+
+                _result := source.ask(keys.asked)
+
+                # The answers that make sense. As a partial rule, this would be evaluated again for each key that is read from it.
+                # regal ignore:prefer-set-or-object-rule
+                _answers := {key: answer |
+                	some key, answer in _result.answers
+                	expected := _expected[key.lookup]
+                	answer[expected.field] in expected.values
+                }
+
+                # For each lookup, a field that every answer has, and its values.
+                _expected := {
+                	"cluster": {"field": "openshift", "values": {true, false}},
+                	"finalizerRBAC": {"field": "discovery", "values": {"found", "none", "not-given", "unknown"}},
+                	"serviceAccount": {"field": "state", "values": {"present", "missing", "unknown"}},
+                	"rayCluster": {"field": "state", "values": {"present", "missing", "unknown"}},
+                	"pull": {
+                		"field": "outcome",
+                		"values": {"works", "not-found", "unauthorized", "invalid", "blocked", "bad-secret", "skipped", "unknown"},
+                	},
+                }
               - |
                 # METADATA
                 # description: Whether an UPDATE touches anything that decides if a pod can start.
                 package lib.changes
 
-                import data.lib.layout
+                import data.lib.kuberay
                 import data.lib.pods
+                import data.lib.workloads
 
-                # The autoscaler and the operator update all the time, so first try without building pods.
-                harmless(before, after) if {
-                	_outline(before.spec) == _outline(after.spec)
+                # The autoscaler and the operator update all the time, so the first test builds no pods.
+                # The second compares the pods, since the operator's own updates spell the same spec differently.
+                is_routine(before, after) if {
+                	_without_scaling(before.spec) == _without_scaling(after.spec)
                 } else if {
-                	resumes := [object.get(ray.spec, "suspend", false) | some ray in [before, after]] == [true, false]
-                	count(_traits(after, resumes) - _traits(before, resumes)) == 0
+                	resuming := _is_resuming(before, after)
+                	count(_requirements(after, resuming) - _requirements(before, resuming)) == 0
+                	count(_ray_versions(after) - _ray_versions(before)) == 0
                 }
 
-                _outline(spec) := [
+                _without_scaling(spec) := [
                 	object.remove(spec, ["workerGroupSpecs", "suspend"]),
                 	[[group.groupName, group.template] | some group in spec.workerGroupSpecs],
                 ]
 
-                # Compares what was extracted, since the operator's own updates respell the spec.
-                # A queue adds a node selector as it resumes a workload, and resuming must pass.
-                _traits(ray, resumes) := traits | {version | version := layout.cluster(ray).rayVersion} if {
-                	bare := layout.without_groups(ray)
-                	traits := {[_sources(bare, pod), _conditions(bare, pod, resumes)] | some pod in _pods(ray)}
+                default _is_resuming(_, _) := false
+
+                _is_resuming(before, after) if {
+                	before.spec.suspend == true
+                	object.get(after.spec, "suspend", false) == false
                 }
 
-                _conditions(ray, pod, resumes) := [
-                	{[image.image, image.policy] | some image in pod.images},
-                	{image.container | some image in pod.images; pods.unmounted(ray, pod, image)},
-                	{[label, value] | not resumes; some label, value in pod.spec.nodeSelector},
-                	pods.node_terms(pod),
-                ]
+                # For each pod, all that it needs in order to start.
+                _requirements(resource, resuming) := {{
+                	"sources": _sources(workload, pod),
+                	"policies": {[image.image, image.policy] | some image in pod.images},
+                	"unmounted": {image.container | some image in pod.images; pods.is_unmounted(pod, image)},
+                	"selector": _node_selector(pod, resuming),
+                	"affinity": pods.node_terms(pod.spec),
+                } |
+                	some [workload, pod] in _pods(resource)
+                }
+
+                # A queue adds a node selector as it resumes a workload, and resuming must pass.
+                _node_selector(_, true) := set()
+
+                _node_selector(pod, false) := {[label, value] | some label, value in pod.spec.nodeSelector}
+
+                _ray_versions(resource) := {[workload.component, workload.cluster.rayVersion] | some workload in _workloads(resource)}
 
                 # Only an update with a new image, secret or account may be patched.
                 has_new_sources(before, after) if count(_all_sources(after) - _all_sources(before)) > 0
 
-                _all_sources(ray) := {_sources(bare, pod) | some pod in _pods(ray)} if bare := layout.without_groups(ray)
+                _all_sources(resource) := {_sources(workload, pod) | some [workload, pod] in _pods(resource)}
 
-                _sources(ray, pod) := [
-                	object.filter(pod, ["role", "group", "account", "secrets"]),
-                	{image.image | some image in pod.images},
-                	{name | name := pods.selected_cluster(ray, pod)},
+                _sources(workload, pod) := {
+                	"component": workload.component,
+                	"pod": object.filter(pod, ["role", "group", "account", "secrets"]),
+                	"images": {image.image | some image in pod.images},
+                	"selected": {name | name := kuberay.selected_cluster(workload, pod)},
+                }
+
+                _pods(resource) := [[summary, pod] |
+                	some workload in _workloads(resource)
+                	summary := workloads.summary(workload)
+                	some pod in workload.pods
                 ]
 
                 # Annotations are left out, since webhooks add them to any update.
-                _pods(ray) := pods.of({"kind": ray.kind, "metadata": {"name": object.get(ray, ["metadata", "name"], "")}, "spec": ray.spec})
+                _workloads(resource) := workloads.of(json.remove(resource, ["metadata/annotations"]))
+              - |
+                # METADATA
+                # description: Why an error about an image or a pod is only a warning. "" means that it stands.
+                package lib.excuses
+
+                import data.lib.pods
+                import data.lib.workloads
+
+                for_image(pod_image, found) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                	found.code != "registry-blocked"
+                	added_by_codeflare(pod_image)
+                } else := "no container mounts the volume" if {
+                	pods.is_unmounted(pod_image.pod, pod_image)
+                } else := "the AppWrapper creates what is missing, which cannot be checked before then" if {
+                	found.absent == true
+                	_awaits_sibling(pod_image)
+                } else := for_pod(pod_image)
+
+                default for_pod(_) := ""
+
+                for_pod(pod_image) := workloads.idle(pod_image.workload, pod_image.pod)
+
+                added_by_codeflare(pod_image) if {
+                	pod_image.container in {"oauth-proxy", "create-cert"}
+                	_has_codeflares_marks(pod_image)
+                }
+
+                _has_codeflares_marks(pod_image) if pod_image.workload.metadata.annotations["ray.openshift.ai/version"]
+
+                _has_codeflares_marks(pod_image) if workloads.head(pod_image.workload).creator == "codeflare"
+
+                _has_codeflares_marks(pod_image) if startswith(pod_image.image, "registry.redhat.io/")
+
+                _awaits_sibling(pod_image) if {
+                	some secret in pod_image.pull.secrets
+                	workloads.brings(pod_image.workload, "Secret", secret.name)
+                }
+
+                _awaits_sibling(pod_image) if {
+                	repository := regex.replace(pod_image.image, `^.*/|[:@][^/]*$`, "")
+                	workloads.brings(pod_image.workload, "ImageStream", repository)
+                }
+              - |
+                # METADATA
+                # description: Reads an object's fields, and spells their paths. A path is an array of keys and indexes.
+                package lib.fields
+
+                # A file may hold null where a stored object holds nothing.
+                text(parent, key) := value if {
+                	value := parent[key]
+                	is_string(value)
+                } else := ""
+
+                number(parent, key, fallback) := value if {
+                	value := parent[key]
+                	is_number(value)
+                } else := fallback
+
+                parent(path) := array.slice(path, 0, count(path) - 1)
+
+                # As messages show it: spec.containers[0].image.
+                dotted(path) := trim_prefix(concat("", [_step(step) | some step in path]), ".")
+
+                _step(step) := sprintf("[%d]", [step]) if {
+                	is_number(step)
+                } else := sprintf(".%s", [step])
+
+                # As a JSON patch needs it: /spec/containers/0/image.
+                pointer(path) := concat("", [sprintf("/%v", [step]) | some step in path])
               - |
                 # METADATA
                 # description: The operator's right to set blocking owner references, along the chain of owners.
                 package lib.finalizers
 
+                import data.lib.answers
                 import data.lib.finding
-                import data.lib.layout
-                import data.lib.lookups
                 import data.lib.review
 
-                # Each workload's owners for which no operator is known to have the right.
-                _gaps := [{"old": workload.old, "owners": owners} |
-                	some workload in review.workloads
-                	owners := [owner | some owner in lookups.owners(workload); not "yes" in _answers(owner)]
+                # Each workload, with those of its owners for which no operator is known to have the right.
+                _gaps := [{"workload": workload, "owners": owners} |
+                	some workload in review.all_workloads
+                	not workload.remote
+                	owners := [owner | some owner in answers.owners(workload); not "yes" in _allowed(owner)]
                 	count(owners) > 0
-                	not layout.remote(workload.ray)
                 ]
 
-                _answers(owner) := {operator.allowed | some operator in owner.rights.operators}
+                _allowed(owner) := {operator.allowed | some operator in owner.rights.operators}
 
-                findings contains finding.whole(gap.old, {
+                findings contains finding.about_workload(gap.workload, {
                 	"code": "finalizer-forbidden",
-                	"severity": weight.severity,
+                	"severity": impact.severity,
                 	"text": sprintf("KubeRay lacks a right, so %s. Add {apiGroups: [ray.io], resources: [%s], verbs: [update]} to %s. %s", [
-                		weight.effect,
-                		concat(", ", resources),
-                		_role(operator),
-                		weight.detail,
+                		impact.effect,
+                		concat(", ", [sprintf("%s/finalizers", [owner.resource]) | some owner in refused]),
+                		_role(refused[0].rights.operators[0]),
+                		impact.detail,
                 	]),
                 }) if {
                 	some gap in _gaps
-                	refused := [owner | some owner in gap.owners; _answers(owner) == {"no"}]
-                	weight := _weight(refused[0].rights)
-                	operator := refused[0].rights.operators[0]
-                	resources := [sprintf("%s/finalizers", [owner.resource]) | some owner in refused]
+                	refused := [owner | some owner in gap.owners; _allowed(owner) == {"no"}]
+                	impact := _impact(refused[0].rights)
                 }
 
-                _weight(rights) := {
+                # Undefined where the API server does not enforce the right.
+                _impact(rights) := {
                 	"severity": "error",
                 	"effect": "no pod starts",
                 	"detail": "The API server refuses all that it creates: \"cannot set blockOwnerDeletion\".",
@@ -211,12 +430,12 @@ spec:
                 	operator.namespaced == true
                 } else := sprintf("the ClusterRole of %s/%s", [operator.namespace, operator.account])
 
-                findings contains finding.whole(gap.old, {"code": "operator-not-found", "severity": "warning", "text": texts[0]}) if {
+                findings contains finding.about_workload(gap.workload, {"code": "operator-not-found", "severity": "warning", "text": doubts[0]}) if {
                 	some gap in _gaps
-                	texts := [_doubt(owner) | some owner in gap.owners]
+                	doubts := [_doubt(owner) | some owner in gap.owners]
                 }
 
-                # Files that hold no operator say nothing about it, and a warning on every run would only be ignored.
+                # Undefined for files that hold no operator: they say nothing about it, and a warning on every run would only be ignored.
                 _doubt(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [
                 	review.namespace,
                 	"Install one, or name its ServiceAccount under operator.accounts in raygate's config.",
@@ -226,611 +445,723 @@ spec:
                 	owner.resource,
                 	object.get(owner.rights, "detail", "the API server gave no answer"),
                 ]) if {
-                	"unknown" in (_answers(owner) | {owner.rights.discovery})
+                	"unknown" in (_allowed(owner) | {owner.rights.discovery})
                 	not owner.rights.enforced == "no"
                 }
               - |
                 # METADATA
                 # description: |
-                #   Builds findings. A rule gives code, severity and text, and may give:
+                #   Builds findings. A rule gives code (a literal, which the generator reads), severity and text, and may give:
                 #     path    the field, if not the image's
                 #     cause   findings with the same code and cause become one violation; the image by default
-                #     absent  true if it stems from an object that a dry run may not have stored yet
+                #     excuse  why an error is only a warning here
+                #     absent  true if it stems from an object that does not exist, and may be stored later
                 #     edit    {ops, record, note}: a repair
+                #   On an UPDATE, a finding whose identity the stored object has too is not new.
                 package lib.finding
 
-                import data.lib.layout
-                import data.lib.pods
+                import data.lib.excuses
 
-                # About one image of one pod.
-                image(use, found) := object.union(
+                about_image(pod_image, found) := object.union(
                 	{
-                		"old": use.workload.old,
-                		"identity": [found.code, use.pod.role, use.pod.group, use.image.image],
-                		"image": use.image.image,
-                		"path": use.image.path,
-                		"cause": use.image.image,
-                		"excuse": _excuse(use, found.code),
-                		"remote": count([true | layout.remote(use.workload.ray)]) > 0,
+                		"old": pod_image.workload.old,
+                		"remote": pod_image.workload.remote,
+                		"identity": _identity(pod_image, found.code, pod_image.image),
+                		"image": pod_image.image,
+                		"placeholder": object.get(pod_image, "placeholder", false),
+                		"path": pod_image.path,
+                		"cause": pod_image.image,
+                		"excuse": excuses.for_image(pod_image, found),
                 	},
                 	found,
                 )
 
-                # About a pod, whichever image was at hand.
-                pod(use, found) := object.union(
-                	object.remove(image(use, found), ["image"]),
-                	{"identity": [found.code, use.pod.role, use.pod.group, ""], "excuse": _pod_excuse(use)},
-                )
-
-                # About the object as a whole.
-                whole(old, found) := object.union(
-                	{"old": old, "identity": [found.code, "", "", ""], "path": ["metadata"], "cause": "", "excuse": "", "remote": false},
+                # About the pod of a pod image, whichever image that is. The rule gives path and cause.
+                about_pod(pod_image, found) := object.union(
+                	{
+                		"old": pod_image.workload.old,
+                		"remote": pod_image.workload.remote,
+                		"identity": _identity(pod_image, found.code, ""),
+                		"excuse": excuses.for_pod(pod_image),
+                	},
                 	found,
                 )
 
-                # Why an error here is only a warning.
-                _excuse(use, code) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
-                	code != "registry-blocked"
-                	added_by_codeflare(use)
-                } else := "no container mounts the volume" if {
-                	pods.unmounted(use.workload.ray, use.pod, use.image)
-                } else := _pod_excuse(use)
+                about_workload(workload, found) := object.union(
+                	{
+                		"old": workload.old,
+                		"remote": false,
+                		"identity": [found.code, workload.component],
+                		"path": array.concat(workload.path, ["metadata"]),
+                		"cause": found.text,
+                		"excuse": "",
+                	},
+                	found,
+                )
 
-                default _pod_excuse(_) := ""
+                about_review(found) := about_workload({"old": false, "component": "", "path": []}, found)
 
-                _pod_excuse(use) := pods.idle(use.workload.ray, use.pod)
-
-                added_by_codeflare(use) if {
-                	use.image.container in {"oauth-proxy", "create-cert"}
-                	_codeflare_was_here(use)
-                }
-
-                _codeflare_was_here(use) if {
-                	use.workload.ray.metadata.annotations["ray.openshift.ai/version"]
-                } else if {
-                	use.workload.pods[0].creator == "codeflare"
-                } else if {
-                	startswith(use.image.image, "registry.redhat.io/")
-                }
+                _identity(pod_image, code, image) := [code, pod_image.workload.component, pod_image.pod.role, pod_image.pod.group, image]
               - |
                 # METADATA
                 # description: Grouping that stays cheap for a cluster of a thousand worker groups.
                 package lib.groups
 
-                # Turns [key, value] pairs into {key: sorted values}. Nested comprehensions would take quadratic time.
-                by_key(pairs) := {sorted[start][0]: [pair[1] | some pair in array.slice(sorted, start, bounds[n + 1])] |
+                # Turns [key, value] pairs into {key: sorted values}. It sorts the pairs and cuts them
+                # where the key changes, since a comprehension for each key would take quadratic time.
+                by_key(pairs) := {sorted[start][0]: values |
                 	some n, start in starts
+                	values := [pair[1] | some pair in array.slice(sorted, start, ends[n])]
                 } if {
-                	# regal ignore:non-loop-expression
+                	count(pairs) > 0
                 	sorted := sort(pairs)
-                	starts := array.concat([0 | sorted[0]], [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]])
-                	bounds := array.concat(starts, [count(sorted)])
-                }
+                	key_changes := [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]]
+                	starts := array.concat([0], key_changes)
+                	ends := array.concat(key_changes, [count(sorted)])
+                } else := {}
               - |
                 # METADATA
-                # description: The questions about a workload. They depend on no parameter, so all templates ask the same.
+                # description: |
+                #   The questions about the workloads under review. They depend on no parameter, so every constraint asks the same
+                #   and only the first reaches the provider. They are also part of the answers files that users commit.
                 package lib.keys
 
-                import data.lib.accounts
-                import data.lib.layout
+                import data.lib.fields
+                import data.lib.kuberay
                 import data.lib.pods
                 import data.lib.review
 
                 # Undefined where there is nothing to judge.
                 asked := union({
                 	{cluster},
-                	{key | key := pulls[_].key},
-                	{key | key := finalizers(review.workloads[_].ray)[_]},
-                	{key | key := selections[_].key},
-                	{namesake(workload) | workload := review.workloads[_]; workload.pods[0].creator == "kuberay"},
+                	{pull.key | some pull in pulls},
+                	{selection.key | some selection in selections},
+                	{key | some workload in review.all_workloads; some key in finalizers(workload)},
+                	{full_name_account(workload) | some workload in review.all_workloads},
                 }) if {
-                	review.workloads[0]
+                	count(review.all_workloads) > 0
                 }
 
                 cluster := {"lookup": "cluster", "namespace": review.namespace}
 
-                # Each image of each pod, with its key.
-                pulls := [{"workload": workload, "pod": pod, "image": image, "key": _pull(need, at_hand)} |
-                	workload := review.workloads[_]
-                	at_hand := _at_hand(workload.pods)
-                	swaps := {0: accounts.swaps(workload.ray, head) | head := workload.pods[0]; head.role == "head"}
-                	pod := workload.pods[i]
-                	nodes := object.filter(pod.spec, {"nodeSelector", "affinity"})
-                	image := pod.images[_]
-                	need := {
-                		"image": image.image, "policy": image.policy, "nodes": nodes,
-                		"account": pod.account, "creator": pod.creator, "secrets": pod.secrets, "swaps": object.get(swaps, i, {}),
+                # Each image of each pod, with its key and the index of its workload.
+                pulls := [{"index": index, "pod": pod, "image": image, "key": key} |
+                	some index, workload in review.all_workloads
+                	accounts := {pod.account | some pod in workload.pods} | {pod.displaced | some pod in workload.pods}
+                	secrets := {secret | some pod in workload.pods; some secret in pod.secrets; secret != ""}
+                	some pod in workload.pods
+                	some image in pod.images
+                	key := {
+                		"lookup": "pull",
+                		"namespace": review.namespace,
+                		"image": image.image,
+                		"pullPolicy": _pull_policy(image),
+                		"architecture": _architecture(pod.spec),
+                		"account": pod.account,
+                		"newAccount": pod.creator != "",
+                		"headAccounts": object.get(pod, "swaps", {}),
+                		"secrets": pod.secrets,
+                		"otherAccounts": sort(accounts - {pod.account, ""}),
+                		"otherSecrets": sort(secrets - {secret | some secret in pod.secrets}),
                 	}
                 ]
 
-                # A need is what sets one pull apart from another. Most pods have the same, and OPA then reuses the result.
-                _pull(need, at_hand) := {
-                	"lookup": "pull",
-                	"namespace": review.namespace,
-                	"image": need.image,
-                	"pullPolicy": concat("", ["Never" | need.policy == "Never"]),
-                	"architecture": concat("", ["arm64" | need.nodes != {}; _wants_arm(need.nodes)]),
-                	"account": need.account,
-                	"newAccount": need.creator != "",
-                	"headAccounts": need.swaps,
-                	"secrets": need.secrets,
-                	"otherAccounts": sort(at_hand.accounts - {need.account, ""}),
-                	"otherSecrets": sort(at_hand.secrets - {secret | secret := need.secrets[_]}),
-                }
-
-                # What the workload names anywhere, and the account that its head would have had.
-                _at_hand(list) := {
-                	"accounts": {account | account := list[_].account} | {_displaced(list[0]) | list[0].creator != ""},
-                	"secrets": {secret | secret := list[_].secrets[_]; secret != ""},
-                }
+                # "Never" asks no registry. The answer still describes the pod's account and secrets.
+                _pull_policy(image) := "Never" if {
+                	image.policy == "Never"
+                } else := "Never" if {
+                	image.placeholder
+                } else := ""
 
                 # Only a hint, so that the provider looks for a sibling tag.
-                _wants_arm(nodes) if {
-                	nodes.nodeSelector["kubernetes.io/arch"] == "arm64"
-                } else if {
-                	nodes.affinity
-                	pods.node_terms({"spec": nodes})[_].matchExpressions[_] == {"key": "kubernetes.io/arch", "operator": "In", "values": ["arm64"]}
-                }
-
-                _displaced(pod) := "default" if {
-                	pod.creator == "codeflare"
-                } else := accounts.declared(pod.spec)
+                _architecture(spec) := "arm64" if {
+                	spec.nodeSelector["kubernetes.io/arch"] == "arm64"
+                } else := "arm64" if {
+                	spec.affinity
+                	some term in pods.node_terms(spec)
+                	{"key": "kubernetes.io/arch", "operator": "In", "values": ["arm64"]} in term.matchExpressions
+                } else := ""
 
                 # Each default submitter that takes its image from an existing cluster, with its key.
-                selections := [{"workload": workload, "pod": pod, "name": name, "key": key} |
-                	workload := review.workloads[_]
-                	pod := workload.pods[0]
-                	pod.role == "submitter"
-                	name := pods.selected_cluster(workload.ray, pod)
+                selections := [{"index": index, "pod": pod, "key": key} |
+                	some index, workload in review.all_workloads
+                	workload.job.clusterSelector
+                	some pod in workload.pods
+                	name := kuberay.selected_cluster(workload, pod)
                 	name != ""
                 	key := {"lookup": "rayCluster", "namespace": review.namespace, "name": name}
                 ]
 
-                # One key for each owner on the way down to the pods. Only the first one's name is known.
-                finalizers(ray) := [{
-                	"lookup": "finalizerRBAC",
-                	"namespace": review.namespace,
-                	"resource": resource,
-                	"name": concat("", [ray.metadata.name | i == 0; is_string(ray.metadata.name)]),
-                } |
-                	some i, resource in _owners(ray)
+                # One key for each owner on the way down to the pods.
+                finalizers(workload) := [key |
+                	some i, resource in workload.owners
+                	key := {"lookup": "finalizerRBAC", "namespace": review.namespace, "resource": resource, "name": _owner_name(workload.metadata, i)}
                 ]
 
-                _owners(ray) := ["rayclusters"] if {
-                	ray.kind == "RayCluster"
-                } else := array.concat(_parents[ray.kind], ["rayclusters" | layout.cluster_path(ray)])
+                # The owners below the first get random names.
+                _owner_name(metadata, i) := fields.text(metadata, "name") if {
+                	i == 0
+                } else := ""
 
-                _parents := {"RayJob": ["rayjobs"], "RayService": ["rayservices"], "RayCronJob": ["raycronjobs", "rayjobs"]}
-
-                # KubeRay looks for an account under the cluster's full name, but runs the head under a shortened one.
-                namesake(workload) := {"lookup": "serviceAccount", "namespace": review.namespace, "name": name} if {
+                # KubeRay creates no account if one with the cluster's full name exists, yet runs the head under the shortened name.
+                full_name_account(workload) := {"lookup": "serviceAccount", "namespace": review.namespace, "name": name} if {
                 	workload.pods[0].creator == "kuberay"
-                	name := workload.ray.metadata.name
+                	name := workload.metadata.name
                 	not workload.pods[0].account in {name, ""}
                 }
               - |
+                # An AppWrapper holds other objects, and creates them when its queue admits it. Only the Ray objects among them are judged.
+                package lib.kinds
+
+                import data.lib.fields
+
                 # METADATA
-                # description: Where each Ray kind keeps its parts. A path is an array of keys and indexes.
-                package lib.layout
-
-                kinds := {"RayCluster", "RayJob", "RayService", "RayCronJob"}
-
-                # KubeRay 1.8 moved a RayCronJob's job one level down.
-                job_path(ray) := ["spec"] if {
-                	ray.kind == "RayJob"
-                } else := ["spec", "jobTemplate", "spec"] if {
-                	is_object(ray.spec.jobTemplate.spec)
-                } else := ["spec", "jobTemplate"] if {
-                	ray.kind == "RayCronJob"
-                }
-
-                job(ray) := object.get(ray, job_path(ray), {})
-
-                # Undefined for a job that runs on an existing cluster.
-                cluster_path(ray) := ["spec"] if {
-                	ray.kind == "RayCluster"
-                } else := ["spec", "rayClusterConfig"] if {
-                	ray.kind == "RayService"
-                } else := array.concat(job_path(ray), ["rayClusterSpec"]) if {
-                	not selects_cluster(job(ray))
-                }
-
-                cluster(ray) := object.get(ray, cluster_path(ray), {})
-
-                # OPA compares a function's arguments with those of its earlier calls. To pass
-                # the whole object once for each pod would take time quadratic in its groups.
-                without_groups(ray) := json.remove(ray, [array.concat(path, ["workerGroupSpecs"]) | path := cluster_path(ray)])
-
-                selects_cluster(spec) if spec.clusterSelector[_]
-
-                # Files hold nulls and empty strings where a stored object holds nothing.
-                text(parent, key) := parent[key] if {
-                	is_string(parent[key])
-                } else := ""
-
-                # Webhooks for RayClusters have yet to see the cluster: it is a parent's child, or has no uid so far.
-                awaits_webhooks(ray) if {
-                	ray.kind != "RayCluster"
-                } else if {
-                	not ray.metadata.uid
-                }
-
-                # Another cluster's operator creates the pods.
-                remote(ray) if {
-                	some spec in [ray.spec, object.get(ray.spec, ["jobTemplate", "spec"], {}), object.get(ray.spec, "jobTemplate", {})]
-                	some holder in [spec, object.get(spec, "rayClusterSpec", {}), object.get(spec, "rayClusterConfig", {})]
-                	not text(holder, "managedBy") in {"", "ray.io/kuberay-operator"}
-                }
-
-                field(path) := trim_prefix(concat("", [_step(step) | some step in path]), ".")
-
-                _step(step) := sprintf("[%d]", [step]) if {
-                	is_number(step)
-                } else := sprintf(".%s", [step])
-
-                pointer(path) := concat("", [sprintf("/%v", [step]) | some step in path])
-              - |
-                # METADATA
-                # description: Asks every question in one call, and joins the answers to the pods.
-                package lib.lookups
-
-                import data.lib.finding
-                import data.lib.groups
-                import data.lib.keys
-                import data.lib.layout
-                import data.lib.review
-                import data.lib.source
-
-                # The distinct answers about images. Most pods share one and most are good news, so a
-                # rule looks at these first, and at the pods only for an answer that it has to report.
-                # regal ignore:prefer-set-or-object-rule
-                pulls := {pull |
-                	answer := _answers[_]
-                	pull := object.get(answer, "pull", answer)
-                	is_string(pull.outcome)
-                }
-
-                # For each of those answers, the images that got it: {workload, pod, image, pull}. The workload is one of review.briefs.
-                uses := groups.by_key([[use.pull, use] | some use in array.concat(_own_uses, _selected_uses)])
-
-                _own_uses := [{"workload": review.briefs[asked.workload.old], "pod": pod, "image": asked.image, "pull": pull} |
-                	some asked in keys.pulls
-                	pull := _answers[asked.key]
-
-                	# Rules see the head as it will be, if an operator is about to replace its account.
-                	pod := object.union(asked.pod, {field: value |
-                		pull.swappedBy
-                		some field, value in {"creator": pull.swappedBy, "account": layout.text(pull.account, "name")}
-                	})
-                ]
-
-                _selected_uses := [{"workload": use.workload, "pod": use.pod, "image": image, "pull": use.cluster.pull} |
-                	some use in selections
-                	is_string(use.cluster.pull.outcome)
-                	image := {
-                		"container": "ray-job-submitter",
-                		"image": layout.text(use.cluster, "image"),
-                		"policy": "",
-                		"path": use.path,
-                		"derived": true,
+                # custom:
+                #   kind: AppWrapper
+                #   group: workload.codeflare.dev
+                #   versions: [v1beta2]
+                #   resource: appwrappers
+                #   order: 5
+                #   embeds: ["spec.components[].template"]
+                wrapped("AppWrapper", wrapper) := [_wrapped_in(context, ray, at) |
+                	some i, component in wrapper.spec.components
+                	ray := component.template
+                	startswith(ray.apiVersion, "ray.io/")
+                	at := ["spec", "components", i, "template"]
+                ] if {
+                	context := {
+                		"remote": fields.text(wrapper.spec, "managedBy") == "kueue.x-k8s.io/multikueue",
+                		"siblings": {[component.template.kind, component.template.metadata.name] | some component in wrapper.spec.components},
                 	}
-                ]
-
-                # What would mend a refusal may be stored later in the same apply: a Secret that the workload names, or an ImageStream.
-                may_be_on_its_way(use) if {
-                	_lacks_a_secret
-                } else := may_be_a_stream(use)
-
-                _lacks_a_secret if pulls[_].secrets[_].state == "missing"
-
-                default may_be_a_stream(_) := false
-
-                may_be_a_stream(use) if {
-                	cluster.openshift == true
-                	not contains(use.image.image, "/")
                 }
 
-                # Each of keys.selections, with the answer about its cluster.
-                selections := [{"workload": workload, "pod": asked.pod, "name": asked.name, "cluster": _answers[asked.key], "path": path} |
-                	some asked in keys.selections
-                	workload := review.briefs[asked.workload.old]
-                	path := array.concat(layout.job_path(workload.ray), ["clusterSelector"])
-                ]
+                finished("AppWrapper", wrapper) if wrapper.status.phase in {"Succeeded", "Failed"}
 
-                default cluster := {}
+                _wrapped_in(context, ray, at) := object.union(inner, {
+                	"component": sprintf("%s/%s", [ray.kind, fields.text(inner.metadata, "name")]),
+                	"siblings": context.siblings,
+                	"remote": true in {context.remote, inner.remote},
+                }) if {
+                	inner := workload(ray.kind, ray, at)
+                }
+              - |
+                # Kubeflow's controller copies a Notebook's pod spec into a StatefulSet that the Notebook owns.
+                # OpenShift resolves no ImageStream name in an object that has an owner, just as for Ray's pods.
+                package lib.kinds
 
-                cluster := _answers[keys.cluster]
+                import data.lib.fields
+                import data.lib.pods
 
-                namesake(workload) := _answers[keys.namesake(workload)]
-
-                # The operator's rights over a workload's owners.
-                owners(workload) := [{"resource": key.resource, "rights": _answers[key]} | some key in keys.finalizers(workload.ray)]
-
-                # Demands an answer for every key, since a failed builtin or a key left out is merely undefined.
-                unanswered contains finding.whole(false, source.unanswered(_result, min(missing))) if {
-                	count(_answers) < count(keys.asked)
-                	missing := keys.asked - object.keys(_answers)
+                # METADATA
+                # custom:
+                #   kind: Notebook
+                #   group: kubeflow.org
+                #   versions: [v1, v1beta1, v1alpha1]
+                #   resource: notebooks
+                #   order: 6
+                #   podSpecs: [spec.template.spec]
+                #   optIn: true
+                workload("Notebook", notebook, at) := pods.workload(notebook, at, [object.union(pod, changes)]) if {
+                	startswith(notebook.apiVersion, "kubeflow.org/")
+                	metadata := object.get(notebook, "metadata", {})
+                	pod := pods.new("notebook", array.concat(at, ["spec", "template", "spec"]), notebook.spec.template.spec)
+                	changes := object.union_n([
+                		{"images": [_mark_placeholder(metadata, image) | some image in pod.images]},
+                		_notebook_account(metadata, pod),
+                		_notebook_idle(metadata),
+                	])
                 }
 
-                _result := source.ask(keys.asked)
-
-                # Built whole: a partial rule would be evaluated again for each key.
-                # regal ignore:prefer-set-or-object-rule
-                _answers := {key: answer |
-                	some key, answer in _result.answers
-                	shape := _shapes[key.lookup]
-                	answer[shape.field] in shape.values
+                # Open Data Hub adds one of these sidecars if its annotation is true. It used oauth-proxy before kube-rbac-proxy.
+                _auth_sidecars(metadata) := {container |
+                	some annotation, container in {
+                		"notebooks.opendatahub.io/inject-auth": "kube-rbac-proxy",
+                		"notebooks.opendatahub.io/inject-oauth": "oauth-proxy",
+                	}
+                	metadata.annotations[annotation] in {"1", "t", "T", "true", "TRUE", "True"}
                 }
 
-                _shapes := {
-                	"cluster": {"field": "openshift", "values": {true, false}},
-                	"finalizerRBAC": {"field": "discovery", "values": {"found", "none", "not-given", "unknown"}},
-                	"serviceAccount": {"field": "state", "values": {"present", "missing", "unknown"}},
-                	"rayCluster": {"field": "state", "values": {"present", "missing", "unknown"}},
-                	"pull": {
-                		"field": "outcome",
-                		"values": {"works", "not-found", "unauthorized", "invalid", "blocked", "bad-secret", "skipped", "unknown"},
-                	},
+                # With the sidecar it sets the account to one that it creates later, named after the Notebook.
+                _notebook_account(metadata, pod) := {
+                	"account": fields.text(metadata, "name"),
+                	"creator": "open-data-hub",
+                	"displaced": "default",
+                } if {
+                	some image in pod.images
+                	image.container in _auth_sidecars(metadata)
+                } else := {
+                	"account": fields.text(metadata, "name"),
+                	"creator": "open-data-hub",
+                	"displaced": pod.account,
+                	"doubt": "its annotation says so, but Open Data Hub has yet to change it",
+                } if {
+                	count(_auth_sidecars(metadata)) > 0
+                } else := {}
+
+                # Open Data Hub stops every new Notebook for a moment, with this value, until its account is ready.
+                _notebook_idle(metadata) := {"idle": "the notebook is stopped"} if {
+                	metadata.annotations["kubeflow-resource-stopped"] != "odh-notebook-controller-lock"
+                } else := {}
+
+                _mark_placeholder(metadata, image) := object.union(image, {"placeholder": true}) if {
+                	_set_by_a_controller(metadata, image)
+                } else := image
+
+                # The controller copies this annotation to the StatefulSet, where OpenShift then fills in the image.
+                _set_by_a_controller(metadata, image) if {
+                	[list, index, "image"] := array.slice(image.path, count(image.path) - 3, count(image.path))
+                	some trigger in json.unmarshal(metadata.annotations["image.openshift.io/triggers"])
+                	strings.replace_n({" ": "", "'": `"`}, trigger.fieldPath) in {
+                		sprintf("spec.template.spec.%s[%d].image", [list, index]),
+                		sprintf(`spec.template.spec.%s[?(@.name=="%s")].image`, [list, image.container]),
+                	}
                 }
+
+                _set_by_a_controller(metadata, image) if image.container in _auth_sidecars(metadata)
+
+                # Open Data Hub replaces the image by a digest from the ImageStream that this annotation names,
+                # unless the image is in the internal registry.
+                _set_by_a_controller(metadata, image) if {
+                	metadata.annotations["notebooks.opendatahub.io/last-image-selection"]
+                	image.container == metadata.name
+                	not contains(image.image, "image-registry.openshift-image-registry.svc:5000")
+                	not _admitted_with_digest(metadata, image)
+                }
+
+                _admitted_with_digest(metadata, image) if {
+                	metadata.uid
+                	contains(image.image, "@")
+                }
+              - |
+                package lib.kinds
+
+                import data.lib.kuberay
+
+                # METADATA
+                # custom:
+                #   kind: RayCluster
+                #   group: ray.io
+                #   versions: [v1, v1alpha1]
+                #   resource: rayclusters
+                #   order: 1
+                #   mutators:
+                #   - {name: raycluster, cluster: spec}
+                workload("RayCluster", ray, at) := kuberay.cluster_workload(ray, at, ["spec"], [])
+              - |
+                package lib.kinds
+
+                import data.lib.kuberay
+
+                # METADATA
+                # custom:
+                #   kind: RayCronJob
+                #   group: ray.io
+                #   versions: [v1]
+                #   resource: raycronjobs
+                #   order: 4
+                #   mutators:
+                #   - {name: raycronjob, job: spec.jobTemplate}
+                #   - {name: raycronjob-spec, job: spec.jobTemplate.spec}
+                workload("RayCronJob", ray, at) := kuberay.job_workload(ray, at, _cron_job_path(ray), ["raycronjobs", "rayjobs"])
+
+                # KubeRay 1.8 moved the job one level down.
+                _cron_job_path(ray) := ["spec", "jobTemplate", "spec"] if {
+                	is_object(ray.spec.jobTemplate.spec)
+                } else := ["spec", "jobTemplate"]
+              - |
+                package lib.kinds
+
+                import data.lib.kuberay
+
+                # METADATA
+                # custom:
+                #   kind: RayJob
+                #   group: ray.io
+                #   versions: [v1, v1alpha1]
+                #   resource: rayjobs
+                #   order: 2
+                #   mutators:
+                #   - {name: rayjob, job: spec}
+                workload("RayJob", ray, at) := kuberay.job_workload(ray, at, ["spec"], ["rayjobs"])
+
+                finished("RayJob", ray) if ray.status.jobDeploymentStatus in {"Complete", "Failed", "ValidationFailed"}
+              - |
+                package lib.kinds
+
+                import data.lib.kuberay
+
+                # METADATA
+                # custom:
+                #   kind: RayService
+                #   group: ray.io
+                #   versions: [v1, v1alpha1]
+                #   resource: rayservices
+                #   order: 3
+                #   mutators:
+                #   - {name: rayservice, cluster: spec.rayClusterConfig}
+                workload("RayService", ray, at) := kuberay.cluster_workload(ray, at, ["spec", "rayClusterConfig"], ["rayservices"])
               - |
                 # METADATA
                 # description: |
-                #   The pods that KubeRay creates for a Ray object. Each has:
-                #     role     head, worker or submitter; group is a worker's group name, and group_spec that group
-                #     path     where its pod spec is, or would be, in the object; spec is that spec
-                #     account  the ServiceAccount it runs as; creator says which operator creates that
-                #     secrets  its own pull secrets
-                #     images   {container, image, policy, path}, with derived where the path is another container's
+                #   The pods that KubeRay creates. To what lib.pods describes, its workloads add cluster and cluster_path
+                #   (the RayCluster spec, less its groups), or job and job_path (the RayJob spec, less its cluster), or both.
                 #   Containers that repeat the Ray container's image and policy, such as wait-gcs-ready, are left out.
-                package lib.pods
+                package lib.kuberay
 
                 import data.lib.accounts
-                import data.lib.layout
+                import data.lib.fields
+                import data.lib.pods
 
-                # Every constraint builds this list on every admission, and a function call costs as much as several
-                # expressions, so the usual path makes few. max(["", x]) turns a file's null into "", as null sorts first.
-                of(ray) := [object.union(slot, {"secrets": secrets, "images": array.concat(array.concat(containers, volumes), slot.images)}) |
-                	some slot in array.concat(_cluster_slots(ray), [_submitter_slot(ray) | ray.kind != "RayCluster"])
-                	spec := slot.spec
-                	path := slot.path
-                	containers := [{
-                		"container": max(["", object.get(container, "name", "")]),
-                		"image": max(["", object.get(container, "image", "")]),
-                		"policy": max(["", object.get(container, "imagePullPolicy", "")]),
-                		"path": array.concat(path, [list, i, "image"]),
-                	} |
-                		some list in ["containers", "initContainers"]
-                		container := spec[list][i]
+                # For a kind that keeps a RayCluster spec at `path`. `owners` are the resources above the RayCluster.
+                cluster_workload(ray, at, path, owners) := object.union(pods.workload(ray, at, array.concat(heads, workers)), {
+                	"cluster": object.remove(cluster, ["workerGroupSpecs"]),
+                	"cluster_path": cluster_path,
+                	"owners": array.concat(owners, ["rayclusters"]),
+                	"remote": _managed_elsewhere({spec.managedBy | some spec in [ray.spec, cluster]}),
+                }) if {
+                	cluster := _spec_at(ray, path)
+                	cluster_path := array.concat(at, path)
+                	collectors := [_collector(options, cluster_path) | options := cluster.historyServerOptions.collectorOptions]
+                	heads := [_head(ray, cluster, cluster_path, collectors) | cluster.headGroupSpec]
+                	workers := [_worker(group, array.concat(cluster_path, ["workerGroupSpecs", i]), collectors) |
+                		some i, group in cluster.workerGroupSpecs
                 	]
-                	volumes := [_volume(path, i, volume) | volume := spec.volumes[i]; is_object(volume.image)]
-                	secrets := [max(["", object.get(secret, "name", "")]) | secret := spec.imagePullSecrets[_]]
-                ]
+                }
 
-                # A slot is a pod with only the images that KubeRay adds to its spec.
-                _cluster_slots(ray) := array.concat(heads, workers) if {
-                	path := layout.cluster_path(ray)
-                	cluster := object.get(ray, path, {})
-                	collector := [_collector(options, path) | options := cluster.historyServerOptions.collectorOptions]
-                	heads := [{
-                		"role": "head",
-                		"group": "",
-                		"path": array.concat(path, ["headGroupSpec", "template", "spec"]),
-                		"spec": spec,
-                		"account": account.name,
-                		"creator": account.creator,
-                		"images": array.concat(array.concat(autoscaler, submitter), collector),
-                	} |
-                		spec := cluster.headGroupSpec.template.spec
-                		account := accounts.of_head(ray, cluster, spec)
-                		autoscaler := [_autoscaler(cluster, path) | cluster.enableInTreeAutoscaling == true]
-                		submitter := [_head_image(cluster, path, "ray-job-submitter", "") |
-                			ray.kind != "RayCluster"
-                			layout.job(ray).submissionMode == "SidecarMode"
-                		]
+                # For a kind that keeps a RayJob spec at `path`.
+                job_workload(ray, at, path, owners) := object.union(base, {
+                	"job": object.remove(job, ["rayClusterSpec"]),
+                	"job_path": job_path,
+                	"pods": array.concat([_with_sidecar_submitter(job, pod) | some pod in base.pods], submitters),
+                	"remote": true in {base.remote, _managed_elsewhere({fields.text(job, "managedBy")})},
+                }) if {
+                	job := _spec_at(ray, path)
+                	job_path := array.concat(at, path)
+                	base := _cluster_of_job(ray, at, path, owners)
+                	submitters := [_submitter(job, job_path) | fields.text(job, "submissionMode") in {"", "K8sJobMode"}]
+                }
+
+                _cluster_of_job(ray, at, path, owners) := object.union(pods.workload(ray, at, []), {"owners": owners}) if {
+                	_selects_cluster(_spec_at(ray, path))
+                } else := cluster_workload(ray, at, array.concat(path, ["rayClusterSpec"]), owners)
+
+                _spec_at(ray, path) := spec if {
+                	spec := object.get(ray, path, {})
+                	is_object(spec)
+                } else := {}
+
+                _selects_cluster(job) if count(job.clusterSelector) > 0
+
+                default _managed_elsewhere(_) := false
+
+                _managed_elsewhere(managers) if {
+                	some manager in managers
+                	is_string(manager)
+                	not manager in {"", "ray.io/kuberay-operator"}
+                }
+
+                # `swaps` holds the accounts that an installed operator would give the head in place of its own.
+                _head(ray, cluster, cluster_path, collectors) := object.union_n([pod, account, {
+                	"images": array.concat(array.concat(pod.images, autoscalers), collectors),
+                	"swaps": accounts.swaps(ray, account.creator),
+                }]) if {
+                	pod := pods.new("head", array.concat(cluster_path, ["headGroupSpec", "template", "spec"]), cluster.headGroupSpec.template.spec)
+                	account := accounts.of_head(ray, cluster, pod.spec)
+                	autoscalers := [_autoscaler(pod, object.get(cluster, "autoscalerOptions", {}), cluster_path) |
+                		cluster.enableInTreeAutoscaling == true
                 	]
-                	workers := [{
-                		"role": "worker",
-                		"group": max(["", object.get(group, "groupName", "")]),
-                		"group_spec": group,
-                		"path": array.concat(path, ["workerGroupSpecs", i, "template", "spec"]),
-                		"spec": spec,
-                		"account": accounts.declared(spec),
-                		"creator": "",
-                		"images": collector,
-                	} |
-                		group := cluster.workerGroupSpecs[i]
-                		spec := group.template.spec
-                	]
-                } else := []
-
-                _submitter_slot(ray) := {
-                	"role": "submitter",
-                	"group": "",
-                	"path": array.concat(path, ["submitterPodTemplate", "spec"]),
-                	"spec": spec,
-                	"account": accounts.declared(spec),
-                	"creator": "",
-                	"images": added,
-                } if {
-                	path := layout.job_path(ray)
-                	job := object.get(ray, path, {})
-                	layout.text(job, "submissionMode") in {"", "K8sJobMode"}
-                	spec := object.get(job, ["submitterPodTemplate", "spec"], {})
-
-                	# Without a template the submitter takes the head's image, and nothing else of the head's.
-                	added := [_head_image(job.rayClusterSpec, layout.cluster_path(ray), "ray-job-submitter", "") | spec == {}]
                 }
 
-                # A submitter that KubeRay builds, for want of a template.
-                implicit(pod) if {
-                	pod.role == "submitter"
-                	pod.spec == {}
+                _worker(group, path, collectors) := object.union(pod, {
+                	"group": fields.text(group, "groupName"),
+                	"scale": object.filter(group, ["suspend", "replicas", "minReplicas", "maxReplicas", "numOfHosts"]),
+                	"images": array.concat(pod.images, collectors),
+                }) if {
+                	pod := pods.new("worker", array.concat(path, ["template", "spec"]), group.template.spec)
                 }
 
-                # The existing cluster that such a submitter takes its image from, which only a lookup can tell.
-                selected_cluster(ray, pod) := layout.text(job.clusterSelector, "ray.io/cluster") if {
-                	implicit(pod)
-                	job := layout.job(ray)
-                	layout.selects_cluster(job)
-                }
+                # Without a template the submitter takes the head's image, and neither its secrets nor its account.
+                _submitter(job, job_path) := object.union(pod, {"images": [_copy_of_ray_image(head, "ray-job-submitter")]}) if {
+                	pod := _submitter_as_written(job, job_path)
+                	is_default_submitter(pod)
+                	not _selects_cluster(job)
+                	head := {
+                		"spec": job.rayClusterSpec.headGroupSpec.template.spec,
+                		"path": array.concat(job_path, ["rayClusterSpec", "headGroupSpec", "template", "spec"]),
+                	}
+                } else := _submitter_as_written(job, job_path)
 
-                _volume(path, i, volume) := {
-                	"container": sprintf("volume/%s", [layout.text(volume, "name")]),
-                	"image": layout.text(volume.image, "reference"),
-                	"policy": layout.text(volume.image, "pullPolicy"),
-                	"path": array.concat(path, ["volumes", i, "image", "reference"]),
-                }
+                _submitter_as_written(job, job_path) := pods.new(
+                	"submitter",
+                	array.concat(job_path, ["submitterPodTemplate", "spec"]),
+                	object.get(job, ["submitterPodTemplate", "spec"], {}),
+                )
 
-                _head_image(cluster, cluster_path, container, policy) := {
+                _with_sidecar_submitter(job, pod) := object.union(pod, {"images": array.concat(pod.images, [sidecar])}) if {
+                	pod.role == "head"
+                	job.submissionMode == "SidecarMode"
+                	sidecar := _copy_of_ray_image(pod, "ray-job-submitter")
+                } else := pod
+
+                # The Ray container is the first, whatever its name.
+                _copy_of_ray_image(head, container) := {
                 	"container": container,
-                	"image": layout.text(cluster.headGroupSpec.template.spec.containers[0], "image"),
-                	"policy": policy,
-                	"path": array.concat(cluster_path, ["headGroupSpec", "template", "spec", "containers", 0, "image"]),
+                	"image": fields.text(head.spec.containers[0], "image"),
+                	"policy": "",
+                	"path": array.concat(head.path, ["containers", 0, "image"]),
                 	"derived": true,
                 }
 
+                _autoscaler(head, options, cluster_path) := object.union(_autoscaler_image(head, options, cluster_path), {
+                	"policy": _option_policy(options),
+                	"mounts": [mount | some mount in options.volumeMounts],
+                })
+
                 # Even an empty autoscalerOptions.image replaces the head's.
-                _autoscaler(cluster, path) := _option_image("autoscaler", cluster.autoscalerOptions, array.concat(path, ["autoscalerOptions"])) if {
-                	is_string(cluster.autoscalerOptions.image)
-                } else := _head_image(cluster, path, "autoscaler", _option_policy(object.get(cluster, "autoscalerOptions", {})))
+                _autoscaler_image(head, options, cluster_path) := {
+                	"container": "autoscaler",
+                	"image": options.image,
+                	"path": array.concat(cluster_path, ["autoscalerOptions", "image"]),
+                } if {
+                	is_string(options.image)
+                } else := _copy_of_ray_image(head, "autoscaler")
 
                 # With no image of its own the collector takes the operator's default, which the object does not show.
-                _collector(options, path) := _option_image("ray-history-collector", options, at) if {
-                	layout.text(options, "image") != ""
-                	at := array.concat(path, ["historyServerOptions", "collectorOptions"])
-                }
-
-                _option_image(container, options, path) := {
-                	"container": container,
+                _collector(options, cluster_path) := {
+                	"container": "ray-history-collector",
                 	"image": options.image,
                 	"policy": _option_policy(options),
-                	"path": array.concat(path, ["image"]),
+                	"path": array.concat(cluster_path, ["historyServerOptions", "collectorOptions", "image"]),
+                } if {
+                	fields.text(options, "image") != ""
                 }
 
                 _option_policy(options) := options.imagePullPolicy if {
                 	is_string(options.imagePullPolicy)
                 } else := "IfNotPresent"
 
-                # Why KubeRay creates no such pod for now. A workload suspended as a whole does not
-                # count: queues admit it that way and release it later.
-                idle(ray, pod) := _idle(layout.cluster(ray), pod.group_spec)
-
-                _idle(_, group) := "the group is suspended" if group.suspend == true
-
-                _idle(cluster, group) := "the group has no replicas" if {
-                	not group.suspend == true
-                	_most_pods(cluster, group) <= 0
+                # KubeRay builds this submitter itself, since the job has no template for it.
+                is_default_submitter(pod) if {
+                	pod.role == "submitter"
+                	pod.spec == {}
                 }
 
-                _most_pods(cluster, group) := most * _number(group, "numOfHosts", 1) if {
-                	least := _number(group, "minReplicas", 0)
-                	limit := _number(group, "maxReplicas", 2147483647)
-                	wanted := [limit | cluster.enableInTreeAutoscaling == true]
-                	most := max(array.concat(wanted, [least, min([_number(group, "replicas", 0), limit])]))
+                # The existing cluster that such a submitter takes its image from. Only a lookup can tell that image.
+                selected_cluster(workload, pod) := fields.text(workload.job.clusterSelector, "ray.io/cluster") if {
+                	is_default_submitter(pod)
+                	_selects_cluster(workload.job)
                 }
 
-                _number(parent, key, _) := parent[key] if is_number(parent[key])
+                # Why KubeRay creates no pod of this worker group for now. A workload that is suspended
+                # as a whole does not count: queues admit it that way and release it later.
+                idle(workload, pod) := "the group is suspended" if {
+                	pod.scale.suspend == true
+                } else := "the group has no replicas" if {
+                	_most_replicas(workload.cluster, pod.scale) * fields.number(pod.scale, "numOfHosts", 1) <= 0
+                }
 
-                _number(parent, key, fallback) := fallback if not is_number(object.get(parent, key, null))
+                _most_replicas(cluster, scale) := max([fields.number(scale, "minReplicas", 0), _max_replicas(scale)]) if {
+                	cluster.enableInTreeAutoscaling == true
+                } else := max([fields.number(scale, "minReplicas", 0), min([fields.number(scale, "replicas", 0), _max_replicas(scale)])])
 
-                # The kubelet pulls every time for "latest", which is also what no tag and no digest means.
-                policy(image) := image.policy if {
+                _max_replicas(scale) := fields.number(scale, "maxReplicas", 2147483647)
+              - |
+                # METADATA
+                # description: |
+                #   What every kind is turned into. A workload has:
+                #     kind, metadata  the object's own
+                #     path            where it lies in the object under review: [] unless it is wrapped
+                #     component       "Kind/name" if it is wrapped, and then siblings holds [kind, name] of all that is wrapped with it
+                #     owners          the resources of KubeRay's that own its pods, outermost first
+                #     remote          whether another cluster runs it
+                #     pods            the pods that its controller creates
+                #   A pod has:
+                #     role, group     head, worker, submitter or notebook; a worker's group name
+                #     path, spec      where its pod spec is, or would be, in the object under review; that spec
+                #     account         the ServiceAccount that it runs as
+                #     creator         the operator that creates that account, or "". If set, displaced is the account that it would have had
+                #     secrets         the names of its own pull secrets
+                #     images          {container, image, policy, path} each. With derived, the image is copied from the container at
+                #                     that path. With placeholder, a controller overwrites the field, so it is not judged
+                #   A kind may add idle, the reason why the pod is not created for now, and doubt, why its account may be another.
+                package lib.pods
+
+                import data.lib.accounts
+                import data.lib.fields
+
+                workload(resource, at, pods) := {
+                	"kind": resource.kind,
+                	"metadata": object.get(resource, "metadata", {}),
+                	"path": at,
+                	"component": "",
+                	"owners": [],
+                	"remote": false,
+                	"pods": pods,
+                }
+
+                # The pod that a spec gives if no controller changes it.
+                new(role, path, spec) := {
+                	"role": role,
+                	"group": "",
+                	"path": path,
+                	"spec": spec,
+                	"account": accounts.declared(spec),
+                	"creator": "",
+                	"secrets": [fields.text(secret, "name") | some secret in spec.imagePullSecrets],
+                	"images": array.concat(containers, volumes),
+                } if {
+                	containers := [_container_image(container, array.concat(path, [list, i, "image"])) |
+                		some list in ["containers", "initContainers"]
+                		some i, container in spec[list]
+                	]
+                	volumes := [_volume_image(volume, array.concat(path, ["volumes", i, "image", "reference"])) |
+                		some i, volume in spec.volumes
+                		is_object(volume.image)
+                	]
+                }
+
+                _container_image(container, path) := {
+                	"container": fields.text(container, "name"),
+                	"image": fields.text(container, "image"),
+                	"policy": fields.text(container, "imagePullPolicy"),
+                	"path": path,
+                }
+
+                _volume_image(volume, path) := {
+                	"container": sprintf("volume/%s", [fields.text(volume, "name")]),
+                	"image": fields.text(volume.image, "reference"),
+                	"policy": fields.text(volume.image, "pullPolicy"),
+                	"path": path,
+                }
+
+                # With no policy, the kubelet pulls every time for "latest", which is also what no tag and no digest means.
+                pull_policy(image) := image.policy if {
                 	image.policy != ""
                 } else := "Always" if {
                 	regex.match(`:latest(@|$)|^(.*/)?[^/:@]*$`, image.image)
                 } else := "IfNotPresent"
 
                 # The terms of which a node must meet one.
-                node_terms(pod) := [term |
-                	some term in pod.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+                node_terms(spec) := [term |
+                	some term in spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
                 ]
 
+                is_volume(image) if startswith(image.container, "volume/")
+
                 # The kubelet holds back only the containers that mount an image volume which it cannot pull.
-                unmounted(ray, pod, image) if {
-                	startswith(image.container, "volume/")
-                	holders := array.concat(
-                		[container | some list in ["containers", "initContainers"]; some container in pod.spec[list]],
-                		[layout.cluster(ray).autoscalerOptions | some added in pod.images; added.container == "autoscaler"],
-                	)
-                	not trim_prefix(image.container, "volume/") in {mount.name | some mount in holders[_].volumeMounts}
+                is_unmounted(pod, image) if {
+                	is_volume(image)
+                	written := {mount.name |
+                		some list in ["containers", "initContainers"]
+                		some container in pod.spec[list]
+                		some mount in container.volumeMounts
+                	}
+                	added := {mount.name | some other in pod.images; some mount in other.mounts}
+                	not trim_prefix(image.container, "volume/") in (written | added)
                 }
               - |
                 # METADATA
                 # description: |
-                #   The record of repairs that an object carries in an annotation, and their replay.
+                #   The record of repairs that an object carries in an annotation, and their replay when its manifest is applied again.
                 #   A replay only ever puts back what the stored object holds, so a forged record gains nothing.
                 package lib.records
 
+                import data.lib.fields
                 import data.lib.groups
-                import data.lib.layout
-                import data.lib.pods
+                import data.lib.kuberay
                 import data.lib.words
+                import data.lib.workloads
 
                 annotation := "raygate.io/repairs"
 
-                declined(ray) if ray.metadata.annotations["raygate.io/repair"] == "never"
+                # The object, or one that it wraps, asks for no repairs.
+                declines(resource) if resource.metadata.annotations["raygate.io/repair"] == "never"
+
+                declines(resource) if {
+                	some workload in workloads.of(resource)
+                	workload.metadata.annotations["raygate.io/repair"] == "never"
+                }
 
                 # KubeRay rewrites a child from its parent, so only the parent is repaired.
-                child(ray) if {
-                	some owner in ray.metadata.ownerReferences
+                is_child(resource) if {
+                	some owner in resource.metadata.ownerReferences
                 	owner.controller == true
                 	startswith(owner.apiVersion, "ray.io/")
                 }
 
-                # The records on holder that still count for ray.
-                of(holder, ray) := [record | some record in document.repairs; _counts(record, document, ray)] if {
+                # The fields of a record that say which pod was repaired.
+                pod_name(workload, pod) := {"role": pod.role, "group": pod.group} if {
+                	workload.component == ""
+                } else := {"role": pod.role, "group": pod.group, "component": workload.component}
+
+                pod_name_in(record) := object.filter(record, ["role", "group", "component"])
+
+                # The records in holder's annotation that still count for the object.
+                of(holder, resource) := [record | some record in document.repairs; _still_counts(record, document, resource.metadata)] if {
                 	document := json.unmarshal(holder.metadata.annotations[annotation])
                 	document.version == 1
-                	not declined(ray)
-                	not child(ray)
+                	not declines(resource)
+                	not is_child(resource)
                 } else := []
 
                 # An apply leaves a generated submitter in place, so its record outlives a new revision.
-                _counts(record, document, ray) if {
-                	record.kind == "submitter"
-                } else if {
+                _still_counts(record, _, _) if record.kind == "submitter"
+
+                _still_counts(record, document, metadata) if {
                 	record.kind
-                	layout.text(document, "revision") == _revision(ray)
+                	fields.text(document, "revision") == _revision(metadata)
                 }
 
-                _revision(ray) := object.get(ray, ["metadata", "annotations", "raygate.io/repair-revision"], "")
+                _revision(metadata) := object.get(metadata, ["annotations", "raygate.io/repair-revision"], "")
 
                 # The recorded repairs that an UPDATE takes back, each with the operation that restores it.
-                undone(stored, ray) := [{"record": record, "path": replay.path, "op": _set(replay.path, object.get(stored, replay.source, null))} |
+                undone(stored, resource) := [{"record": record, "path": replay.path, "op": op} |
                 	some record in recorded
-                	some pair in pairs[[record.role, record.group]]
-                	some replay in _replays(record, pair[0], pair[1])
+                	name := pod_name_in(record)
+                	some i, new in after[name]
+                	some replay in _replays(record, before[name][i], new)
+                	op := {"op": "add", "path": fields.pointer(replay.path), "value": object.get(stored, replay.source, null)}
                 ] if {
-                	recorded := of(stored, ray)
+                	recorded := of(stored, resource)
                 	count(recorded) > 0
-                	before := _by_name(pods.of(stored))
-                	pairs := {name: [[old, new] | some i, new in list; old := before[name][i]] | some name, list in _by_name(pods.of(ray))}
+                	before := _pods_by_name(stored)
+                	after := _pods_by_name(resource)
                 } else := []
 
-                # Groups are found by name, as a new manifest may order them differently. Scaling must not reorder those that share a name.
-                _by_name(list) := groups.by_key([[[pod.role, pod.group], object.remove(pod, ["group_spec"])] | some pod in list])
+                # Groups are found by name, as a new manifest may order them differently. Those that
+                # share a name are sorted by their content, less their scale, so that scaling cannot swap them.
+                _pods_by_name(resource) := groups.by_key([[pod_name(owner, pod), object.remove(pod, ["scale"])] |
+                	some workload in workloads.of(resource)
+                	owner := {"component": workload.component}
+                	some pod in workload.pods
+                ])
 
+                # Where the new pod lacks the repair (path), and where the stored object has it (source).
                 _replays(record, old, new) := [{"path": words.secrets_path(new), "source": words.secrets_path(old)}] if {
                 	record.kind == "secrets"
                 	old.secrets == record.to
                 	new.secrets == record.from
                 	count(old.secrets) > count(new.secrets)
                 	new.account == old.account
-                	not pods.implicit(new)
-                } else := [{"path": words.secrets_path(new), "source": array.slice(old.path, 0, count(old.path) - 1)}] if {
+                	not kuberay.is_default_submitter(new)
+                } else := [{"path": words.secrets_path(new), "source": fields.parent(old.path)}] if {
                 	record.kind == "submitter"
-                	pods.implicit(new)
+                	kuberay.is_default_submitter(new)
                 	count(new.images) == 1
                 	generated(record, old)
                 } else := [{"path": after.path, "source": before.path} |
                 	record.kind == "image"
                 	record.from != record.to
-                	some before in old.images
-                	[before.container, before.image] == [record.container, record.to]
-                	not before.derived
-                	some after in new.images
-                	[after.container, after.image] == [record.container, record.from]
-                	not after.derived
+                	some before in _written_as(old, record.container, record.to)
+                	some after in _written_as(new, record.container, record.from)
+                ]
+
+                _written_as(pod, container, name) := [image |
+                	some image in pod.images
+                	image.container == container
+                	image.image == name
+                	not image.derived
+                	not image.placeholder
                 ]
 
                 # The submitter is still the one that raygate wrote, and not the user's own.
@@ -840,23 +1171,22 @@ spec:
                 	submitter.secrets[0] == record.secret
                 }
 
-                _set(path, value) := {"op": "add", "path": layout.pointer(path), "value": value}
+                # The operation that writes the annotation, with `added` laid over the `known` records.
+                save(metadata, known, added) := {"op": "add", "path": "/metadata/annotations/raygate.io~1repairs", "value": text} if {
+                	is_object(metadata.annotations)
+                	text := _document(metadata, known, added)
+                } else := {"op": "add", "path": "/metadata/annotations", "value": {annotation: _document(metadata, known, added)}}
 
-                # The operation that writes the annotation with these records added.
-                save(ray, known, added) := {"op": "add", "path": "/metadata/annotations/raygate.io~1repairs", "value": _text(ray, known, added)} if {
-                	is_object(ray.metadata.annotations)
-                } else := {"op": "add", "path": "/metadata/annotations", "value": {annotation: _text(ray, known, added)}}
-
-                _text(ray, known, added) := json.marshal({"version": 1, "revision": _revision(ray), "repairs": sort(kept | merged)}) if {
+                _document(metadata, known, added) := json.marshal({"version": 1, "revision": _revision(metadata), "repairs": sort(kept | merged)}) if {
                 	targets := {_target(record) | some record in added}
                 	kept := {record | some record in known; not _target(record) in targets}
-                	merged := {_chained(record, known) | some record in added}
+                	merged := {_from_original(record, known) | some record in added}
                 }
 
-                _target(record) := object.filter(record, ["kind", "role", "group", "container"])
+                _target(record) := object.filter(record, ["kind", "component", "role", "group", "container"])
 
                 # A second repair of one field must still replay from what the user wrote.
-                _chained(record, known) := object.union(record, {"from": earlier[0].from}) if {
+                _from_original(record, known) := object.union(record, {"from": earlier[0].from}) if {
                 	earlier := [other | some other in known; _target(other) == _target(record); other.to == record.from]
                 } else := record
               - |
@@ -865,128 +1195,136 @@ spec:
                 package lib.repairs
 
                 import data.lib.changes
-                import data.lib.layout
+                import data.lib.fields
                 import data.lib.records
                 import data.lib.review
                 import data.lib.words
 
-                replace_image(use, resolved, template) := {
-                	"ops": [{"op": "replace", "path": layout.pointer(use.image.path), "value": to}],
-                	"record": {
+                # `template` is the one of the five that makes this repair. RayGate records the same name, so that either layout can replay it.
+                replace_image(pod_image, resolved, template) := {
+                	"ops": [{"op": "replace", "path": fields.pointer(pod_image.path), "value": to}],
+                	"record": object.union(records.pod_name(pod_image.workload, pod_image.pod), {
                 		"kind": "image",
                 		"by": template,
-                		"role": use.pod.role,
-                		"group": use.pod.group,
-                		"container": use.image.container,
-                		"from": use.image.image,
+                		"container": pod_image.container,
+                		"from": pod_image.image,
                 		"to": to,
-                	},
-                	"note": sprintf("replaced %s with %s in %s", [use.image.image, to, layout.field(use.image.path)]),
+                	}),
+                	"note": sprintf("replaced %s with %s in %s", [pod_image.image, to, fields.dotted(pod_image.path)]),
                 } if {
-                	not use.image.derived
-
-                	# One tag stays one image across a workload, even if it has moved since an earlier repair.
-                	earlier := [record.to | some record in _stored; record.from == use.image.image]
-                	to := array.concat(earlier, [resolved])[0]
+                	not pod_image.derived
+                	to := _replacement(pod_image.image, resolved)
                 }
+
+                # One tag stays one image across a workload, even if it has moved since an earlier repair.
+                _replacement(image, resolved) := earlier[0] if {
+                	earlier := [record.to | some record in _stored_records; record.from == image]
+                } else := resolved
 
                 # The details that a violation carries for its edits. Only `repair` tells raygate to apply the patch.
                 details(edits) := {} if {
                 	count(edits) == 0
                 } else := {"patch": _ops(edits)} if {
                 	not _allowed
-                } else := {"patch": array.concat(_ops(edits), _record(edits)), "repair": _notes(edits)}
+                } else := {"patch": array.concat(_ops(edits), _record_ops(edits)), "repair": sort({edit.note | some edit in edits})}
 
                 advice(edits) := "" if {
                 	count(edits) == 0
                 } else := " It is not repaired here, since Argo CD or Flux would see drift forever: run `raygate fix` on the manifest." if {
-                	_tracked
-                	_mode == "auto"
+                	_left_to_git
                 } else := " `raygate fix` makes this edit."
 
                 _ops(edits) := [op | some ops in {edit.ops | some edit in edits}; some op in ops]
 
-                _notes(edits) := sort({edit.note | some edit in edits})
+                # Files get no annotation, because git shows the edit.
+                _record_ops(edits) := [] if {
+                	review.repairing == "files"
+                } else := [records.save(_metadata, known, {edit.record | some edit in edits})]
 
-                # A file is its own record.
-                _record(edits) := [records.save(review.briefs[false].ray, known, {edit.record | some edit in edits}) | not review.repairing == "files"]
+                _metadata := object.get(review.subject, "metadata", {})
 
-                # `kubectl replace` drops the annotation, so the stored object's counts too.
+                # The object's records. `kubectl replace` drops the annotation, so the stored object's count too.
                 default known := []
 
                 known := own if {
-                	own := records.of(review.ray, review.ray)
+                	own := records.of(review.subject, review.subject)
                 	count(own) > 0
-                } else := _stored
+                } else := _stored_records
 
-                _stored := records.of(review.stored, review.ray)
+                _stored_records := records.of(review.stored, review.subject)
 
                 _mode := object.get(input.parameters, "repair", "auto")
 
-                # Running `raygate fix` is consent enough, whatever admission is told to do.
+                # To run `raygate fix` is to ask for repairs, whatever the constraint says of admission.
                 _allowed if {
                 	review.repairing == "files"
-                	not records.declined(review.ray)
-                } else if {
-                	_mode != "never"
-                	not records.declined(review.ray)
-                	not records.child(review.ray)
-                	not _left_to_git
-                	not _same_sources
+                	not records.declines(review.subject)
                 }
 
-                _same_sources if {
+                _allowed if {
+                	_mode != "never"
+                	not records.declines(review.subject)
+                	not records.is_child(review.subject)
+                	not _left_to_git
+                	not _keeps_its_sources
+                }
+
+                _keeps_its_sources if {
                 	review.stored
-                	not changes.has_new_sources(review.stored, review.ray)
+                	not changes.has_new_sources(review.stored, review.subject)
                 }
 
                 _left_to_git if {
                 	_mode == "auto"
-                	_tracked
+                	_tracked_by_gitops
                 }
 
-                _tracked if {
+                _tracked_by_gitops if {
                 	some where in ["labels", "annotations"]
                 	some marker in [
                 		"argocd.argoproj.io/tracking-id", "argocd.argoproj.io/instance",
                 		"kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name",
                 	]
-                	review.ray.metadata[where][marker]
+                	_metadata[where][marker]
                 }
 
-                _tracked if input.review.options.fieldManager in {"argocd-controller", "kustomize-controller", "helm-controller"}
+                _tracked_by_gitops if input.review.options.fieldManager in {"argocd-controller", "kustomize-controller", "helm-controller"}
 
-                _undone := records.undone(review.stored, review.ray) if {
-                	review.open
+                _undone := records.undone(review.stored, review.subject) if {
+                	review.stored
                 	_mode != "never"
                 }
 
-                # The violation that puts back a template's repairs. Gatekeeper sees it only if the webhook
-                # did not run, and then only for an UPDATE that would restart pods for nothing.
-                undo(template) := {
+                # The violation that puts back the repairs which these templates made.
+                undo(templates) := {
                 	"msg": sprintf("repair-undone: this update takes back a repair, which could restart the cluster. %s [%s]", [
                 		"Apply again once raygate's webhook is up, or set the annotation raygate.io/repair: never to drop the repair.",
-                		field,
+                		paths[0],
                 	]),
                 	"details": {
                 		"code": "repair-undone",
                 		"severity": "error",
-                		"field": field,
-                		"patch": array.concat([undo.op | some undo in own], [records.save(review.ray, known, {undo.record | some undo in own})]),
-                		"repair": [sprintf("kept the earlier repair of %s", [words.some_of(fields)])],
+                		"field": paths[0],
+                		"patch": array.concat([undo.op | some undo in own], [records.save(_metadata, known, {undo.record | some undo in own})]),
+                		"repair": [sprintf("kept the earlier repair of %s", [words.some_of(paths)])],
                 	},
                 } if {
-                	own := [undo | some undo in _undone; undo.record.by == template]
-                	fields := sort({layout.field(undo.path) | some undo in own})
-                	field := fields[0]
-                	_restores
+                	_should_restore
+                	own := [undo | some undo in _undone; undo.record.by in templates]
+                	count(own) > 0
+                	paths := sort({fields.dotted(undo.path) | some undo in own})
                 }
 
-                _restores if {
+                _should_restore if {
+                	count(_undone) > 0
                 	review.repairing
-                } else if {
-                	not review.ray.spec.suspend == true
-                	changes.harmless(review.stored, json.patch(review.ray, [undo.op | some undo in _undone]))
+                }
+
+                # Gatekeeper sees an undone repair only if the webhook did not run. It then denies only an update that would restart pods for nothing.
+                _should_restore if {
+                	count(_undone) > 0
+                	not review.subject.spec.suspend == true
+                	changes.is_routine(review.stored, json.patch(review.subject, [undo.op | some undo in _undone]))
                 }
               - |
                 # METADATA
@@ -994,19 +1332,23 @@ spec:
                 package lib.review
 
                 import data.lib.changes
-                import data.lib.layout
-                import data.lib.pods
+                import data.lib.fields
+                import data.lib.kinds
                 import data.lib.records
                 import data.lib.source
+                import data.lib.workloads
 
-                ray := input.review.object
+                subject := input.review.object
 
                 stored := input.review.oldObject if input.review.operation == "UPDATE"
 
+                # Templates other than RayGate judge only KubeRay's own kinds.
+                is_ray if startswith(subject.apiVersion, "ray.io/")
+
                 namespace := input.review.namespace if {
                 	input.review.namespace != ""
-                } else := ray.metadata.namespace if {
-                	layout.text(ray.metadata, "namespace") != ""
+                } else := subject.metadata.namespace if {
+                	fields.text(subject.metadata, "namespace") != ""
                 } else := source.default_namespace
 
                 dry_run if input.review.dryRun == true
@@ -1015,43 +1357,40 @@ spec:
                 repairing := input.review.options.raygateRepair
 
                 # Decided before any lookup: scaling, suspending, finalizers and deletion must pass whatever is broken.
-                open if {
-                	ray.kind in layout.kinds
-                	not _harmless
-                	not input.review.operation == "DELETE"
-                	not _deleting
-                	not _finished
+                needs_judging if {
+                	not _is_routine_update
+                	not _is_deletion
+                	not _is_finished
                 }
 
-                _harmless if changes.harmless(stored, ray)
+                _is_routine_update if changes.is_routine(stored, subject)
 
-                _deleting if is_string(ray.metadata.deletionTimestamp)
+                _is_deletion if input.review.operation == "DELETE"
 
-                _finished if {
-                	ray.status.jobDeploymentStatus in {"Complete", "Failed", "ValidationFailed"}
+                _is_deletion if is_string(subject.metadata.deletionTimestamp)
+
+                _is_finished if {
                 	source.auditing
+                	kinds.finished(subject.kind, subject)
                 }
 
-                # An UPDATE is judged twice, so that only the errors it introduces count against it.
-                default workloads := []
+                # The workloads to judge. An UPDATE adds those of the stored object, marked `old`, so that only the errors it introduces count against it.
+                default all_workloads := []
 
-                workloads := array.concat(
-                	[{"old": false, "ray": ray, "pods": pods.of(ray)}],
-                	[{"old": true, "ray": stored, "pods": pods.of(stored)} | stored],
-                ) if {
-                	open
-                	not _replaying
+                all_workloads := array.concat(new, old) if {
+                	needs_judging
+                	not _is_replay
+                	new := [object.union(workload, {"old": false}) | some workload in workloads.of(subject)]
+                	old := [object.union(workload, {"old": true}) | some workload in workloads.of(stored)]
                 }
 
-                # What a rule about one pod knows of its workload, by `old`: the first pod, and the object without its groups.
-                # regal ignore:prefer-set-or-object-rule
-                briefs := {workload.old: {"old": workload.old, "ray": layout.without_groups(workload.ray), "pods": array.slice(workload.pods, 0, 1)} |
-                	some workload in workloads
-                }
+                # What a rule about one pod is given of its workload, at the same index as in all_workloads.
+                summaries := [workloads.summary(workload) | some workload in all_workloads]
 
-                _replaying if {
+                # Earlier repairs are put back first, with no lookup. The result is judged in the next round.
+                _is_replay if {
                 	repairing
-                	count(records.undone(stored, ray)) > 0
+                	count(records.undone(stored, subject)) > 0
                 }
               - |
                 # METADATA
@@ -1113,8 +1452,8 @@ spec:
                 # description: Turns findings into the violations that one constraint reports.
                 package lib.verdict
 
+                import data.lib.fields
                 import data.lib.groups
-                import data.lib.layout
                 import data.lib.repairs
                 import data.lib.review
                 import data.lib.words
@@ -1122,69 +1461,75 @@ spec:
                 violations(findings) := set() if {
                 	count(findings) == 0
                 } else := {_violation(group) | some group in groups.by_key(reported)} if {
-                	known := {found.identity | some found in findings; found.old; _severity(found) in {"error", "repair"}}
+                	before := {found.identity | some found in findings; found.old; _severity(found) in {"error", "repair"}}
+
+                	# The path comes first in each value, so that a group is sorted by field.
                 	reported := [[[judged.code, judged.severity, judged.cause], [judged.path, judged]] |
                 		some found in findings
                 		not found.old
-                		not _exempt(found)
-                		judged := object.union(found, _judge(found, known))
-                		reports(judged.severity)
+                		not _is_exempt(found)
+                		judged := object.union(found, _judge(found, before))
+                		_reports(judged.severity)
                 	]
                 }
 
+                # The violation for an update that takes back repairs which these templates made. It stands in for their findings.
+                undone_repairs(templates) := {violation | _reports("error")} if violation := repairs.undo(templates)
+
+                # Whether this constraint would report a code that has this default severity. A costly rule can ask first.
+                would_report(code, severity) if _reports(_severity({"code": code, "severity": severity}))
+
+                _reports("error") if _report in {"errors", "all"}
+
+                _reports("warning") if _report in {"warnings", "all"}
+
                 # Severity "repair" marks an edit to something that works. Only raygate's own repair runs see it.
-                reports(severity) if {
-                	severity in {"errors": {"error"}, "warnings": {"warning"}, "all": {"error", "warning"}}[_report]
-                } else if {
-                	severity == "repair"
+                _reports("repair") if {
                 	review.repairing
                 	_report != "warnings"
                 }
-
-                # Lets a template with a single code skip the constraint that could not report it.
-                may_report(code, severity) if reports(_severity({"code": code, "severity": severity}))
 
                 _report := object.get(input.parameters, "report", "errors")
 
                 _severity(found) := object.get(input.parameters, ["severities", found.code], found.severity)
 
-                _raised(found) if _severity(found) == "error"
+                _is_exempt(found) if found.placeholder
 
-                _exempt(found) if {
+                _is_exempt(found) if {
                 	some pattern in input.parameters.exemptImages
                 	glob.match(pattern, null, found.image)
                 }
 
                 # Of a workload that another cluster runs, only what is true of the image everywhere can be said.
-                _exempt(found) if {
+                _is_exempt(found) if {
                 	found.remote
                 	not found.code in {"image-invalid", "image-not-found", "platform-mismatch", "version-skew"}
                 }
 
-                _judge(found, known) := {"severity": "ignore"} if {
+                # `before` holds the identities of the stored object's errors and repairs.
+                _judge(found, before) := {"severity": "ignore"} if {
                 	found.severity == "repair"
-                	found.identity in known
-                } else := {"severity": _severity(found), "aside": ""} if {
-                	not _raised(found)
+                	found.identity in before
                 } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
-                	excuse := _excuse(found, known)
-                } else := {"severity": "error", "aside": ""}
+                	_severity(found) == "error"
+                	excuse := _excuse(found, before)
+                } else := {"severity": _severity(found), "aside": ""}
 
-                _excuse(found, known) := found.excuse if {
+                _excuse(found, before) := found.excuse if {
                 	found.excuse != ""
                 } else := "it was so before this update" if {
-                	found.identity in known
+                	found.identity in before
                 } else := "another cluster runs the pods" if {
                 	found.remote
                 	found.code != "image-invalid"
                 } else := "in a dry run it may be yet to come" if {
                 	review.dry_run
                 	found.absent == true
-                	not _repaired_all_the_same(found)
+                	not _is_being_repaired(found)
                 }
 
-                # A dry run must give the object that a real run would.
-                _repaired_all_the_same(found) if {
+                # A dry run must give the object that a real run would, so it is repaired too.
+                _is_being_repaired(found) if {
                 	review.repairing
                 	found.edit
                 }
@@ -1193,23 +1538,23 @@ spec:
                 	"msg": sprintf("%s: %s%s%s%s [%s]", [first.code, first.text, first.aside, _also(others), repairs.advice(edits), field]),
                 	"details": object.union({"code": first.code, "severity": first.severity, "field": field}, repairs.details(edits)),
                 } if {
-                	members := [member[1] | some member in group]
+                	members := [member | some [_, member] in group]
                 	first := members[0]
-                	field := layout.field(first.path)
-                	others := [layout.field(path) | some path in sort({member.path | some member in members} - {first.path})]
+                	field := fields.dotted(first.path)
+                	others := [fields.dotted(path) | some path in sort({member.path | some member in members} - {first.path})]
                 	edits := {member.edit | some member in members; member.severity != "warning"}
                 }
 
-                _also(fields) := "" if {
-                	count(fields) == 0
-                } else := sprintf(" The same goes for %s.", [words.some_of(fields)])
+                _also(others) := "" if {
+                	count(others) == 0
+                } else := sprintf(" The same goes for %s.", [words.some_of(others)])
               - |
                 # METADATA
                 # description: Phrases that messages share. Audit keeps 256 bytes, so names are kept short.
                 package lib.words
 
-                import data.lib.layout
-                import data.lib.pods
+                import data.lib.fields
+                import data.lib.kuberay
 
                 pod(subject) := sprintf("worker group %q", [clip(subject.group, 40)]) if {
                 	subject.role == "worker"
@@ -1217,7 +1562,9 @@ spec:
 
                 image(name) := clip(regex.replace(name, `(@sha256:[0-9a-f]{12})[0-9a-f]+$`, "$1..."), 90)
 
-                # Keeps both ends, which tell a name from its neighbours.
+                cannot_pull(pod_image) := sprintf("%s cannot pull %s", [pod(pod_image.pod), image(pod_image.image)])
+
+                # Cuts from the middle, since similar names usually differ at one of their ends.
                 clip(text, most) := text if {
                 	count(text) <= most
                 } else := concat("...", [substring(text, 0, half), substring(text, count(text) - half, -1)]) if {
@@ -1233,16 +1580,16 @@ spec:
 
                 nearest(tags) := sprintf("Did you mean %s?", [concat(" or ", array.slice(tags, 0, 3))]) if count(tags) > 0
 
-                # Where a pod's pull secrets go.
-                secrets_path(subject) := array.slice(subject.path, 0, count(subject.path) - 1) if {
-                	pods.implicit(subject)
+                # Where a pod's pull secrets go. The default submitter needs a whole template for them.
+                secrets_path(subject) := fields.parent(subject.path) if {
+                	kuberay.is_default_submitter(subject)
                 } else := array.concat(subject.path, ["imagePullSecrets"])
 
                 secrets_field(subject) := "the imagePullSecrets of ServiceAccount \"default\" or of a submitterPodTemplate" if {
-                	pods.implicit(subject)
+                	kuberay.is_default_submitter(subject)
                 } else := "its imagePullSecrets" if {
                 	subject.role == "worker"
-                } else := layout.field(secrets_path(subject))
+                } else := fields.dotted(secrets_path(subject))
 
                 # A child cluster's name is random, and its account is named after it.
                 account(subject) := subject.account if {
@@ -1256,7 +1603,7 @@ spec:
                 } if {
                 	secret.state == "missing"
                 } else := {
-                	"cause": sprintf("Secret %q has type %s, which the kubelet skips", [secret.name, clip(layout.text(secret, "type"), 40)]),
+                	"cause": sprintf("Secret %q has type %s, which the kubelet skips", [secret.name, clip(fields.text(secret, "type"), 40)]),
                 	"fix": _recreate,
                 } if {
                 	secret.state == "wrong-type"
@@ -1271,13 +1618,41 @@ spec:
                 } if {
                 	secret.flaw == "identity-token"
                 } else := {
-                	"cause": sprintf("Secret %q has the wrong layout: %s", [secret.name, layout.text(secret, "detail")]),
+                	"cause": sprintf("Secret %q has the wrong layout: %s", [secret.name, fields.text(secret, "detail")]),
                 	"fix": _recreate,
                 } if {
                 	secret.state == "wrong-layout"
                 }
 
                 _recreate := "Recreate it with `kubectl create secret docker-registry`"
+              - |
+                # METADATA
+                # description: The workloads in an object of any kind under policies/kinds.
+                package lib.workloads
+
+                import data.lib.kinds
+                import data.lib.kuberay
+
+                # The object itself, or the objects that it wraps. Empty for a kind that raygate does not know.
+                of(resource) := [workload] if {
+                	workload := kinds.workload(resource.kind, resource, [])
+                } else := inside if {
+                	inside := kinds.wrapped(resource.kind, resource)
+                } else := []
+
+                # A workload with only its first pod, which is the head if there is one. OPA compares a function's arguments with those
+                # of its earlier calls, so to pass the whole workload once for each pod would take time quadratic in the number of pods.
+                summary(workload) := object.union(workload, {"pods": array.slice(workload.pods, 0, 1)})
+
+                head(workload) := workload.pods[0] if workload.pods[0].role == "head"
+
+                # Why the pod is not created for now.
+                idle(workload, pod) := reason if {
+                	reason := pod.idle
+                } else := kuberay.idle(workload, pod)
+
+                # An object of that kind and name is wrapped with the workload, and so is created with it.
+                brings(workload, kind, name) if [kind, name] in workload.siblings
             rego: |
               # METADATA
               # title: The KubeRay operator may own what it creates
@@ -1286,21 +1661,19 @@ spec:
               #   API server would then refuse every object that the operator creates for it.
               # custom:
               #   kind: RayFinalizerRBAC
-              #   version: 1.0.0
+              #   version: 1.1.0
               #   parameters: [failClosed]
-              #   codes:
-              #   - finalizer-forbidden
-              #   - operator-not-found
               package rayfinalizerrbac
 
-              import data.lib.finalizers.findings
-              import data.lib.lookups
+              import data.lib.answers
+              import data.lib.finalizers
               import data.lib.review
               import data.lib.verdict
 
               violation contains found if {
-              	review.open
-              	some found in verdict.violations(findings | lookups.unanswered)
+              	review.is_ray
+              	review.needs_judging
+              	some found in verdict.violations(finalizers.findings | answers.unanswered)
               }
             version: v1
       target: admission.k8s.gatekeeper.sh

@@ -5,18 +5,16 @@
 #   head's, or rayVersion is not the head's. Only official tags are read.
 # custom:
 #   kind: RayVersions
-#   version: 1.0.0
+#   version: 1.1.0
 #   parameters: [exemptImages]
-#   codes:
-#   - version-skew
 package rayversions
 
 import data.lib.review
 import data.lib.verdict
-import data.lib.versions.findings
+import data.lib.versions
 
 violation contains found if {
-	verdict.may_report("version-skew", "warning")
-	review.open
-	some found in verdict.violations(findings)
+	review.is_ray
+	review.needs_judging
+	some found in verdict.violations(versions.findings)
 }

@@ -5,23 +5,17 @@
 #   and warns of secrets and ServiceAccounts that are missing or have no effect.
 # custom:
 #   kind: RayPullSecrets
-#   version: 1.0.0
+#   version: 1.1.0
 #   parameters: [failClosed]
-#   codes:
-#   - secret-undecodable
-#   - secret-not-mountable
-#   - codeflare-restart-loop
-#   - account-missing
-#   - secret-missing
-#   - secret-ignored
 package raypullsecrets
 
-import data.lib.lookups
-import data.lib.pullsecrets.findings
+import data.lib.answers
 import data.lib.review
+import data.lib.secrets
 import data.lib.verdict
 
 violation contains found if {
-	review.open
-	some found in verdict.violations(findings | lookups.unanswered)
+	review.is_ray
+	review.needs_judging
+	some found in verdict.violations(secrets.findings | answers.unanswered)
 }

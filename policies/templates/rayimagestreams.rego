@@ -5,27 +5,21 @@
 #   or an image in OpenShift's internal registry that its pod cannot pull.
 # custom:
 #   kind: RayImageStreams
-#   version: 1.0.0
+#   version: 1.1.0
 #   parameters: [exemptImages, failClosed, repair]
-#   codes:
-#   - imagestream-unresolved
-#   - imagestream-tag-missing
-#   - imagestream-import-failed
-#   - imagestream-pull-forbidden
 package rayimagestreams
 
-import data.lib.imagestreams.findings
-import data.lib.lookups
-import data.lib.repairs
+import data.lib.answers
 import data.lib.review
+import data.lib.streams
 import data.lib.verdict
 
 violation contains found if {
-	review.open
+	review.is_ray
+	review.needs_judging
 	some found in _violations
 }
 
-_violations := {undo | verdict.reports("error")} if {
-	review.stored
-	undo := repairs.undo("RayImageStreams")
-} else := verdict.violations(findings | lookups.unanswered)
+_violations := undo if {
+	undo := verdict.undone_repairs({"RayImageStreams"})
+} else := verdict.violations(streams.findings | answers.unanswered)

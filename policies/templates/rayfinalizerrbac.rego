@@ -5,19 +5,17 @@
 #   API server would then refuse every object that the operator creates for it.
 # custom:
 #   kind: RayFinalizerRBAC
-#   version: 1.0.0
+#   version: 1.1.0
 #   parameters: [failClosed]
-#   codes:
-#   - finalizer-forbidden
-#   - operator-not-found
 package rayfinalizerrbac
 
-import data.lib.finalizers.findings
-import data.lib.lookups
+import data.lib.answers
+import data.lib.finalizers
 import data.lib.review
 import data.lib.verdict
 
 violation contains found if {
-	review.open
-	some found in verdict.violations(findings | lookups.unanswered)
+	review.is_ray
+	review.needs_judging
+	some found in verdict.violations(finalizers.findings | answers.unanswered)
 }

@@ -1,0 +1,16 @@
+package lib.kinds
+
+import data.lib.kuberay
+
+# METADATA
+# custom:
+#   kind: RayJob
+#   group: ray.io
+#   versions: [v1, v1alpha1]
+#   resource: rayjobs
+#   order: 2
+#   mutators:
+#   - {name: rayjob, job: spec}
+workload("RayJob", ray, at) := kuberay.job_workload(ray, at, ["spec"], ["rayjobs"])
+
+finished("RayJob", ray) if ray.status.jobDeploymentStatus in {"Complete", "Failed", "ValidationFailed"}

@@ -1,0 +1,14 @@
+package lib.kinds
+
+import data.lib.kuberay
+
+# METADATA
+# custom:
+#   kind: RayService
+#   group: ray.io
+#   versions: [v1, v1alpha1]
+#   resource: rayservices
+#   order: 3
+#   mutators:
+#   - {name: rayservice, cluster: spec.rayClusterConfig}
+workload("RayService", ray, at) := kuberay.cluster_workload(ray, at, ["spec", "rayClusterConfig"], ["rayservices"])

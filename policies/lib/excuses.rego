@@ -1,0 +1,41 @@
+# METADATA
+# description: Why an error about an image or a pod is only a warning. "" means that it stands.
+package lib.excuses
+
+import data.lib.pods
+import data.lib.workloads
+
+for_image(pod_image, found) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+	found.code != "registry-blocked"
+	added_by_codeflare(pod_image)
+} else := "no container mounts the volume" if {
+	pods.is_unmounted(pod_image.pod, pod_image)
+} else := "the AppWrapper creates what is missing, which cannot be checked before then" if {
+	found.absent == true
+	_awaits_sibling(pod_image)
+} else := for_pod(pod_image)
+
+default for_pod(_) := ""
+
+for_pod(pod_image) := workloads.idle(pod_image.workload, pod_image.pod)
+
+added_by_codeflare(pod_image) if {
+	pod_image.container in {"oauth-proxy", "create-cert"}
+	_has_codeflares_marks(pod_image)
+}
+
+_has_codeflares_marks(pod_image) if pod_image.workload.metadata.annotations["ray.openshift.ai/version"]
+
+_has_codeflares_marks(pod_image) if workloads.head(pod_image.workload).creator == "codeflare"
+
+_has_codeflares_marks(pod_image) if startswith(pod_image.image, "registry.redhat.io/")
+
+_awaits_sibling(pod_image) if {
+	some secret in pod_image.pull.secrets
+	workloads.brings(pod_image.workload, "Secret", secret.name)
+}
+
+_awaits_sibling(pod_image) if {
+	repository := regex.replace(pod_image.image, `^.*/|[:@][^/]*$`, "")
+	workloads.brings(pod_image.workload, "ImageStream", repository)
+}

@@ -1,0 +1,138 @@
+# Images that do not exist, may not be used, or could not be checked.
+package lib.pull
+
+import data.lib.answers
+import data.lib.fields
+import data.lib.finding
+import data.lib.nodes
+import data.lib.words
+
+# The pod images whose pull did not succeed, for certain or not.
+_failed := [pod_image |
+	some pull in answers.pulls
+	not pull.outcome in {"works", "skipped", "invalid"}
+	not _left_to_nodes(pull)
+	some pod_image in answers.pod_images[pull]
+	not nodes.needs_no_pull(pod_image)
+]
+
+# The config says that nodes log in to this host. A warning on every workload would only be ignored.
+_left_to_nodes(pull) if {
+	pull.outcome == "unauthorized"
+	pull.nodeAccess == "declared"
+}
+
+_certain := [pod_image | some pod_image in _failed; not _other_topic(pod_image.pull); not _doubt(pod_image)]
+
+findings contains finding.about_image(pod_image, {
+	"code": "image-invalid",
+	"severity": "error",
+	"text": sprintf("%s has the image name %q, which is not valid: %s. Write it as host/repository:tag.", [
+		words.pod(pod_image.pod),
+		words.clip(pod_image.image, 70),
+		fields.text(pull, "detail"),
+	]),
+}) if {
+	some pull in answers.pulls
+	pull.outcome == "invalid"
+	some pod_image in answers.pod_images[pull]
+}
+
+findings contains finding.about_image(pod_image, {
+	"code": "image-not-found",
+	"severity": "error",
+	"text": sprintf("%s: %s", [words.cannot_pull(pod_image), _not_found(pod_image.pull)]),
+	"absent": answers.may_name_a_stream(pod_image),
+}) if {
+	some pod_image in _certain
+	pod_image.pull.outcome == "not-found"
+}
+
+_not_found(pull) := "this cluster has no internal registry. Name the image in the registry that it came from." if {
+	pull.stream.access == "no-registry"
+} else := sprintf("the tag does not exist. %s", [hint]) if {
+	hint := words.nearest(pull.nearTags)
+} else := "the registry has no such image. Correct the name or push the image."
+
+findings contains finding.about_image(pod_image, {
+	"code": "registry-blocked",
+	"severity": "error",
+	"text": sprintf("%s: %s. Use another registry, or change registrySources in image.config.openshift.io/cluster.", [
+		words.cannot_pull(pod_image),
+		fields.text(pod_image.pull, "detail"),
+	]),
+	"cause": fields.text(pod_image.pull, "host"),
+}) if {
+	some pod_image in _certain
+	pod_image.pull.outcome == "blocked"
+}
+
+findings contains _unverified(pod_image, _doubt(pod_image)) if {
+	some pod_image in _failed
+	not _other_topic(pod_image.pull)
+}
+
+# RayImagePull adds these, so that it is not silent when installed alone. RayGate has the other topic's finding instead.
+referrals contains _unverified(pod_image, _other_topic(pod_image.pull)) if some pod_image in _failed
+
+_unverified(pod_image, reason) := finding.about_image(pod_image, {
+	"code": "pull-unverified",
+	"severity": "warning",
+	"text": sprintf("could not check that %s can pull %s: %s.", [words.pod(pod_image.pod), words.image(pod_image.image), reason]),
+})
+
+findings contains finding.about_workload(selection.workload, {
+	"code": "pull-unverified",
+	"severity": "warning",
+	"text": sprintf("could not check the submitter's image, which comes from RayCluster %q: %s.", [
+		selection.name,
+		object.get(selection.cluster, "detail", "it does not exist yet"),
+	]),
+	"path": selection.path,
+}) if {
+	some selection in answers.selections
+	not selection.cluster.pull
+}
+
+# A failure that the rules on streams or on secrets report.
+_other_topic(pull) := "it names an ImageStream, which RayImageStreams judges" if {
+	_is_stream_fault(pull)
+} else := "a pull secret cannot be decoded, which RayPullSecrets judges" if {
+	pull.outcome == "bad-secret"
+}
+
+_is_stream_fault(pull) if {
+	pull.stream.state == "present"
+	not pull.stream.internal
+}
+
+_is_stream_fault(pull) if {
+	pull.stream.internal
+	pull.outcome in {"not-found", "unauthorized"}
+	not pull.stream.access == "no-registry"
+	not pull.wouldWork[0]
+}
+
+# Why a failure is no proof that the node's pull would fail.
+_doubt(pod_image) := object.get(pod_image.pull, "detail", "the registry gave no clear answer") if {
+	pod_image.pull.outcome == "unknown"
+} else := sprintf("%s, but %s", [_failures[pod_image.pull.outcome], reason]) if {
+	reason := nodes.may_succeed(pod_image)
+} else := sprintf("the registry refuses it for now, but ServiceAccount %q is yet to be created", [pod_image.pod.account]) if {
+	pod_image.pull.outcome == "unauthorized"
+	_awaits_account(pod_image)
+}
+
+_failures := {
+	"not-found": "the registry has no such image",
+	"unauthorized": "the registry refuses the pod's credentials",
+	"blocked": "the registry is blocked",
+}
+
+# Whoever creates the account may give it secrets. Operators are known to give it none.
+_awaits_account(pod_image) if {
+	pod_image.pull.account.state == "missing"
+	count(pod_image.pod.secrets) == 0
+	pod_image.pod.account != "default"
+	pod_image.pod.creator == ""
+}

@@ -1,0 +1,150 @@
+# Images that were not built for the nodes that their pod can land on.
+package lib.pull
+
+import data.lib.answers
+import data.lib.finding
+import data.lib.pods
+import data.lib.review
+import data.lib.words
+
+findings contains finding.about_image(pod_image, {
+	"code": "platform-mismatch",
+	"severity": mismatch.severity,
+	"text": sprintf("%s is built for %s, but %s %s. %s", [
+		words.image(pod_image.image),
+		words.some_of(pull.platforms),
+		words.pod(pod_image.pod),
+		mismatch.cause,
+		_platform_fix(pod_image.pod, pull),
+	]),
+}) if {
+	some pull in answers.pulls
+	pull.outcome == "works"
+	count(pull.platforms) > 0
+	not _fits_every_node(pull)
+	some pod_image in answers.pod_images[pull]
+	mismatch := _mismatch(pod_image)
+}
+
+# The usual case, settled without reading each pod's node selection.
+_fits_every_node(pull) if {
+	not _some_pod_selects_a_platform
+	every platform in _node_platforms {
+		platform in pull.platforms
+	}
+}
+
+_some_pod_selects_a_platform if {
+	some workload in review.all_workloads
+	some pod in workload.pods
+	_may_select_a_platform(pod.spec)
+}
+
+_may_select_a_platform(spec) if spec.affinity.nodeAffinity
+
+_may_select_a_platform(spec) if {
+	some label, _ in spec.nodeSelector
+	label in _platform_labels
+}
+
+default _node_platforms := ["linux/amd64"]
+
+_node_platforms := answers.cluster.platforms if _nodes_are_known
+
+_nodes_are_known if count(answers.cluster.platforms) > 0
+
+_mismatch(pod_image) := {"severity": _selected_severity(pod_image), "cause": "selects other nodes"} if {
+	every platform in _runs_on(pod_image.pull) {
+		not _may_land(pod_image.pod, platform)
+	}
+} else := {"severity": "warning", "cause": _landing(reachable, unfit)} if {
+	reachable := [platform | some platform in _node_platforms; _may_land(pod_image.pod, platform)]
+	unfit := [platform | some platform in reachable; not platform in _runs_on(pod_image.pull)]
+	_worth_a_warning(pod_image.pod, reachable, unfit)
+}
+
+_landing(reachable, unfit) := sprintf("will land on %s", [words.some_of(unfit)]) if {
+	unfit == reachable
+} else := sprintf("may land on %s", [words.some_of(unfit)])
+
+# A volume's content is never executed.
+_selected_severity(pod_image) := "warning" if {
+	pods.is_volume(pod_image)
+} else := "error"
+
+_worth_a_warning(_, reachable, unfit) if {
+	_nodes_are_known
+	count(unfit) > 0
+	unfit == reachable
+}
+
+# Other node labels, such as a GPU's, usually settle the architecture, and Windows nodes are usually tainted.
+_worth_a_warning(pod, _, unfit) if {
+	not _selects_by_other_labels(pod)
+	some platform in unfit
+	startswith(platform, "linux/")
+}
+
+_selects_by_other_labels(pod) if {
+	some label, _ in pod.spec.nodeSelector
+	not label in _platform_labels
+}
+
+_selects_by_other_labels(pod) if {
+	some term in pods.node_terms(pod.spec)
+	some expression in term.matchExpressions
+	not expression.key in _platform_labels
+}
+
+# A 64-bit node also runs its 32-bit predecessor's programs.
+_runs_on(pull) := {runs |
+	some platform in pull.platforms
+	some runs in {platform, object.get({"linux/386": "linux/amd64", "linux/arm": "linux/arm64"}, platform, platform)}
+}
+
+_platform_labels := {"kubernetes.io/os", "kubernetes.io/arch", "beta.kubernetes.io/os", "beta.kubernetes.io/arch"}
+
+# The labels of a node of that platform.
+_labels(platform) := {
+	"kubernetes.io/os": os,
+	"kubernetes.io/arch": arch,
+	"beta.kubernetes.io/os": os,
+	"beta.kubernetes.io/arch": arch,
+} if {
+	[os, arch] := array.slice(split(platform, "/"), 0, 2)
+}
+
+_may_land(pod, platform) if {
+	labels := _labels(platform)
+	not _selector_rules_out(pod, labels)
+	not _affinity_rules_out(pod, labels)
+}
+
+_selector_rules_out(pod, labels) if {
+	some label, value in pod.spec.nodeSelector
+	labels[label] != value
+}
+
+_affinity_rules_out(pod, labels) if {
+	terms := pods.node_terms(pod.spec)
+	count(terms) > 0
+	every term in terms {
+		some expression in term.matchExpressions
+		_rules_out(expression, labels[expression.key])
+	}
+}
+
+_rules_out(expression, value) if {
+	expression.operator == "In"
+	expression.values
+	not value in expression.values
+}
+
+_rules_out(expression, value) if {
+	expression.operator == "NotIn"
+	value in expression.values
+}
+
+_platform_fix(pod, pull) := sprintf("Use the tag %s.", [tags[0]]) if {
+	tags := [tag | some arch, tag in pull.siblings; _may_land(pod, concat("/", ["linux", arch]))]
+} else := "Use an image for those nodes, or set nodeSelector kubernetes.io/arch to match it."

@@ -1,0 +1,146 @@
+# METADATA
+# description: References to ImageStreams, by bare name or through the internal registry.
+package lib.streams
+
+import data.lib.answers
+import data.lib.fields
+import data.lib.finding
+import data.lib.nodes
+import data.lib.repairs
+import data.lib.review
+import data.lib.words
+
+_references := [pod_image |
+	some pull in answers.pulls
+	pull.stream
+	pull.outcome != "skipped"
+	some pod_image in answers.pod_images[pull]
+	not nodes.needs_no_pull(pod_image)
+]
+
+# The references to the internal registry that it would not serve.
+_failed := [pod_image |
+	some pod_image in _references
+	pod_image.pull.stream.internal
+	pod_image.pull.outcome in {"not-found", "unauthorized"}
+]
+
+_stream_finding(pod_image, found) := finding.about_image(pod_image, object.union(found, {"excuse": reason})) if {
+	reason := nodes.may_hold(pod_image)
+} else := finding.about_image(pod_image, found)
+
+# OpenShift's image policy plugin skips every pod that has a controller, so lookupPolicy makes no difference.
+findings contains _stream_finding(pod_image, object.union(
+	{
+		"code": "imagestream-unresolved",
+		"severity": effect.severity,
+		"text": sprintf("nothing resolves ImageStream tag %s for %s. %s The node %s.", [
+			words.clip(pod_image.image, 40),
+			_whose_pods(pod_image.pod),
+			_resolution(stream),
+			effect.text,
+		]),
+	},
+	_pin(pod_image, stream),
+)) if {
+	some pod_image in _references
+	stream := pod_image.pull.stream
+	not stream.internal
+	stream.state == "present"
+	effect := _effect(pod_image.pull)
+}
+
+_whose_pods(pod) := "Ray pods" if {
+	pod.role in {"head", "worker", "submitter"}
+} else := sprintf("%s pods", [pod.role])
+
+_effect(pull) := {"severity": "warning", "text": "pulls a public image of that name"} if {
+	pull.outcome == "works"
+} else := {"severity": "error", "text": "would ask Docker Hub for that name"}
+
+_resolution(stream) := sprintf("Use %s instead.", [stream.pullSpec]) if {
+	stream.pullSpec
+} else := "Its import is pending: use its full name in the internal registry." if {
+	stream.tagState == "pending"
+} else := sprintf("The stream has no image for that tag either. %s", [hint]) if {
+	hint := words.nearest(stream.nearTags)
+} else := "The stream has no image for that tag either: import one, then use its full name."
+
+_pin(pod_image, stream) := {"edit": repairs.replace_image(pod_image, stream.pullSpec, "RayImageStreams")} if {
+	contains(stream.pullSpec, "@")
+	_can_be_pulled(stream)
+} else := {}
+
+_can_be_pulled(stream) if stream.resolved == "works"
+
+# The pod needs a secret too, which the repair of secret-not-inherited adds in the next round.
+_can_be_pulled(stream) if stream.resolvedWith[0]
+
+findings contains _stream_finding(pod_image, {
+	"code": "imagestream-tag-missing",
+	"severity": "error",
+	"text": sprintf("%s cannot pull %s: %s", [words.pod(pod_image.pod), _name(stream), _what_is_missing(stream)]),
+	"absent": stream.state == "missing",
+}) if {
+	some pod_image in _failed
+	pod_image.pull.outcome == "not-found"
+	stream := pod_image.pull.stream
+	not stream.access == "no-registry"
+	not stream.tagState == "import-failed"
+}
+
+_what_is_missing(stream) := "the ImageStream does not exist. Create it with `oc import-image`, or correct the name." if {
+	stream.state == "missing"
+} else := "the internal registry does not serve a tag with `reference: true`. Name the source image instead." if {
+	stream.tagState == "not-served"
+} else := sprintf("the ImageStream has no such tag. %s", [hint]) if {
+	hint := words.nearest(stream.nearTags)
+} else := "the ImageStream has no such tag. Push it, or add it with `oc tag`."
+
+findings contains _stream_finding(pod_image, {
+	"code": "imagestream-import-failed",
+	"severity": "error",
+	"text": sprintf("%s cannot pull %s: its import failed. Mend the source, then run `oc import-image %s:%s -n %s`. OpenShift says %q.", [
+		words.pod(pod_image.pod),
+		_name(stream),
+		stream.name,
+		stream.tag,
+		stream.namespace,
+		words.clip(fields.text(stream, "importError"), 300),
+	]),
+}) if {
+	some pod_image in _failed
+	pod_image.pull.outcome == "not-found"
+	stream := pod_image.pull.stream
+	stream.tagState == "import-failed"
+}
+
+# If the workload names a secret that works, this is secret-not-inherited instead.
+findings contains _stream_finding(pod_image, {
+	"code": "imagestream-pull-forbidden",
+	"severity": "error",
+	"text": sprintf("%s may not pull %s. %s", [words.pod(pod_image.pod), _name(pod_image.pull.stream), fix]),
+	"cause": fix,
+	"absent": answers.may_be_mended_soon(pod_image),
+}) if {
+	some pod_image in _failed
+	pod_image.pull.outcome == "unauthorized"
+	not pod_image.pull.wouldWork[0]
+	fix := _how_to_grant(pod_image.pod, pod_image.pull.stream)
+}
+
+_how_to_grant(pod, stream) := sprintf("Its own list hides the account's dockercfg secret: add that to %s.", [words.secrets_field(pod)]) if {
+	stream.access == "no-credential"
+	count(pod.secrets) > 0
+} else := sprintf("Run `oc policy add-role-to-user system:image-puller %s -n %s`.", [stream.identity, stream.namespace]) if {
+	pod.account != ""
+	startswith(stream.identity, "system:serviceaccount:")
+} else := sprintf("Run `oc policy add-role-to-group system:image-puller system:serviceaccounts:%s -n %s`.", [
+	review.namespace,
+	stream.namespace,
+])
+
+# The field `tag` may hold a digest.
+_name(stream) := words.image(sprintf("%s/%s@%s", [stream.namespace, stream.name, stream.tag])) if {
+	contains(stream.tag, ":")
+} else := words.image(sprintf("%s/%s:%s", [stream.namespace, stream.name, stream.tag]))

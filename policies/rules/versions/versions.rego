@@ -1,0 +1,72 @@
+# METADATA
+# description: Versions as official Ray tags spell them, such as 2.52.0-py311-cu128.
+package lib.versions
+
+import data.lib.finding
+import data.lib.review
+import data.lib.verdict
+import data.lib.words
+import data.lib.workloads
+
+# By index, the head of each workload that has one. Empty for a constraint that would not report the result.
+_heads[index] := workloads.head(workload) if {
+	verdict.would_report("version-skew", "warning")
+	some index, workload in review.all_workloads
+}
+
+findings contains finding.about_image(_ray_image(index, worker), {
+	"code": "version-skew",
+	"severity": "warning",
+	"text": sprintf("%s has %s %s and the head has %s, so its pods will not join the cluster. Use the head's versions.", [
+		words.pod(worker),
+		product,
+		own[product],
+		heads[product],
+	]),
+}) if {
+	some index, head in _heads
+	some worker in review.all_workloads[index].pods
+	worker.role == "worker"
+	worker.images[0].image != head.images[0].image
+	own := _versions(worker.images[0].image)
+	heads := _versions(head.images[0].image)
+	product := [name | some name in ["Ray", "Python"]; own[name] != heads[name]][0]
+}
+
+findings contains finding.about_image(_ray_image(index, head), {
+	"code": "version-skew",
+	"severity": "warning",
+	"text": sprintf("rayVersion is %s but the head's image has Ray %s, and KubeRay picks features by rayVersion. Set it to %q.", [
+		stated,
+		actual,
+		actual,
+	]),
+	"path": array.concat(workload.cluster_path, ["rayVersion"]),
+	"cause": ["rayVersion", stated, actual],
+}) if {
+	some index, head in _heads
+	workload := review.all_workloads[index]
+	stated := workload.cluster.rayVersion
+	regex.match(`^\d+\.\d+(\.\d+)?$`, stated)
+	actual := _versions(head.images[0].image).Ray
+	not startswith(concat("", [actual, "."]), concat("", [stated, "."]))
+}
+
+# The pod image of the Ray container, which is the first. This topic needs no answer about it.
+_ray_image(index, pod) := object.union(pod.images[0], {"workload": review.summaries[index], "pod": pod})
+
+# A copy in another registry keeps the repository's last segment. Outside rayproject, 1.x is more likely a team's own numbering.
+# The groups are a 1.x version, a later version, and Python's minor version.
+_official_tag := concat("", [
+	`^(?:(?:.*/)?rayproject/(?:ray|ray-ml|ray-llm):(1\.\d+\.\d+)|(?:.*/)?(?:ray|ray-ml|ray-llm):([23]\.\d+\.\d+))`,
+	`(?:\.[0-9a-f]{6})?(?:-extra|-slim)?(?:-py3(\d+))?(?:-(?:cpu|gpu|tpu|cu\d+|rocm\d+))?(?:-aarch64)?(?:@.*)?$`,
+])
+
+_versions(image) := object.union({"Ray": concat("", [early, later])}, _python(minor)) if {
+	[_, early, later, minor] := regex.find_all_string_submatch_n(_official_tag, image, 1)[0]
+}
+
+# A tag without -py has that release's default Python, which the tag does not tell.
+_python(minor) := {"Python": sprintf("3.%s", [minor])} if {
+	minor != ""
+} else := {}

@@ -1,0 +1,36 @@
+# METADATA
+# title: Ray workloads can start
+# description: >-
+#   Denies a workload whose pods cannot start: an image that they cannot pull or run, a pull secret or
+#   ServiceAccount that stops them, an ImageStream that nothing resolves, or an operator without finalizer rights.
+# custom:
+#   kind: RayGate
+#   version: 1.0.0
+#   parameters: [exemptImages, failClosed, repair, pinDigests, qualifyShortNames]
+package raygate
+
+# Gatekeeper rewrites library paths in imports, but not everywhere in a rule: import each topic by name.
+import data.lib.answers
+import data.lib.finalizers
+import data.lib.pull
+import data.lib.review
+import data.lib.secrets
+import data.lib.streams
+import data.lib.verdict
+import data.lib.versions
+
+violation contains found if {
+	review.needs_judging
+	some found in _violations
+}
+
+_violations := undo if {
+	undo := verdict.undone_repairs({"RayImagePull", "RayImageStreams"})
+} else := verdict.violations(union({
+	pull.findings,
+	secrets.findings,
+	streams.findings,
+	finalizers.findings,
+	versions.findings,
+	answers.unanswered,
+}))
