@@ -1,6 +1,7 @@
 package answers
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -9,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/yaml"
@@ -43,8 +43,7 @@ func obstacles(paths []string, set *manifest.Set) []string {
 	for _, file := range set.Files {
 		id := manifest.RealPath(file.Name)
 		if file.Stdin {
-			data, _ := file.Encoding.Encode(file.Text)
-			v.read(file.Name, strings.NewReader(string(data)))
+			v.read(file.Name, bytes.NewReader(file.Data))
 		}
 		rays := slices.DeleteFunc(file.Objects(), func(o *manifest.Object) bool { return !engine.IsRay(o.Unstructured) })
 		total += len(rays)

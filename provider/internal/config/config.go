@@ -44,7 +44,7 @@ type Config struct {
 	Mutators   Mutators        `json:"mutators,omitzero"`
 }
 
-// Operator names the KubeRay operator, where discovery will not do.
+// Operator names the KubeRay operator, for clusters where raygate cannot discover it.
 type Operator struct {
 	Accounts             []Account   `json:"accounts,omitempty"`
 	FinalizerEnforcement Enforcement `json:"finalizerEnforcement,omitempty"`

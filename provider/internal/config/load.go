@@ -6,13 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	yamlv3 "go.yaml.in/yaml/v3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	strictjson "sigs.k8s.io/json"
 	"sigs.k8s.io/yaml"
+
+	"github.com/raygate/raygate/provider/internal/textfile"
 )
 
 // Load reads and checks a file. An empty path gives the default.
@@ -20,7 +21,7 @@ func Load(path string) (Config, error) {
 	if path == "" {
 		return Default(), nil
 	}
-	text, err := os.ReadFile(path)
+	text, err := textfile.Read(path)
 	if err != nil {
 		return Config{}, fmt.Errorf("read config: %w", err)
 	}
@@ -40,13 +41,13 @@ func Parse(text []byte) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
-	if err := checkHead(asJSON); err != nil {
+	if err := checkVersionAndDeadline(asJSON); err != nil {
 		return Config{}, err
 	}
 	config := Default()
 	unknown, err := strictjson.UnmarshalStrict(asJSON, &config)
 	if err != nil {
-		return Config{}, reword(err)
+		return Config{}, explainWrongType(err)
 	}
 	if len(unknown) > 0 {
 		return Config{}, errors.Join(unknown...)
@@ -70,9 +71,9 @@ func oneDocument(text []byte) error {
 	}
 }
 
-// checkHead reads the version first, since another version's keys would all be unknown,
-// and the deadline, whose own decoder does not say which key is wrong.
-func checkHead(asJSON []byte) error {
+// checkVersionAndDeadline runs before the strict decoding. That would report another version's
+// keys as unknown, and a bad deadline without naming the key.
+func checkVersionAndDeadline(asJSON []byte) error {
 	var head struct {
 		Version  any             `json:"version"`
 		Deadline json.RawMessage `json:"deadline"`
@@ -92,7 +93,8 @@ func checkHead(asJSON []byte) error {
 	return nil
 }
 
-func reword(err error) error {
+// explainWrongType names the key and YAML's types, where the JSON decoder names Go's.
+func explainWrongType(err error) error {
 	var mismatch *json.UnmarshalTypeError
 	if !errors.As(err, &mismatch) {
 		return err

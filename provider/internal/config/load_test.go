@@ -34,6 +34,23 @@ func TestLoad(t *testing.T) {
 	}
 }
 
+func TestLoadDecodesAsKubectlDoes(t *testing.T) {
+	const text = "version: 1\nplatform: openshift\n"
+	for name, data := range map[string]string{
+		"JSON with a BOM":      "\ufeff" + `{"version": 1, "platform": "openshift"}`,
+		"UTF-16":               "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00",
+		"Latin-1 in a comment": "# caf\xe9\n" + text,
+	} {
+		path := filepath.Join(t.TempDir(), "config.yaml")
+		if err := os.WriteFile(path, []byte(data), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := config.Load(path); err != nil || got.Platform != config.PlatformOpenShift {
+			t.Errorf("%s: got %+v, %v", name, got, err)
+		}
+	}
+}
+
 func TestAnEmptyKeyKeepsItsDefault(t *testing.T) {
 	got, err := config.Parse([]byte("version: 1\nplatform:\noperator:\n"))
 	if diff := cmp.Diff(config.Default(), got); err != nil || diff != "" {

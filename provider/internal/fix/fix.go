@@ -45,24 +45,33 @@ func New(ctx context.Context, j *judge.Judge) (*Plan, error) {
 
 func (p *Plan) edit(ctx context.Context, file *manifest.File) Change {
 	var text strings.Builder
+	var edited []*manifest.Document
 	at := 0
 	for _, document := range file.Documents {
 		patch := p.patchOf(document)
 		if len(patch) == 0 {
 			continue
 		}
-		edited, err := apply(document.Text, patch)
+		repaired, err := apply(document.Text, patch)
 		if err != nil {
 			p.refuse(ctx, document, err)
 			continue
 		}
-		text.WriteString(file.Text[at:document.Offset] + edited)
+		text.WriteString(file.Text[at:document.Offset] + repaired)
+		edited = append(edited, document)
 		at = document.Offset + len(document.Text)
 	}
-	if at == 0 {
+	if len(edited) == 0 {
 		return Change{file, file}
 	}
-	return Change{file, file.With(text.String() + file.Text[at:])}
+	after, err := file.WithText(text.String() + file.Text[at:])
+	if err != nil {
+		for _, document := range edited {
+			p.refuse(ctx, document, err)
+		}
+		return Change{file, file}
+	}
+	return Change{file, after}
 }
 
 // patchOf joins the patches of a List's items, since they may share anchors.
@@ -93,7 +102,8 @@ func apply(text string, patch []engine.Operation) (string, error) {
 	return yamledit.Apply(text, encoded)
 }
 
-// refuse goes back to what is true of the document's objects unrepaired, and says why.
+// refuse drops the repairs of the document's objects. They get their unrepaired findings back,
+// and a warning that says why.
 func (p *Plan) refuse(ctx context.Context, document *manifest.Document, why error) {
 	for _, object := range document.Objects {
 		outcome := p.outcomes[object]
@@ -112,8 +122,8 @@ func (p *Plan) refuse(ctx context.Context, document *manifest.Document, why erro
 	}
 }
 
-// Report lists the repairs and what they leave. Its lines are those of the repaired
-// files if they were written, and else of the files as they are.
+// Report lists the repairs and the findings that remain. Line numbers are those of the
+// repaired files if they were written, and otherwise of the original ones.
 func (p *Plan) Report(written bool) *report.Report {
 	var files []*manifest.File
 	var repairs []report.Repair

@@ -15,20 +15,16 @@ import (
 	"github.com/raygate/raygate/provider/internal/report"
 )
 
-// Print writes the repaired files. One file keeps its encoding; several make one
-// UTF-8 stream of those that hold objects, fit for kubectl.
+// Print writes the repaired files. A single file keeps its encoding. Several are joined into
+// one UTF-8 stream for kubectl, without the files that hold no object.
 func (p *Plan) Print(w io.Writer) error {
 	if len(p.Changes) == 1 {
-		file := p.Changes[0].After
-		data, err := file.Encoding.Encode(file.Text)
-		if err == nil {
-			_, err = w.Write(data)
-		}
+		_, err := w.Write(p.Changes[0].After.Data)
 		return err
 	}
 	for _, change := range p.Changes {
 		if file := change.After; len(file.Objects()) > 0 {
-			text := strings.TrimSuffix(strings.TrimPrefix(file.Text, "\ufeff"), "\n")
+			text := strings.TrimSuffix(file.Text, "\n")
 			if _, err := fmt.Fprintf(w, "---\n# Source: %s\n%s\n", report.Printable(file.Name), text); err != nil {
 				return err
 			}
@@ -84,28 +80,20 @@ func (c Change) write() error {
 	if !info.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
 	}
-	before, err := c.Before.Encoding.Encode(c.Before.Text)
-	if err != nil {
-		return err
-	}
-	after, err := c.After.Encoding.Encode(c.After.Text)
-	if err != nil {
-		return err
-	}
 	if now, err := os.ReadFile(name); err != nil {
 		return err
-	} else if !bytes.Equal(now, before) {
+	} else if !bytes.Equal(now, c.Before.Data) {
 		return errors.New("it has changed since it was read; run again")
 	}
-	draft, err := os.CreateTemp(filepath.Dir(name), ".raygate-*")
+	temporary, err := os.CreateTemp(filepath.Dir(name), ".raygate-*")
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(draft.Name()) }()
-	keepOwner(draft, info)
-	_, err = draft.Write(after)
-	if err := errors.Join(err, draft.Chmod(info.Mode()), draft.Sync(), draft.Close()); err != nil {
+	defer func() { _ = os.Remove(temporary.Name()) }()
+	keepOwner(temporary, info)
+	_, err = temporary.Write(c.After.Data)
+	if err := errors.Join(err, temporary.Chmod(info.Mode()), temporary.Sync(), temporary.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), name)
+	return os.Rename(temporary.Name(), name)
 }

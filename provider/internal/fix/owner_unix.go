@@ -8,9 +8,10 @@ import (
 	"syscall"
 )
 
-// keepOwner matters when root, as in a container, repairs a user's checkout. Others may not give files away.
-func keepOwner(draft *os.File, original fs.FileInfo) {
+// keepOwner gives the new file the original's owner, so that root in a container does not take over
+// a user's files. The error is ignored, because only root may change an owner.
+func keepOwner(file *os.File, original fs.FileInfo) {
 	if stat, ok := original.Sys().(*syscall.Stat_t); ok {
-		_ = draft.Chown(int(stat.Uid), int(stat.Gid))
+		_ = file.Chown(int(stat.Uid), int(stat.Gid))
 	}
 }

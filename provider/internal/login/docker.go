@@ -15,6 +15,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/image"
 	"github.com/raygate/raygate/provider/internal/keyring"
+	"github.com/raygate/raygate/provider/internal/textfile"
 )
 
 const (
@@ -42,7 +43,7 @@ func loadDocker() (*docker, error) {
 		dir = filepath.Join(home, ".docker")
 	}
 	path := filepath.Join(dir, "config.json")
-	text, err := os.ReadFile(path)
+	text, err := textfile.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("the Docker login: %s does not exist; run `docker login` or set DOCKER_CONFIG", path)
 	} else if err != nil {

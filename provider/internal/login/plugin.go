@@ -19,6 +19,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/image"
 	"github.com/raygate/raygate/provider/internal/keyring"
+	"github.com/raygate/raygate/provider/internal/textfile"
 )
 
 // plugin is a kubelet credential provider. The protocol's three versions have the same fields.
@@ -57,7 +58,7 @@ func loadPlugins(cfg config.Login) ([]plugin, error) {
 }
 
 func loadPluginFile(file, binDir string) ([]plugin, error) {
-	text, err := os.ReadFile(file)
+	text, err := textfile.Read(file)
 	if err != nil {
 		return nil, err
 	}

@@ -18,17 +18,18 @@ type Document struct {
 	// Objects is empty for a document that is not for Kubernetes, and holds a List's items.
 	Objects []*Object
 
-	fault   *yamltree.Error
+	err *yamltree.Error
+	// secrets are the document's Secrets, whose lines no report may show.
 	secrets []*yamltree.Node
-	// patches are the files that a kustomization lays over others.
+	// patches are the real paths of the patch files that the document lists, if it is a kustomization.
 	patches []string
 }
 
 func (d *Document) parse(shapes *shapes) {
 	tree, err := yamltree.Parse(d.Text)
 	if err != nil {
-		if !d.isOtherJSON() {
-			errors.As(err, &d.fault)
+		if !d.isUnrelatedJSON() {
+			errors.As(err, &d.err)
 		}
 		return
 	}
@@ -38,11 +39,11 @@ func (d *Document) parse(shapes *shapes) {
 	}
 	switch {
 	case root.Kind == yamltree.Sequence && slices.ContainsFunc(root.Content, mentionsRay):
-		d.fault = &yamltree.Error{Offset: root.Offset, Cause: "kubectl does not read a bare list of objects. Make it the items of a v1 List, or separate the objects with ---"}
+		d.err = &yamltree.Error{Offset: root.Offset, Cause: "kubectl does not read a bare list of objects. Make it the items of a v1 List, or separate the objects with ---"}
 	case !isObject(root) && !mentionsRay(root):
-		d.fault = d.findLostObject(root)
-	case tree.Unsendable != nil:
-		d.fault = tree.Unsendable
+		d.err = d.checkMistypedKeys(root)
+	case tree.JSONError != nil:
+		d.err = tree.JSONError
 	default:
 		d.collect(root, nil, "", "")
 	}
@@ -51,20 +52,21 @@ func (d *Document) parse(shapes *shapes) {
 	}
 }
 
-// isOtherJSON is true of a folder's tsconfig.json and its like, which may have comments.
-func (d *Document) isOtherJSON() bool {
+// isUnrelatedJSON reports whether the file is JSON that was found in a folder and is no manifest.
+// Such files may not parse: tsconfig.json, for one, may have comments.
+func (d *Document) isUnrelatedJSON() bool {
 	return !d.File.Named && strings.EqualFold(filepath.Ext(d.File.Name), ".json") &&
 		!strings.Contains(d.File.Text, "apiVersion") && !strings.Contains(d.File.Text, "kind")
 }
 
-// findLostObject catches a Ray object that YAML reads as something else, as when
-// every key lacks the space after its colon, or has a capital.
-func (d *Document) findLostObject(root *yamltree.Node) *yamltree.Error {
-	lost := root.Kind == yamltree.Scalar && strings.Contains(root.Text, rayGroup+"/")
+// checkMistypedKeys catches a Ray object that would be skipped for having no apiVersion and kind,
+// as when every key lacks the space after its colon, or has a capital.
+func (d *Document) checkMistypedKeys(root *yamltree.Node) *yamltree.Error {
+	mistyped := root.Kind == yamltree.Scalar && strings.Contains(root.Text, rayGroup+"/")
 	for _, entry := range root.Entries() {
-		lost = lost || strings.EqualFold(strings.TrimSpace(entry.Name), "kind") && slices.Contains(RayKinds(), entry.Value.Text)
+		mistyped = mistyped || strings.EqualFold(strings.TrimSpace(entry.Name), "kind") && slices.Contains(RayKinds(), entry.Value.Text)
 	}
-	if !lost {
+	if !mistyped {
 		return nil
 	}
 	return &yamltree.Error{Offset: root.Offset, Cause: `this looks like a Ray object but has no "apiVersion: " and "kind: " keys`}
@@ -86,7 +88,7 @@ func (d *Document) collect(node *yamltree.Node, path []int, apiVersion, kind str
 	}
 	if items, ok := node.Field("items"); ok && strings.HasSuffix(kind, "List") {
 		if value := items.Value.Resolve(); value.Kind != yamltree.Sequence && value.Value() != nil {
-			d.fault = &yamltree.Error{Offset: items.Key.Offset, Cause: "a List's items must be a list"}
+			d.err = &yamltree.Error{Offset: items.Key.Offset, Cause: "a List's items must be a list"}
 			return
 		}
 		for i, item := range items.Value.Resolve().Content {
@@ -96,7 +98,7 @@ func (d *Document) collect(node *yamltree.Node, path []int, apiVersion, kind str
 	}
 	fields, ok := node.Value().(map[string]any)
 	if !ok || len(path) > 0 && kind == "" {
-		d.fault = &yamltree.Error{Offset: node.Offset, Cause: "an item of the List is not an object with a kind"}
+		d.err = &yamltree.Error{Offset: node.Offset, Cause: "an item of the List is not an object with a kind"}
 		return
 	}
 	object := &Object{Unstructured: &unstructured.Unstructured{Object: fields}, Document: d, Items: path, node: node}

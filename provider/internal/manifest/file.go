@@ -6,13 +6,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
 	"github.com/raygate/raygate/provider/internal/report"
+	"github.com/raygate/raygate/provider/internal/textfile"
 	"github.com/raygate/raygate/provider/internal/yamltree"
 )
 
@@ -26,36 +26,36 @@ const excerptWidth = 160
 type File struct {
 	Name  string
 	Stdin bool
-	// Named says that the file was asked for, not found in a folder.
-	Named     bool
+	// Named says that the user named the file, rather than a folder that holds it.
+	Named bool
+	// Data is the file's bytes, and Text is what they decode to.
+	Data      []byte
 	Text      string
-	Encoding  yamltree.Encoding
 	Documents []*Document
 
 	namespace string
 	err       error
-	// lines gives the offset of each line, and secret the numbers of those that a Secret is written on.
-	lines  func() []int
-	secret func() map[int]bool
+	// These two are computed on first use, since only a file with findings needs them.
+	lineStarts  func() []int
+	secretLines func() map[int]bool
 }
 
 func (f *File) load(stdin io.Reader) {
 	if f.err != nil {
 		return
 	}
-	var data []byte
-	if data, f.err = f.read(stdin); f.err != nil {
+	if f.Data, f.err = f.read(stdin); f.err != nil {
 		return
 	}
 	var text string
-	text, f.Encoding, f.err = yamltree.Decode(data)
+	text, f.err = textfile.Decode(f.Data)
 	f.split(text)
 }
 
 func (f *File) split(text string) {
 	f.Text = text
-	f.lines = sync.OnceValue(f.findLines)
-	f.secret = sync.OnceValue(f.findSecrets)
+	f.lineStarts = sync.OnceValue(f.findLineStarts)
+	f.secretLines = sync.OnceValue(f.findSecretLines)
 	for _, span := range yamltree.Split(f.Text) {
 		f.Documents = append(f.Documents, &Document{File: f, Span: span})
 	}
@@ -81,7 +81,8 @@ func (f *File) read(from io.Reader) ([]byte, error) {
 	return data, err
 }
 
-// Faults describes the file, if it could not be read, or its documents that could not be parsed.
+// Faults returns a finding if the file could not be read, and one for each document that could not
+// be parsed. The result is false if there are none.
 func (f *File) Faults() (report.Subject, bool) {
 	subject := report.Subject{File: f.Name, Unjudged: true}
 	if f.err != nil {
@@ -91,18 +92,13 @@ func (f *File) Faults() (report.Subject, bool) {
 		}
 		subject.Add(unreadable("cannot read the file: " + cause.Error()))
 	}
-	// Of text that does not parse, nobody can say which lines are a Secret's.
-	mayHoldSecret := sync.OnceValue(func() bool {
-		return regexp.MustCompile(`(?i)\bsecret\b|data"?\s*:\s*\{?\s*"?\.|stringData|dockerc|auths|passw|token`).MatchString(f.Text)
-	})
 	for _, document := range f.Documents {
-		if document.fault == nil {
+		if document.err == nil {
 			continue
 		}
-		finding := f.place(unreadable(document.fault.Cause), document.Offset+document.fault.Offset)
-		if mayHoldSecret() {
-			finding.Excerpt = ""
-		}
+		finding := f.place(unreadable(document.err.Cause), document.Offset+document.err.Offset)
+		// A document that could not be read may be a Secret.
+		finding.Excerpt = ""
 		subject.Add(finding)
 	}
 	return subject, len(subject.Findings) > 0
@@ -112,7 +108,7 @@ func unreadable(cause string) report.Finding {
 	return report.Finding{Severity: report.Error, Code: report.FileUnreadable, Message: report.FileUnreadable + ": " + cause + "."}
 }
 
-func (f *File) findLines() []int {
+func (f *File) findLineStarts() []int {
 	starts := []int{0}
 	for at := yamltree.NextLine(f.Text, 0); at < len(f.Text); at = yamltree.NextLine(f.Text, at) {
 		starts = append(starts, at)
@@ -121,17 +117,17 @@ func (f *File) findLines() []int {
 }
 
 func (f *File) line(offset int) int {
-	line, _ := slices.BinarySearch(f.lines(), offset+1)
+	line, _ := slices.BinarySearch(f.lineStarts(), offset+1)
 	return line
 }
 
 // place gives a finding the line, column and excerpt of an offset in the file.
 func (f *File) place(finding report.Finding, offset int) report.Finding {
 	finding.Line = f.line(offset)
-	start := f.lines()[finding.Line-1]
-	before := strings.TrimPrefix(f.Text[start:offset], "\ufeff")
+	start := f.lineStarts()[finding.Line-1]
+	before := strings.TrimPrefix(f.Text[start:offset], textfile.BOM)
 	finding.Column = utf8.RuneCountInString(before) + 1
-	if f.secret()[finding.Line] {
+	if f.secretLines()[finding.Line] {
 		return finding
 	}
 	near := f.Text[:min(len(f.Text), offset+utf8.UTFMax*excerptWidth+1)]

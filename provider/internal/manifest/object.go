@@ -30,7 +30,8 @@ type Object struct {
 	faults []fault
 }
 
-// fault waits to be placed until the whole file is parsed and its Secrets are known.
+// fault is a finding that has no line or excerpt yet. It gets them once the whole file is parsed,
+// because an excerpt must not show a line that holds a Secret.
 type fault struct {
 	finding report.Finding
 	at      *yamltree.Node
@@ -135,7 +136,7 @@ func (o *Object) isClusterScoped() bool {
 	return slices.Contains([]string{"Namespace", "Node", "ClusterRole", "ClusterRoleBinding"}, o.GetKind())
 }
 
-// isEncrypted is true of a Secret that SOPS has sealed, whose values say nothing of the real ones.
+// isEncrypted reports whether the object is a Secret whose values SOPS has encrypted.
 func (o *Object) isEncrypted() bool {
 	return o.GetKind() == "Secret" && o.Object["sops"] != nil
 }

@@ -19,7 +19,7 @@ const (
 // finder turns the paths on a command line into files, each once.
 type finder struct {
 	exclude []string
-	// seen is keyed by real path, and holds nil for a folder.
+	// seen maps each real path that was visited to its file, or to nil for a folder.
 	seen  map[string]*File
 	files []*File
 	notes []string
@@ -83,7 +83,7 @@ func (f *finder) folder(name string, named bool) {
 	}
 }
 
-// excluded matches each pattern against every run of whole elements in the path.
+// excluded reports whether a pattern matches consecutive elements of the path, at any depth.
 func (f *finder) excluded(name string) bool {
 	elements := strings.Split(filepath.ToSlash(name), "/")
 	for _, pattern := range f.exclude {
@@ -102,7 +102,7 @@ func hasManifestExtension(name string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
 }
 
-// RealPath is the same for every name of one file.
+// RealPath makes a name absolute and resolves its links, so that all names of one file compare equal.
 func RealPath(name string) string {
 	if absolute, err := filepath.Abs(name); err == nil {
 		name = absolute

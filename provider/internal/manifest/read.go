@@ -2,7 +2,9 @@
 package manifest
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -12,6 +14,8 @@ import (
 	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/raygate/raygate/provider/internal/textfile"
 )
 
 // Options says how to read.
@@ -23,7 +27,7 @@ type Options struct {
 	Exclude []string
 }
 
-// Set is all that was read, in the order it was named.
+// Set is the files that were read, in the order of the paths.
 type Set struct {
 	Files []*File
 	// Notes say what was left out on purpose.
@@ -42,7 +46,7 @@ func Read(paths []string, options Options) (*Set, error) {
 	for _, name := range paths {
 		found.named(name)
 	}
-	each(found.files, func(file *File) {
+	inParallel(found.files, func(file *File) {
 		file.namespace = cmp.Or(options.Namespace, "default")
 		file.load(options.Stdin)
 	})
@@ -52,7 +56,7 @@ func Read(paths []string, options Options) (*Set, error) {
 		documents = append(documents, file.Documents...)
 	}
 	var known shapes
-	each(documents, func(document *Document) { document.parse(&known) })
+	inParallel(documents, func(document *Document) { document.parse(&known) })
 
 	set := &Set{Files: found.files, Notes: found.notes}
 	for _, document := range documents {
@@ -60,7 +64,7 @@ func Read(paths []string, options Options) (*Set, error) {
 			set.dropPatch(found.seen[patch], document.File)
 		}
 	}
-	set.noteState()
+	set.noteConflicts()
 	return set, nil
 }
 
@@ -82,8 +86,9 @@ func (s *Set) dropPatch(patch, kustomization *File) {
 	}
 }
 
-// noteState points out state that is given twice, as by two environments' folders.
-func (s *Set) noteState() {
+// noteConflicts adds a note for each Secret, account or stream that is defined twice and differently,
+// as happens when two environments' folders are read together.
+func (s *Set) noteConflicts() {
 	earlier := map[string]*Object{}
 	for _, object := range s.Objects() {
 		if kind := object.GetKind(); kind != "Secret" && kind != "ServiceAccount" && kind != "ImageStream" {
@@ -126,18 +131,27 @@ func (s *Set) State() []*unstructured.Unstructured {
 	return state
 }
 
-// With returns the file as it would be read if it held text.
-func (f *File) With(text string) *File {
-	edited := &File{Name: f.Name, Stdin: f.Stdin, Named: f.Named, Encoding: f.Encoding, namespace: f.namespace}
+// WithText returns the file as it would be if text were saved in its encoding. It fails
+// if saving would also change characters that are the same in text.
+func (f *File) WithText(text string) (*File, error) {
+	// Decoding replaces broken UTF-16, such as half a surrogate pair, with U+FFFD.
+	if unedited, err := textfile.Encode(f.Text, f.Data); err != nil || !bytes.Equal(unedited, f.Data) {
+		return nil, errors.New("the file holds invalid UTF-16, which writing it would change. Save it as UTF-8")
+	}
+	data, err := textfile.Encode(text, f.Data)
+	if err != nil {
+		return nil, err
+	}
+	edited := &File{Name: f.Name, Stdin: f.Stdin, Named: f.Named, Data: data, namespace: f.namespace}
 	edited.split(text)
 	var known shapes
 	for _, document := range edited.Documents {
 		document.parse(&known)
 	}
-	return edited
+	return edited, nil
 }
 
-func each[T any](items []T, do func(T)) {
+func inParallel[T any](items []T, do func(T)) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(items)) {

@@ -64,18 +64,19 @@ func TestFormsGiveTheSameObjectAndTheRightLine(t *testing.T) {
 		text string
 		line int
 	}{
-		"plain":             {cluster, 11},
-		"empty documents":   {"---\n# Source: x\n---\nreplicas: 1\n---\n" + cluster + "---\n", 16},
-		"CRLF with a BOM":   {"\ufeff" + strings.ReplaceAll(cluster, "\n", "\r\n"), 11},
-		"UTF-16":            {utf16, 11},
-		"JSON":              {asJSON, 3},
-		"a stream of JSON":  {"{}\n" + asJSON, 4},
-		"a List":            {"apiVersion: v1\nkind: List\nitems:\n" + indent(cluster, "- ", "  "), 14},
-		"a List in a List":  {"apiVersion: v1\nkind: List\nitems:\n- kind: List\n  items:\n" + indent(cluster, "  - ", "    "), 16},
-		"a typed List":      {"apiVersion: ray.io/v1\nkind: RayClusterList\nitems:\n" + indent(bare, "- ", "  "), 12},
-		"a merge key":       {"apiVersion: v1\nkind: List\nx: &c\n  image: ray:1\nitems:\n" + indent(strings.Replace(cluster, "image: ray:1", "<<: *c", 1), "- ", "  "), 4},
-		"a null namespace":  {strings.Replace(cluster, "name: one", "name: one\n  namespace:", 1), 12},
-		"after an old List": {"apiVersion: v1\nkind: List\nitems: null\n---\n" + cluster, 15},
+		"plain":                {cluster, 11},
+		"empty documents":      {"---\n# Source: x\n---\nreplicas: 1\n---\n" + cluster + "---\n", 16},
+		"CRLF with a BOM":      {"\ufeff" + strings.ReplaceAll(cluster, "\n", "\r\n"), 11},
+		"UTF-16":               {utf16, 11},
+		"Latin-1 in a comment": {"# caf\xe9\n" + cluster, 12},
+		"JSON":                 {asJSON, 3},
+		"a stream of JSON":     {"{}\n" + asJSON, 4},
+		"a List":               {"apiVersion: v1\nkind: List\nitems:\n" + indent(cluster, "- ", "  "), 14},
+		"a List in a List":     {"apiVersion: v1\nkind: List\nitems:\n- kind: List\n  items:\n" + indent(cluster, "  - ", "    "), 16},
+		"a typed List":         {"apiVersion: ray.io/v1\nkind: RayClusterList\nitems:\n" + indent(bare, "- ", "  "), 12},
+		"a merge key":          {"apiVersion: v1\nkind: List\nx: &c\n  image: ray:1\nitems:\n" + indent(strings.Replace(cluster, "image: ray:1", "<<: *c", 1), "- ", "  "), 4},
+		"a null namespace":     {strings.Replace(cluster, "name: one", "name: one\n  namespace:", 1), 12},
+		"after an old List":    {"apiVersion: v1\nkind: List\nitems: null\n---\n" + cluster, 15},
 	} {
 		t.Run(name, func(t *testing.T) {
 			set := readText(t, test.text)
@@ -134,6 +135,8 @@ func TestFaults(t *testing.T) {
 		"a full-width kind":          {swap("RayCluster", "ＲａｙＣｌｕｓｔｅｒ"), "2 error field-invalid: KubeRay has no kind"},
 		"a kind of the future":       {swap("RayCluster", "RayFleet"), "2 warning field-unknown: raygate knows no kind"},
 		"no apiVersion":              {swap("apiVersion: ray.io/v1\n", ""), "1 error field-invalid: a RayCluster needs apiVersion"},
+		"a later document's syntax":  {cluster + "---\na: 1\nb: c: d\n", "14 error file-unreadable: not valid YAML, at or below this line: mapping values are not allowed in this context."},
+		"UTF-16 with no BOM":         {strings.Join(strings.Split(cluster, ""), "\x00") + "\x00", "0 error file-unreadable: cannot read the file: it is neither UTF-8 nor UTF-16 with a byte-order mark"},
 		"capitalised keys":           {"ApiVersion: ray.io/v1\nKind: RayJob", "1 error file-unreadable: this looks like a Ray object"},
 		"a bare list":                {indent(cluster, "- ", "  "), "1 error file-unreadable: kubectl does not read a bare list"},
 		"an account's bare name":     {"apiVersion: v1\nkind: ServiceAccount\nimagePullSecrets: [x]", "3 error field-invalid: imagePullSecrets[0] must be a mapping"},
@@ -159,6 +162,7 @@ func TestASecretIsNeverQuoted(t *testing.T) {
 		secret + "stringData:\n  .dockerconfigjson: {auths: hunter2}",
 		secret + "stringData:\n  k: hunter2: x",
 		secret + "stringData:\n  k: *hunter2",
+		"pin: 'hunter2",
 		secret + "stringData: {k: hunter2, k: hunter22}",
 		secret + "stringData:\n  k: x\n---\nhunter2: a: b",
 		`{"apiVersion":"v1","kind":"List","items":[{"apiVersion":"ray.io/v1","kind":"RayJob","spec":[]},{"apiVersion":"v1","kind":"Secret","stringData":{"k":"hunter2"}}]}`,
@@ -217,5 +221,23 @@ func TestFolders(t *testing.T) {
 	}
 	if len(set.Notes) != 2 || !strings.Contains(set.Notes[0], "helm template chart") || !strings.Contains(set.Notes[1], "overlay/p.yaml is a patch") {
 		t.Errorf("notes are %q", set.Notes)
+	}
+}
+
+func TestAnEditChangesNoOtherBytes(t *testing.T) {
+	for name, test := range map[string]struct{ before, after string }{
+		"UTF-8 with a BOM":        {"\xef\xbb\xbfa: 1", "\xef\xbb\xbfa: 2"},
+		"UTF-16 big-endian":       {"\xfe\xff\x00[\x001\x00]", "\xfe\xff\x00[\x002\x00]"},
+		"Latin-1 in a comment":    {"a: 1 # caf\xe9", "a: 2 # caf\xe9"},
+		"invalid UTF-16, refused": {"\xff\xfe1\x00 \x00#\x00\x3d\xd8\n\x00", ""},
+	} {
+		file := readText(t, test.before).Files[0]
+		got := ""
+		if edited, err := file.WithText(strings.Replace(file.Text, "1", "2", 1)); err == nil {
+			got = string(edited.Data)
+		}
+		if got != test.after {
+			t.Errorf("%s: got %q, want %q", name, got, test.after)
+		}
 	}
 }

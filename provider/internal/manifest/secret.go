@@ -7,8 +7,8 @@ import (
 	"github.com/raygate/raygate/provider/internal/yamltree"
 )
 
-// findSecrets gives the numbers of the lines that Secrets, and the anchors they use, are written on.
-func (f *File) findSecrets() map[int]bool {
+// findSecretLines gives the numbers of the lines that Secrets, and the anchors they use, are written on.
+func (f *File) findSecretLines() map[int]bool {
 	lines := map[int]bool{}
 	for _, document := range f.Documents {
 		var mark func(*yamltree.Node)
@@ -34,9 +34,9 @@ func (f *File) findSecrets() map[int]bool {
 func (f *File) Redacted() string {
 	harmless := regexp.MustCompile(`^[ -]*(apiVersion: v1|kind: Secret|(metadata|data|stringData):|(name|namespace|type): [\w./-]+)?\s*$`)
 	var out strings.Builder
-	for i, start := range f.lines() {
+	for i, start := range f.lineStarts() {
 		end := yamltree.LineEnd(f.Text, start)
-		if f.secret()[i+1] && !harmless.MatchString(f.Text[start:end]) {
+		if f.secretLines()[i+1] && !harmless.MatchString(f.Text[start:end]) {
 			out.WriteString("# This line holds a Secret's content.")
 			start = end
 		}

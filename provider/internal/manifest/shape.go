@@ -50,7 +50,7 @@ func shapeOf(o *Object) reflect.Type {
 	return nil
 }
 
-// shapes remembers the JSON fields of struct types.
+// shapes caches the JSON fields of struct types.
 type shapes struct {
 	known sync.Map
 }
@@ -72,7 +72,7 @@ func (s *shapes) fields(shape reflect.Type) map[string]reflect.Type {
 	return fields
 }
 
-// shapeCheck holds one object against its Go type. It names what kind of value it
+// shapeCheck compares one object with its Go type. It names what kind of value it
 // found and never the value, which may be a Secret's.
 type shapeCheck struct {
 	shapes *shapes
@@ -172,7 +172,7 @@ func (c *shapeCheck) mapping(node *yamltree.Node, shape reflect.Type, parent str
 			c.value(entry.Key, entry.Value, shape.Elem(), field)
 		} else if child, known := c.shapes.fields(shape)[entry.Name]; known {
 			c.value(entry.Key, entry.Value, child, field)
-		} else if advice := c.slip(entry.Name, shape); advice != "" {
+		} else if advice := c.typoAdvice(entry.Name, shape); advice != "" {
 			c.object.flag(report.FieldUnknown, entry.Key, field, "%q is not a field here, so it has no effect. %s", entry.Name, advice)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/keyring"
 	"github.com/raygate/raygate/provider/internal/netguard"
+	"github.com/raygate/raygate/provider/internal/textfile"
 )
 
 // maxTransports is above any real count of private CAs; it bounds those that get replaced.
@@ -57,7 +58,7 @@ func newTransports(cfg config.Config, network netguard.Network) (*transports, er
 		}
 		ca := entry.CA
 		if entry.CAFile != "" {
-			text, err := os.ReadFile(entry.CAFile)
+			text, err := textfile.Read(entry.CAFile)
 			if err != nil {
 				return nil, fmt.Errorf("registries[%d].caFile: %w", i, err)
 			}
@@ -78,7 +79,7 @@ func systemRoots(certFile string) *x509.CertPool {
 	if err != nil {
 		pool = x509.NewCertPool()
 	}
-	if text, err := os.ReadFile(certFile); err == nil {
+	if text, err := textfile.Read(certFile); err == nil {
 		pool.AppendCertsFromPEM(text)
 	}
 	return pool

@@ -17,25 +17,25 @@ func (r *Report) writeJSON(w io.Writer) error {
 	out := jsonReport{Version: 1, Findings: []Finding{}, Notes: r.allNotes(), Summary: r.Summary()}
 	for _, subject := range r.Subjects {
 		for _, f := range subject.Findings {
-			spellOut(&f.Code, &f.Kind, &f.Namespace, &f.Name, &f.Field, &f.Message, &f.File)
+			makePrintable(&f.Code, &f.Kind, &f.Namespace, &f.Name, &f.Field, &f.Message, &f.File)
 			out.Findings = append(out.Findings, f)
 		}
 	}
 	for _, repair := range r.Repairs {
-		spellOut(&repair.Kind, &repair.Namespace, &repair.Name, &repair.Message, &repair.File)
+		makePrintable(&repair.Kind, &repair.Namespace, &repair.Name, &repair.Message, &repair.File)
 		out.Repairs = append(out.Repairs, repair)
 	}
 	return encode(w, out)
 }
 
-// spellOut is needed because `jq -r` undoes JSON's own escapes.
-func spellOut(texts ...*string) {
+// makePrintable applies Printable to each text. JSON's own escapes are not enough, because `jq -r` undoes them.
+func makePrintable(texts ...*string) {
 	for _, text := range texts {
 		*text = Printable(*text)
 	}
 }
 
-// allNotes adds, for the formats with no closing line, that nothing was checked.
+// allNotes returns the notes, plus NoObjects if nothing was checked. The text format says that in its summary instead.
 func (r *Report) allNotes() []string {
 	notes := []string{}
 	for _, note := range r.Notes {

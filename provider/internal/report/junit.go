@@ -25,23 +25,23 @@ type (
 		Errors   int    `xml:"errors,attr"`
 	}
 	junitCase struct {
-		Name    string      `xml:"name,attr"`
-		Class   string      `xml:"classname,attr"`
-		File    string      `xml:"file,attr,omitempty"`
-		Line    int         `xml:"line,attr,omitempty"`
-		Failure *junitFault `xml:"failure"`
-		Error   *junitFault `xml:"error"`
-		Output  string      `xml:"system-out,omitempty"`
+		Name    string        `xml:"name,attr"`
+		Class   string        `xml:"classname,attr"`
+		File    string        `xml:"file,attr,omitempty"`
+		Line    int           `xml:"line,attr,omitempty"`
+		Failure *junitFailure `xml:"failure"`
+		Error   *junitFailure `xml:"error"`
+		Output  string        `xml:"system-out,omitempty"`
 	}
-	junitFault struct {
+	junitFailure struct {
 		Type    string `xml:"type,attr"`
 		Message string `xml:"message,attr"`
 		Text    string `xml:",chardata"`
 	}
 )
 
-// writeJUnit makes a test case of each subject. It fails just when the exit status
-// would, and findings below the threshold are its output.
+// writeJUnit makes a test case of each subject. A case fails if one of its findings
+// would fail the run. Findings below the threshold go to its system-out.
 func (r *Report) writeJUnit(w io.Writer, threshold Threshold) error {
 	suite := junitSuite{junitCounts: junitCounts{Name: "raygate", Tests: len(r.Subjects)}, Notes: strings.Join(r.allNotes(), "\n")}
 	for _, subject := range r.Subjects {
@@ -49,7 +49,7 @@ func (r *Report) writeJUnit(w io.Writer, threshold Threshold) error {
 		if test.File != "" {
 			test.Class = test.File
 		}
-		var fault *junitFault
+		var fault *junitFailure
 		for _, f := range subject.Findings {
 			line := Printable(strings.TrimPrefix(f.Place()+": "+string(f.Severity)+": "+f.Message, ": ")) + "\n"
 			failing := threshold.fails(f) || subject.Unjudged && f.Severity == Error
@@ -58,7 +58,7 @@ func (r *Report) writeJUnit(w io.Writer, threshold Threshold) error {
 				continue
 			}
 			if fault == nil {
-				fault = &junitFault{Type: Printable(f.Code), Message: Printable(f.Sentence())}
+				fault = &junitFailure{Type: Printable(f.Code), Message: Printable(f.Sentence())}
 			}
 			fault.Text += line
 		}

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Progress says how far a long run has come, and says nothing of a short one.
+// Progress prints at intervals how many objects are checked. A run shorter than one interval prints nothing.
 type Progress struct {
 	done, total atomic.Int64
 	// Stop ends the reporting and clears the line. It may be called again.

@@ -54,14 +54,14 @@ type Subject struct {
 	Kind, Namespace, Name string
 	File                  string
 	Line                  int
-	// Unjudged says that a fault in the input kept the templates from seeing it.
+	// Unjudged says that the templates did not evaluate it, because the input is invalid.
 	Unjudged bool
-	// Judged says that it is a Ray object and the templates saw it.
+	// Judged says that it is a Ray object and the templates evaluated it.
 	Judged   bool
 	Findings []Finding
 }
 
-// Add records a finding about the subject, naming it and placing the finding in order.
+// Add fills in the finding's kind, namespace, name and file, and inserts it in order of line.
 func (s *Subject) Add(finding Finding) {
 	finding.Kind, finding.Namespace, finding.Name, finding.File = s.Kind, s.Namespace, s.Name, s.File
 	at, _ := slices.BinarySearchFunc(s.Findings, finding, func(a, b Finding) int {
@@ -202,8 +202,8 @@ func (f Finding) Place() string {
 	return fmt.Sprintf("%s:%d", f.File, f.Line)
 }
 
-// Printable spells out the characters that could drive a terminal, start a line or
-// reorder text, so that what a manifest or a registry wrote stays text.
+// Printable escapes control and formatting characters, so that text from a manifest or a
+// registry cannot send commands to a terminal, start a new line or reorder what is shown.
 func Printable(text string) string {
 	var out strings.Builder
 	for _, r := range text {

@@ -6,10 +6,10 @@ import (
 	"strings"
 )
 
-// NoObjects is said when a run found nothing to judge.
+// NoObjects is printed when a run found nothing to judge.
 const NoObjects = "No Ray objects found: nothing was checked."
 
-// Select Graphic Rendition parameters.
+// ANSI codes for text styles.
 const (
 	bold   = "1"
 	faint  = "2"
@@ -18,12 +18,13 @@ const (
 	yellow = "1;33"
 )
 
-type page struct {
+// textWriter builds the text format.
+type textWriter struct {
 	strings.Builder
 	color bool
 }
 
-func (p *page) paint(style, text string) string {
+func (p *textWriter) paint(style, text string) string {
 	if !p.color {
 		return Printable(text)
 	}
@@ -31,7 +32,7 @@ func (p *page) paint(style, text string) string {
 }
 
 func (r *Report) writeText(w io.Writer, color bool) error {
-	p := &page{color: color}
+	p := &textWriter{color: color}
 	for _, repair := range r.Repairs {
 		subject := Subject{Kind: repair.Kind, Namespace: repair.Namespace, Name: repair.Name}
 		fmt.Fprintf(&p.Builder, "%s:%d: %s %s\n", Printable(repair.File), repair.Line, p.paint(green, "repaired"), Printable(subject.Title()+": "+repair.Message))
@@ -60,7 +61,7 @@ func (r *Report) writeText(w io.Writer, color bool) error {
 	return err
 }
 
-func (p *page) finding(f Finding) {
+func (p *textWriter) finding(f Finding) {
 	style := yellow
 	if f.Severity == Error {
 		style = red
@@ -79,7 +80,7 @@ func (p *page) finding(f Finding) {
 	}
 }
 
-func (p *page) summary(sum Summary) {
+func (p *textWriter) summary(sum Summary) {
 	counts := Count(sum.Errors, "error") + ", " + Count(sum.Warnings, "warning")
 	checked := Count(sum.Objects, "Ray object") + " checked: "
 	switch {

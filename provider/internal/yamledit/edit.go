@@ -1,5 +1,5 @@
 // Package yamledit applies a JSON patch to the text of a YAML or JSON document,
-// changing nothing but what the patch means.
+// and leaves the rest of the text as it is.
 package yamledit
 
 import (
@@ -23,8 +23,8 @@ func Apply(text string, patch []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if tree.Unsendable != nil {
-		return "", tree.Unsendable
+	if tree.JSONError != nil {
+		return "", tree.JSONError
 	}
 	original := tree.Root.Value()
 	want, err := patched(original, patch)
@@ -32,18 +32,18 @@ func Apply(text string, patch []byte) (string, error) {
 		return "", fmt.Errorf("applying the patch: %w", err)
 	}
 	style := detectStyle(text, tree)
-	// An edit under an anchor changes its aliases too, which often is just what the
-	// patch wants of them. So with aliases, each pass makes only the first edit.
+	// An edit under an anchor changes its aliases too, which may make the patch's edits to
+	// them needless. So a document with aliases gets one edit at a time, and is parsed again.
 	for range maxPasses {
 		if reflect.DeepEqual(tree.Root.Value(), want) {
 			return text, nil
 		}
-		e := editor{Source: yamltree.Source(text), style: style, firstOnly: tree.Aliases}
+		e := editor{Source: yamltree.Source(text), style: style, firstOnly: tree.HasAliases}
 		if err := e.change(slot{node: tree.Root}, original, want, ""); err != nil {
 			return "", err
 		}
 		text = e.result()
-		if tree, err = yamltree.Parse(text); err != nil || tree.Unsendable != nil {
+		if tree, err = yamltree.Parse(text); err != nil || tree.JSONError != nil {
 			break
 		}
 		if !e.firstOnly && !reflect.DeepEqual(tree.Root.Value(), want) {
@@ -71,7 +71,7 @@ func patched(value any, patch []byte) (any, error) {
 	return result, json.Unmarshal(text, &result)
 }
 
-// slot is a node and its place: under a key, or else in a list or at the top.
+// slot is a node with its parent and key. A list's item has no key, and the root has neither.
 type slot struct {
 	node, parent, key *yamltree.Node
 }
@@ -95,7 +95,8 @@ func (e *editor) splice(from, to int, text string) {
 
 func (e *editor) done() bool { return e.firstOnly && len(e.splices) > 0 }
 
-// result applies the splices. Of two at one offset the inner was made first, and goes first.
+// result applies the splices. The sort is stable, so at one offset a nested collection's
+// additions stay before its parent's.
 func (e *editor) result() string {
 	slices.SortStableFunc(e.splices, func(a, b splice) int { return cmp.Compare(a.from, b.from) })
 	var out strings.Builder
@@ -108,20 +109,20 @@ func (e *editor) result() string {
 	return out.String() + string(e.Source[at:])
 }
 
-// change makes the slot's value want. It was original before any edit.
+// change adds the splices that give the slot the value want. original is its value before the first pass.
 func (e *editor) change(s slot, original, want any, field string) error {
 	if e.done() || reflect.DeepEqual(s.node.Value(), want) {
 		return nil
 	}
 	fields, isMap := want.(map[string]any)
 	items, isList := want.([]any)
-	// A key that is not wanted and was not there came from an anchor.
+	// A key that is neither wanted nor original was added by an earlier edit to a shared anchor.
 	originals, _ := original.(map[string]any)
 	if isMap && !keepsKeys(s.node, fields) && !keepsKeys(s.node, originals) {
-		return sharedError(field)
+		return sharedAnchorError(field)
 	}
 	if s.node.Kind == yamltree.Alias {
-		if err := spilled(s.node.Value(), original, want, field); err != nil {
+		if err := checkAliasUnchanged(s.node.Value(), original, want, field); err != nil {
 			return err
 		}
 	}
@@ -129,7 +130,7 @@ func (e *editor) change(s slot, original, want any, field string) error {
 	case isMap && s.node.Kind == yamltree.Mapping && len(s.node.Content) > 0 && keepsKeys(s.node, fields):
 		return e.changeMapping(s.node, originals, fields, field)
 	case isMap && s.node.Kind == yamltree.Alias && s.node.Target.Kind == yamltree.Mapping && keepsKeys(s.node, fields):
-		e.replace(s, append(mapping{{merge{}, alias(s.node.Text)}}, differing(s.node, fields)...))
+		e.replace(s, append(mapping{{merge{}, alias(s.node.Text)}}, changedFields(s.node, fields)...))
 	case isList && s.node.Kind == yamltree.Sequence && len(s.node.Content) > 0 && len(items) >= len(s.node.Content):
 		return e.changeSequence(s.node, original, items, field)
 	case s.parent == nil:
@@ -155,7 +156,7 @@ func (e *editor) changeMapping(node *yamltree.Node, originals, want map[string]a
 		case !entry.Merged:
 			err = e.change(slot{entry.Value, node, entry.Key}, originals[entry.Name], want[entry.Name], field)
 		case !e.done() && !reflect.DeepEqual(entry.Value.Value(), want[entry.Name]):
-			err = spilled(entry.Value.Value(), originals[entry.Name], want[entry.Name], field)
+			err = checkAliasUnchanged(entry.Value.Value(), originals[entry.Name], want[entry.Name], field)
 			added = append(added, pair{key(entry.Name), ordered(want[entry.Name])})
 		}
 		if err != nil {
@@ -190,15 +191,15 @@ func (e *editor) changeSequence(node *yamltree.Node, original any, want []any, f
 	return nil
 }
 
-// spilled refuses an edit that reached, through an anchor, a place that the patch leaves alone.
-func spilled(now, original, want any, field string) error {
+// checkAliasUnchanged fails if an edit to an anchor changed an alias that the patch leaves alone.
+func checkAliasUnchanged(now, original, want any, field string) error {
 	if !reflect.DeepEqual(now, original) && reflect.DeepEqual(original, want) {
-		return sharedError(field)
+		return sharedAnchorError(field)
 	}
 	return nil
 }
 
-func sharedError(field string) error {
+func sharedAnchorError(field string) error {
 	return fmt.Errorf("the change is under a YAML anchor that %s also uses, and must not apply there. Write that field out in full", field)
 }
 
@@ -209,8 +210,8 @@ func keepsKeys(node *yamltree.Node, want map[string]any) bool {
 	})
 }
 
-// differing lists the fields of want that node lacks or has otherwise.
-func differing(node *yamltree.Node, want map[string]any) mapping {
+// changedFields lists the fields of want that node lacks or gives another value.
+func changedFields(node *yamltree.Node, want map[string]any) mapping {
 	var pairs mapping
 	for _, name := range keyOrder(want) {
 		if entry, ok := node.Field(name); !ok || !reflect.DeepEqual(entry.Value.Value(), want[name]) {

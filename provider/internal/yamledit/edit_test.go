@@ -140,7 +140,7 @@ func FuzzApply(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		tree, err := yamltree.Parse(text)
-		if err != nil || tree.Unsendable != nil {
+		if err != nil || tree.JSONError != nil {
 			return
 		}
 		patch, err := json.Marshal(additions(tree.Root.Value(), ""))

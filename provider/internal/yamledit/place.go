@@ -28,7 +28,7 @@ func (e *editor) replace(s slot, value any) {
 	case s.key != nil && !s.node.Flow && len(s.node.Content) > 0:
 		e.splice(e.afterKey(s), to, " "+style.flow(value))
 	default:
-		e.splice(from, to, style.spread(value, e.Indentation(from)))
+		e.splice(from, to, style.indented(value, e.Indentation(from)))
 	}
 }
 
@@ -98,7 +98,7 @@ func (e *editor) extendFlow(node *yamltree.Node, added any, style style) {
 		return
 	}
 	// One member a line. A comment stays with the member that it is beside.
-	render := func(value any) string { return style.spread(value, indent) }
+	render := func(value any) string { return style.indented(value, indent) }
 	if node.Kind == yamltree.Sequence && yamltree.LineEnd(e.Source, previous.Offset) >= end {
 		render = style.flow
 	}

@@ -20,7 +20,7 @@ type (
 	merge   struct{}
 )
 
-// ordered gives each map in value the order in which people write keys.
+// ordered turns each map in value into a mapping with name first, then image, then the other keys sorted.
 func ordered(value any) any {
 	switch value := value.(type) {
 	case map[string]any:
@@ -56,14 +56,18 @@ type style struct {
 	// step is how far a mapping is indented under its key, dash how far a list is, and
 	// item how far an item is from its dash.
 	step, dash, item int
-	// json has no space after commas and colons if tight, and unit is its indentation, if any.
-	json, tight bool
-	unit        string
-	quote       byte
-	flowItems   bool
+	json             bool
+	// compact JSON has no space after commas and colons.
+	compact bool
+	// jsonIndent is one level of indentation, and is empty for JSON on one line.
+	jsonIndent string
+	// quote is the character around strings, or 0 to quote only where needed.
+	quote byte
+	// flowItems writes a list's items in braces, as in "- {name: a}".
+	flowItems bool
 }
 
-// detectStyle takes the commonest indentation of each sort.
+// detectStyle follows the document's line ends, and the indentation that it uses most often.
 func detectStyle(text string, tree *yamltree.Document) style {
 	s := yamltree.Source(text)
 	found := style{newline: "\n", json: tree.JSON}
@@ -72,9 +76,9 @@ func detectStyle(text string, tree *yamltree.Document) style {
 	}
 	if root := tree.Root; tree.JSON && len(root.Content) > 0 {
 		first := root.Content[0]
-		found.tight = s.End(first)+len(":") == root.Content[1].Offset
+		found.compact = s.End(first)+len(":") == root.Content[1].Offset
 		if yamltree.LineEnd(s, root.Offset) < first.Offset {
-			found.unit = strings.TrimPrefix(s.Indentation(first.Offset), s.Indentation(root.Offset))
+			found.jsonIndent = strings.TrimPrefix(s.Indentation(first.Offset), s.Indentation(root.Offset))
 		}
 	}
 	steps, dashes, items := map[int]int{}, map[int]int{}, map[int]int{}
@@ -134,13 +138,13 @@ func (s style) block(value any, column int) string {
 	return out.String()
 }
 
-// spread writes indented JSON in a document that has it, and otherwise one line.
-func (s style) spread(value any, indent string) string {
-	if s.unit == "" || !isCollection(value) {
+// indented writes a value over several lines if the document is indented JSON, and otherwise on one.
+func (s style) indented(value any, indent string) string {
+	if s.jsonIndent == "" || !isCollection(value) {
 		return s.flow(value)
 	}
-	inner := indent + s.unit
-	members := s.members(value, func(member any) string { return s.spread(member, inner) })
+	inner := indent + s.jsonIndent
+	members := s.members(value, func(member any) string { return s.indented(member, inner) })
 	return bracket(value, "\n"+inner+strings.Join(members, ",\n"+inner)+"\n"+indent)
 }
 
@@ -164,7 +168,7 @@ func (s style) flow(value any) string {
 
 func (s style) members(value any, render func(any) string) []string {
 	colon := ": "
-	if s.tight {
+	if s.compact {
 		colon = ":"
 	}
 	var members []string
@@ -180,7 +184,7 @@ func (s style) members(value any, render func(any) string) []string {
 }
 
 func (s style) comma() string {
-	if s.tight {
+	if s.compact {
 		return ","
 	}
 	return ", "

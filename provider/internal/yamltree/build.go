@@ -9,22 +9,24 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// MaxAliasBytes is how much a document's aliases may add to it, counting each value
-// as its text and nodeWeight more. etcd stores no object above 1.5 MiB.
+// MaxAliasBytes limits how much a document grows when its aliases are expanded. It is far
+// above any real object, since etcd stores none larger than 1.5 MiB.
 const MaxAliasBytes = 16 << 20
 
-const nodeWeight = 16
+// nodeOverhead is the bytes that each value counts for beyond its text, so that empty values count too.
+const nodeOverhead = 16
 
 // builder turns the parser's nodes into Nodes, in the order they are written.
 type builder struct {
 	document *Document
-	cursor   cursor
-	anchors  map[*yaml.Node]*anchored
-	// size is the weight of all that was built, with aliases expanded; added is the aliases' part.
-	size, added int
+	cursor   *cursor
+	anchors  map[*yaml.Node]*anchor
+	// size is the bytes built so far, with aliases expanded. aliasBytes is how many of them aliases added.
+	size, aliasBytes int
 }
 
-type anchored struct {
+// anchor is a node that aliases may name, with its expanded size.
+type anchor struct {
 	node *Node
 	size int
 }
@@ -32,8 +34,8 @@ type anchored struct {
 func build(text string, root *yaml.Node) (*Document, error) {
 	b := builder{
 		document: &Document{},
-		cursor:   cursor{text: text, line: 2, column: 1},
-		anchors:  map[*yaml.Node]*anchored{},
+		cursor:   newCursor(text),
+		anchors:  map[*yaml.Node]*anchor{},
 	}
 	var err error
 	if b.document.Root, err = b.node(root, false); err != nil {
@@ -45,7 +47,7 @@ func build(text string, root *yaml.Node) (*Document, error) {
 func (b *builder) node(parsed *yaml.Node, flow bool) (*Node, error) {
 	node := &Node{Offset: b.cursor.seek(parsed.Line, parsed.Column), Text: parsed.Value}
 	before := b.size
-	b.size += nodeWeight + len(parsed.Value)
+	b.size += nodeOverhead + len(parsed.Value)
 	switch parsed.Kind {
 	case yaml.AliasNode:
 		return node, b.alias(node, b.anchors[parsed.Alias])
@@ -66,27 +68,28 @@ func (b *builder) node(parsed *yaml.Node, flow bool) (*Node, error) {
 		}
 	}
 	if parsed.Anchor != "" {
-		b.anchors[parsed] = &anchored{node: node, size: b.size - before}
+		b.anchors[parsed] = &anchor{node: node, size: b.size - before}
 	}
 	return node, nil
 }
 
-func (b *builder) alias(node *Node, target *anchored) error {
+func (b *builder) alias(node *Node, target *anchor) error {
 	if target == nil {
 		return &Error{Offset: node.Offset, Cause: "an alias is inside the anchor that it names"}
 	}
 	node.Kind, node.Target = Alias, target.node
-	b.document.Aliases = true
+	b.document.HasAliases = true
 	b.size += target.size
-	if b.added += target.size; b.added > MaxAliasBytes {
+	if b.aliasBytes += target.size; b.aliasBytes > MaxAliasBytes {
 		return &Error{Offset: node.Offset, Cause: fmt.Sprintf("aliases expand the document by more than the limit of %d MiB", MaxAliasBytes>>20)}
 	}
 	return nil
 }
 
-func (b *builder) refuse(node *Node, cause string) {
-	if b.document.Unsendable == nil {
-		b.document.Unsendable = &Error{Offset: node.Offset, Cause: cause}
+// setJSONError keeps the first error only.
+func (b *builder) setJSONError(node *Node, cause string) {
+	if b.document.JSONError == nil {
+		b.document.JSONError = &Error{Offset: node.Offset, Cause: cause}
 	}
 }
 
@@ -96,13 +99,13 @@ func (b *builder) checkKeys(mapping *Node) {
 		case key.merge:
 			for _, source := range mergeSources(mapping.Content[i+1]) {
 				if source.Resolve().Kind != Mapping {
-					b.refuse(key, "<< can only merge mappings")
+					b.setJSONError(key, "<< can only merge mappings")
 				}
 			}
 		case key.Resolve().Kind != Scalar:
-			b.refuse(key, "a key is not text. "+renderFirst)
+			b.setJSONError(key, "a key is not text. If this is a template, render it first, as in: helm template . | raygate check -")
 		case key.Resolve().scalar == nil:
-			b.refuse(key, "a key is empty or null. Quote it")
+			b.setJSONError(key, "a key is empty or null. Quote it")
 		}
 	}
 }
@@ -127,7 +130,7 @@ func (b *builder) scalar(node *Node, parsed *yaml.Node) {
 		}
 	case "!!int", "!!float", "!!binary":
 		if parsed.Decode(&node.scalar) != nil {
-			b.refuse(node, "the value is not what its tag says")
+			b.setJSONError(node, "the value is not what its tag says")
 		}
 		switch value := node.scalar.(type) {
 		case int:
@@ -136,13 +139,13 @@ func (b *builder) scalar(node *Node, parsed *yaml.Node) {
 			node.scalar = float64(value)
 		case float64:
 			if node.scalar = number(value); math.IsInf(value, 0) || math.IsNaN(value) {
-				b.refuse(node, "JSON has no infinity or NaN. Quote the value")
+				b.setJSONError(node, "JSON has no infinity or NaN. Quote the value")
 			}
 		}
 	}
 }
 
-// number is what a float becomes on its way through JSON, where 2.0 is 2.
+// number makes an integer of a whole float, because JSON does not tell 2.0 from 2.
 func number(value float64) any {
 	if value == math.Trunc(value) && math.Abs(value) < 1<<63 {
 		return int64(value)
@@ -150,11 +153,13 @@ func number(value float64) any {
 	return value
 }
 
-// cursor turns the parser's lines and columns, met in rising order, into offsets.
+// cursor turns the parser's lines and columns into byte offsets. It only moves forward.
 type cursor struct {
 	text                 string
 	offset, line, column int
 }
+
+func newCursor(text string) *cursor { return &cursor{text: text, line: 1, column: 1} }
 
 func (c *cursor) seek(line, column int) int {
 	for c.offset < len(c.text) && (c.line < line || c.line == line && c.column < column) {

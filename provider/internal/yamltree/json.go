@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// jsonReader walks text that is known to be valid JSON. The YAML parser will not
-// do: it refuses surrogate pairs and long keys.
+// jsonReader walks text that is known to be valid JSON. The YAML parser cannot be used,
+// because it refuses some valid JSON: surrogate pairs and long keys.
 type jsonReader struct {
 	text     string
 	at       int
@@ -51,7 +51,7 @@ func (r *jsonReader) node() *Node {
 	if first != '"' && first != 'n' && json.Unmarshal([]byte(node.Text), &whole) == nil {
 		node.scalar = whole
 	} else if json.Unmarshal([]byte(node.Text), &node.scalar) != nil {
-		r.document.Unsendable = &Error{Offset: node.Offset, Cause: "the number is out of range"}
+		r.document.JSONError = &Error{Offset: node.Offset, Cause: "the number is out of range"}
 	}
 	switch value := node.scalar.(type) {
 	case string:

@@ -13,7 +13,7 @@ const (
 	Alias
 )
 
-// Node is a value as it is written.
+// Node is a scalar, collection or alias, with its place in the text.
 type Node struct {
 	Kind Kind
 	// Flow is set on a collection in, or inside, brackets or braces.
@@ -134,7 +134,7 @@ func (n *Node) Value() any {
 	}
 }
 
-// Walk visits n and all that is written inside it, in order. It does not follow aliases.
+// Walk visits n and the nodes inside it, in order. It does not follow aliases.
 func (n *Node) Walk(visit func(*Node)) {
 	visit(n)
 	for _, child := range n.Content {

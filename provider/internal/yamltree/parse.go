@@ -1,14 +1,16 @@
+// Package yamltree parses YAML and JSON into the values that kubectl would send,
+// and remembers where in the text each of them was written.
 package yamltree
 
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
-	"regexp"
-	"sort"
 	"strings"
 	"unicode/utf8"
 
+	// v4 rejects YAML that kubectl accepts, such as [python, -] and "a"# comment.
 	"go.yaml.in/yaml/v3"
 )
 
@@ -16,14 +18,14 @@ import (
 type Document struct {
 	Root *Node
 	JSON bool
-	// Aliases says whether any are used.
-	Aliases bool
-	// Unsendable is set on valid YAML that JSON cannot express, such as a key that
-	// is a list. That is a fault only in a document meant for Kubernetes.
-	Unsendable *Error
+	// HasAliases says that the document uses a YAML alias.
+	HasAliases bool
+	// JSONError is set on valid YAML that JSON cannot express, such as a key that is a list.
+	// Parse does not fail on it, because the document may not be meant for Kubernetes.
+	JSONError *Error
 }
 
-// Error is a fault in a document. It never quotes the document, which may be a Secret.
+// Error says what is wrong with a document, and where. It never quotes the document, which may be a Secret.
 type Error struct {
 	Offset int
 	Cause  string
@@ -38,18 +40,17 @@ func Parse(text string) (*Document, error) {
 	}
 	root, err := parseYAML(text)
 	if err != nil {
-		return nil, locate(text, err)
+		return nil, syntaxError(text, err)
 	}
 	return build(text, root)
 }
 
-// parseYAML puts a line break first, without which the parser's errors leave out
-// the line of anything that starts on the first.
 func parseYAML(text string) (*yaml.Node, error) {
 	if !utf8.ValidString(text) {
-		text = string([]rune(text)) // As kubectl does: one U+FFFD for each stray byte.
+		// Like kubectl, read invalid bytes as U+FFFD. One for each byte keeps the parser's columns true.
+		text = string([]rune(text))
 	}
-	decoder := yaml.NewDecoder(strings.NewReader("\n" + text))
+	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var document yaml.Node
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}, nil
@@ -64,51 +65,16 @@ func parseYAML(text string) (*yaml.Node, error) {
 	return document.Content[0], nil
 }
 
-// locate finds the first line by which the document fails in the same way. The
-// parser's own line number is that of the enclosing block, or is missing.
-func locate(text string, err error) *Error {
-	var syntax *json.SyntaxError
-	if looksLikeJSON(text) && strings.HasPrefix(strings.TrimSpace(strings.TrimSpace(text)[1:]), `"`) &&
-		errors.As(json.Unmarshal([]byte(text), new(json.RawMessage)), &syntax) {
-		cause := regexp.MustCompile(`character '.*'`).ReplaceAllString(syntax.Error(), "character")
-		return &Error{Offset: max(int(syntax.Offset)-1, 0), Cause: "not valid JSON: " + cause}
+// syntaxError passes on the parser's message, with its line as an offset. The parser often
+// gives the line where the enclosing block starts, and for some errors none.
+func syntaxError(text string, err error) *Error {
+	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
+	if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
+		_, message, _ = strings.Cut(message, ": ")
 	}
-	var starts []int
-	for at := 0; at < len(text); at = NextLine(text, at) {
-		starts = append(starts, at)
+	// This is the only message that quotes the document. The name may be an unquoted password that starts with *.
+	if strings.HasPrefix(message, "unknown anchor") {
+		message = "unknown anchor referenced"
 	}
-	line := sort.Search(len(starts)-1, func(i int) bool {
-		_, early := parseYAML(text[:starts[i+1]])
-		return early != nil && early.Error() == err.Error()
-	})
-	written := text[starts[line]:LineEnd(text, starts[line])]
-	content := strings.TrimLeft(written, " \t")
-	indent := written[:len(written)-len(content)]
-
-	cause := regexp.MustCompile(`^yaml: (line \d+: )?`).ReplaceAllString(err.Error(), "")
-	switch {
-	case strings.HasPrefix(cause, "unknown anchor"):
-		cause = "an alias names no anchor above it in this document. Quote a value that starts with *"
-	case strings.Contains(indent, "\t"):
-		cause = "the line is indented with a tab. Use spaces"
-	case strings.Contains(written, "{{"):
-		cause += ". " + renderFirst
-	case strings.HasPrefix(content, "<<<<<<<"), strings.HasPrefix(content, "======="):
-		cause = "the file has an unresolved merge conflict"
-	case strings.HasPrefix(content, "```"):
-		cause = "the line is a Markdown fence. Remove it"
-	case strings.HasPrefix(strings.TrimSpace(text), "//"):
-		cause = "a comment starts with #, not //"
-	case strings.ContainsRune(text[starts[max(line-1, 0)]:LineEnd(text, starts[line])], '\u00a0'):
-		cause = "this line or the one above has a no-break space. Use ordinary spaces"
-	case strings.Contains(cause, "expected key"), strings.Contains(cause, "'-' indicator"):
-		cause += ". Check the indentation"
-	case strings.Contains(cause, "mapping values are not allowed"):
-		cause += `. Check the indentation, and quote a value that holds ": "`
-	case strings.Contains(cause, "end of stream"):
-		cause = "a quote is never closed"
-	}
-	return &Error{Offset: starts[line] + len(indent), Cause: "not valid YAML: " + cause}
+	return &Error{Offset: newCursor(text).seek(line, 1), Cause: "not valid YAML, at or below this line: " + message}
 }
-
-const renderFirst = "If this is a template, render it first, as in: helm template . | raygate check -"

@@ -5,10 +5,10 @@ import (
 	"unicode/utf8"
 )
 
-// Blanks separate tokens.
+// Blanks are the white space that separates tokens.
 const Blanks = " \t\r\n"
 
-// Source is a document's text. It finds what the parser does not tell: where nodes end.
+// Source is a document's text. Its methods find where nodes end, which the parser does not report.
 type Source string
 
 // Column counts the bytes before offset at on its line.
@@ -25,7 +25,7 @@ func (s Source) Indentation(at int) string {
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 
-// Skip passes comments and any of the given characters.
+// Skip returns the first offset from at that is neither in a comment nor one of the given characters.
 func (s Source) Skip(at int, anyOf string) int {
 	for {
 		switch {
@@ -39,7 +39,7 @@ func (s Source) Skip(at int, anyOf string) int {
 	}
 }
 
-// AfterProperties passes the node's anchor and tag.
+// AfterProperties is the offset just past the node's anchor and tag.
 func (s Source) AfterProperties(node *Node) int {
 	at := node.Offset
 	for next := at; s.Is(next, "&!"); next = s.Skip(at, Blanks) {
@@ -58,7 +58,7 @@ func (s Source) Start(node *Node) int {
 	return s.Skip(s.AfterProperties(node), Blanks)
 }
 
-// IsEmpty is true of a null that is written as nothing.
+// IsEmpty reports whether the node is a value that was left out, as in "key:".
 func (s Source) IsEmpty(node *Node) bool {
 	return node.Kind == Scalar && node.Text == "" && node.Value() == nil
 }
@@ -87,11 +87,11 @@ func (s Source) End(node *Node) int {
 	case s.Is(at, "|>"):
 		return s.blockScalarEnd(at, node.Text)
 	}
-	return s.consume(at, node.Text)
+	return s.unquotedEnd(at, node.Text)
 }
 
 func (s Source) blockScalarEnd(header int, text string) int {
-	end := s.consume(LineEnd(s, header), text)
+	end := s.unquotedEnd(LineEnd(s, header), text)
 	indicators := strings.Fields(string(s[header:LineEnd(s, header)]))[0]
 	end = LineEnd(s, end)
 	// With "+", the blank lines that follow are part of the value.
@@ -104,8 +104,9 @@ func (s Source) blockScalarEnd(header int, text string) int {
 	return end
 }
 
-// consume passes an unquoted scalar, whose source differs from its text only in blanks.
-func (s Source) consume(at int, text string) int {
+// unquotedEnd is the offset just past an unquoted scalar. It matches the scalar's text against the
+// source, which differs only in white space.
+func (s Source) unquotedEnd(at int, text string) int {
 	for _, r := range text {
 		if strings.ContainsRune(Blanks, r) {
 			continue

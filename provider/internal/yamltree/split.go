@@ -3,6 +3,8 @@ package yamltree
 import (
 	"encoding/json"
 	"strings"
+
+	"github.com/raygate/raygate/provider/internal/textfile"
 )
 
 // Span is the text of one document, and where it starts in its file.
@@ -12,12 +14,13 @@ type Span struct {
 }
 
 // Split cuts a file into documents as kubectl does: at lines of "---", and between
-// JSON values. A fault in one document therefore leaves the others readable.
+// JSON values. A syntax error in one document therefore leaves the others readable.
 func Split(text string) []Span {
 	var spans []Span
 	add := func(from, to int) {
-		if strings.HasPrefix(text[from:to], byteOrderMark) {
-			from += len(byteOrderMark)
+		// Files that were joined with cat have a byte-order mark before each of them.
+		if strings.HasPrefix(text[from:to], textfile.BOM) {
+			from += len(textfile.BOM)
 		}
 		if hasContent(text[from:to]) {
 			spans = append(spans, splitJSON(Span{Text: text[from:to], Offset: from})...)
@@ -26,7 +29,7 @@ func Split(text string) []Span {
 	from := 0
 	for at := 0; at < len(text); {
 		next := NextLine(text, at)
-		if rest, ok := strings.CutPrefix(strings.TrimPrefix(text[at:next], byteOrderMark), "---"); ok {
+		if rest, ok := strings.CutPrefix(strings.TrimPrefix(text[at:next], textfile.BOM), "---"); ok {
 			switch after := strings.TrimSpace(rest); {
 			case after == "" || after[0] == '#':
 				add(from, at)
@@ -42,7 +45,7 @@ func Split(text string) []Span {
 	return spans
 }
 
-// hasContent is false for nothing but comments, directives and end markers.
+// hasContent reports whether text holds more than comments, directives and end markers.
 func hasContent(text string) bool {
 	for at := 0; at < len(text); {
 		next := NextLine(text, at)

@@ -13,16 +13,17 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// home is a type whose fields people write one level too high or too low.
-type home struct {
+// fieldOwner is a type whose fields people often write one level too high or too low.
+type fieldOwner struct {
 	shape reflect.Type
+	// place tells the user where the fields belong.
 	place string
-	// sure are the fields that no newer KubeRay or Kubernetes is likely to add elsewhere.
-	sure []string
+	// fields are those that no newer KubeRay or Kubernetes is likely to add to another type.
+	fields []string
 }
 
-func homes() []home {
-	return []home{
+func fieldOwners() []fieldOwner {
+	return []fieldOwner{
 		{reflect.TypeFor[corev1.PodSpec](), "the pod's template.spec, beside containers", []string{
 			"imagePullSecrets", "serviceAccountName", "serviceAccount", "nodeSelector", "affinity", "tolerations", "containers", "initContainers", "volumes",
 		}},
@@ -33,9 +34,9 @@ func homes() []home {
 	}
 }
 
-// slip says what an unknown field was probably meant to be. It says nothing of one
-// that resembles no known field, which may come from a newer KubeRay.
-func (c *shapeCheck) slip(name string, shape reflect.Type) string {
+// typoAdvice says what an unknown field was probably meant to be. It is empty for a name
+// that resembles no known field, because that may come from a newer KubeRay.
+func (c *shapeCheck) typoAdvice(name string, shape reflect.Type) string {
 	fields := c.shapes.fields(shape)
 	meant := nearest(name, slices.Sorted(maps.Keys(fields)))
 	for _, pair := range [][2]string{{"rayClusterSpec", "rayClusterConfig"}, {"rayClusterConfig", "rayClusterSpec"}} {
@@ -46,23 +47,23 @@ func (c *shapeCheck) slip(name string, shape reflect.Type) string {
 	if meant != "" {
 		return fmt.Sprintf("Did you mean %q? Rename it", meant)
 	}
-	// KubeRay's option blocks do grow fields such as image and tolerations.
+	// A newer KubeRay may add fields such as image and tolerations to its option blocks, so they are not misplaced there.
 	if strings.HasSuffix(shape.Name(), "Options") || strings.HasSuffix(shape.Name(), "Config") {
 		if name != "imagePullSecrets" {
 			return ""
 		}
 	}
 	if c.object.isRay() {
-		for _, home := range homes() {
-			if meant := nearest(name, home.sure); c.shapes.fields(home.shape)[meant] != nil {
-				return fmt.Sprintf("Put %q in %s", meant, home.place)
+		for _, owner := range fieldOwners() {
+			if meant := nearest(name, owner.fields); c.shapes.fields(owner.shape)[meant] != nil {
+				return fmt.Sprintf("Put %q in %s", meant, owner.place)
 			}
 		}
 	}
 	return ""
 }
 
-// nearest finds the name that differs only in case, width and separators, or by a slip of the finger.
+// nearest finds the name that differs only in case, width and separators, or by a typo.
 func nearest(written string, names []string) string {
 	fold := func(name string) string {
 		return strings.ToLower(strings.NewReplacer("-", "", "_", "", " ", "").Replace(norm.NFKC.String(name)))
