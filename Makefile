@@ -6,7 +6,7 @@ OPA := go tool opa
 REGO := policies/kinds policies/lib policies/rules policies/templates
 CAPABILITIES := .tools/capabilities.json
 
-.PHONY: help demo bench build generate image push test test-rego test-go test-race lint $(CAPABILITIES)
+.PHONY: help demo bench build generate image push test test-unit test-rego test-go test-race lint $(CAPABILITIES)
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -36,6 +36,12 @@ push: ## Build the image and push it to IMAGE=REGISTRY/REPOSITORY:TAG
 	go run ./deploy/image -arch $(ARCH) -push $(or $(IMAGE),$(error set IMAGE=REGISTRY/REPOSITORY:TAG))
 
 test: test-rego test-go ## Run every test that needs no root
+
+# The packages whose tests start an API server.
+NEED_A_SERVER := /test/(e2e|install|demo|compat)
+
+test-unit: test-rego ## Run the tests that need no API server
+	go test -short $$(go list ./... | grep -Ev '$(NEED_A_SERVER)')
 
 test-rego: $(CAPABILITIES)
 	$(OPA) test --capabilities $(CAPABILITIES) $(REGO) policies/source/provider

@@ -25,9 +25,6 @@ rules:
       ignore: {files: ["*_test.rego"]}
     # Each rule for a finding is followed by its own helpers.
     messy-rule: {level: ignore}
-    # `x := xs[_]` is measurably cheaper on the path that every admission takes.
-    mixed-iteration: {level: ignore}
-    prefer-some-in-iteration: {level: ignore}
     default-over-else: {level: ignore}
     rule-length: {max-rule-length: 40}
 capabilities:

@@ -3,7 +3,7 @@ package constraints
 
 import "embed"
 
-// FS holds the folders enforce, warn, audit-only and mutators.
+// FS holds the folders raygate, enforce, warn, audit-only and mutators.
 //
 //go:embed */*.yaml
 var FS embed.FS

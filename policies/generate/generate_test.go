@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 	templatesv1 "github.com/open-policy-agent/frameworks/constraint/pkg/apis/templates/v1"
@@ -87,7 +88,7 @@ func TestTemplatesAndMutatorsFitGatekeepersTypes(t *testing.T) {
 			checked[gvk.Kind]++
 		}
 	}
-	if want := map[string]int{"ConstraintTemplate": 10, "Assign": 49}; !maps.Equal(checked, want) {
+	if want := map[string]int{"ConstraintTemplate": 12, "Assign": 49}; !maps.Equal(checked, want) {
 		t.Errorf("checked %v, want %v", checked, want)
 	}
 }
@@ -104,37 +105,63 @@ func TestOnlyGatorsRenderingReadsTheInventory(t *testing.T) {
 	}
 }
 
-func TestEveryCodeIsDeclaredAndDocumented(t *testing.T) {
-	policies, _, err := load(os.DirFS(".."), "provider")
+func codesOf(t *testing.T, source, kind string) []string {
+	t.Helper()
+	policies, libs, err := load(os.DirFS(".."), source)
 	if err != nil {
 		t.Fatal(err)
 	}
+	needed, err := libs.neededBy(policies[slices.IndexFunc(policies, func(p policy) bool { return p.Kind == kind })].entry)
+	if err != nil {
+		t.Fatal(err)
+	}
+	codes, err := codesIn(needed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return codes
+}
+
+func TestEveryCodeHasASectionInTheManual(t *testing.T) {
 	manual, err := os.ReadFile(filepath.Join(root, "docs", "findings.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	// A repair-only finding has no severity to change, and users never see its code.
-	emitted := regexp.MustCompile(`"code": "([a-z-]+)",\s*"severity": (?:[^"]|"[ew])`)
-	for _, p := range policies {
-		for _, code := range p.Codes {
-			if !bytes.Contains(manual, []byte("| `"+code+"` |")) {
-				t.Errorf("docs/findings.md has no row for %s", code)
-			}
+	var documented []string
+	for _, heading := range regexp.MustCompile(`(?m)^### ([a-z]+(?:-[a-z]+)+)$`).FindAllSubmatch(manual, -1) {
+		documented = append(documented, string(heading[1]))
+	}
+	slices.Sort(documented)
+	given := slices.Concat(codesOf(t, "provider", "RayGate"), codesOf(t, "gator", "RayGate"))
+	slices.Sort(given)
+	if diff := cmp.Diff(slices.Compact(given), documented); diff != "" {
+		t.Errorf("the codes that RayGate gives (-) and the sections of docs/findings.md (+) differ:\n%s", diff)
+	}
+}
+
+// Constraints of these kinds are in use, so they keep their codes and get no new ones.
+func TestTheSingleTopicTemplatesKeepTheirCodes(t *testing.T) {
+	for kind, want := range map[string]string{
+		"RayImagePull":     "image-invalid image-not-found platform-mismatch pull-unauthorized pull-unverified registry-blocked secret-not-inherited short-name-ambiguous",
+		"RayPullSecrets":   "account-missing codeflare-restart-loop secret-ignored secret-missing secret-not-mountable secret-undecodable",
+		"RayImageStreams":  "imagestream-import-failed imagestream-pull-forbidden imagestream-tag-missing imagestream-unresolved",
+		"RayFinalizerRBAC": "finalizer-forbidden operator-not-found",
+		"RayVersions":      "version-skew",
+	} {
+		own := slices.DeleteFunc(codesOf(t, "provider", kind), func(code string) bool { return code == "provider-unavailable" || code == "repair-undone" })
+		if got := strings.Join(own, " "); got != want {
+			t.Errorf("%s gives %s, want %s", kind, got, want)
 		}
-		sources, err := filepath.Glob(filepath.Join("..", strings.ToLower(p.Kind), "*.rego"))
-		if err != nil || len(sources) == 0 {
-			t.Fatalf("no sources for %s: %v", p.Kind, err)
-		}
-		for _, name := range sources {
-			text, err := os.ReadFile(name)
-			if err != nil {
-				t.Fatal(err)
-			}
-			for _, match := range emitted.FindAllSubmatch(text, -1) {
-				if code := string(match[1]); !slices.Contains(p.Codes, code) {
-					t.Errorf("%s gives %s, which the METADATA of %s does not list", name, code, p.Kind)
-				}
-			}
-		}
+	}
+}
+
+func TestACodeThatIsNoLiteralIsRefused(t *testing.T) {
+	m, err := parse(fstest.MapFS{"rules/a/a.rego": {Data: []byte(`package lib.a
+findings contains {"code": concat("-", ["a", "b"])}`)}}, "rules/a/a.rego")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := codesIn([]module{m}); err == nil || !strings.Contains(err.Error(), "rules/a/a.rego:2") {
+		t.Errorf("got %v", err)
 	}
 }

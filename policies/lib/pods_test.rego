@@ -1,10 +1,14 @@
 package lib.pods_test
 
 import data.fixture as f
-import data.lib.layout
+import data.lib.fields
+import data.lib.kuberay
 import data.lib.pods
+import data.lib.workloads
 
-outline(ray) := [[pod.role, pod.account, pod.secrets, [image.image | some image in pod.images]] | some pod in pods.of(ray)]
+pods_of(resource) := workloads.of(resource)[0].pods
+
+outline(ray) := [[pod.role, pod.account, pod.secrets, [image.image | some image in pod.images]] | some pod in pods_of(ray)]
 
 ray := "reg.test/ray:2.52.0"
 
@@ -23,7 +27,7 @@ test_autoscaling_names_the_account_after_the_cluster if {
 
 test_autoscaling_shortens_a_given_account if {
 	name := "abcde-123456789-123456789-123456789-123456789-123456789"
-	pods.of(f.cluster({"serviceAccountName": name}, {"enableInTreeAutoscaling": true}))[0].account == concat("", ["r", "123456789-123456789-123456789-123456789-123456789"])
+	pods_of(f.cluster({"serviceAccountName": name}, {"enableInTreeAutoscaling": true}))[0].account == concat("", ["r", "123456789-123456789-123456789-123456789-123456789"])
 }
 
 test_autoscaler_image_counts_only_with_autoscaling if {
@@ -46,14 +50,14 @@ test_modes_without_a_submitter_pod if {
 
 test_selector_leaves_only_the_submitter if {
 	job := f.job({}, {"clusterSelector": {"ray.io/cluster": "shared"}})
-	[submitter] := pods.of(job)
-	[pods.selected_cluster(job, submitter), submitter.images] == ["shared", []]
+	[submitter] := pods_of(job)
+	[kuberay.selected_cluster(workloads.of(job)[0], submitter), submitter.images] == ["shared", []]
 }
 
 test_cron_job_in_both_shapes if {
 	job := f.job({}, {}).spec
-	fields := [layout.field(pods.of(f.ray("RayCronJob", {"jobTemplate": shape}))[1].path) | some shape in [job, {"spec": job}]]
-	fields == ["spec.jobTemplate.submitterPodTemplate.spec", "spec.jobTemplate.spec.submitterPodTemplate.spec"]
+	paths := [fields.dotted(pods_of(f.ray("RayCronJob", {"jobTemplate": shape}))[1].path) | some shape in [job, {"spec": job}]]
+	paths == ["spec.jobTemplate.submitterPodTemplate.spec", "spec.jobTemplate.spec.submitterPodTemplate.spec"]
 }
 
 test_init_containers_volumes_and_collector if {
@@ -68,7 +72,7 @@ test_nulls_in_files_count_as_absent if {
 
 idle(group, more) := reason if {
 	subject := f.cluster({}, object.union({"workerGroupSpecs": [object.union(f.group("w", {}), group)]}, more))
-	reason := pods.idle(subject, pods.of(subject)[1])
+	reason := workloads.idle(workloads.of(subject)[0], pods_of(subject)[1])
 } else := "runs"
 
 test_idle_groups if {
@@ -81,5 +85,5 @@ test_idle_groups if {
 }
 
 test_default_pull_policy if {
-	[pods.policy({"policy": "", "image": image}) | some image in ["ray", "h:5000/ray", "ray:latest", "ray:2", "ray@sha256:0"]] == ["Always", "Always", "Always", "IfNotPresent", "IfNotPresent"]
+	[pods.pull_policy({"policy": "", "image": image}) | some image in ["ray", "h:5000/ray", "ray:latest", "ray:2", "ray@sha256:0"]] == ["Always", "Always", "Always", "IfNotPresent", "IfNotPresent"]
 }

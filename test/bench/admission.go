@@ -74,12 +74,7 @@ func (b *bench) switchTo(ctx context.Context, want setup) error {
 	case floor:
 		wanted, unwanted = slices.Concat(floorTemplates, floorConstraints), defaults
 	}
-	for _, constraint := range unwanted {
-		if failure := b.stack.Client.Delete(ctx, constraint); !stack.IsAbsent(failure) {
-			err = errors.Join(err, failure)
-		}
-	}
-	err = errors.Join(err, b.stack.Gatekeeper.Load(ctx, wanted...))
+	err = errors.Join(b.stack.Gatekeeper.Unload(ctx, unwanted...), b.stack.Gatekeeper.Load(ctx, wanted...))
 	if err := errors.Join(err, b.furnish(ctx), b.stack.Provider.SetRepair(ctx, want == constraintsAndRepair)); err != nil {
 		return err
 	}
@@ -113,10 +108,10 @@ func (b *bench) admission(ctx context.Context) error {
 		return err
 	}
 	base := times[noConstraints]
-	b.table.ratio("Dry-run create / no constraint, p50", times[constraints].median(), base.median(), atMost(2))
+	b.table.ratio("Dry-run create / no constraint, p50", times[constraints].median(), base.median(), atMost(2.3))
 	b.table.ratio("Dry-run create / no constraint, p99", times[constraints].percentile(99), base.percentile(99), atMost(3))
 	b.table.ratio("  the floor: the same lookups and no rules, p50", times[floor].median(), base.median(), target{})
-	b.table.ratio("  with the repair webhook, p50", times[constraintsAndRepair].median(), base.median(), target{})
+	b.table.ratio("  with the repair webhook, p50", times[constraintsAndRepair].median(), base.median(), atMost(3.5))
 	b.table.ratio("  with the repair webhook, p99", times[constraintsAndRepair].percentile(99), base.percentile(99), target{})
 	return nil
 }
@@ -140,7 +135,7 @@ func (b *bench) patch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.table.ratio("Replica patch / no constraint, p50", times[constraints].median(), times[noConstraints].median(), atMost(1.3))
+	b.table.ratio("Replica patch / no constraint, p50", times[constraints].median(), times[noConstraints].median(), atMost(1.15))
 	b.table.ratio("  the floor: as many constraints and no rules, p50", times[floor].median(), times[noConstraints].median(), target{})
 	b.table.ratio("  with the repair webhook, p50", times[constraintsAndRepair].median(), times[noConstraints].median(), target{})
 

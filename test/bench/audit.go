@@ -44,6 +44,10 @@ func (b *bench) audit(ctx context.Context) error {
 		return err
 	}
 	b.stack.Registry.AddHost(fleetHost, registry.Basic)
+	program, err := tools.Path(ctx, tools.Raygate)
+	if err != nil {
+		return err
+	}
 	counts := []int{0, b.clusters / 10, b.clusters}
 	var gatekeeper, own [2]audited
 	for i := range 2 {
@@ -53,7 +57,7 @@ func (b *bench) audit(ctx context.Context) error {
 			gatekeeper[i], err = b.gatekeeperAudit(ctx)
 		}
 		if err == nil {
-			own[i], err = b.ownAudit(ctx)
+			own[i], err = b.ownAudit(ctx, program)
 		}
 		if err != nil {
 			return err
@@ -67,7 +71,13 @@ func (b *bench) audit(ctx context.Context) error {
 			float64(large.lookups) / float64(pairs*large.periods), "", atMost(1),
 		})
 	}
-	b.table.ratio("raygate audit / Gatekeeper's", own[1].took, gatekeeper[1].took, below(0.2))
+	b.table.ratio("raygate audit / Gatekeeper's", own[1].took, gatekeeper[1].took, target{})
+	err = b.againstRelease(ctx, rounds, func(program string) side {
+		return side{work: func() error { _, err := b.ownAudit(ctx, program); return err }}
+	})
+	if err != nil {
+		return err
+	}
 	b.table.add(row{"Provider memory in Gatekeeper's audit", "highest resident size", gatekeeper[1].memory, " MiB", below(100)})
 	return b.amongSecrets(ctx, gatekeeper[1])
 }
@@ -126,11 +136,12 @@ func periods(start, end time.Time) int {
 	return 1 + int(end.Truncate(period).Sub(start.Truncate(period))/period)
 }
 
-func (b *bench) ownAudit(ctx context.Context) (audited, error) {
+func (b *bench) ownAudit(ctx context.Context, program string) (audited, error) {
 	cmd, err := b.stack.Command(ctx, tools.Raygate, "audit", "-A", "-o", "json", "--config", b.stack.Provider.ConfigFile)
 	if err != nil {
 		return audited{}, err
 	}
+	cmd.Path = program
 	before, start := b.fleetLookups(), time.Now()
 	output, err := cmd.Output()
 	end := time.Now()

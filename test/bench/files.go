@@ -13,6 +13,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/tools"
 )
 
@@ -80,11 +81,12 @@ func (b *bench) check(ctx context.Context) error {
 		}
 		times, err := alternate(b.requests/40,
 			judging(ctx, w.raygate, "check", "--no-registry", folder),
-			judging(ctx, gator, "test", "-f", filepath.Join(w.root, "templates", "gator"), "-f", filepath.Join(w.root, "constraints", "enforce"), "-f", answersFile, "-f", folder))
-		if err == nil {
-			b.table.ratio("raygate check of one manifest / gator test, p50", times[0].median(), times[1].median(), atMost(1))
+			judging(ctx, gator, "test", "-f", filepath.Join(w.root, "templates", "gator", "raygate.yaml"), "-f", filepath.Join(w.root, stack.Policy{}.Path()), "-f", answersFile, "-f", folder))
+		if err != nil {
+			return err
 		}
-		return err
+		b.table.ratio("raygate check of one manifest / gator test, p50", times[0].median(), times[1].median(), atMost(1))
+		return b.againstRelease(ctx, b.requests/40, func(program string) side { return judging(ctx, program, "check", "--no-registry", folder) })
 	})
 }
 
@@ -101,10 +103,11 @@ func (b *bench) files(ctx context.Context) error {
 			cpu = append(cpu, used)
 			return err
 		}})
-		if err == nil {
-			b.table.ratio(fmt.Sprintf("raygate check of %d manifests / %d, p50", b.manifests, b.manifests/10), times[1].median(), times[0].median(), atMost(12))
-			b.table.ratio("  cores kept busy: CPU time / time", cpu.median(), times[1].median(), target{})
+		if err != nil {
+			return err
 		}
-		return err
+		b.table.ratio(fmt.Sprintf("raygate check of %d manifests / %d, p50", b.manifests, b.manifests/10), times[1].median(), times[0].median(), atMost(12))
+		b.table.ratio("  cores kept busy: CPU time / time", cpu.median(), times[1].median(), target{})
+		return b.againstRelease(ctx, rounds, func(program string) side { return judging(ctx, program, "check", "--no-registry", large) })
 	})
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/raygate/raygate/test/workload"
 )
 
-// floorRego reads nothing of the object. On a create it asks what the real templates ask about
-// the typical workload, so it costs what they would if their own Rego took no time at all.
+// floorRego reads nothing of the object. On a create it asks what the real template asks about
+// the typical workload, so it costs what that would if its own Rego took no time at all.
 const floorRego = `package floor
 
 keys := [json.marshal(key) | some key in [
@@ -26,7 +26,6 @@ keys := [json.marshal(key) | some key in [
 uid := input.review.uid
 
 violation contains {"msg": "the floor's pull does not work"} if {
-	%[4]t
 	input.review.operation == "CREATE"
 	not works
 }
@@ -34,17 +33,16 @@ violation contains {"msg": "the floor's pull does not work"} if {
 works if external_data({"provider": "raygate", "keys": keys}).responses[_][1].outcome == "works"
 `
 
-// standIns returns a copy of each default template that runs floorRego, and copies of the default constraints for them.
+// standIns returns a copy of the default template that runs floorRego, and copies of the default constraints for it.
 func standIns() (templates, constraints []*unstructured.Unstructured, err error) {
 	const prefix = "Floor"
-	templates, err = stack.Read("templates/*.yaml")
+	templates, err = stack.Read("templates/raygate.yaml")
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, template := range templates {
 		kind, _, _ := unstructured.NestedString(template.Object, "spec", "crd", "spec", "names", "kind")
-		asks := kind != "RayVersions"
-		source := schema.Source{Version: "v1", Rego: fmt.Sprintf(floorRego, namespace, workload.Private, secret, asks)}
+		source := schema.Source{Version: "v1", Rego: fmt.Sprintf(floorRego, namespace, workload.Private, secret)}
 		targets := []any{map[string]any{"target": k8starget.Name, "code": []any{map[string]any{"engine": schema.Name, "source": source.ToUnstructured()}}}}
 		template.SetName(strings.ToLower(prefix + kind))
 		err = errors.Join(err,

@@ -25,8 +25,10 @@ type sizes struct {
 // bench is one run.
 type bench struct {
 	sizes
-	peer  peer
-	table table
+	peer peer
+	// release is the commit to compare the command line with, and releaseProgram its build.
+	release, releaseProgram string
+	table                   table
 	// stack is nil until a benchmark needs it.
 	stack *stack.Stack
 }
@@ -61,6 +63,7 @@ func main() {
 	flag.IntVar(&b.secrets, "secrets", 50_000, "unrelated Secrets for one more audit; 0 leaves that out")
 	flag.IntVar(&b.manifests, "manifests", 2000, "manifests in the larger check; the smaller has a tenth")
 	flag.DurationVar(&b.duration, "duration", 9*time.Second, "load on each endpoint in provider")
+	flag.StringVar(&b.release, "release", latestRelease, "the `commit` whose check and audit to compare with; empty leaves that out")
 	flag.StringVar(&b.peer.url, "peer-url", "", "also load this external-data provider of yours in provider")
 	flag.StringVar(&b.peer.key, "peer-key", "", "the key to ask it")
 	flag.StringVar(&b.peer.caFile, "peer-ca", "", "PEM `file` of the CA that signed its certificate")

@@ -105,21 +105,14 @@ func (t *tour) audit(ctx context.Context) error {
 	if _, err := t.Gatekeeper.StartAudit(ctx, 5*time.Second); err != nil {
 		return err
 	}
-	const table = "custom-columns=NAME:.metadata.name,ACTION:.spec.enforcementAction,VIOLATIONS:.status.totalViolations"
-	err := process.Await(ctx, "Gatekeeper's audit", func() error {
-		output, err := t.kubectl(ctx, "get", "constraints", "-o", table)
-		if err == nil && strings.Contains(output, "<none>") {
-			return errors.New(output)
-		}
-		return err
-	})
-	if err != nil {
+	violations := []string{"get", "raygate", "raygate", "-o", `jsonpath={range .status.violations[*]}[{.name}] {.message}{"\n"}{end}`}
+	if err := t.await(ctx, "[good] pull-unauthorized: ", violations...); err != nil {
 		return err
 	}
-	if _, err := t.show(ctx, "get", "constraints", "-o", table); err != nil {
+	if _, err := t.show(ctx, "get", "constraints"); err != nil {
 		return err
 	}
-	output, err := t.show(ctx, "get", "rayimagepull", "ray-image-pull", "-o", `jsonpath={range .status.violations[*]}[{.name}] {.message}{"\n"}{end}`)
+	output, err := t.show(ctx, violations...)
 	if err == nil && !strings.Contains(output, "[good] pull-unauthorized: ") {
 		return errors.New("audit should have found that the good cluster can no longer pull")
 	}

@@ -7,9 +7,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
@@ -28,8 +31,8 @@ func SubjectOf(object *unstructured.Unstructured) Subject {
 // Findings are a tool's, by object.
 type Findings map[Subject][]stack.Finding
 
-// Offline holds what the two ways without a cluster say about the same files.
-type Offline struct{ check, gator Findings }
+// Offline holds what the ways without a cluster say about the same files. split is gator's with the five single-topic templates.
+type Offline struct{ check, gator, split Findings }
 
 // JudgeOffline gives manifests, with the operator's, to `raygate check`, and to `raygate answers` and stock gator.
 func JudgeOffline(t testing.TB, s *stack.Stack, manifests map[string][]byte) Offline {
@@ -45,12 +48,25 @@ func JudgeOffline(t testing.TB, s *stack.Stack, manifests map[string][]byte) Off
 
 	answers := filepath.Join(t.TempDir(), "answers.yaml")
 	Must(t, os.WriteFile(answers, run(t, s, tools.Raygate, append([]string{"answers"}, flags...)...), 0o644))
-	return Offline{check: Report(t, s, append([]string{"check"}, flags...)...), gator: gator(t, s, answers, dir)}
+	return Offline{
+		check: Report(t, s, append([]string{"check"}, flags...)...),
+		gator: gator(t, s, stack.Combined, answers, dir), split: gator(t, s, stack.Split, answers, dir),
+	}
 }
 
-// Agrees fails the test unless both found what Gatekeeper did: the same codes, severities and fields.
+// Agrees fails the test unless both found what Gatekeeper did (the same codes, severities and fields),
+// and RayGate said word for word what the five say together.
 func (o Offline) Agrees(t testing.TB, object *unstructured.Unstructured, gatekeeper stack.Verdict) {
 	t.Helper()
+	if subject := SubjectOf(object); object.GroupVersionKind().Group == "ray.io" {
+		// RayImagePull alone refers to the templates that judge streams and secrets.
+		union := slices.DeleteFunc(o.split[subject], func(f stack.Finding) bool { return strings.Contains(f.Message, " judges.") })
+		stack.SortFindings(union)
+		stack.SortFindings(o.gator[subject])
+		if diff := cmp.Diff(union, o.gator[subject], cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("the five templates (-) and RayGate (+) disagree:\n%s", diff)
+		}
+	}
 	for name, findings := range map[string]Findings{"raygate check": o.check, "gator": o.gator} {
 		found := findings[SubjectOf(object)]
 		if diff := cmp.Diff(Summary(gatekeeper.Findings), Summary(found)); diff != "" {
@@ -88,7 +104,7 @@ func Report(t testing.TB, s *stack.Stack, args ...string) Findings {
 	return findings
 }
 
-func gator(t testing.TB, s *stack.Stack, answers, manifests string) Findings {
+func gator(t testing.TB, s *stack.Stack, layout stack.Layout, answers, manifests string) Findings {
 	t.Helper()
 	root, err := tools.Root()
 	Must(t, err)
@@ -97,7 +113,7 @@ func gator(t testing.TB, s *stack.Stack, answers, manifests string) Findings {
 		ViolatingObject        *unstructured.Unstructured
 	}
 	Must(t, json.Unmarshal(run(t, s, tools.Gator, "test", "-o", "json", "-f", filepath.Join(root, "templates", "gator"),
-		"-f", filepath.Join(root, "constraints", "enforce"), "-f", answers, "-f", manifests), &results))
+		"-f", filepath.Join(root, stack.Policy{Layout: layout}.Path()), "-f", answers, "-f", manifests), &results))
 	findings := Findings{}
 	for _, result := range results {
 		severity := map[string]stack.Severity{"deny": stack.Error, "warn": stack.Warning}[result.EnforcementAction]

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -77,8 +78,17 @@ func TestModelAgreesWithKubeRaysBuilders(t *testing.T) {
 }
 
 func loadModel(t *testing.T) rego.PreparedEvalQuery {
-	const query = `[object.union(pod, {"idle": count([1 | data.lib.pods.idle(input, pod)]) > 0}) | pod := data.lib.pods.of(input)[_]]`
-	files := []string{"../../policies/lib/pods.rego", "../../policies/lib/accounts.rego", "../../policies/lib/layout.rego"}
+	const query = `[object.union(pod, {"idle": count([1 | data.lib.workloads.idle(workload, pod)]) > 0}) |
+		workload := data.lib.workloads.of(input)[_]
+		pod := workload.pods[_]
+	]`
+	files, err := filepath.Glob("../../policies/kinds/ray*.rego")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"kinds/appwrapper", "lib/workloads", "lib/kuberay", "lib/pods", "lib/accounts", "lib/fields"} {
+		files = append(files, "../../policies/"+name+".rego")
+	}
 	model, err := rego.New(rego.Query(query), rego.Load(files, nil)).PrepareForEval(t.Context())
 	if err != nil {
 		t.Fatal(err)

@@ -147,7 +147,7 @@ func (g *Gatekeeper) RotateCA(ctx context.Context) error {
 
 // register keeps the chart's failurePolicy, Ignore, but spares the kinds that no test is about a trip to Gatekeeper.
 func (g *Gatekeeper) register(ctx context.Context, ca []byte) error {
-	judged := append(rules("ray.io", "*"), rules("", "configmaps")...)
+	judged := append(workloadRules(), rules("", "configmaps")...)
 	for _, group := range []string{"templates", "constraints", "externaldata", "mutations", "config"} {
 		judged = append(judged, rules(group+".gatekeeper.sh", "*")...)
 	}

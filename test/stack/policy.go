@@ -8,6 +8,7 @@ import (
 	"maps"
 	"strings"
 
+	statusv1beta1 "github.com/open-policy-agent/gatekeeper/v3/apis/status/v1beta1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -15,7 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Mode is a folder of constraints/.
+// Mode says what the constraints do about a finding.
 type Mode string
 
 // The modes that ship.
@@ -25,17 +26,39 @@ const (
 	AuditOnly Mode = "audit-only"
 )
 
-// Policy says which constraints to apply. The zero value is the default installation.
+// Layout says which templates the constraints are of.
+type Layout string
+
+// Combined is RayGate, and Split the five templates of one topic each.
+const (
+	Combined Layout = "combined"
+	Split    Layout = "split"
+)
+
+// Policy says which constraints to apply. The zero value is the recommended installation.
 type Policy struct {
-	Mode Mode
+	Mode   Mode
+	Layout Layout
 	// Match is laid over every constraint's own, and Parameters as far as its template declares them.
 	// Their values are JSON's types: []any, not []string.
 	Parameters, Match map[string]any
 }
 
+// Path is the file or folder of the policy's constraints, from the top of the checkout.
+func (p Policy) Path() string {
+	if p.Layout == Split {
+		return "constraints/" + string(cmp.Or(p.Mode, Enforce))
+	}
+	return "constraints/raygate/" + string(cmp.Or(p.Mode, Enforce)) + ".yaml"
+}
+
 // Constraints returns the policy's objects.
 func (p Policy) Constraints() ([]*unstructured.Unstructured, error) {
-	constraints, err := Read("constraints/" + string(cmp.Or(p.Mode, Enforce)) + "/*.yaml")
+	glob := p.Path()
+	if p.Layout == Split {
+		glob += "/*.yaml"
+	}
+	constraints, err := Read(glob)
 	if err != nil {
 		return nil, err
 	}
@@ -89,13 +112,45 @@ func (g *Gatekeeper) InstallTemplates(ctx context.Context) error {
 	return g.Load(ctx, templates...)
 }
 
-// SetPolicy applies the policy's constraints over those of the same names.
+// SetPolicy applies the policy's constraints over those of the same names, and removes those of the other layout.
 func (g *Gatekeeper) SetPolicy(ctx context.Context, policy Policy) error {
-	constraints, err := policy.Constraints()
-	if err != nil {
+	other := Policy{Layout: Split}
+	if policy.Layout == Split {
+		other.Layout = Combined
+	}
+	wanted, err := policy.Constraints()
+	unwanted, otherErr := other.Constraints()
+	if err := errors.Join(err, otherErr); err != nil {
 		return err
 	}
-	return g.Load(ctx, constraints...)
+	return errors.Join(g.Unload(ctx, unwanted...), g.Load(ctx, wanted...))
+}
+
+// Unload deletes constraints, and returns when Gatekeeper has dropped its status of each, which it does after the constraint itself.
+func (g *Gatekeeper) Unload(ctx context.Context, constraints ...*unstructured.Unstructured) error {
+	for _, constraint := range constraints {
+		if err := g.cluster.Client.Delete(ctx, constraint); IsAbsent(err) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		name, err := statusv1beta1.KeyForConstraint(webhookPod, constraint)
+		if err != nil {
+			return err
+		}
+		status := &unstructured.Unstructured{}
+		status.SetGroupVersionKind(statusv1beta1.GroupVersion.WithKind("ConstraintPodStatus"))
+		err = g.Await(ctx, "Gatekeeper to drop "+constraint.GetName(), func() error {
+			if err := g.cluster.Client.Get(ctx, client.ObjectKey{Namespace: GatekeeperNamespace, Name: name}, status); !IsAbsent(err) {
+				return cmp.Or(err, errors.New("its status still exists"))
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Load applies templates, constraints or mutators, and returns when Gatekeeper acts on them.

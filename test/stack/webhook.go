@@ -23,11 +23,16 @@ func rules(group string, resources ...string) []admissionv1.RuleWithOperations {
 	}}
 }
 
+// workloadRules cover every kind that raygate can judge.
+func workloadRules() []admissionv1.RuleWithOperations {
+	return slices.Concat(rules("ray.io", "*"), rules("workload.codeflare.dev", "appwrappers"), rules("kubeflow.org", "notebooks"))
+}
+
 func mutatingWebhook(name, url string, ca []byte) admissionv1.MutatingWebhook {
 	return admissionv1.MutatingWebhook{
 		Name:                    name,
 		ClientConfig:            admissionv1.WebhookClientConfig{URL: &url, CABundle: ca},
-		Rules:                   rules("ray.io", "*"),
+		Rules:                   workloadRules(),
 		FailurePolicy:           new(admissionv1.Ignore),
 		SideEffects:             new(admissionv1.SideEffectClassNone),
 		TimeoutSeconds:          new(int32(webhookTimeout)),

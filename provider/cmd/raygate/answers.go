@@ -26,7 +26,7 @@ It is sorted and holds no credential, so it can be committed.
 It refuses input that gator would ignore or stop at. Findings do not change its
 exit status: 0 printed, 2 refused.`,
 		Example: `  raygate answers manifests/ > answers.yaml
-  gator test -f templates/gator -f constraints/enforce -f answers.yaml -f manifests/`,
+  gator test -f templates/gator -f constraints/raygate/enforce.yaml -f answers.yaml -f manifests/`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			command := refreshCommand(cmd, paths) + " > answers." + format
 			recording, err := withJudge(cmd, &flags, paths, func(j *judge.Judge) (answers.Recording, error) {

@@ -31,7 +31,7 @@ changes nothing, and needs neither Gatekeeper nor raygate in the cluster.`,
 				if all {
 					flags.namespace = ""
 				}
-				return audit.Run(cmd.Context(), j, client, flags.namespace)
+				return audit.Run(cmd.Context(), j, audit.Cluster{Client: client, Discovery: flags.discovery}, flags.namespace)
 			})
 			if err != nil {
 				return err

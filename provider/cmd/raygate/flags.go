@@ -17,6 +17,7 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/judge"
+	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/report"
 )
 
@@ -26,11 +27,12 @@ type judgeFlags struct {
 	namespace, constraints, config          string
 	kubeconfig, context                     string
 	platform                                config.Platform
-	exclude                                 []string
+	exclude, kinds                          []string
 	timeout                                 time.Duration
 
-	// rest is set by connect, under --live.
-	rest *rest.Config
+	// These are set by connect, under --live.
+	rest      *rest.Config
+	discovery *discovery.DiscoveryClient
 }
 
 func (f *judgeFlags) register(cmd *cobra.Command, namespaceUsage string) {
@@ -39,6 +41,8 @@ func (f *judgeFlags) register(cmd *cobra.Command, namespaceUsage string) {
 	flags.BoolVar(&f.noRegistry, "no-registry", false, "ask no registry")
 	flags.BoolVar(&f.dockerLogin, "docker-login", false, "use your docker login to learn whether a private image exists")
 	flags.StringVar(&f.constraints, "constraints", "", "use the constraints in this file or folder (`PATH`), not the built-in ones")
+	flags.StringSliceVar(&f.kinds, "kinds", nil, fmt.Sprintf("the `KINDS` to judge, of %s; KubeRay's are added if you name none of them (default: %s)",
+		strings.Join(kinds.All().Names(), ", "), strings.Join(kinds.Default().Names(), ",")))
 	flags.StringVar(&f.config, "config", "", "raygate's configuration `FILE`")
 	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "the kubeconfig `FILE` (default: as kubectl)")
 	flags.StringVar(&f.context, "context", "", "the kubeconfig context's `NAME`")
@@ -87,6 +91,11 @@ func withJudge[T any](cmd *cobra.Command, f *judgeFlags, paths []string, work fu
 	if options.Config, err = config.Load(f.config); err != nil {
 		return result, err
 	}
+	if len(f.kinds) > 0 {
+		if options.Kinds, err = kinds.Select(f.kinds); err != nil {
+			return result, fmt.Errorf("--kinds: %w", err)
+		}
+	}
 	options.Config.Platform = cmp.Or(f.platform, options.Config.Platform)
 	options.Config.Login.Docker = options.Config.Login.Docker || f.dockerLogin
 	options.Config.Deadline.Duration = f.timeout
@@ -116,9 +125,8 @@ func (f *judgeFlags) connect() error {
 	}
 	f.rest, f.namespace = connection, cmp.Or(f.namespace, namespace)
 	f.rest.Timeout, f.rest.WarningHandlerWithContext = f.timeout, rest.NoWarnings{}
-	client, err := discovery.NewDiscoveryClientForConfig(f.rest)
-	if err == nil {
-		_, err = client.ServerVersion()
+	if f.discovery, err = discovery.NewDiscoveryClientForConfig(f.rest); err == nil {
+		_, err = f.discovery.ServerVersion()
 	}
 	if err != nil {
 		return fmt.Errorf("cannot use the cluster at %s: %w", f.rest.Host, err)

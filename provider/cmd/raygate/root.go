@@ -11,7 +11,8 @@ func newRootCommand() *cobra.Command {
 		Use:   "raygate",
 		Short: "Deny or repair Ray workloads that can never start",
 		Long: `raygate finds what will keep a RayCluster, RayJob, RayService or RayCronJob from
-starting: in files, in a cluster, or at admission through Gatekeeper.
+starting, alone or in an AppWrapper: in files, in a cluster, or at admission
+through Gatekeeper.
 
 Exit status: 0 clean, 1 findings at or above --fail-on, 2 could not run.`,
 		Example: `  raygate check manifests/

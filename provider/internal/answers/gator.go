@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
-	"github.com/raygate/raygate/provider/internal/engine"
+	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/manifest"
 	"github.com/raygate/raygate/provider/internal/report"
 )
@@ -24,6 +24,7 @@ const gatorLookahead = 1024
 
 // view is what gator makes of the paths.
 type view struct {
+	kinds kinds.List
 	// rays counts the Ray objects in each file that it reads, by real path.
 	rays      map[string]int
 	names     map[string]string
@@ -32,8 +33,8 @@ type view struct {
 
 // obstacles reads the paths again as gator would, and says where it would stop or
 // would see other Ray objects than the set holds.
-func obstacles(paths []string, set *manifest.Set) []string {
-	v := view{rays: map[string]int{}, names: map[string]string{}}
+func obstacles(paths []string, set *manifest.Set, judged kinds.List) []string {
+	v := view{kinds: judged, rays: map[string]int{}, names: map[string]string{}}
 	for _, path := range paths {
 		if path != manifest.Stdin {
 			v.walk(path)
@@ -45,7 +46,7 @@ func obstacles(paths []string, set *manifest.Set) []string {
 		if file.Stdin {
 			v.read(file.Name, bytes.NewReader(file.Data))
 		}
-		rays := slices.DeleteFunc(file.Objects(), func(o *manifest.Object) bool { return !engine.IsRay(o.Unstructured) })
+		rays := slices.DeleteFunc(file.Objects(), func(o *manifest.Object) bool { return !judged.Has(o.GroupVersionKind()) })
 		total += len(rays)
 		seen, opened := v.rays[id]
 		listed := slices.IndexFunc(rays, func(o *manifest.Object) bool { return len(o.Items) > 0 })
@@ -114,7 +115,7 @@ func (v *view) read(name string, from io.Reader) {
 		case len(object.Object) > 0 && (object.GetKind() == "" || object.GetAPIVersion() == ""):
 			v.refuse(name, "gator stops at a document with no apiVersion and kind. Give it both, or move it away")
 		default:
-			if engine.IsRay(&object) {
+			if v.kinds.Has(object.GroupVersionKind()) {
 				v.rays[id]++
 			}
 			continue

@@ -18,7 +18,7 @@ type Recording struct {
 func Record(ctx context.Context, j *judge.Judge, paths []string, namespace, command string) (Recording, error) {
 	refusals := faults(j.Report(j.Files.Files, nil))
 	if len(refusals) == 0 {
-		refusals = obstacles(paths, j.Files)
+		refusals = obstacles(paths, j.Files, j.Kinds)
 	}
 	if len(refusals) > 0 {
 		return Recording{Remarks: refusals}, nil

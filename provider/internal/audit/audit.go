@@ -5,16 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/dynamic"
 
 	"github.com/raygate/raygate/provider/internal/judge"
-	"github.com/raygate/raygate/provider/internal/manifest"
+	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/report"
 )
 
@@ -25,34 +25,45 @@ type run struct {
 	judge    *judge.Judge
 	workers  *judge.Workers
 	subjects []*report.Subject
+	notes    []string
+}
+
+// Cluster is where the objects are listed.
+type Cluster struct {
+	Client    dynamic.Interface
+	Discovery discovery.ServerResourcesInterface
+}
+
+// serves asks discovery, since a list is refused for want of rights before its kind is looked up.
+func (c Cluster) serves(kind kinds.Kind) (bool, error) {
+	served, err := c.Discovery.ServerResourcesForGroupVersion(kind.GroupVersionResource().GroupVersion().String())
+	if apierrors.IsNotFound(err) {
+		return false, nil
+	}
+	return err == nil && slices.ContainsFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Name == kind.Resource }), err
 }
 
 // Run judges the objects in a namespace, or with "" in all. A kind that the user may
 // not list is reported, and the others are still judged.
-func Run(ctx context.Context, j *judge.Judge, client dynamic.Interface, namespace string) (*report.Report, error) {
+func Run(ctx context.Context, j *judge.Judge, cluster Cluster, namespace string) (*report.Report, error) {
 	r := run{judge: j, workers: judge.NewWorkers()}
 	served := false
 	var failure error
-	for _, kind := range manifest.RayKinds() {
-		resource := schema.GroupVersionResource{Group: "ray.io", Version: "v1", Resource: strings.ToLower(kind) + "s"}
-		err := eachPage(ctx, client.Resource(resource).Namespace(namespace), j.Progress, func(object *unstructured.Unstructured) { r.add(ctx, object) })
-		served = served || !apierrors.IsNotFound(err)
-		if apierrors.IsForbidden(err) {
-			subject := &report.Subject{Kind: kind, Namespace: namespace, Unjudged: true}
-			subject.Add(report.Finding{
-				Severity: report.Error, Code: report.ListFailed,
-				Message: fmt.Sprintf("%s: %v. Ask for that right, or name a namespace with -n.", report.ListFailed, err),
-			})
-			r.subjects = append(r.subjects, subject)
-		} else if err != nil && !apierrors.IsNotFound(err) {
-			failure = fmt.Errorf("listing %s: %w", resource.Resource, err)
+	for _, kind := range j.Kinds {
+		exists, err := cluster.serves(kind)
+		if exists {
+			served = true
+			err = r.list(ctx, cluster.Client, kind, namespace)
+		}
+		if err != nil {
+			failure = fmt.Errorf("listing %s: %w", kind.Resource, err)
 			break
 		}
 	}
 	if err := r.workers.Wait(); err != nil || failure != nil {
 		return nil, errors.Join(failure, err)
 	}
-	result := &report.Report{Notes: j.Notes()}
+	result := &report.Report{Notes: append(j.Notes(), r.notes...)}
 	for _, subject := range r.subjects {
 		result.Subjects = append(result.Subjects, *subject)
 	}
@@ -63,6 +74,26 @@ func Run(ctx context.Context, j *judge.Judge, client dynamic.Interface, namespac
 		result.Notes = append(result.Notes, fmt.Sprintf("Only namespace %q was searched. -A searches all.", namespace))
 	}
 	return result, nil
+}
+
+func (r *run) list(ctx context.Context, client dynamic.Interface, kind kinds.Kind, namespace string) error {
+	objects := client.Resource(kind.GroupVersionResource()).Namespace(namespace)
+	err := eachPage(ctx, objects, r.judge.Progress, func(object *unstructured.Unstructured) { r.add(ctx, object) })
+	switch {
+	case !apierrors.IsForbidden(err):
+		return err
+	case !kind.IsKubeRays() && !r.judge.WasAskedFor(kind):
+		// Rights to the Ray kinds are enough for an audit that names no other.
+		r.notes = append(r.notes, fmt.Sprintf("Not checked: %s, which you may not list.", kind.Resource))
+	default:
+		subject := &report.Subject{Kind: kind.Name, Namespace: namespace, Unjudged: true}
+		subject.Add(report.Finding{
+			Severity: report.Error, Code: report.ListFailed,
+			Message: fmt.Sprintf("%s: %v. Ask for that right, or name a namespace with -n.", report.ListFailed, err),
+		})
+		r.subjects = append(r.subjects, subject)
+	}
+	return nil
 }
 
 func (r *run) add(ctx context.Context, object *unstructured.Unstructured) {

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"slices"
+	"strings"
 
 	templatesv1 "github.com/open-policy-agent/frameworks/constraint/pkg/apis/templates/v1"
 	coretemplates "github.com/open-policy-agent/frameworks/constraint/pkg/core/templates"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
@@ -17,36 +20,43 @@ import (
 	"github.com/raygate/raygate/templates"
 )
 
-// DefaultConstraints returns the constraints of constraints/enforce.
+// DefaultConstraints returns the constraints of constraints/raygate/enforce.yaml.
 func DefaultConstraints() ([]*unstructured.Unstructured, error) {
-	return decodeAll[unstructured.Unstructured](constraints.FS, "enforce/*.yaml")
+	return decodeAll[unstructured.Unstructured](constraints.FS, "raygate/enforce.yaml")
 }
 
-// Kinds returns the constraint kinds that the templates define.
+// Kinds returns the constraint kinds that the templates define, sorted.
 func Kinds() ([]string, error) {
-	all, err := DefaultConstraints()
-	if err != nil {
-		return nil, err
-	}
-	var kinds []string
-	for _, constraint := range all {
-		kinds = append(kinds, constraint.GetKind())
-	}
-	return slices.Compact(kinds), nil
+	files, err := templateFiles()
+	return slices.Sorted(maps.Keys(files)), err
 }
 
-func embeddedTemplates() ([]*coretemplates.ConstraintTemplate, error) {
-	versioned, err := decodeAll[templatesv1.ConstraintTemplate](templates.FS, "*.yaml")
-	if err != nil {
-		return nil, err
-	}
-	all := make([]*coretemplates.ConstraintTemplate, len(versioned))
-	for i, template := range versioned {
-		if all[i], err = template.ToVersionless(); err != nil {
-			return nil, fmt.Errorf("template %s: %w", template.Name, err)
+// templateFiles names each constraint kind's template. It reads the shipped constraints,
+// which are named as their templates' files are, since decoding every template would slow each start.
+func templateFiles() (map[string]string, error) {
+	files := map[string]string{}
+	for _, pattern := range []string{"raygate/enforce.yaml", "enforce/*.yaml"} {
+		shipped, err := decodeAll[metav1.PartialObjectMetadata](constraints.FS, pattern)
+		if err != nil {
+			return nil, err
+		}
+		for _, constraint := range shipped {
+			files[constraint.Kind] = strings.TrimSuffix(constraint.Name, "-warnings") + ".yaml"
 		}
 	}
-	return all, nil
+	return files, nil
+}
+
+func embeddedTemplate(file string) (*coretemplates.ConstraintTemplate, error) {
+	text, err := fs.ReadFile(templates.FS, file)
+	if err != nil {
+		return nil, err
+	}
+	var template templatesv1.ConstraintTemplate
+	if err := yaml.Unmarshal(text, &template); err != nil {
+		return nil, err
+	}
+	return template.ToVersionless()
 }
 
 func decodeAll[T any](files fs.FS, pattern string) ([]*T, error) {

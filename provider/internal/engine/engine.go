@@ -5,9 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
+	"sync"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client"
+	"github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers/rego"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/reviews"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 	mutationtypes "github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/types"
@@ -28,14 +29,16 @@ type Answerer interface {
 // Options configures an Engine.
 type Options struct {
 	Answerer Answerer
-	// Constraints are of raygate's kinds. Nil means those in constraints/enforce.
+	// Constraints are of raygate's kinds. Nil means DefaultConstraints.
 	Constraints []*unstructured.Unstructured
 }
 
-// Engine judges and repairs Ray objects. It is safe for concurrent use.
+// Engine judges and repairs workloads. It is safe for concurrent use.
 type Engine struct {
 	client   *client.Client
 	answerer Answerer
+	// compile holds a function for each constraint kind that adds its template once, when a constraint first needs it.
+	compile map[string]func() error
 }
 
 // Request is one object to judge.
@@ -54,36 +57,35 @@ type Request struct {
 	FieldManager string
 }
 
-// IsRay reports whether the templates judge objects of this kind.
-func IsRay(object *unstructured.Unstructured) bool {
-	gvk := object.GroupVersionKind()
-	return gvk.Group == "ray.io" && slices.Contains([]string{"RayCluster", "RayJob", "RayService", "RayCronJob"}, gvk.Kind)
-}
-
-// New compiles the templates and adds the constraints.
+// New adds the constraints, and compiles the templates that they need.
 func New(ctx context.Context, options Options) (*Engine, error) {
-	all, err := embeddedTemplates()
-	if err != nil {
-		return nil, err
-	}
-	compiled, err := compile(ctx, all)
+	// With no externs, a template cannot read data.inventory.
+	driver, err := rego.New(rego.Externs())
 	if err != nil {
 		return nil, err
 	}
 	c, err := client.NewClient(
 		client.Targets(&target.K8sValidationTarget{}),
-		client.Driver(&driver{program: compiled}),
+		client.Driver(driver),
 		client.EnforcementPoints(util.WebhookEnforcementPoint, util.AuditEnforcementPoint, util.GatorEnforcementPoint),
 	)
 	if err != nil {
 		return nil, err
 	}
-	for _, template := range all {
-		if _, err := c.AddTemplate(ctx, template); err != nil {
-			return nil, fmt.Errorf("template %s: %w", template.Name, err)
-		}
+	e := &Engine{client: c, answerer: options.Answerer, compile: map[string]func() error{}}
+	files, err := templateFiles()
+	if err != nil {
+		return nil, err
 	}
-	e := &Engine{client: c, answerer: options.Answerer}
+	for kind, file := range files {
+		e.compile[kind] = sync.OnceValue(func() error {
+			template, err := embeddedTemplate(file)
+			if err == nil {
+				_, err = c.AddTemplate(context.WithoutCancel(ctx), template)
+			}
+			return err
+		})
+	}
 	constraints := options.Constraints
 	if constraints == nil {
 		if constraints, err = DefaultConstraints(); err != nil {
@@ -100,6 +102,11 @@ func New(ctx context.Context, options Options) (*Engine, error) {
 
 // AddConstraint adds a constraint, or replaces the one of that kind and name.
 func (e *Engine) AddConstraint(ctx context.Context, constraint *unstructured.Unstructured) error {
+	if compile, embedded := e.compile[constraint.GetKind()]; embedded {
+		if err := compile(); err != nil {
+			return fmt.Errorf("template %s: %w", constraint.GetKind(), err)
+		}
+	}
 	if _, err := e.client.AddConstraint(ctx, constraint); err != nil {
 		return fmt.Errorf("constraint %s %q: %w", constraint.GetKind(), constraint.GetName(), err)
 	}
@@ -132,13 +139,13 @@ func (e *Engine) review(ctx context.Context, request Request, mode Mode) ([]Find
 		DryRun:    &request.DryRun,
 	}
 	var err error
-	if admission.Object.Raw, err = matchable(request.Object); err != nil {
+	if admission.Object.Raw, err = request.Object.MarshalJSON(); err != nil {
 		return nil, err
 	}
 	switch {
 	case request.OldObject != nil:
 		admission.Operation = admissionv1.Update
-		if admission.OldObject.Raw, err = matchable(request.OldObject); err != nil {
+		if admission.OldObject.Raw, err = request.OldObject.MarshalJSON(); err != nil {
 			return nil, err
 		}
 	case !request.Audit:
@@ -158,7 +165,7 @@ func (e *Engine) review(ctx context.Context, request Request, mode Mode) ([]Find
 	if mode == ForAdmission {
 		at = append(at, reviews.EnforcementPoint(util.WebhookEnforcementPoint))
 	}
-	responses, err := e.client.Review(objects{request.Object, request.OldObject}.in(ctx), &target.AugmentedReview{
+	responses, err := e.client.Review(ctx, &target.AugmentedReview{
 		AdmissionRequest: admission, Namespace: namespace, Source: mutationtypes.SourceTypeOriginal,
 	}, at...)
 	if err != nil {

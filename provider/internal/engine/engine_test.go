@@ -98,7 +98,7 @@ func TestEngine(t *testing.T) {
 		return must(e.Repair(t.Context(), engine.Request{Object: object, OldObject: old}, mode))
 	}
 
-	t.Run("all templates share one call", func(t *testing.T) {
+	t.Run("both constraints share one call", func(t *testing.T) {
 		w.calls = 0
 		found := must(e.Review(t.Context(), engine.Request{Object: cluster(t, "ok", "gone")}))
 		const field = "spec.headGroupSpec.template.spec.containers[1].image"

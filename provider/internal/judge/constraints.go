@@ -15,9 +15,10 @@ import (
 )
 
 // readConstraints takes raygate's kinds from a file or folder, which may hold other policies too.
-func readConstraints(path string) ([]*unstructured.Unstructured, error) {
+func readConstraints(options Options) ([]*unstructured.Unstructured, error) {
+	path := options.Constraints
 	if path == "" {
-		return engine.DefaultConstraints()
+		return builtInConstraints(options.Kinds)
 	}
 	if path == manifest.Stdin {
 		return nil, errors.New("--constraints needs a file or a folder, not standard input")
@@ -42,7 +43,7 @@ func readConstraints(path string) ([]*unstructured.Unstructured, error) {
 			}
 			title := object.GetKind() + " " + object.GetName()
 			if other, again := files[title]; again {
-				return nil, fmt.Errorf("--constraints: %s is in both %s and %s; name one set, such as constraints/enforce", title, other, file.Name)
+				return nil, fmt.Errorf("--constraints: %s is in both %s and %s; name one set, such as constraints/raygate/enforce.yaml", title, other, file.Name)
 			}
 			files[title] = file.Name
 			constraints = append(constraints, object.Unstructured)

@@ -12,8 +12,10 @@ import (
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/engine"
+	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/lookup"
 	"github.com/raygate/raygate/provider/internal/manifest"
+	"github.com/raygate/raygate/provider/internal/pairs"
 	"github.com/raygate/raygate/provider/internal/report"
 )
 
@@ -30,14 +32,20 @@ type Options struct {
 	Config     config.Config
 	// Constraints is a file or folder to use in place of the enforcing constraints.
 	Constraints string
-	Progress    *report.Progress
+	// Kinds limits what is judged. Nil means the kinds that the constraints match.
+	Kinds    kinds.List
+	Progress *report.Progress
 }
 
 // Judge is safe for concurrent use, and must be closed.
 type Judge struct {
 	Files    *manifest.Set
 	Progress *report.Progress
+	// Kinds are those that it judges.
+	Kinds kinds.List
 
+	// gaps are the findings that the constraints would lose.
+	gaps       []string
 	options    Options
 	engine     *engine.Engine
 	service    *lookup.Service
@@ -47,11 +55,15 @@ type Judge struct {
 
 // New reads the files while it compiles the templates.
 func New(ctx context.Context, options Options) (*Judge, error) {
-	constraints, err := readConstraints(options.Constraints)
+	constraints, err := readConstraints(options)
 	if err != nil {
 		return nil, err
 	}
-	j := &Judge{Progress: options.Progress, options: options, memory: &memory{}}
+	j := &Judge{
+		Progress: options.Progress, Kinds: judgedKinds(options.Kinds, constraints),
+		gaps: pairs.Gaps(constraints), options: options, memory: &memory{},
+	}
+	options.Read.Kinds = j.Kinds
 	var group errgroup.Group
 	group.Go(func() (err error) {
 		j.engine, err = engine.New(ctx, engine.Options{Answerer: j.memory, Constraints: joinPairs(constraints)})
@@ -128,14 +140,14 @@ type Outcome struct {
 	Err error
 }
 
-// Outcomes holds one for each Ray object that was fit to judge.
+// Outcomes holds one for each workload that was fit to judge.
 type Outcomes map[*manifest.Object]*Outcome
 
 // Each works out the outcome of every such object in the files.
 func (j *Judge) Each(ctx context.Context, decide func(context.Context, *unstructured.Unstructured) (engine.Repaired, error)) (Outcomes, error) {
 	outcomes := Outcomes{}
 	for _, object := range j.Files.Objects() {
-		if engine.IsRay(object.Unstructured) && !object.Invalid {
+		if j.Kinds.Has(object.GroupVersionKind()) && !object.Invalid {
 			outcomes[object] = &Outcome{}
 		}
 	}

@@ -13,23 +13,23 @@ import (
 // same answer, and keeps the answers.
 type memory struct {
 	source engine.Answerer
-	// asked holds a *recollection for each key.
+	// asked holds a *cachedAnswer for each key.
 	asked sync.Map
 }
 
-// recollection's item may be read once ready is closed.
-type recollection struct {
+// cachedAnswer's item may be read once ready is closed.
+type cachedAnswer struct {
 	ready chan struct{}
 	item  externaldata.Item
 }
 
 func (m *memory) Answer(ctx context.Context, keys []string) []externaldata.Item {
-	all := make([]*recollection, len(keys))
-	var mine []*recollection
+	all := make([]*cachedAnswer, len(keys))
+	var mine []*cachedAnswer
 	var unasked []string
 	for i, key := range keys {
-		known, asked := m.asked.LoadOrStore(key, &recollection{ready: make(chan struct{})})
-		if all[i] = known.(*recollection); !asked {
+		known, asked := m.asked.LoadOrStore(key, &cachedAnswer{ready: make(chan struct{})})
+		if all[i] = known.(*cachedAnswer); !asked {
 			mine, unasked = append(mine, all[i]), append(unasked, key)
 		}
 	}
@@ -51,7 +51,7 @@ func (m *memory) Answer(ctx context.Context, keys []string) []externaldata.Item 
 func (j *Judge) Answers() []externaldata.Item {
 	var items []externaldata.Item
 	for _, value := range j.memory.asked.Range {
-		known := value.(*recollection)
+		known := value.(*cachedAnswer)
 		<-known.ready
 		items = append(items, known.item)
 	}

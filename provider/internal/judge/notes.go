@@ -9,7 +9,7 @@ import (
 
 // Notes say what the run has not checked, since no finding does.
 func (j *Judge) Notes() []string {
-	notes := slices.Concat(j.Files.Notes, j.namespaces.notes())
+	notes := slices.Concat(j.Files.Notes, j.skippedKinds(), j.gaps, j.namespaces.notes())
 	answers := j.Answers()
 	if len(answers) == 0 {
 		return notes

@@ -45,10 +45,10 @@ func Default() List { return All().Where(func(k Kind) bool { return !k.OptIn }) 
 // KubeRay's are added, so that asking for another kind cannot turn Ray's checks off.
 func Select(names []string) (List, error) {
 	named := func(k Kind) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, k.Name) })
+		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), k.Name) })
 	}
 	for _, name := range names {
-		if !slices.ContainsFunc(All(), func(k Kind) bool { return strings.EqualFold(name, k.Name) }) {
+		if !slices.ContainsFunc(All(), func(k Kind) bool { return strings.EqualFold(strings.TrimSpace(name), k.Name) }) {
 			return nil, fmt.Errorf("raygate knows no kind %q; use any of %s", name, strings.Join(All().Names(), ", "))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/yamltree"
 )
 
@@ -48,7 +49,7 @@ func (d *Document) parse(shapes *shapes) {
 		d.collect(root, nil, "", "")
 	}
 	for _, object := range d.Objects {
-		object.inspect(shapes, d.File.namespace)
+		object.inspect(shapes)
 	}
 }
 
@@ -62,9 +63,9 @@ func (d *Document) isUnrelatedJSON() bool {
 // checkMistypedKeys catches a Ray object that would be skipped for having no apiVersion and kind,
 // as when every key lacks the space after its colon, or has a capital.
 func (d *Document) checkMistypedKeys(root *yamltree.Node) *yamltree.Error {
-	mistyped := root.Kind == yamltree.Scalar && strings.Contains(root.Text, rayGroup+"/")
+	mistyped := root.Kind == yamltree.Scalar && strings.Contains(root.Text, kinds.RayGroup+"/")
 	for _, entry := range root.Entries() {
-		mistyped = mistyped || strings.EqualFold(strings.TrimSpace(entry.Name), "kind") && slices.Contains(RayKinds(), entry.Value.Text)
+		mistyped = mistyped || strings.EqualFold(strings.TrimSpace(entry.Name), "kind") && slices.Contains(kinds.KubeRays().Names(), entry.Value.Text)
 	}
 	if !mistyped {
 		return nil
@@ -77,7 +78,7 @@ func isObject(node *yamltree.Node) bool {
 }
 
 func mentionsRay(node *yamltree.Node) bool {
-	return slices.Contains(RayKinds(), node.String("kind")) || strings.HasPrefix(node.String("apiVersion"), rayGroup+"/")
+	return slices.Contains(kinds.KubeRays().Names(), node.String("kind")) || strings.HasPrefix(node.String("apiVersion"), kinds.RayGroup+"/")
 }
 
 // collect adds the object, or a List's items. As in kubectl, an item of a

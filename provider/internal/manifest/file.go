@@ -11,6 +11,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/report"
 	"github.com/raygate/raygate/provider/internal/textfile"
 	"github.com/raygate/raygate/provider/internal/yamltree"
@@ -34,6 +35,7 @@ type File struct {
 	Documents []*Document
 
 	namespace string
+	kinds     kinds.List
 	err       error
 	// These two are computed on first use, since only a file with findings needs them.
 	lineStarts  func() []int

@@ -7,15 +7,12 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/report"
 	"github.com/raygate/raygate/provider/internal/yamltree"
 )
-
-const rayGroup = "ray.io"
-
-// RayKinds lists KubeRay's kinds.
-func RayKinds() []string { return []string{"RayCluster", "RayJob", "RayService", "RayCronJob"} }
 
 // Object is a Kubernetes object as kubectl would send it, with its namespace filled in.
 type Object struct {
@@ -37,7 +34,7 @@ type fault struct {
 	at      *yamltree.Node
 }
 
-func (o *Object) isRay() bool { return o.GroupVersionKind().Group == rayGroup }
+func (o *Object) isRay() bool { return o.GroupVersionKind().Group == kinds.RayGroup }
 
 // Subject starts the object's part of a report, with what is wrong in its text.
 func (o *Object) Subject() report.Subject {
@@ -81,47 +78,53 @@ func (o *Object) flag(code string, at *yamltree.Node, field, format string, args
 	o.faults = append(o.faults, fault{finding, at})
 }
 
-func (o *Object) inspect(shapes *shapes, namespace string) {
-	o.checkType()
-	if shape := shapeOf(o); shape != nil {
-		(&shapeCheck{shapes: shapes, object: o}).value(o.node, o.node, shape, "")
-	} else if kinds := slices.DeleteFunc(o.node.Entries(), func(e yamltree.Entry) bool { return e.Name != "kind" || e.Merged }); len(kinds) > 1 {
-		o.flag(report.KeyDuplicate, kinds[1].Key, "kind", twoKinds)
+func (o *Object) inspect(shapes *shapes) {
+	gvk, check := o.GroupVersionKind(), &shapeCheck{shapes: shapes, object: o}
+	o.checkType(o.node, gvk, "")
+	if shape := shapes.of(gvk, o.node); shape != nil {
+		check.value(o.node, o.node, shape, "")
+	} else if keys := slices.DeleteFunc(o.node.Entries(), func(e yamltree.Entry) bool { return e.Name != "kind" || e.Merged }); len(keys) > 1 {
+		o.flag(report.KeyDuplicate, keys[1].Key, "kind", twoKinds)
+	}
+	if kind, judged := o.Document.File.kinds.Find(gvk); judged {
+		check.parts(kind)
 	}
 	if o.GetNamespace() == "" && !o.isClusterScoped() {
 		if o.Object["metadata"] == nil {
 			delete(o.Object, "metadata")
 		}
-		o.SetNamespace(namespace)
+		o.SetNamespace(o.Document.File.namespace)
 	}
 }
 
 const twoKinds = "kind is set twice, so the object above is lost. Put a line of --- between the two"
 
 // checkType catches a Ray object that would otherwise pass as some other kind, unjudged.
-func (o *Object) checkType() {
-	key := func(name string) *yamltree.Node {
-		if entry, ok := o.node.Field(name); ok {
-			return entry.Key
+// The node is the object's own, or that of one which it wraps at the field `parent`.
+func (o *Object) checkType(node *yamltree.Node, gvk schema.GroupVersionKind, parent string) {
+	flag := func(code, key, format string, args ...any) {
+		at := node
+		if entry, ok := node.Field(key); ok {
+			at = entry.Key
 		}
-		return o.node
+		o.flag(code, at, join(parent, key), format, args...)
 	}
-	gvk, kind := o.GroupVersionKind(), o.GetKind()
-	switch known := slices.Contains(RayKinds(), kind); {
-	case known && gvk.Group == rayGroup:
-		if gvk.Version != "v1" && (gvk.Version != "v1alpha1" || kind == "RayCronJob") {
-			o.flag(report.FieldUnknown, key("apiVersion"), "apiVersion", "raygate knows no %s in %s, and the constraints may not match it. Write ray.io/v1", kind, o.GetAPIVersion())
+	names, inRayGroup := kinds.KubeRays().Names(), gvk.Group == kinds.RayGroup
+	switch kind, named := gvk.Kind, slices.Contains(names, gvk.Kind); {
+	case named && inRayGroup:
+		if known, _ := kinds.KubeRays().Find(gvk); !slices.Contains(known.Versions, gvk.Version) {
+			flag(report.FieldUnknown, "apiVersion", "raygate knows no %s in %s, and the constraints may not match it. Write ray.io/v1", kind, gvk.GroupVersion())
 		}
-	case known && (gvk.Group == "" || nearest(gvk.Group, []string{rayGroup}) != ""):
-		o.flag(report.FieldInvalid, key("apiVersion"), "apiVersion", "a %s needs apiVersion: ray.io/v1", kind)
-	case known:
-		o.flag(report.FieldUnknown, key("apiVersion"), "apiVersion", "this %s is not KubeRay's and was not checked. KubeRay's has apiVersion: ray.io/v1", kind)
-	case gvk.Group == rayGroup && kind == "":
-		o.flag(report.FieldInvalid, key("kind"), "kind", "the object has no kind. Add one of %s", strings.Join(RayKinds(), ", "))
-	case gvk.Group == rayGroup && nearest(kind, RayKinds()) != "":
-		o.flag(report.FieldInvalid, key("kind"), "kind", "KubeRay has no kind %q. Write %s", kind, nearest(kind, RayKinds()))
-	case gvk.Group == rayGroup:
-		o.flag(report.FieldUnknown, key("kind"), "kind", "raygate knows no kind %q, so this object was not checked", kind)
+	case named && (gvk.Group == "" || nearest(gvk.Group, []string{kinds.RayGroup}) != ""):
+		flag(report.FieldInvalid, "apiVersion", "a %s needs apiVersion: ray.io/v1", kind)
+	case named:
+		flag(report.FieldUnknown, "apiVersion", "this %s is not KubeRay's and was not checked. KubeRay's has apiVersion: ray.io/v1", kind)
+	case inRayGroup && kind == "":
+		flag(report.FieldInvalid, "kind", "the object has no kind. Add one of %s", strings.Join(names, ", "))
+	case inRayGroup && nearest(kind, names) != "":
+		flag(report.FieldInvalid, "kind", "KubeRay has no kind %q. Write %s", kind, nearest(kind, names))
+	case inRayGroup:
+		flag(report.FieldUnknown, "kind", "raygate knows no kind %q, so this object was not checked", kind)
 	}
 }
 
@@ -134,9 +137,4 @@ func (o *Object) isClusterScoped() bool {
 		return true
 	}
 	return slices.Contains([]string{"Namespace", "Node", "ClusterRole", "ClusterRoleBinding"}, o.GetKind())
-}
-
-// isEncrypted reports whether the object is a Secret whose values SOPS has encrypted.
-func (o *Object) isEncrypted() bool {
-	return o.GetKind() == "Secret" && o.Object["sops"] != nil
 }

@@ -15,6 +15,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/raygate/raygate/provider/internal/kinds"
+
 	"github.com/raygate/raygate/provider/internal/textfile"
 )
 
@@ -25,6 +27,8 @@ type Options struct {
 	Namespace string
 	// Exclude holds globs for the files and folders to leave out.
 	Exclude []string
+	// Kinds are those that will be judged. The pod specs and Ray objects inside them are checked too.
+	Kinds kinds.List
 }
 
 // Set is the files that were read, in the order of the paths.
@@ -47,7 +51,7 @@ func Read(paths []string, options Options) (*Set, error) {
 		found.named(name)
 	}
 	inParallel(found.files, func(file *File) {
-		file.namespace = cmp.Or(options.Namespace, "default")
+		file.namespace, file.kinds = cmp.Or(options.Namespace, "default"), options.Kinds
 		file.load(options.Stdin)
 	})
 
@@ -77,7 +81,7 @@ func (s *Set) dropPatch(patch, kustomization *File) {
 	ray := false
 	for _, document := range patch.Documents {
 		for _, object := range document.Objects {
-			ray = ray || object.isRay()
+			ray = ray || object.isRay() || patch.kinds.Has(object.GroupVersionKind())
 		}
 		document.Objects = nil
 	}
@@ -142,7 +146,7 @@ func (f *File) WithText(text string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	edited := &File{Name: f.Name, Stdin: f.Stdin, Named: f.Named, Data: data, namespace: f.namespace}
+	edited := &File{Name: f.Name, Stdin: f.Stdin, Named: f.Named, Data: data, namespace: f.namespace, kinds: f.kinds}
 	edited.split(text)
 	var known shapes
 	for _, document := range edited.Documents {

@@ -13,7 +13,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
+	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/report"
 	"github.com/raygate/raygate/provider/internal/yamltree"
 )
@@ -24,18 +28,17 @@ type jobTemplate struct {
 	Spec     rayv1.RayJobSpec  `json:"spec"`
 }
 
-// shapeOf gives the type of a Ray object, or of an object that decides a verdict.
+// of gives the type of a Ray object, or of an object that decides a verdict.
 // v1alpha1 is stored as v1 with no conversion, so it has the same shape.
-func shapeOf(o *Object) reflect.Type {
-	switch o.GroupVersionKind().GroupKind().String() {
-	case "RayCluster.ray.io":
-		return reflect.TypeFor[rayv1.RayCluster]()
-	case "RayJob.ray.io":
-		return reflect.TypeFor[rayv1.RayJob]()
-	case "RayService.ray.io":
-		return reflect.TypeFor[rayv1.RayService]()
-	case "RayCronJob.ray.io":
-		return reflect.TypeFor[rayv1.RayCronJob]()
+func (s *shapes) of(gvk schema.GroupVersionKind, node *yamltree.Node) reflect.Type {
+	if kinds.KubeRays().Has(gvk) {
+		s.once.Do(func() {
+			s.ray = runtime.NewScheme()
+			utilruntime.Must(rayv1.AddToScheme(s.ray))
+		})
+		return s.ray.AllKnownTypes()[rayv1.GroupVersion.WithKind(gvk.Kind)]
+	}
+	switch gvk.GroupKind().String() {
 	case "ServiceAccount":
 		return reflect.TypeFor[corev1.ServiceAccount]()
 	case "Role.rbac.authorization.k8s.io", "ClusterRole.rbac.authorization.k8s.io":
@@ -43,15 +46,18 @@ func shapeOf(o *Object) reflect.Type {
 	case "RoleBinding.rbac.authorization.k8s.io", "ClusterRoleBinding.rbac.authorization.k8s.io":
 		return reflect.TypeFor[rbacv1.RoleBinding]()
 	case "Secret":
-		if strings.HasPrefix(o.node.String("type"), "kubernetes.io/dockerc") && !o.isEncrypted() {
+		// The values of a Secret that SOPS has encrypted are not base64.
+		if _, encrypted := node.Field("sops"); strings.HasPrefix(node.String("type"), "kubernetes.io/dockerc") && !encrypted {
 			return reflect.TypeFor[corev1.Secret]()
 		}
 	}
 	return nil
 }
 
-// shapes caches the JSON fields of struct types.
+// shapes remembers KubeRay's types, and the JSON fields of struct types.
 type shapes struct {
+	once  sync.Once
+	ray   *runtime.Scheme
 	known sync.Map
 }
 
@@ -152,7 +158,7 @@ func (c *shapeCheck) custom(at, node *yamltree.Node, shape reflect.Type, field s
 }
 
 func (c *shapeCheck) mapping(node *yamltree.Node, shape reflect.Type, parent string) {
-	if _, nested := node.Field("spec"); nested && parent == "spec.jobTemplate" {
+	if _, nested := node.Field("spec"); nested && strings.HasSuffix(parent, "spec.jobTemplate") {
 		shape = reflect.TypeFor[jobTemplate]()
 	}
 	entries := node.Entries()
@@ -165,7 +171,7 @@ func (c *shapeCheck) mapping(node *yamltree.Node, shape reflect.Type, parent str
 	}
 	for i, entry := range entries {
 		field := join(parent, entry.Name)
-		if last[entry.Name] != i || field == "status" {
+		if last[entry.Name] != i || entry.Name == "status" && shape.Kind() == reflect.Struct {
 			continue
 		}
 		if shape.Kind() == reflect.Map {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/engine"
 	gen "github.com/raygate/raygate/test/property"
+	"github.com/raygate/raygate/test/stack"
 )
 
 var (
@@ -28,14 +29,7 @@ var (
 func TestNoObjectOrAnswerBreaksATemplate(t *testing.T) {
 	kinds, err := gen.Kinds(t.Context())
 	must(t, err)
-	engines := []*engine.Engine{newEngine(t, nil), newEngine(t, map[string]map[string]any{
-		"RayImagePull": {
-			"failClosed": true, "repair": "always", "pinDigests": true, "qualifyShortNames": true,
-			"exemptImages": []any{"public.test/*", "[broken"}, "severities": map[string]any{"image-invalid": "ignore"},
-		},
-		"RayImageStreams": {"repair": "always"},
-		"RayPullSecrets":  {"severities": map[string]any{"account-missing": "error"}},
-	})}
+	engines := []*engine.Engine{newEngine(t, stack.Policy{}), newEngine(t, stack.Policy{Parameters: unusualParameters()})}
 	var valid uint64
 	seen := map[string]int{}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
@@ -70,7 +64,7 @@ func TestNoObjectOrAnswerBreaksATemplate(t *testing.T) {
 func TestNoObjectHidesAMissingImage(t *testing.T) {
 	kinds, err := gen.Kinds(t.Context())
 	must(t, err)
-	e := newEngine(t, nil)
+	e := newEngine(t, stack.Policy{})
 	var judged uint64
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		kind := kinds[seed%uint64(len(kinds))]
@@ -221,14 +215,16 @@ func (d dice) record() string {
 	return string(text)
 }
 
-func newEngine(t *testing.T, parametersByKind map[string]map[string]any) *engine.Engine {
-	constraints, err := engine.DefaultConstraints()
-	must(t, err)
-	for _, constraint := range constraints {
-		for name, value := range parametersByKind[constraint.GetKind()] {
-			must(t, unstructured.SetNestedField(constraint.Object, value, "spec", "parameters", name))
-		}
+func unusualParameters() map[string]any {
+	return map[string]any{
+		"failClosed": true, "repair": "always", "pinDigests": true, "qualifyShortNames": true, "exemptImages": []any{"[broken"},
+		"severities": map[string]any{"image-invalid": "ignore", "account-missing": "error"},
 	}
+}
+
+func newEngine(t *testing.T, policy stack.Policy) *engine.Engine {
+	constraints, err := policy.Constraints()
+	must(t, err)
 	e, err := engine.New(t.Context(), engine.Options{Answerer: provider{}, Constraints: constraints})
 	must(t, err)
 	return e

@@ -18,6 +18,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/raygate/raygate/provider/internal/engine"
+	"github.com/raygate/raygate/provider/internal/kinds"
 )
 
 // Options configures a Webhook.
@@ -77,7 +78,7 @@ func (w *Webhook) respond(ctx context.Context, admission *admissionv1.AdmissionR
 		return unchanged, nil
 	}
 	request, err := decode(admission)
-	if err != nil || !engine.IsRay(request.Object) {
+	if err != nil || !kinds.All().Has(request.Object.GroupVersionKind()) {
 		return unchanged, err
 	}
 	// Most requests need no repair, and so no read of their namespace unless a constraint selects by it.

@@ -1,0 +1,47 @@
+package property
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/raygate/raygate/provider/internal/engine"
+	gen "github.com/raygate/raygate/test/property"
+	"github.com/raygate/raygate/test/stack"
+)
+
+func TestRayGateGivesTheUnionOfTheFive(t *testing.T) {
+	kinds, err := gen.Kinds(t.Context())
+	must(t, err)
+	combined, split := newEngine(t, stack.Policy{}), newEngine(t, stack.Policy{Layout: stack.Split})
+	var compared uint64
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		kind, d := kinds[seed%uint64(len(kinds))], dice{rand.New(rand.NewPCG(seed, 2))}
+		object, err := kind.Stored(kind.Generate(seed, 0))
+		if err != nil {
+			continue
+		}
+		request := engine.Request{Object: object, DryRun: d.oneIn(4)}
+		if edited, err := kind.Stored(kind.Generate(seed, 1)); err == nil && d.oneIn(2) {
+			request.OldObject = edited
+		}
+		ctx := world{seed: seed}.in(t.Context())
+		got, err := combined.Review(ctx, request)
+		must(t, err)
+		union, err := split.Review(ctx, request)
+		must(t, err)
+		// RayImagePull alone refers to the templates that judge streams and secrets.
+		union = slices.DeleteFunc(union, func(f engine.Finding) bool { return strings.Contains(f.Message, " judges.") })
+		if diff := cmp.Diff(union, got, cmpopts.EquateEmpty()); diff != "" {
+			t.Errorf("-seed=%d -seeds=1: (-the five +RayGate)\n%s", seed, diff)
+		}
+		compared += uint64(len(got))
+	}
+	if compared < *seeds/2 {
+		t.Errorf("only %d findings were compared", compared)
+	}
+}
