@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/lookup"
 )
 
 // The object's type and format.
@@ -55,7 +56,7 @@ type Entry struct {
 func newObject(items []externaldata.Item, namespace, command string) (*Object, error) {
 	entries := map[string]Entry{}
 	for _, item := range items {
-		key, err := facts.ParseKey(item.Key)
+		key, err := lookup.ParseKey(item.Key)
 		if err != nil {
 			return nil, err
 		}

@@ -34,15 +34,15 @@ func (i *Issued) Renew(dnsNames []string, now time.Time) (bool, error) {
 		CAName: caName, CAOrganization: "raygate", DNSName: dnsNames[0], ExtraDNSNames: dnsNames[1:],
 		ExtKeyUsages: &[]x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
 	}
-	begin, horizon := now.Add(-clockSkew), now.Add(renewBefore)
+	begin, mustLastUntil := now.Add(-clockSkew), now.Add(renewBefore)
 
-	ca := i.authority(horizon)
+	ca := i.authority(mustLastUntil)
 	if ca == nil {
 		var err error
 		if ca, err = issuer.CreateCACert(begin, now.Add(caLifetime)); err != nil {
 			return false, fmt.Errorf("issuing a CA: %w", err)
 		}
-	} else if i.serves(dnsNames, horizon) {
+	} else if i.serves(dnsNames, mustLastUntil) {
 		return false, nil
 	}
 	cert, key, err := issuer.CreateCertPEM(ca, begin, now.Add(servingLifetime))

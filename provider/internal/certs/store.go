@@ -119,7 +119,7 @@ func (s *Store) TLSConfig(clientName string) *tls.Config {
 		},
 	}
 	if clientName != "" {
-		// ClientCAs is fixed for a listener's life, and checks no name.
+		// tls.Config.ClientCAs would not do: it cannot be replaced while serving, and checks no name.
 		config.ClientAuth = tls.RequireAnyClientCert
 		config.VerifyConnection = func(state tls.ConnectionState) error {
 			return s.verifyClient(state.PeerCertificates, clientName)

@@ -14,24 +14,31 @@ import (
 	imagev1 "github.com/openshift/api/image/v1"
 	operatorv1alpha1 "github.com/openshift/api/operator/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 )
+
+// DefaultInternalHost is the internal registry's name on every OpenShift 4 cluster that has one.
+const DefaultInternalHost = "image-registry.openshift-image-registry.svc:5000"
 
 // Files is the state that a set of manifests would make.
 type Files struct {
 	objects  map[schema.GroupKind]map[types.NamespacedName]*unstructured.Unstructured
 	complete bool
-	rbac     func() *policy
+	// policy is built on first use. Its error says that a role or binding could not be read, and might grant anything.
+	policy func() (*rbac.Policy, error)
 }
 
 // NewFiles indexes objects; of two with one name the later wins, as with kubectl apply.
 // If complete, what they lack is missing, else unknown.
 func NewFiles(objects []*unstructured.Unstructured, complete bool) *Files {
 	files := &Files{objects: map[schema.GroupKind]map[types.NamespacedName]*unstructured.Unstructured{}, complete: complete}
-	files.rbac = sync.OnceValue(func() *policy { return readPolicy(files) })
+	files.policy = sync.OnceValues(files.readPolicy)
 	for _, object := range objects {
 		groupKind := object.GroupVersionKind().GroupKind()
 		if files.objects[groupKind] == nil {
@@ -80,7 +87,7 @@ func (f *Files) Get(_ context.Context, namespace, name string, into Object) erro
 	return ErrMissing
 }
 
-// List implements State. It visits the sound objects even if one has the wrong shape.
+// List implements State. An object of the wrong shape gives an error, after the others have been visited.
 func (f *Files) List(_ context.Context, like Object, visit func(Object)) error {
 	objects := f.of(like)
 	var failed error
@@ -148,19 +155,32 @@ func (f *Files) IsOpenShift(context.Context) (bool, error) {
 
 // Allows implements State. Partial files refuse a right only if they bind the
 // account by name and hold every role that applies to it.
-func (f *Files) Allows(_ context.Context, right Right) (bool, error) {
-	verdict := f.rbac().judge(right)
+func (f *Files) Allows(_ context.Context, right rbac.Right) (bool, error) {
+	policy, unreadable := f.policy()
+	decision := policy.Evaluate(right)
 	switch {
-	case verdict.granted:
+	case decision.Granted:
 		return true, nil
-	case f.rbac().broken != nil:
-		return false, f.rbac().broken
-	case verdict.unseenRole != "" && (!f.complete || isStockRole(verdict.unseenRole)):
-		return false, partialError(fmt.Sprintf("the rules of role %q are not in the files", verdict.unseenRole))
-	case !f.complete && !verdict.named:
+	case unreadable != nil:
+		return false, unreadable
+	case decision.UnknownRole != "" && (!f.complete || rbac.MayBeBuiltIn(decision.UnknownRole)):
+		return false, partialError(fmt.Sprintf("the rules of role %q are not in the files", decision.UnknownRole))
+	case !f.complete && !decision.BindsUser:
 		return false, partialError("the files hold no role binding for " + right.User)
 	}
 	return false, nil
+}
+
+func (f *Files) readPolicy() (*rbac.Policy, error) {
+	ctx := context.Background()
+	var all rbac.Objects
+	err := cmp.Or(
+		IgnorePartial(Each(ctx, f, func(r *rbacv1.ClusterRole) { all.ClusterRoles = append(all.ClusterRoles, r) })),
+		IgnorePartial(Each(ctx, f, func(r *rbacv1.Role) { all.Roles = append(all.Roles, r) })),
+		IgnorePartial(Each(ctx, f, func(b *rbacv1.ClusterRoleBinding) { all.ClusterRoleBindings = append(all.ClusterRoleBindings, b) })),
+		IgnorePartial(Each(ctx, f, func(b *rbacv1.RoleBinding) { all.RoleBindings = append(all.RoleBindings, b) })),
+	)
+	return rbac.NewPolicy(all, f.complete), err
 }
 
 // EnforcesOwners implements State. No manifest tells how the API server was started.

@@ -15,6 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
+
+	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 )
 
 const (
@@ -131,10 +133,10 @@ func (l *Live) IsOpenShift(ctx context.Context) (bool, error) {
 }
 
 // Allows implements State with a SubjectAccessReview.
-func (l *Live) Allows(ctx context.Context, right Right) (bool, error) {
+func (l *Live) Allows(ctx context.Context, right rbac.Right) (bool, error) {
 	review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
 		User:   right.User,
-		Groups: right.groups(),
+		Groups: right.Groups(),
 		ResourceAttributes: &authorizationv1.ResourceAttributes{
 			Verb: right.Verb, Group: right.Group, Resource: right.Resource, Subresource: right.Subresource,
 			Namespace: right.Namespace, Name: right.Name,
@@ -144,11 +146,11 @@ func (l *Live) Allows(ctx context.Context, right Right) (bool, error) {
 	if err != nil {
 		return false, explain(err, "create", "subjectaccessreviews")
 	}
-	return decided(review.Status)
+	return reviewResult(review.Status)
 }
 
-// decided tells a refusal from an authorizer that broke.
-func decided(status authorizationv1.SubjectAccessReviewStatus) (bool, error) {
+// reviewResult gives an error, and not a refusal, if an authorizer failed.
+func reviewResult(status authorizationv1.SubjectAccessReviewStatus) (bool, error) {
 	if status.Allowed || status.Denied || status.EvaluationError == "" {
 		return status.Allowed, nil
 	}

@@ -20,7 +20,12 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/cluster"
 	ct "github.com/raygate/raygate/provider/internal/cluster/clustertest"
+	"github.com/raygate/raygate/provider/internal/cluster/rbac"
+	"github.com/raygate/raygate/provider/internal/clusterinfo"
+	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/openshift"
+	"github.com/raygate/raygate/provider/internal/operator"
 	"github.com/raygate/raygate/test/process"
 	"github.com/raygate/raygate/test/stack"
 )
@@ -50,7 +55,7 @@ func liveAs(t *testing.T, config *rest.Config, account string) *cluster.Live {
 	t.Helper()
 	config = rest.CopyConfig(config)
 	if account != "" {
-		config.Impersonate.UserName = cluster.Account{Namespace: "ops", Name: account}.User()
+		config.Impersonate.UserName = rbac.Account{Namespace: "ops", Name: account}.User()
 	}
 	live, err := cluster.NewLive(config)
 	must(t, err)
@@ -58,7 +63,7 @@ func liveAs(t *testing.T, config *rest.Config, account string) *cluster.Live {
 }
 
 // awaitRight waits for the authorizer's caches to catch up.
-func awaitRight(t *testing.T, live *cluster.Live, right cluster.Right, want facts.Answer) {
+func awaitRight(t *testing.T, live *cluster.Live, right rbac.Right, want facts.Answer) {
 	t.Helper()
 	must(t, process.Await(t.Context(), "a review", func() error {
 		if allowed, err := live.Allows(t.Context(), right); answerOf(allowed, err) != want {
@@ -95,7 +100,7 @@ func TestLive(t *testing.T) {
 		if detected, err := nobody.IsOpenShift(t.Context()); detected || err != nil {
 			t.Errorf("IsOpenShift gave %t, %v", detected, err)
 		}
-		if settings, err := cluster.ReadOpenShift(t.Context(), admin); err != nil || settings.ImageConfig != facts.Missing {
+		if settings, err := openshift.Read(t.Context(), admin); err != nil || settings.ImageConfig != facts.Missing {
 			t.Errorf("kinds that are not served gave %+v, %v", settings, err)
 		}
 		crd := func(plural, group, kind, scope string) string {
@@ -119,10 +124,10 @@ func TestLive(t *testing.T) {
 		if read := cluster.Get[rayv1.RayCluster](t.Context(), admin, "ml", "ray"); read.Object == nil || read.Object.Spec.RayVersion != "2" {
 			t.Errorf("got %+v", read)
 		}
-		if settings, err := cluster.ReadOpenShift(t.Context(), admin); err != nil || len(settings.Mirrors) != 1 {
+		if settings, err := openshift.Read(t.Context(), admin); err != nil || len(settings.Mirrors) != 1 {
 			t.Errorf("got %+v, %v", settings, err)
 		}
-		if settings, err := cluster.ReadOpenShift(t.Context(), nobody); err == nil || !settings.Incomplete || settings.NoInternalRegistry() {
+		if settings, err := openshift.Read(t.Context(), nobody); err == nil || !settings.Incomplete || settings.NoInternalRegistry() {
 			t.Errorf("forbidden reads gave %+v, %v", settings, err)
 		}
 	})
@@ -130,17 +135,17 @@ func TestLive(t *testing.T) {
 	t.Run("lists every page", func(t *testing.T) {
 		const count = 260
 		for i := range count {
-			must(t, plane.ApplyYAML(t.Context(), ct.Deployment(fmt.Sprint("ops/d", i), kubeRayLabel, "op", "image: x")))
+			must(t, plane.ApplyYAML(t.Context(), ct.Deployment(fmt.Sprint("ops/d", i), "app.kubernetes.io/component: kuberay-operator", "op", "image: x")))
 		}
-		if found, err := cluster.ReadOperators(t.Context(), admin); err != nil || len(found.KubeRay) != count {
+		if found, err := operator.ReadDeployments(t.Context(), admin); err != nil || len(found.KubeRay) != count {
 			t.Errorf("found %d: %v", len(found.KubeRay), err)
 		}
 	})
 
 	t.Run("agrees with files on RBAC", func(t *testing.T) {
-		right := finalizing(cluster.Account{Namespace: "ops", Name: "op"})
+		right := finalizing(rbac.Account{Namespace: "ops", Name: "op"})
 		// Bindings reach the authorizer in order, so this one's arrival shows that a case's has arrived.
-		marker := finalizing(cluster.Account{Namespace: "ops", Name: "op"})
+		marker := finalizing(rbac.Account{Namespace: "ops", Name: "op"})
 		marker.Verb = "mark"
 		marks := ct.Role("mark", ct.Rule("mark", "ray.io", "*", "a")) + ct.Bind("", "ops/op", "ClusterRole/mark") +
 			ct.Role("ml/mark", ct.Rule("mark", "ray.io", "*", "b")) + ct.Bind("ml", "ops/op", "Role/mark")
@@ -177,7 +182,7 @@ func TestLiveWithoutEnforcement(t *testing.T) {
 
 func testProbe(t *testing.T, plane *stack.ControlPlane, truth facts.Answer) {
 	must(t, plane.ApplyYAML(t.Context(), ct.Object("v1", "ServiceAccount", "ops/mighty", "")+ct.Grant("", "ops/mighty", ct.Rule("update", "*", "*/finalizers"))))
-	awaitRight(t, liveAs(t, plane.Config, ""), finalizing(cluster.Account{Namespace: "ops", Name: "mighty"}), facts.Yes)
+	awaitRight(t, liveAs(t, plane.Config, ""), finalizing(rbac.Account{Namespace: "ops", Name: "mighty"}), facts.Yes)
 	path, err := plane.AccountKubeconfig(t.Context(), "ops", "mighty")
 	must(t, err)
 	mighty, err := clientcmd.BuildConfigFromFlags("", path)
@@ -204,10 +209,10 @@ func TestAFailingServerIsUnknownAndNotQuoted(t *testing.T) {
 		if read.State != facts.Unknown || strings.Contains(read.Detail, "canary") {
 			t.Errorf("%d: got %+v", status, read)
 		}
-		if _, err := cluster.ReadNodes(t.Context(), live); err == nil {
+		if _, err := clusterinfo.ReadNodes(t.Context(), live); err == nil {
 			t.Errorf("%d: the nodes were read", status)
 		}
-		if got := answerOf(live.Allows(t.Context(), finalizing(cluster.Account{}))); got != facts.Maybe {
+		if got := answerOf(live.Allows(t.Context(), finalizing(rbac.Account{}))); got != facts.Maybe {
 			t.Errorf("%d: a review gave %s", status, got)
 		}
 		if got := answerOf(live.EnforcesOwners(t.Context())); got != facts.Maybe {

@@ -10,6 +10,8 @@ import (
 	imagev1 "github.com/openshift/api/image/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 )
 
 // Overlay is the state that applying the files to the live cluster would make.
@@ -52,7 +54,7 @@ func (o overlay) Get(ctx context.Context, namespace, name string, into Object) e
 }
 
 func (o overlay) List(ctx context.Context, like Object, visit func(Object)) error {
-	fromFiles := failure(o.files.List(ctx, like, visit))
+	fromFiles := IgnorePartial(o.files.List(ctx, like, visit))
 	fromLive := o.State.List(ctx, like, func(object Object) {
 		if !o.holds(like, object.GetNamespace(), object.GetName()) {
 			visit(object)
@@ -61,23 +63,23 @@ func (o overlay) List(ctx context.Context, like Object, visit func(Object)) erro
 	return cmp.Or(fromFiles, fromLive)
 }
 
-// Allows adds the files' grants to the cluster's. Half of a grant in the files, a
-// binding or a role, may meet its other half in the cluster, and makes a refusal unknown.
-func (o overlay) Allows(ctx context.Context, right Right) (bool, error) {
-	rbac := o.files.rbac()
-	verdict := rbac.judge(right)
-	if verdict.granted {
+// Allows adds the files' grants to the cluster's. A refusal is unknown if the files hold a binding
+// whose role may be in the cluster, or a role that grants the right and may be bound there.
+func (o overlay) Allows(ctx context.Context, right rbac.Right) (bool, error) {
+	policy, unreadable := o.files.policy()
+	decision := policy.Evaluate(right)
+	if decision.Granted {
 		return true, nil
 	}
 	allowed, err := o.State.Allows(ctx, right)
 	if allowed || err != nil {
 		return allowed, err
 	}
-	if verdict.unseenRole != "" {
-		return false, fmt.Errorf("the files bind it to role %q, whose rules they do not hold", verdict.unseenRole)
+	if decision.UnknownRole != "" {
+		return false, fmt.Errorf("the files bind it to role %q, whose rules they do not hold", decision.UnknownRole)
 	}
-	if unbound := rbac.unboundGrants(right); len(unbound) > 0 {
+	if unbound := policy.UnboundRolesGranting(right); len(unbound) > 0 {
 		return false, fmt.Errorf("role %q in the files grants it, but they do not show who is bound to that", slices.Min(unbound))
 	}
-	return false, rbac.broken
+	return false, unreadable
 }

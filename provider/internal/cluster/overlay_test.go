@@ -9,6 +9,8 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/cluster"
 	ct "github.com/raygate/raygate/provider/internal/cluster/clustertest"
+	"github.com/raygate/raygate/provider/internal/cluster/rbac"
+	"github.com/raygate/raygate/provider/internal/clusterinfo"
 	"github.com/raygate/raygate/provider/internal/facts"
 )
 
@@ -23,7 +25,7 @@ func TestOverlayShowsWhatApplyingWouldLeave(t *testing.T) {
 			ct.Object("v1", "ServiceAccount", "ml/ray", "imagePullSecrets: [{name: linked}]")+
 			ct.Object("image.openshift.io/v1", "ImageStream", "ml/ray", "status: {tags: [{tag: pushed}]}")))
 	ctx := t.Context()
-	nodes, err := cluster.ReadNodes(ctx, state)
+	nodes, err := clusterinfo.ReadNodes(ctx, state)
 	got := []any{
 		cluster.Get[corev1.Secret](ctx, state, "ml", "both").Object.Type,
 		cluster.Get[corev1.Secret](ctx, state, "ml", "stored").State,
@@ -56,7 +58,7 @@ func TestOverlayRights(t *testing.T) {
 		"someone else's grant": {ct.Grant("", "ops/other", rule), "", facts.No},
 	} {
 		state := cluster.Overlay(ct.Files(t, false, c.files), ct.Files(t, true, c.live))
-		if got := answerOf(state.Allows(t.Context(), finalizing(cluster.Account{Namespace: "ops", Name: "op"}))); got != c.want {
+		if got := answerOf(state.Allows(t.Context(), finalizing(rbac.Account{Namespace: "ops", Name: "op"}))); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}

@@ -25,7 +25,7 @@ func (l *Live) EnforcesOwners(ctx context.Context) (bool, error) {
 	if !errors.Is(err, errMayFinalize) {
 		return enforced, err
 	}
-	// Such a user is an administrator, and can usually pass for a lesser one.
+	// Such a user is an administrator, and can usually impersonate one without that right.
 	if enforced, asOther := l.probe(ctx, probeName); asOther == nil {
 		return enforced, nil
 	}

@@ -3,13 +3,13 @@ package cluster_test
 import (
 	"testing"
 
-	"github.com/raygate/raygate/provider/internal/cluster"
 	ct "github.com/raygate/raygate/provider/internal/cluster/clustertest"
+	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 	"github.com/raygate/raygate/provider/internal/facts"
 )
 
-func finalizing(account cluster.Account) cluster.Right {
-	return cluster.Right{
+func finalizing(account rbac.Account) rbac.Right {
+	return rbac.Right{
 		User: account.User(), Verb: "update", Group: "ray.io", Resource: "rayclusters", Subresource: "finalizers",
 		Namespace: "ml", Name: "mine",
 	}
@@ -78,7 +78,7 @@ func TestRBACOffline(t *testing.T) {
 	cases["stock role"] = rbacCase{ct.Bind("", "ops/op", "ClusterRole/system:controller:x"), facts.Maybe, facts.Maybe, false}
 	for name, c := range cases {
 		for complete, want := range map[bool]facts.Answer{true: c.complete, false: c.partial} {
-			right := finalizing(cluster.Account{Namespace: "ops", Name: "op"})
+			right := finalizing(rbac.Account{Namespace: "ops", Name: "op"})
 			if got := answerOf(ct.Files(t, complete, c.manifest).Allows(t.Context(), right)); got != want {
 				t.Errorf("%s, complete %t: got %s, want %s", name, complete, got, want)
 			}
@@ -96,9 +96,9 @@ func TestOpenShiftsOwnBindings(t *testing.T) {
 		{"system:serviceaccount:ml:ray", "openshift", facts.Yes},
 		{"system:serviceaccount:ml:ray", "shared", facts.Yes},
 		{"system:serviceaccount:ml:default", "shared", facts.No},
-		{cluster.Anonymous, "openshift", facts.No},
+		{rbac.Anonymous, "openshift", facts.No},
 	} {
-		got := answerOf(files.Allows(t.Context(), cluster.Right{
+		got := answerOf(files.Allows(t.Context(), rbac.Right{
 			User: c.user, Verb: "get", Group: "image.openshift.io", Resource: "imagestreams", Subresource: "layers", Namespace: c.namespace, Name: "ray",
 		}))
 		if got != c.want {
@@ -108,8 +108,8 @@ func TestOpenShiftsOwnBindings(t *testing.T) {
 }
 
 func TestPartialFilesRefuseAPullOnlyByTheStreamsNamespace(t *testing.T) {
-	right := cluster.Right{
-		User: cluster.Account{Namespace: "ml", Name: "ray"}.User(), Verb: "get",
+	right := rbac.Right{
+		User: rbac.Account{Namespace: "ml", Name: "ray"}.User(), Verb: "get",
 		Group: "image.openshift.io", Resource: "imagestreams", Subresource: "layers", Namespace: "shared", Name: "ray",
 	}
 	for namespace, want := range map[string]facts.Answer{"ml": facts.Maybe, "shared": facts.No} {

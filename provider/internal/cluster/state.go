@@ -5,10 +5,13 @@ package cluster
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 	"github.com/raygate/raygate/provider/internal/facts"
 )
 
@@ -28,7 +31,7 @@ type State interface {
 	// IsOpenShift says whether the cluster has OpenShift's image API.
 	IsOpenShift(ctx context.Context) (bool, error)
 	// Allows says whether a user holds a right.
-	Allows(ctx context.Context, right Right) (bool, error)
+	Allows(ctx context.Context, right rbac.Right) (bool, error)
 	// EnforcesOwners says whether OwnerReferencesPermissionEnforcement is on.
 	EnforcesOwners(ctx context.Context) (bool, error)
 }
@@ -66,19 +69,28 @@ func Get[T any, P Pointer[T]](ctx context.Context, state State, namespace, name 
 	case err != nil:
 		return Read[T]{State: facts.Unknown, Detail: err.Error()}
 	}
-	// Callers keep what they read, and this is often the largest part.
+	// Callers cache what they read, and managed fields are often the largest part.
 	object.SetManagedFields(nil)
 	return Read[T]{State: facts.Present, Object: object}
 }
 
-func each[T any, P Pointer[T]](ctx context.Context, state State, visit func(P)) error {
+// Each visits every object of one kind, as State.List does.
+func Each[T any, P Pointer[T]](ctx context.Context, state State, visit func(P)) error {
 	return state.List(ctx, P(new(T)), func(object Object) { visit(object.(P)) })
 }
 
-// failure drops ErrPartial, for facts that files need not give.
-func failure(err error) error {
+// IgnorePartial drops ErrPartial, for callers that can do with the objects that the files hold.
+func IgnorePartial(err error) error {
 	if errors.Is(err, ErrPartial) {
 		return nil
 	}
 	return err
+}
+
+// DescribeUnread turns the Detail of a Read into a clause that names the object.
+func DescribeUnread(kind, name, detail string) string {
+	if rest, ok := strings.CutPrefix(detail, "it "); ok {
+		return fmt.Sprintf("%s %q %s", kind, name, rest)
+	}
+	return fmt.Sprintf("%s %q could not be read: %s", kind, name, detail)
 }

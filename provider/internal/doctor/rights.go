@@ -8,16 +8,16 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/installation"
 	"github.com/raygate/raygate/provider/internal/lookup"
 )
 
 // neededRights are those without which raygate answers unknown, or cannot renew its registration.
-func (e *exam) neededRights(openShift bool) []cluster.Right {
+func (e *exam) neededRights(openShift bool) []rbac.Right {
 	const admission = "admissionregistration.k8s.io"
-	rights := []cluster.Right{
+	rights := []rbac.Right{
 		{Verb: "get", Resource: "serviceaccounts"},
 		{Verb: "list", Resource: "nodes"},
 		{Verb: "get", Resource: "configmaps", Name: "codeflare-operator-config"},
@@ -29,33 +29,33 @@ func (e *exam) neededRights(openShift bool) []cluster.Right {
 		{Verb: "get", Resource: "secrets", Namespace: e.Namespace, Name: e.spec.Certificate.Secret},
 		{Verb: "patch", Group: "externaldata.gatekeeper.sh", Resource: "providers", Name: installation.LookupProvider},
 	}
-	add := func(when bool, more ...cluster.Right) {
+	add := func(when bool, more ...rbac.Right) {
 		if when {
 			rights = append(rights, more...)
 		}
 	}
-	add(len(e.config.Secrets.Namespaces) == 0, cluster.Right{Verb: "get", Resource: "secrets"})
+	add(len(e.config.Secrets.Namespaces) == 0, rbac.Right{Verb: "get", Resource: "secrets"})
 	for _, namespace := range e.config.Secrets.Namespaces {
-		add(true, cluster.Right{Verb: "get", Resource: "secrets", Namespace: namespace})
+		add(true, rbac.Right{Verb: "get", Resource: "secrets", Namespace: namespace})
 	}
-	add(e.spec.Certificate.Issue, cluster.Right{Verb: "update", Resource: "secrets", Namespace: e.Namespace, Name: e.spec.Certificate.Secret})
+	add(e.spec.Certificate.Issue, rbac.Right{Verb: "update", Resource: "secrets", Namespace: e.Namespace, Name: e.spec.Certificate.Secret})
 	add(e.Gatekeeper.MTLS && e.Gatekeeper.CA == "",
-		cluster.Right{Verb: "get", Group: admission, Resource: "validatingwebhookconfigurations", Name: e.Gatekeeper.WebhookConfiguration})
+		rbac.Right{Verb: "get", Group: admission, Resource: "validatingwebhookconfigurations", Name: e.Gatekeeper.WebhookConfiguration})
 	add(e.spec.Webhook != installation.Webhook{},
-		cluster.Right{Verb: "update", Group: admission, Resource: "mutatingwebhookconfigurations", Name: e.spec.Webhook.Configuration},
-		cluster.Right{Verb: "get", Resource: "namespaces"},
-		cluster.Right{Verb: "watch", Group: "config.gatekeeper.sh", Resource: "configs", Namespace: e.Gatekeeper.Namespace})
+		rbac.Right{Verb: "update", Group: admission, Resource: "mutatingwebhookconfigurations", Name: e.spec.Webhook.Configuration},
+		rbac.Right{Verb: "get", Resource: "namespaces"},
+		rbac.Right{Verb: "watch", Group: "config.gatekeeper.sh", Resource: "configs", Namespace: e.Gatekeeper.Namespace})
 	for _, kind := range e.spec.Constraints.Kinds {
 		resource := installation.ConstraintResource(kind)
-		add(true, cluster.Right{Verb: "list", Group: resource.Group, Resource: resource.Resource})
+		add(true, rbac.Right{Verb: "list", Group: resource.Group, Resource: resource.Resource})
 	}
 	add(openShift,
-		cluster.Right{Verb: "get", Group: "image.openshift.io", Resource: "imagestreams"},
-		cluster.Right{Verb: "get", Group: "config.openshift.io", Resource: "images", Name: "cluster"},
-		cluster.Right{Verb: "list", Group: "config.openshift.io", Resource: "imagedigestmirrorsets"},
-		cluster.Right{Verb: "list", Group: "config.openshift.io", Resource: "imagetagmirrorsets"},
-		cluster.Right{Verb: "list", Group: "operator.openshift.io", Resource: "imagecontentsourcepolicies"},
-		cluster.Right{Verb: "get", Resource: "configmaps", Namespace: "openshift-config"})
+		rbac.Right{Verb: "get", Group: "image.openshift.io", Resource: "imagestreams"},
+		rbac.Right{Verb: "get", Group: "config.openshift.io", Resource: "images", Name: "cluster"},
+		rbac.Right{Verb: "list", Group: "config.openshift.io", Resource: "imagedigestmirrorsets"},
+		rbac.Right{Verb: "list", Group: "config.openshift.io", Resource: "imagetagmirrorsets"},
+		rbac.Right{Verb: "list", Group: "operator.openshift.io", Resource: "imagecontentsourcepolicies"},
+		rbac.Right{Verb: "get", Resource: "configmaps", Namespace: "openshift-config"})
 	return rights
 }
 
@@ -63,12 +63,12 @@ func (e *exam) checkRBAC(ctx context.Context) Result {
 	if e.spec == nil {
 		return notCharted()
 	}
-	user := cluster.Account{Namespace: e.Namespace, Name: chartName}.User()
+	user := rbac.Account{Namespace: e.Namespace, Name: chartName}.User()
 	openShift, err := e.state.IsOpenShift(ctx)
 	if err != nil {
 		return unreadable("the cluster's APIs", err)
 	}
-	listSecrets := cluster.Right{Verb: "list", Resource: "secrets"}
+	listSecrets := rbac.Right{Verb: "list", Resource: "secrets"}
 	var lacks []string
 	var tooMuch bool
 	for _, right := range append(e.neededRights(openShift), listSecrets) {
@@ -93,7 +93,7 @@ func (e *exam) checkRBAC(ctx context.Context) Result {
 	return result(OK, "raygate has the rights that it needs, and cannot list Secrets")
 }
 
-func describe(right cluster.Right) string {
+func describe(right rbac.Right) string {
 	text := right.Verb + " " + right.Resource
 	if right.Name != "" {
 		text += "/" + right.Name

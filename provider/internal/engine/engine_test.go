@@ -16,6 +16,7 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/engine"
 	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/lookup"
 )
 
 // world answers by the image's name: "gone" does not exist, "private-X" needs secret X,
@@ -26,7 +27,7 @@ func (w *world) Answer(_ context.Context, keys []string) []externaldata.Item {
 	w.calls++
 	var items []externaldata.Item
 	for _, text := range keys {
-		key, err := facts.ParseKey(text)
+		key, err := lookup.ParseKey(text)
 		item := externaldata.Item{Key: text}
 		switch {
 		case err != nil:

@@ -35,7 +35,7 @@ const (
 	SecretUnknown     SecretState = "unknown"
 )
 
-// SecretFlaw is a slip that leaves a secret readable but useless.
+// SecretFlaw is a mistake that leaves a secret readable but useless.
 type SecretFlaw string
 
 // Flaws seen in real secrets.

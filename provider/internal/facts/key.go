@@ -3,10 +3,11 @@
 package facts
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Lookup names a kind of question.
@@ -42,7 +43,7 @@ type Key struct {
 	Image string `json:"image,omitempty"`
 	// PullPolicy matters only as "Never", which asks no registry.
 	PullPolicy string `json:"pullPolicy,omitempty"`
-	// Architecture is one that the pod selects. "arm64" has Pull.Siblings look for it though no node has it.
+	// Architecture is one that the pod selects. With "arm64", Pull.Siblings is filled in even if no node is arm64.
 	Architecture string `json:"architecture,omitempty"`
 
 	// Account is the pod's ServiceAccount. Empty means "default", or with
@@ -61,41 +62,24 @@ type Key struct {
 	OtherSecrets  []string `json:"otherSecrets,omitempty"`
 }
 
-// ParseKey reads a key and checks that it holds what its lookup needs.
-func ParseKey(text string) (Key, error) {
+// AccountName is the name of the pod's account, or empty if that is not known yet.
+func (k Key) AccountName() string {
+	if k.NewAccount {
+		return k.Account
+	}
+	return cmp.Or(k.Account, "default")
+}
+
+// DecodeKey reads a key's JSON. lookup.ParseKey also checks that the key holds what its lookup needs.
+func DecodeKey(text string) (Key, error) {
 	var key Key
-	decoder := json.NewDecoder(bytes.NewReader([]byte(text)))
+	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&key); err != nil {
 		return Key{}, fmt.Errorf("key is not a lookup's JSON object: %w", err)
 	}
-	if len(bytes.Trim([]byte(text[decoder.InputOffset():]), " \t\r\n")) > 0 {
+	if strings.Trim(text[decoder.InputOffset():], " \t\r\n") != "" {
 		return Key{}, errors.New("key has text after its JSON object")
 	}
-	return key, key.validate()
-}
-
-func (k Key) validate() error {
-	needs := func(field, value string) error {
-		if value == "" {
-			return fmt.Errorf("lookup %q needs %q", k.Lookup, field)
-		}
-		return nil
-	}
-	var own error
-	switch k.Lookup {
-	case LookupServiceAccount, LookupPullSecret, LookupRayCluster:
-		own = needs("name", k.Name)
-	case LookupImageStream:
-		own = needs("image", k.Image)
-	case LookupFinalizerRBAC:
-		own = needs("resource", k.Resource)
-	case LookupPull, LookupCluster: // An empty image is a fact to report, not a bad key.
-	default:
-		return fmt.Errorf("unknown lookup %q", k.Lookup)
-	}
-	if own != nil {
-		return own
-	}
-	return needs("namespace", k.Namespace)
+	return key, nil
 }

@@ -18,11 +18,11 @@ const (
 	PullUnknown Outcome = "unknown"
 )
 
-// NodeAccess is a way in that nodes may have and raygate cannot check.
+// NodeAccess is a login or another source of the image that nodes may have, and that raygate cannot check.
 type NodeAccess string
 
-// Declared, cloud and global-secret access can only overturn a refusal. The others
-// can also overturn "not found".
+// With declared, cloud or global-secret access a node may pull what raygate was refused.
+// With the others it may also find an image that raygate did not.
 const (
 	// NodeDeclared: the config says that nodes log in to this host.
 	NodeDeclared NodeAccess = "declared"

@@ -13,10 +13,10 @@ const armSuffix = "-aarch64"
 // ValidTag says whether text can be a tag.
 func ValidTag(text string) bool {
 	const longest = 128
-	stray := func(r rune) bool {
+	invalid := func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '_' && r != '.' && r != '-'
 	}
-	return text != "" && len(text) <= longest && text[0] != '.' && text[0] != '-' && !strings.ContainsFunc(text, stray)
+	return text != "" && len(text) <= longest && text[0] != '.' && text[0] != '-' && !strings.ContainsFunc(text, invalid)
 }
 
 // LikelyTags guesses a few tags that the writer of a missing one may have meant, for

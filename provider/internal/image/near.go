@@ -11,8 +11,8 @@ import (
 // MaxNearTags is how many tags NearTags suggests.
 const MaxNearTags = 3
 
-// NearTags returns the tags closest to a missing one, best first. Beyond the best, it
-// gives only those that resemble it.
+// NearTags returns the tags closest to a missing one, best first. The closest is always
+// returned; the others only if they resemble the missing tag.
 func NearTags(missing string, tags []string) []string {
 	type candidate struct {
 		tag              string

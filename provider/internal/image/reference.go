@@ -49,7 +49,7 @@ func Parse(text string) (Reference, error) {
 	return ref, nil
 }
 
-// explain replaces the parser's "invalid reference format" with the slip behind it.
+// explain replaces the parser's "invalid reference format" with the mistake that caused it.
 func explain(text string, err error) error {
 	switch {
 	case text == "":

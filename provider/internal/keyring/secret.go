@@ -30,7 +30,7 @@ type entry struct {
 }
 
 // dockerEntry has the kubelet's fields with the kubelet's types, so that the same files
-// fail to decode. What the kubelet ignores is raw, so that it cannot fail.
+// fail to decode. Fields that the kubelet ignores are raw JSON, so that no value in them is an error.
 type dockerEntry struct {
 	Username      string          `json:"username"`
 	Password      string          `json:"password"`
@@ -56,7 +56,7 @@ func Decode(secret *corev1.Secret) Secret {
 	case corev1.SecretTypeDockercfg:
 		key, decode = corev1.DockerConfigKey, decodeLegacy
 	default:
-		wrong := useless(secret.Name, facts.SecretWrongType, "")
+		wrong := unusable(secret.Name, facts.SecretWrongType, "")
 		if wrong.Type = string(secret.Type); wrong.Type == "" {
 			wrong.Type = string(corev1.SecretTypeOpaque)
 		}
@@ -67,7 +67,7 @@ func Decode(secret *corev1.Secret) Secret {
 		data = []byte(text)
 	}
 	if len(data) == 0 {
-		return useless(secret.Name, facts.SecretWrongLayout, fmt.Sprintf("it has nothing under key %q", key))
+		return unusable(secret.Name, facts.SecretWrongLayout, fmt.Sprintf("it has nothing under key %q", key))
 	}
 	return decode(secret.Name, data)
 }
@@ -80,11 +80,11 @@ func DecodeDockerConfig(name string, data []byte) Secret {
 	}
 	secret := fromEntries(name, file.Auths)
 	if file.Auths == nil {
-		secret = useless(name, facts.SecretWrongLayout, `its JSON has no "auths" object`)
+		secret = unusable(name, facts.SecretWrongLayout, `its JSON has no "auths" object`)
 	}
-	hollow := func(e entry) bool { return e.credential.Anonymous() }
+	isEmpty := func(e entry) bool { return e.credential.Anonymous() }
 	if (isSet(file.CredsStore) || isSet(file.CredHelpers)) && secret.State != facts.SecretUndecodable && secret.Flaw == "" &&
-		(len(secret.entries) == 0 || slices.ContainsFunc(secret.entries, hollow)) {
+		(len(secret.entries) == 0 || slices.ContainsFunc(secret.entries, isEmpty)) {
 		secret.Flaw = facts.FlawCredsStore
 	}
 	return secret
@@ -108,7 +108,7 @@ func decodeLegacy(name string, data []byte) Secret {
 	}
 	secret := fromEntries(name, entries)
 	if secret.State == facts.SecretUsable && slices.Equal(secret.Hosts, []string{"auths"}) {
-		return useless(name, facts.SecretWrongLayout, `its JSON has an "auths" object, which needs type `+string(corev1.SecretTypeDockerConfigJson))
+		return unusable(name, facts.SecretWrongLayout, `its JSON has an "auths" object, which needs type `+string(corev1.SecretTypeDockerConfigJson))
 	}
 	return secret
 }
@@ -118,7 +118,7 @@ func fromEntries(name string, entries map[string]dockerEntry) Secret {
 	for _, key := range slices.Sorted(maps.Keys(entries)) {
 		username, password, problem := entries[key].login()
 		if problem != "" {
-			return useless(name, facts.SecretUndecodable, problem)
+			return unusable(name, facts.SecretUndecodable, problem)
 		}
 		pattern, ok := ParsePattern(key)
 		if !ok {
@@ -126,7 +126,7 @@ func fromEntries(name string, entries map[string]dockerEntry) Secret {
 		}
 		credential := NewCredential(username, password)
 		secret.entries = append(secret.entries, entry{pattern, credential})
-		if host := pattern.String(); showable(key, host) {
+		if host := pattern.String(); safeToShow(key, host) {
 			secret.Hosts = append(secret.Hosts, host)
 		}
 		switch {
@@ -142,9 +142,9 @@ func fromEntries(name string, entries map[string]dockerEntry) Secret {
 	return secret
 }
 
-// showable keeps out of answers a key whose "user:password@" did not parse as such,
+// safeToShow keeps out of answers a key whose "user:password@" did not parse as such,
 // because a "/", "?" or "#" in the password ended the host early.
-func showable(key, host string) bool {
+func safeToShow(key, host string) bool {
 	const longest = 255
 	if at := strings.LastIndex(key, "@"); at >= 0 {
 		if clean, ok := ParsePattern(key[at+1:]); !ok || clean.String() != host {
@@ -173,15 +173,15 @@ func (e dockerEntry) login() (username, password, problem string) {
 	return username, password, ""
 }
 
-// undecodable drops the decoder's own words, which can quote the secret.
+// undecodable leaves out the decoder's error text, which can quote the secret.
 func undecodable(name string, err error) Secret {
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return useless(name, facts.SecretUndecodable, "its content is not JSON")
+		return unusable(name, facts.SecretUndecodable, "its content is not JSON")
 	}
-	return useless(name, facts.SecretUndecodable, "a value in its JSON has the wrong type")
+	return unusable(name, facts.SecretUndecodable, "a value in its JSON has the wrong type")
 }
 
-func useless(name string, state facts.SecretState, detail string) Secret {
+func unusable(name string, state facts.SecretState, detail string) Secret {
 	return Secret{PullSecret: facts.PullSecret{Name: name, State: state, Detail: detail}}
 }
 

@@ -23,10 +23,10 @@ const (
 	dockerHubServer = "https://index.docker.io/v1/"
 	// identityTokenUser is the user name with which a helper marks a refresh token.
 	identityTokenUser = "<token>"
-	helperLife        = 5 * time.Minute
+	helperTTL         = 5 * time.Minute
 )
 
-// docker is what `docker login` left behind.
+// docker is the content of Docker's config.json.
 type docker struct {
 	passwords, identityTokens keyring.Secret
 	store                     string
@@ -70,8 +70,8 @@ func loadDocker() (*docker, error) {
 	return &docker{passwords, keyring.Of(tokens), file.CredsStore, file.CredHelpers}, nil
 }
 
-func (d *docker) stored() []grant {
-	return []grant{{secret: d.passwords}, {secret: d.identityTokens, identityToken: true}}
+func (d *docker) stored() []result {
+	return []result{{secret: d.passwords}, {secret: d.identityTokens, identityToken: true}}
 }
 
 func (d *docker) helper(host string) string { return cmp.Or(d.helpers[serverOf(host)], d.store) }
@@ -83,17 +83,17 @@ func serverOf(host string) string {
 	return host
 }
 
-func runHelper(ctx context.Context, helper, host, key string) (grant, error) {
+func runHelper(ctx context.Context, helper, host, key string) (result, error) {
 	output, err := execute(ctx, "docker-credential-"+helper, []string{"get"}, nil, []byte(serverOf(host)))
 	if err != nil && bytes.Contains(output, []byte("credentials not found")) {
-		return grant{key: key, life: helperLife}, nil
+		return result{key: key, ttl: helperTTL}, nil
 	} else if err != nil {
-		return grant{}, err
+		return result{}, err
 	}
 	var found struct{ Username, Secret string }
 	if json.Unmarshal(output, &found) != nil {
-		return grant{}, errors.New("its output is not a credential")
+		return result{}, errors.New("its output is not a credential")
 	}
 	secret := keyring.Of(map[string]keyring.Credential{host: keyring.NewCredential(found.Username, found.Secret)})
-	return grant{secret: secret, identityToken: found.Username == identityTokenUser, key: key, life: helperLife}, nil
+	return result{secret: secret, identityToken: found.Username == identityTokenUser, key: key, ttl: helperTTL}, nil
 }

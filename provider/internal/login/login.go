@@ -27,7 +27,7 @@ const (
 	MaxOutputBytes = 1 << 20
 
 	maxCached = 1024
-	// retryAfter is how long a program that failed is left alone.
+	// retryAfter is how long a program that failed is not run again.
 	retryAfter = 10 * time.Second
 )
 
@@ -42,28 +42,30 @@ type Credential struct {
 type Logins struct {
 	plugins []plugin
 	docker  *docker
-	// failed is told of a program that failed.
+	// failed is called each time a program fails.
 	failed func()
-	// patience is how long after its start a program is waited for.
-	patience time.Duration
+	// maxWait is how long after its start a program is waited for.
+	maxWait time.Duration
 
-	cache   *otter.Cache[string, grant]
-	flights singleflight.Group
-	slots   chan struct{}
-	ctx     context.Context
-	stop    context.CancelFunc
-	// started holds when each run under way began, and running counts the programs that Close must outlast.
+	// cache has no loader, because the program's own output says under which key it is cached.
+	cache *otter.Cache[string, result]
+	runs  singleflight.Group
+	slots chan struct{}
+	ctx   context.Context
+	stop  context.CancelFunc
+	// started maps the key of each run under way to when it began.
 	started sync.Map
+	// running is read-locked by each run, so that Close can wait for them all.
 	running sync.RWMutex
 }
 
-// grant is what a program gave.
-type grant struct {
+// result is the credentials that a program or a file gave.
+type result struct {
 	secret        keyring.Secret
 	identityToken bool
-	// key and life say how it is cached.
-	key  string
-	life time.Duration
+	// key and ttl say how it is cached.
+	key string
+	ttl time.Duration
 }
 
 // New reads the files that cfg names. It runs nothing until it is asked.
@@ -72,16 +74,16 @@ func New(cfg config.Config, failed func()) (*Logins, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Logins{plugins: plugins, failed: failed, patience: cfg.Deadline.Duration, slots: make(chan struct{}, MaxRunning)}
+	l := &Logins{plugins: plugins, failed: failed, maxWait: cfg.Deadline.Duration, slots: make(chan struct{}, MaxRunning)}
 	if cfg.Login.Docker {
 		if l.docker, err = loadDocker(); err != nil {
 			return nil, err
 		}
 	}
 	l.ctx, l.stop = context.WithCancel(context.Background())
-	l.cache = otter.Must(&otter.Options[string, grant]{
+	l.cache = otter.Must(&otter.Options[string, result]{
 		MaximumSize:      maxCached,
-		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, grant]) time.Duration { return e.Value.life }),
+		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, result]) time.Duration { return e.Value.ttl }),
 	})
 	return l, nil
 }
@@ -94,55 +96,55 @@ func (l *Logins) Close() {
 	l.cache.StopAllGoroutines()
 }
 
-// For returns the credentials for an image that are at hand by the end of ctx.
+// For returns the credentials for an image that can be had before ctx ends.
 func (l *Logins) For(ctx context.Context, ref image.Reference) []Credential {
-	var grants []grant
+	var results []result
 	for _, p := range l.plugins {
 		if p.matches(ref) {
-			grants = append(grants, l.obtain(ctx, p.cacheKeys(ref), func(ctx context.Context) (grant, error) { return p.run(ctx, ref) }))
+			results = append(results, l.cachedOrRun(ctx, p.cacheKeys(ref), func(ctx context.Context) (result, error) { return p.run(ctx, ref) }))
 		}
 	}
 	if l.docker != nil {
-		grants = append(grants, l.docker.stored()...)
+		results = append(results, l.docker.stored()...)
 		if helper := l.docker.helper(ref.Host); helper != "" {
 			key := "docker " + ref.Host
-			grants = append(grants, l.obtain(ctx, []string{key}, func(ctx context.Context) (grant, error) { return runHelper(ctx, helper, ref.Host, key) }))
+			results = append(results, l.cachedOrRun(ctx, []string{key}, func(ctx context.Context) (result, error) { return runHelper(ctx, helper, ref.Host, key) }))
 		}
 	}
 	var credentials []Credential
-	for _, g := range grants {
-		for _, match := range keyring.Lookup(ref.Repository(), g.secret) {
+	for _, r := range results {
+		for _, match := range keyring.Lookup(ref.Repository(), r.secret) {
 			if !match.Credential.Anonymous() {
-				credentials = append(credentials, Credential{match.Credential, g.identityToken})
+				credentials = append(credentials, Credential{match.Credential, r.identityToken})
 			}
 		}
 	}
 	return credentials
 }
 
-// obtain returns the grant cached under any of keys, most specific first, or runs the program.
+// cachedOrRun returns the result cached under any of keys, most specific first, or runs the program.
 // A program that outlasts ctx goes on, for the next caller.
-func (l *Logins) obtain(ctx context.Context, keys []string, run func(context.Context) (grant, error)) grant {
+func (l *Logins) cachedOrRun(ctx context.Context, keys []string, run func(context.Context) (result, error)) result {
 	for _, key := range keys {
 		if cached, ok := l.cache.GetIfPresent(key); ok {
 			return cached
 		}
 	}
-	done := l.flights.DoChan(keys[0], func() (any, error) { return l.runOnce(keys[0], run), nil })
-	wait := l.patience
+	done := l.runs.DoChan(keys[0], func() (any, error) { return l.runOnce(keys[0], run), nil })
+	wait := l.maxWait
 	if since, ok := l.started.Load(keys[0]); ok {
 		wait -= time.Since(since.(time.Time))
 	}
 	select {
-	case result := <-done:
-		return result.Val.(grant)
+	case run := <-done:
+		return run.Val.(result)
 	case <-time.After(wait):
 	case <-ctx.Done():
 	}
-	return grant{}
+	return result{}
 }
 
-func (l *Logins) runOnce(key string, run func(context.Context) (grant, error)) grant {
+func (l *Logins) runOnce(key string, run func(context.Context) (result, error)) result {
 	l.running.RLock()
 	defer l.running.RUnlock()
 	l.started.Store(key, time.Now())
@@ -153,14 +155,14 @@ func (l *Logins) runOnce(key string, run func(context.Context) (grant, error)) g
 	case l.slots <- struct{}{}:
 		defer func() { <-l.slots }()
 	case <-ctx.Done():
-		return grant{}
+		return result{}
 	}
 	given, err := run(ctx)
 	if err != nil {
 		l.failed()
-		given = grant{key: key, life: retryAfter}
+		given = result{key: key, ttl: retryAfter}
 	}
-	if given.life > 0 {
+	if given.ttl > 0 {
 		l.cache.Set(given.key, given)
 	}
 	return given

@@ -119,13 +119,13 @@ func (p plugin) cacheKeys(ref image.Reference) []string {
 	return []string{p.path + " " + ref.Repository(), p.path + " " + ref.Host, p.path}
 }
 
-func (p plugin) run(ctx context.Context, ref image.Reference) (grant, error) {
+func (p plugin) run(ctx context.Context, ref image.Reference) (result, error) {
 	input, err := json.Marshal(protocol.CredentialProviderRequest{
 		TypeMeta: metav1.TypeMeta{Kind: "CredentialProviderRequest", APIVersion: p.APIVersion},
 		Image:    ref.Repository(),
 	})
 	if err != nil {
-		return grant{}, err
+		return result{}, err
 	}
 	var env []string
 	for _, variable := range p.Env {
@@ -133,26 +133,26 @@ func (p plugin) run(ctx context.Context, ref image.Reference) (grant, error) {
 	}
 	output, err := execute(ctx, p.path, p.Args, env, input)
 	if err != nil {
-		return grant{}, err
+		return result{}, err
 	}
 	var response protocol.CredentialProviderResponse
 	if json.Unmarshal(output, &response) != nil || response.Kind != "CredentialProviderResponse" || response.APIVersion != p.APIVersion {
-		return grant{}, errors.New("its output is not a CredentialProviderResponse")
+		return result{}, errors.New("its output is not a CredentialProviderResponse")
 	}
 	keyTypes := []protocol.PluginCacheKeyType{protocol.ImagePluginCacheKeyType, protocol.RegistryPluginCacheKeyType, protocol.GlobalPluginCacheKeyType}
 	keyType := slices.Index(keyTypes, response.CacheKeyType)
 	if keyType < 0 {
-		return grant{}, errors.New("its cacheKeyType is unknown")
+		return result{}, errors.New("its cacheKeyType is unknown")
 	}
 	credentials := map[string]keyring.Credential{}
 	for key, auth := range response.Auth {
 		credentials[key] = keyring.NewCredential(auth.Username, auth.Password)
 	}
-	given := grant{secret: keyring.Of(credentials), key: p.cacheKeys(ref)[keyType]}
+	given := result{secret: keyring.Of(credentials), key: p.cacheKeys(ref)[keyType]}
 	if response.CacheDuration != nil {
-		given.life = response.CacheDuration.Duration
+		given.ttl = response.CacheDuration.Duration
 	} else if p.DefaultCacheDuration != nil {
-		given.life = p.DefaultCacheDuration.Duration
+		given.ttl = p.DefaultCacheDuration.Duration
 	}
 	return given, nil
 }

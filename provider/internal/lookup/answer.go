@@ -4,21 +4,19 @@ import (
 	"context"
 	"log/slog"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 
 	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/imagestream"
 )
 
-const outOfTime = "the lookup did not finish in time"
+// pinDeadline leaves half of the second that Gatekeeper has for mutation.
+const pinDeadline = 500 * time.Millisecond
 
-type answer struct {
-	lookup facts.Lookup
-	value  any
-}
-
-// question is a key that no cache answers, and its place among the items.
+// question is a key with no cached answer, and its index among the request's keys.
 type question struct {
 	index int
 	text  string
@@ -30,80 +28,92 @@ type question struct {
 func (s *Service) Answer(ctx context.Context, keys []string) []externaldata.Item {
 	began := time.Now()
 	items := make([]externaldata.Item, len(keys))
-	var open []question
+	record := func(index int, found answer) {
+		items[index].Value = found.value
+		s.observer.Lookup(found.lookup, found.outcome, time.Since(began))
+	}
+	var questions []question
 	for i, text := range keys {
 		items[i].Key = text
-		known, hit := s.caches.answers.GetIfPresent(text)
+		cachedAnswer, hit := s.cachedAnswers.GetIfPresent(text)
 		s.observer.Cache("answers", hit)
 		if hit {
-			items[i].Value = known.value
-			s.observer.Lookup(known.lookup, outcomeOf(known.value), time.Since(began))
+			record(i, cachedAnswer)
 			continue
 		}
-		key, err := facts.ParseKey(text)
+		key, err := s.table.parseKey(text)
 		if err != nil {
 			items[i].Error = err.Error()
 			continue
 		}
-		open = append(open, question{i, text, key})
+		questions = append(questions, question{i, text, key})
 	}
-	if len(open) > 0 {
-		s.answerAll(ctx, open, items, began)
+	if len(questions) > 0 {
+		s.answerBy(ctx, began.Add(s.deadline), questions, record)
+	}
+	for _, q := range questions {
+		if items[q.index].Value == nil {
+			record(q.index, s.table[q.key.Lookup].answerUnknown(q.key, "the lookup did not finish in time"))
+		}
 	}
 	return items
 }
 
-func (s *Service) answerAll(ctx context.Context, open []question, items []externaldata.Item, began time.Time) {
-	deadline := s.config.Deadline.Duration
-	ctx, cancel := context.WithDeadline(ctx, began.Add(deadline))
+// answerBy works on all questions at once, and records the answers that arrive by the deadline.
+func (s *Service) answerBy(ctx context.Context, deadline time.Time, questions []question, record func(index int, found answer)) {
+	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	// Lookups are stopped a little early, so that they can still hand in what they have.
-	working, stop := context.WithDeadline(ctx, began.Add(deadline-deadline/20))
+	// Lookups are stopped a little early, so that they can still return what they have found.
+	working, stop := context.WithDeadline(ctx, deadline.Add(-s.deadline/20))
 	defer stop()
 
 	type result struct {
-		question
-		value any
+		index int
+		found answer
 	}
-	results := make(chan result, len(open))
-	for _, q := range open {
-		go func() { results <- result{q, s.answerOne(working, q)} }()
+	results := make(chan result, len(questions))
+	for i := range questions {
+		q := &questions[i]
+		go func() { results <- result{q.index, s.answerOne(working, q)} }()
 	}
-	record := func(q question, value any) {
-		items[q.index].Value = value
-		s.observer.Lookup(q.key.Lookup, outcomeOf(value), time.Since(began))
-	}
-	for waiting := len(open); waiting > 0 && (ctx.Err() == nil || len(results) > 0); {
+	for waiting := len(questions); waiting > 0 && (ctx.Err() == nil || len(results) > 0); {
 		select {
 		case r := <-results:
-			record(r.question, r.value)
+			record(r.index, r.found)
 			waiting--
 		case <-ctx.Done():
 		}
 	}
-	for _, q := range open {
-		if items[q.index].Value == nil {
-			record(q, unknownAnswer(q.key, outOfTime))
-		}
-	}
 }
 
-func (s *Service) answerOne(ctx context.Context, q question) (value any) {
+func (s *Service) answerOne(ctx context.Context, q *question) (found answer) {
+	row := s.table[q.key.Lookup]
 	// One odd object must not end the process that every admission waits for.
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.ErrorContext(ctx, "lookup panicked", "lookup", q.key.Lookup, "cause", cause, "stack", string(debug.Stack()))
-			value = unknownAnswer(q.key, "raygate failed; see its log")
+			found = row.answerUnknown(q.key, "raygate failed; see its log")
 		}
 	}()
-	scope := s.newScope(q.key)
-	value = scope.find(ctx, q.key)
-	// Bad news must not rest on cluster-wide facts from before the request.
-	if s.files == nil && !scope.audit && isBadNews(value) && scope.outdated(ctx) {
-		value = scope.find(ctx, q.key)
+	found = row.answer(ctx, s.store.Snapshot(q.key), q.key)
+	// An answer that the deadline cut short is not kept, and a key with no request or period is always answered anew.
+	if ctx.Err() == nil && (q.key.Request != "" || q.key.Period != 0) {
+		s.cachedAnswers.Set(q.text, found)
 	}
-	if ctx.Err() == nil && scope.occasion != (occasion{}) {
-		s.caches.answers.Set(q.text, answer{q.key.Lookup, value})
+	return found
+}
+
+// Pin returns an item for each image, with the value that imagestream.Pin gives it.
+func (s *Service) Pin(ctx context.Context, images []string) []externaldata.Item {
+	ctx, cancel := context.WithTimeout(ctx, min(pinDeadline, s.deadline))
+	defer cancel()
+	// One snapshot reads each stream once, so that two of its tags cannot come from different moments.
+	snap := s.store.Snapshot(facts.Key{})
+	items := make([]externaldata.Item, len(images))
+	var pins sync.WaitGroup
+	for i, written := range images {
+		pins.Go(func() { items[i] = externaldata.Item{Key: written, Value: imagestream.Pin(ctx, snap, written)} })
 	}
-	return value
+	pins.Wait()
+	return items
 }

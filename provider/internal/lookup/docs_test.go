@@ -15,6 +15,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/lookup"
+	lt "github.com/raygate/raygate/provider/internal/lookup/lookuptest"
 )
 
 func readText(t *testing.T, path string) string {
@@ -54,11 +56,14 @@ func TestTheManualHasEveryField(t *testing.T) {
 		_, section, _ := strings.Cut(manual, "\n## "+shape.Name()+"\n")
 		section, _, _ = strings.Cut(section, "\n## ")
 		documented := firstGroups("(?m)^\\| `(\\w+)` \\|", section)
-		expectSame(t, "the fields of "+shape.Name(), slices.Sorted(slices.Values(fields)), slices.Sorted(slices.Values(documented)))
+		lt.Equal(t, "the fields of "+shape.Name(), slices.Sorted(slices.Values(fields)), slices.Sorted(slices.Values(documented)))
 	}
-	// The other answers are parts of these.
-	for _, root := range []any{facts.Key{}, facts.RayCluster{}, facts.FinalizerRBAC{}, facts.Cluster{}} {
-		check(reflect.TypeOf(root))
+	check(reflect.TypeFor[facts.Key]())
+	for name, answer := range lookup.UnknownAnswers() {
+		if !strings.Contains(manual, "\n| `"+string(name)+"` |") {
+			t.Errorf("the manual does not list lookup %q", name)
+		}
+		check(reflect.TypeOf(answer))
 	}
 }
 
@@ -96,8 +101,8 @@ func TestTheManualsTemplate(t *testing.T) {
 	}{{"u", "linux/arm64", 0}, {"", "linux/arm64", 0}, {"u", "linux/amd64", 1}, {"u", "", 1}} {
 		provider := func(_ rego.BuiltinContext, request *ast.Term) (*ast.Term, error) {
 			text := request.Get(ast.StringTerm("keys")).Get(ast.IntNumberTerm(0)).Value.(ast.String)
-			key, err := facts.ParseKey(string(text))
-			expectSame(t, "key", []any{nil, "ml", "ray", []string{"s"}, c.uid, c.uid == ""}, []any{err, key.Namespace, key.Image, key.Secrets, key.Request, key.Period != 0})
+			key, err := lookup.ParseKey(string(text))
+			lt.Equal(t, "key", []any{nil, "ml", "ray", []string{"s"}, c.uid, c.uid == ""}, []any{err, key.Namespace, key.Image, key.Secrets, key.Request, key.Period != 0})
 			if c.platform == "" {
 				return ast.MustParseTerm(`{"responses": null, "system_error": "down"}`), nil
 			}

@@ -1,17 +1,26 @@
-// Package lookup answers the templates' questions with facts. It never judges them.
+// Package lookup answers the templates' keys with facts, within a deadline. It holds the
+// table of lookups; the packages that the table names find the facts.
 package lookup
 
 import (
-	"context"
 	"errors"
 	"time"
 
+	"github.com/maypok86/otter/v2"
+
 	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/clusterinfo"
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/facts"
-	"github.com/raygate/raygate/provider/internal/login"
 	"github.com/raygate/raygate/provider/internal/netguard"
-	"github.com/raygate/raygate/provider/internal/registry"
+	"github.com/raygate/raygate/provider/internal/pull"
+	"github.com/raygate/raygate/provider/internal/snapshot"
+)
+
+const (
+	// answerTTL lets the repair webhook and Gatekeeper's constraints share one admission's answers.
+	answerTTL  = 2 * time.Second
+	maxAnswers = 4096
 )
 
 // Options configures a Service.
@@ -35,27 +44,22 @@ type Observer interface {
 	RegistryError(reason string)
 }
 
-type nobody struct{}
+type noopObserver struct{}
 
-func (nobody) Lookup(facts.Lookup, string, time.Duration) {}
-func (nobody) Cache(string, bool)                         {}
-func (nobody) RegistryError(string)                       {}
+func (noopObserver) Lookup(facts.Lookup, string, time.Duration) {}
+func (noopObserver) Cache(string, bool)                         {}
+func (noopObserver) RegistryError(string)                       {}
 
 // Service answers keys. It is safe for concurrent use.
 type Service struct {
-	state      cluster.State
-	config     config.Config
-	noRegistry bool
-	observer   Observer
-	// files is set if the state is files alone, which never change.
-	files *cluster.Files
-
-	background *background
-	caches     caches
-	surveys    surveys
-	// registry and logins are nil with NoRegistry.
-	registry *registry.Client
-	logins   *login.Logins
+	table    table
+	deadline time.Duration
+	observer Observer
+	store    *snapshot.Store
+	pulls    *pull.Checker
+	// cachedAnswers is keyed by a key's text, which holds its request or period. It has no loader:
+	// each caller must get the part of an answer that is known at its own deadline.
+	cachedAnswers *otter.Cache[string, answer]
 }
 
 // New returns a Service that must be closed.
@@ -63,64 +67,37 @@ func New(options Options) (*Service, error) {
 	if options.State == nil {
 		return nil, errors.New("lookups need a cluster state")
 	}
-	s := &Service{state: options.State, config: options.Config, noRegistry: options.NoRegistry, observer: options.Observer}
-	if s.observer == nil {
-		s.observer = nobody{}
+	cfg, observer := options.Config, options.Observer
+	if observer == nil {
+		observer = noopObserver{}
 	}
-	if s.config.Deadline.Duration <= 0 {
-		s.config.Deadline = config.Default().Deadline
+	if cfg.Deadline.Duration <= 0 {
+		cfg.Deadline = config.Default().Deadline
 	}
-	if !s.noRegistry {
-		if err := s.connect(options.Network); err != nil {
+	pulls := &pull.Checker{}
+	if !options.NoRegistry {
+		var err error
+		if pulls, err = pull.NewChecker(cfg, options.Network, observer); err != nil {
 			return nil, err
 		}
 	}
-	s.files, _ = options.State.(*cluster.Files)
-	s.background, s.caches = newBackground(), newCaches()
-	s.surveys = s.newSurveys()
+	s := &Service{
+		table: newTable(pulls), deadline: cfg.Deadline.Duration, observer: observer,
+		store: snapshot.NewStore(options.State, cfg, observer), pulls: pulls,
+		cachedAnswers: otter.Must(&otter.Options[string, answer]{
+			MaximumSize:      maxAnswers,
+			ExpiryCalculator: otter.ExpiryWriting[string, answer](answerTTL),
+		}),
+	}
 	if options.Warm {
-		s.surveys.warm()
+		clusterinfo.Prefetch(s.store.Snapshot(facts.Key{}))
 	}
 	return s, nil
 }
 
-func (s *Service) connect(network netguard.Network) (err error) {
-	if s.logins, err = login.New(s.config, func() { s.observer.RegistryError("login") }); err != nil {
-		return err
-	}
-	if s.registry, err = registry.New(registry.Options{Config: s.config, Observer: s.observer, Network: network}); err != nil {
-		s.logins.Close()
-	}
-	return err
-}
-
 // Close ends the work that is going on in the background, and waits for it.
 func (s *Service) Close() {
-	s.background.stop()
-	s.caches.close()
-	if !s.noRegistry {
-		s.registry.Close()
-		s.logins.Close()
-	}
-}
-
-// find returns the key's answer, a struct of package facts.
-func (s *scope) find(ctx context.Context, key facts.Key) any {
-	switch key.Lookup {
-	case facts.LookupPull:
-		return s.pull(ctx, key)
-	case facts.LookupPullSecret:
-		return s.pullSecret(ctx, key)
-	case facts.LookupServiceAccount:
-		return s.serviceAccount(ctx, key)
-	case facts.LookupRayCluster:
-		return s.rayCluster(ctx, key)
-	case facts.LookupCluster:
-		return s.cluster(ctx)
-	case facts.LookupFinalizerRBAC:
-		return s.finalizerRBAC(ctx, key)
-	case facts.LookupImageStream:
-		return s.imageStream(ctx, key)
-	}
-	return unknownAnswer(key, "raygate has no such lookup")
+	s.store.Close()
+	s.pulls.Close()
+	s.cachedAnswers.StopAllGoroutines()
 }

@@ -14,10 +14,10 @@ func Local(hostport string) bool {
 	return name == "localhost" || strings.HasSuffix(name, ".localhost") || name == "localhost.localdomain"
 }
 
-// nameKind says why a host is refused whatever it resolves to, or "" if it is not.
-func nameKind(name string) string {
+// whyNameRefused says why a host is refused whatever it resolves to, or "" if it is not.
+func whyNameRefused(name string) string {
 	if addr, err := netip.ParseAddr(name); err == nil {
-		return addressKind(addr)
+		return whyAddressRefused(addr)
 	}
 	switch name {
 	case "metadata", "metadata.google.internal", "metadata.goog", "instance-data", "instance-data.ec2.internal",
@@ -40,9 +40,9 @@ const (
 	kindMetadata = "a cloud metadata address"
 )
 
-// addressKind says why an address is refused, or "" if it is not. Private ranges are
+// whyAddressRefused says why an address is refused, or "" if it is not. Private ranges are
 // allowed, since that is where company registries are.
-func addressKind(addr netip.Addr) string {
+func whyAddressRefused(addr netip.Addr) string {
 	addr = addr.Unmap().WithZone("")
 	switch {
 	case isMetadata(addr):
@@ -54,8 +54,8 @@ func addressKind(addr netip.Addr) string {
 	case !addr.IsGlobalUnicast(), addr.Is4() && addr.As4()[0] == 0:
 		return "an unspecified or multicast address"
 	}
-	if inner, ok := embedded(addr); ok {
-		return addressKind(inner)
+	if inner, ok := embeddedIPv4(addr); ok {
+		return whyAddressRefused(inner)
 	}
 	return ""
 }
@@ -75,8 +75,8 @@ func isMetadata(addr netip.Addr) bool {
 	return within(addr, "fd00:ec2::/32") // AWS
 }
 
-// embedded returns the IPv4 address that a gateway would turn an IPv6 one into.
-func embedded(addr netip.Addr) (netip.Addr, bool) {
+// embeddedIPv4 returns the IPv4 address that a gateway would turn an IPv6 one into.
+func embeddedIPv4(addr netip.Addr) (netip.Addr, bool) {
 	b := addr.As16()
 	switch {
 	case within(addr, "64:ff9b:1::/48") && [5]byte(b[11:]) == [5]byte{}: // NAT64 with a /48 prefix

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// stagger is how long one address has before the next is tried beside it.
-const stagger = 250 * time.Millisecond
+// fallbackDelay is how long a dial may take before the next address is tried in parallel.
+const fallbackDelay = 250 * time.Millisecond
 
 // resolve returns a host's addresses, unless any of them is refused.
 func (g *Guard) resolve(ctx context.Context, host string) ([]netip.Addr, error) {
@@ -22,7 +22,7 @@ func (g *Guard) resolve(ctx context.Context, host string) ([]netip.Addr, error) 
 		return nil, &net.DNSError{Err: "no address", Name: host, IsNotFound: true}
 	}
 	for _, addr := range addrs {
-		if kind := addressKind(addr); kind != "" {
+		if kind := whyAddressRefused(addr); kind != "" {
 			return nil, refuse(host, kind)
 		}
 	}
@@ -61,7 +61,7 @@ func (g *Guard) dial(ctx context.Context, network, address string) (net.Conn, er
 		var next <-chan time.Time
 		if len(addrs) > 0 {
 			go try(addrs[0])
-			addrs, running, next = addrs[1:], running+1, time.After(stagger)
+			addrs, running, next = addrs[1:], running+1, time.After(fallbackDelay)
 		}
 		select {
 		case result := <-results:

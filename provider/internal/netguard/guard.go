@@ -24,7 +24,7 @@ import (
 const (
 	// connectTimeout bounds a dial or handshake, which net/http lets outlive its request.
 	connectTimeout = 15 * time.Second
-	// proxiedResolveTimeout leaves most of the deadline where DNS queries are dropped.
+	// proxiedResolveTimeout is short because networks with a proxy often drop DNS queries for outside names.
 	proxiedResolveTimeout = 500 * time.Millisecond
 	maxHeaderBytes        = 64 << 10
 )
@@ -71,7 +71,7 @@ func New(cfg config.Network, network Network) (*Guard, error) {
 	}
 	hosts := cfg.AllowedHosts
 	if slices.Contains(hosts, "docker.io") {
-		// Nothing is served from that name itself.
+		// Docker Hub's API, token service and blobs are on other hosts than docker.io.
 		hosts = slices.Concat(hosts, []string{"*.docker.io", "production.*.docker.com"})
 	}
 	guard := &Guard{network: network, proxyResolves: cfg.ProxyResolves}
@@ -88,7 +88,7 @@ func New(cfg config.Network, network Network) (*Guard, error) {
 // Transport is an http.RoundTripper, so it sees each redirect and token request too.
 type Transport struct {
 	guard *Guard
-	// The proxy is exempt only as a proxy: as a target it goes through direct's check.
+	// proxied dials the proxy with no check. A request whose target is the proxy's own address is still checked.
 	direct, proxied *http.Transport
 }
 
@@ -134,7 +134,7 @@ func (t *Transport) route(request *http.Request) (*http.Transport, error) {
 	if strings.ContainsFunc(host, func(r rune) bool { return r > '~' }) {
 		return nil, refuse(host, "a malformed address")
 	}
-	if kind := nameKind(hostname(host)); kind != "" {
+	if kind := whyNameRefused(hostname(host)); kind != "" {
 		return nil, refuse(host, kind)
 	}
 	proxy, err := g.network.Proxy(request.URL)

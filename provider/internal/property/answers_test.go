@@ -13,6 +13,7 @@ import (
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 
 	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/lookup"
 	gen "github.com/raygate/raygate/test/property"
 )
 
@@ -35,7 +36,7 @@ type provider struct{}
 func (provider) Answer(ctx context.Context, keys []string) (items []externaldata.Item) {
 	w := ctx.Value(worldKey{}).(world)
 	for _, text := range keys {
-		key, err := facts.ParseKey(text)
+		key, err := lookup.ParseKey(text)
 		if err != nil {
 			items = append(items, externaldata.Item{Key: text, Error: err.Error()})
 			continue

@@ -43,9 +43,9 @@ func parseChallenge(header http.Header) challenge {
 	return basic
 }
 
-// staysWith says whether the token service is in the registry's own domain. Any other may be one
-// repository's alone, as behind a proxy for several registries, and gets no other's credential.
-func (c *challenge) staysWith(registry string) bool {
+// inDomainOf says whether the token service is in the registry's own domain. One elsewhere may serve
+// a single repository, as behind a proxy for several registries, so no other repository's credential may go to it.
+func (c *challenge) inDomainOf(registry string) bool {
 	if c.scheme == schemeBasic {
 		return true
 	}

@@ -3,12 +3,11 @@
 package registry
 
 import (
-	"context"
-	"sync"
 	"time"
 
 	"github.com/maypok86/otter/v2"
 
+	"github.com/raygate/raygate/provider/internal/background"
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/image"
 	"github.com/raygate/raygate/provider/internal/keyring"
@@ -27,26 +26,26 @@ const (
 	MaxBodyBytes = 4 << 20
 	// MaxCached is the size of each cache of answers.
 	MaxCached = 10_000
-	// LookupTimeout ends a lookup that went on in the background, however it dribbles.
+	// LookupTimeout ends a lookup that went on in the background, even if bytes are still arriving.
 	LookupTimeout = 15 * time.Second
 
-	maxTokens    = 512
-	maxRedirects = 5
-	maxPatience  = 10 * time.Second
+	maxTokens      = 512
+	maxRedirects   = 5
+	maxHangTimeout = 10 * time.Second
 )
 
 // Observer counts what the client does. It is called from many goroutines.
 type Observer interface {
 	// Cache reports whether an ask for a manifest was answered from the cache, named "registry".
 	Cache(name string, hit bool)
-	// RegistryError reports a lookup that came to nothing. class is one of the Class constants.
+	// RegistryError reports a lookup that gave no answer. class is one of the Class constants.
 	RegistryError(class string)
 }
 
-type noObserver struct{}
+type noopObserver struct{}
 
-func (noObserver) Cache(string, bool)   {}
-func (noObserver) RegistryError(string) {}
+func (noopObserver) Cache(string, bool)   {}
+func (noopObserver) RegistryError(string) {}
 
 // Options configure a Client. Only Config is needed.
 type Options struct {
@@ -67,7 +66,7 @@ type Request struct {
 	Reuse         Reuse
 }
 
-// requestKey holds the credential's hash, so that no tenant gains from another's answer.
+// requestKey holds the credential's hash, so that an answer is reused only for the same credential.
 type requestKey struct {
 	host, path, identifier string
 	credential             keyring.ID
@@ -80,25 +79,25 @@ func (r Request) key() requestKey {
 
 // Client is safe for concurrent use.
 type Client struct {
-	*background
+	*shared
 	transports *transports
-	habits     *otter.Cache[string, habits]
-	tokens     *otter.Cache[requestKey, token]
+	hostHints  *otter.Cache[string, hostHints]
+	// tokens has no loader: only the registry's reply to a session shows that it must log in, and where.
+	tokens *otter.Cache[requestKey, token]
 
-	manifests *memo[Manifest]
-	platforms *memo[[]string]
-	tags      *memo[[]string]
+	manifests *answerCache[Manifest]
+	platforms *answerCache[[]string]
+	tags      *answerCache[[]string]
 }
 
-// background is what lookups that outlive their callers share.
-type background struct {
-	ctx      context.Context
-	stop     context.CancelFunc
-	running  sync.WaitGroup
+// shared is what a Client and its caches have in common.
+type shared struct {
+	// group runs the lookups, which outlive their callers.
+	group    *background.Group
 	now      func() time.Time
 	observer Observer
-	// patience is how long a lookup may take before its host counts as hanging.
-	patience time.Duration
+	// hangTimeout is how long a lookup may take before its host counts as hanging.
+	hangTimeout time.Duration
 }
 
 // New returns a client. It connects to nothing until it is asked.
@@ -107,40 +106,38 @@ func New(options Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	bg := &background{now: options.Now, observer: options.Observer, patience: min(options.Config.Deadline.Duration, maxPatience)}
-	bg.ctx, bg.stop = context.WithCancel(context.Background())
-	if bg.now == nil {
-		bg.now = time.Now
+	common := &shared{group: background.NewGroup(), now: options.Now, observer: options.Observer, hangTimeout: min(options.Config.Deadline.Duration, maxHangTimeout)}
+	if common.now == nil {
+		common.now = time.Now
 	}
-	if bg.observer == nil {
-		bg.observer = noObserver{}
+	if common.observer == nil {
+		common.observer = noopObserver{}
 	}
-	if bg.patience <= 0 {
-		bg.patience = maxPatience
+	if common.hangTimeout <= 0 {
+		common.hangTimeout = maxHangTimeout
 	}
 	return &Client{
-		background: bg,
+		shared:     common,
 		transports: transports,
-		habits:     newCache[string, habits](MaxHosts, time.Hour),
-		tokens:     newCache[requestKey, token](maxTokens, tokenLife),
-		manifests:  newMemo[Manifest](bg, WorkingLife),
-		platforms:  newMemo[[]string](bg, platformsLife),
-		tags:       newMemo[[]string](bg, WorkingLife),
+		hostHints:  newCache[string, hostHints](MaxHosts, time.Hour),
+		tokens:     newCache[requestKey, token](maxTokens, tokenTTL),
+		manifests:  newAnswerCache[Manifest](common, WorkingTTL),
+		platforms:  newAnswerCache[[]string](common, platformsTTL),
+		tags:       newAnswerCache[[]string](common, WorkingTTL),
 	}, nil
 }
 
 // Close ends the background lookups and waits for them.
 func (c *Client) Close() {
-	c.stop()
-	c.manifests.close()
-	c.platforms.close()
-	c.tags.close()
-	c.running.Wait()
-	c.habits.StopAllGoroutines()
+	c.group.Stop()
+	c.manifests.cache.StopAllGoroutines()
+	c.platforms.cache.StopAllGoroutines()
+	c.tags.cache.StopAllGoroutines()
+	c.hostHints.StopAllGoroutines()
 	c.tokens.StopAllGoroutines()
 	c.transports.close()
 }
 
-func newCache[K comparable, V any](size int, life time.Duration) *otter.Cache[K, V] {
-	return otter.Must(&otter.Options[K, V]{MaximumSize: size, ExpiryCalculator: otter.ExpiryWriting[K, V](life)})
+func newCache[K comparable, V any](size int, ttl time.Duration) *otter.Cache[K, V] {
+	return otter.Must(&otter.Options[K, V]{MaximumSize: size, ExpiryCalculator: otter.ExpiryWriting[K, V](ttl)})
 }

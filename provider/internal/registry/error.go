@@ -77,7 +77,7 @@ func classify(host string, err error) *Error {
 	return failure(ClassNetwork, "the connection to %s failed", host)
 }
 
-// showHost lets a name that came from a redirect or a challenge into a message.
+// showHost makes a host name from a redirect or a challenge safe to put in a message.
 func showHost(host string) string {
 	const longest = 100
 	if host == "" || len(host) > longest || strings.Trim(strings.ToLower(host), "abcdefghijklmnopqrstuvwxyz0123456789.-:[]") != "" {

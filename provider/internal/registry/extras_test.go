@@ -29,7 +29,7 @@ func TestPlatformsAreFetchedOncePerDigest(t *testing.T) {
 	w.wantTrips("HEAD GET")
 	w.wantPlatforms("nohead.test/team/ray:arm-only", "linux/arm64")
 	w.wantTrips("HEAD GET")
-	w.skew.Add(int64(registry.WorkingLife))
+	w.skew.Add(int64(registry.WorkingTTL))
 	w.wantPlatforms("public.test/team/ray:2.52.0", "linux/amd64")
 	w.wantTrips("HEAD")
 }
@@ -54,7 +54,7 @@ func TestFailureToLearnPlatformsIsNotKept(t *testing.T) {
 	w.on("GET ", status(429))
 	w.wantPlatforms("public.test/team/ray:multi")
 	w.on("GET ", w.Registry.ServeHTTP)
-	w.skew.Add(int64(registry.FailingLife))
+	w.skew.Add(int64(registry.FailingTTL))
 	w.wantPlatforms("public.test/team/ray:multi", "linux/amd64", "linux/arm64")
 }
 

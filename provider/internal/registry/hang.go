@@ -13,7 +13,7 @@ const (
 	probeIdle = 10 * time.Minute
 )
 
-// hostState exists while a host has lookups pending or is being probed. The memo's lock guards it.
+// hostState exists while a host has lookups pending or is being probed. The answerCache's lock guards it.
 type hostState struct {
 	slots   chan struct{}
 	pending int
@@ -21,12 +21,13 @@ type hostState struct {
 	// lastGood is when the latest lookup that ended in time began.
 	lastGood time.Time
 
-	// hanging is closed while hangs is set, which releases every caller at once.
+	// hangs says that a lookup ran out of time and none has succeeded since. The channel
+	// hanging is closed for as long, so that no caller waits for the host.
 	hangs   bool
 	hanging chan struct{}
 	probing bool
 
-	// ctx is the pending lookups'.
+	// ctx is the context of the pending lookups.
 	ctx    context.Context
 	cancel context.CancelFunc
 }
@@ -46,71 +47,71 @@ func (h *hostState) answered(started time.Time) {
 	}
 }
 
-func (m *memo[V]) forgetIfIdle(name string, host *hostState) {
-	if host.pending == 0 && !host.probing && m.hosts[name] == host {
+func (c *answerCache[V]) forgetIfIdle(name string, host *hostState) {
+	if host.pending == 0 && !host.probing && c.hosts[name] == host {
 		host.cancel()
-		delete(m.hosts, name)
+		delete(c.hosts, name)
 	}
 }
 
-// giveUpOn releases a flight's callers. The whole host hangs unless it has answered a
-// later lookup, so that one slow image does not hide the others.
-func (m *memo[V]) giveUpOn(host *hostState, f *flight[V], started time.Time) {
-	m.observer.RegistryError(string(ClassTimeout))
-	m.mu.Lock()
-	defer m.mu.Unlock()
+// markOverdue ends the wait of a lookup's callers. The whole host counts as hanging unless it
+// has answered a later lookup, so that one slow image does not hide the others.
+func (c *answerCache[V]) markOverdue(host *hostState, f *pendingFetch[V], started time.Time) {
+	c.observer.RegistryError(string(ClassTimeout))
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	close(f.overdue)
-	if host.hangs || host.lastGood.After(started) || m.flights[f.key] != f || m.ctx.Err() != nil {
+	if host.hangs || host.lastGood.After(started) || c.pending[f.key] != f || c.group.Context().Err() != nil {
 		return
 	}
 	host.hangs = true
 	close(host.hanging)
 	if !host.probing {
 		host.probing = true
-		m.running.Go(func() { m.probe(host, f) })
+		c.group.Go(func() { c.probe(host, f) })
 	}
 }
 
 // probe repeats the lookup that hung until it ends in time. A ping would not do: a
-// registry's front door often answers while its storage or token service does not.
-func (m *memo[V]) probe(host *hostState, f *flight[V]) {
+// registry often answers /v2/ while its storage or token service does not.
+func (c *answerCache[V]) probe(host *hostState, f *pendingFetch[V]) {
 	for since := time.Now(); ; {
 		select {
 		case <-time.After(min(max(time.Since(since)/10, minProbePause), maxProbePause)):
-		case <-m.ctx.Done():
+		case <-c.group.Context().Done():
 		}
-		if !m.keepProbing(f.key.host, host) {
+		if !c.keepProbing(f.key.host, host) {
 			return
 		}
 		started := time.Now()
-		ctx, cancel := context.WithTimeout(m.ctx, m.patience)
+		ctx, cancel := context.WithTimeout(c.group.Context(), c.hangTimeout)
 		result := f.fetch(ctx)
 		if ctx.Err() == nil {
-			m.recovered(host, f.key, result, started)
+			c.recovered(host, f.key, result, started)
 		}
 		cancel()
 	}
 }
 
-func (m *memo[V]) keepProbing(name string, host *hostState) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if host.hangs && m.ctx.Err() == nil && m.now().Sub(host.asked) < probeIdle {
+func (c *answerCache[V]) keepProbing(name string, host *hostState) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if host.hangs && c.group.Context().Err() == nil && c.now().Sub(host.asked) < probeIdle {
 		return true
 	}
 	host.probing = false
-	m.forgetIfIdle(name, host)
+	c.forgetIfIdle(name, host)
 	return false
 }
 
-func (m *memo[V]) recovered(host *hostState, key requestKey, result answer[V], started time.Time) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.store(key, result, 0)
+func (c *answerCache[V]) recovered(host *hostState, key requestKey, result answer[V], started time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.store(key, result, 0)
 	if host.hangs {
 		// Lookups still stuck on dead connections would keep their slots, and their keys unknown.
 		host.cancel()
-		host.ctx, host.cancel = context.WithCancel(m.ctx)
+		host.ctx, host.cancel = context.WithCancel(c.group.Context())
 	}
 	host.answered(started)
 }

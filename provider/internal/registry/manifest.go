@@ -59,11 +59,12 @@ func (c *Client) manifestFetcher(request Request) fetcher[Manifest] {
 	}
 }
 
-// manifest tries HEAD, which Docker Hub does not count, and believes only its success.
+// manifest tries HEAD first, which Docker Hub's rate limit does not count. Some registries
+// answer HEAD wrongly, so a failure is confirmed with GET.
 func (s *session) manifest(ctx context.Context) (Manifest, error) {
 	path := "manifests/" + s.Image.Identifier()
 	headFailed := false
-	if !s.habits().refusesHEAD {
+	if !s.hostHints().refusesHEAD {
 		head, err := s.do(ctx, http.MethodHead, path)
 		if err != nil {
 			return Manifest{}, err
@@ -95,7 +96,7 @@ func (s *session) manifest(ctx context.Context) (Manifest, error) {
 		return Manifest{}, err
 	}
 	if headFailed {
-		s.learn(func(h *habits) { h.refusesHEAD = true })
+		s.updateHints(func(h *hostHints) { h.refusesHEAD = true })
 	}
 	return Manifest{Outcome: facts.PullWorks, Digest: cmp.Or(s.Image.Digest, digestOf(got.body)), content: parsed}, nil
 }

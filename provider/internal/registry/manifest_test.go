@@ -86,7 +86,7 @@ func TestHabitsNeverDecideARefusal(t *testing.T) {
 	w.on("/token", func(out http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(out, `{"token":"weak"}`) })
 	w.want(w.request("hub.test/team/tools:2.52.0", fake.Password), unauthorized, "")
 	w.on("/token", w.Registry.ServeHTTP)
-	w.skew.Add(int64(registry.FailingLife))
+	w.skew.Add(int64(registry.FailingTTL))
 	w.want(w.request("hub.test/team/tools:2.52.0", fake.Password), works, "")
 }
 

@@ -47,7 +47,7 @@ func (c *Client) platformsFetcher(request Request, manifest Manifest) fetcher[[]
 		if err != nil {
 			return answer[[]string]{err: classify(request.Image.Host, err)}
 		}
-		return answer[[]string]{value: found, settled: true}
+		return answer[[]string]{value: found, immutable: true}
 	}
 }
 

@@ -4,19 +4,19 @@ import "time"
 
 // How long answers are reused.
 const (
-	FailingLife = 2 * time.Second
-	WorkingLife = 30 * time.Second
+	FailingTTL = 2 * time.Second
+	WorkingTTL = 30 * time.Second
 
-	// tokenLife is short since a token hides that its credential was revoked.
-	tokenLife = WorkingLife / 2
-	// platformsLife is long since what a digest names never changes.
-	platformsLife = 24 * time.Hour
+	// tokenTTL is short because a token goes on working after its credential is revoked.
+	tokenTTL = WorkingTTL / 2
+	// platformsTTL is long since what a digest names never changes.
+	platformsTTL = 24 * time.Hour
 )
 
 // Reuse says how old an answer may be. The zero value suits the command line: any
-// answer is reused for WorkingLife, so that a run does not ask again for each manifest.
+// answer is reused for WorkingTTL, so that a run does not ask again for each manifest.
 type Reuse struct {
-	// Admission reuses a failing answer for FailingLife only.
+	// Admission reuses a failing answer for FailingTTL only.
 	Admission bool
 	// Period is audit's time bucket. Audit reuses only what was asked within it.
 	Period int64
@@ -26,21 +26,21 @@ type Reuse struct {
 type answer[V any] struct {
 	value V
 	err   *Error
-	// failing marks what someone may be mending right now. An error is failing too.
+	// failing marks a refusal or a missing image, which someone may be fixing right now. Errors count as failing too.
 	failing bool
-	// settled marks what cannot change, and so is good for as long as the cache holds it.
-	settled bool
-	at      time.Time
-	period  int64
+	// immutable marks an answer that cannot change, which is reused for as long as the cache holds it.
+	immutable bool
+	at        time.Time
+	period    int64
 }
 
-func (a answer[V]) serves(reuse Reuse, now time.Time) bool {
+func (a answer[V]) freshFor(reuse Reuse, now time.Time) bool {
 	switch age := now.Sub(a.at); {
-	case a.settled:
+	case a.immutable:
 		return true
 	case reuse.Admission && (a.failing || a.err != nil):
-		return age < FailingLife
+		return age < FailingTTL
 	default:
-		return age < WorkingLife && (reuse.Admission || a.period >= reuse.Period)
+		return age < WorkingTTL && (reuse.Admission || a.period >= reuse.Period)
 	}
 }

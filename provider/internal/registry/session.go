@@ -21,8 +21,8 @@ const (
 	accept = string(types.OCIImageIndex + ", " + types.DockerManifestList + ", " + types.OCIManifestSchema1 + ", " + types.DockerManifestSchema2 + ", */*")
 )
 
-// habits are what a host did last time. They save round trips and never decide a refusal.
-type habits struct {
+// hostHints are what a host did last time. They save round trips; a refusal is always confirmed without them.
+type hostHints struct {
 	challenge challenge
 	// refusesHEAD says that GET found what HEAD did not.
 	refusesHEAD bool
@@ -37,9 +37,12 @@ type session struct {
 	plain    bool
 
 	token token
-	// begun says that the habits were consulted, and proven that token answers this session's own challenge.
-	begun, proven bool
-	last          struct {
+	// triedHints says that the first token was taken from the cache or the host's last challenge.
+	triedHints bool
+	// loggedIn says that token answers a challenge made to this session, so a refusal is final.
+	loggedIn bool
+	// last is the latest exchange with a token service, which is not repeated for the same challenge.
+	last struct {
 		challenge challenge
 		token     token
 		err       error
@@ -65,7 +68,7 @@ func (s *session) mayUsePlainHTTP(host string) bool {
 	return s.plain || s.Trust.Insecure || s.client.transports.plainHTTP(host)
 }
 
-// nameOf is how a message calls a host.
+// nameOf is the name to show for a host in a message.
 func (s *session) nameOf(host string) string {
 	if host == s.endpoint {
 		return s.Image.Host
@@ -73,15 +76,15 @@ func (s *session) nameOf(host string) string {
 	return showHost(host)
 }
 
-func (s *session) habits() habits {
-	known, _ := s.client.habits.GetIfPresent(s.Image.Host)
+func (s *session) hostHints() hostHints {
+	known, _ := s.client.hostHints.GetIfPresent(s.Image.Host)
 	return known
 }
 
-func (s *session) learn(change func(*habits)) {
-	known := s.habits()
+func (s *session) updateHints(change func(*hostHints)) {
+	known := s.hostHints()
 	change(&known)
-	s.client.habits.Set(s.Image.Host, known)
+	s.client.hostHints.Set(s.Image.Host, known)
 }
 
 func isRefusal(status int) bool {
@@ -89,16 +92,16 @@ func isRefusal(status int) bool {
 }
 
 // do asks for a path below the repository. A node asks with no credential first and answers
-// the challenge that comes back. do starts from the host's last challenge instead, and takes
-// the node's way only if that is refused: the repository may be open, or the token stale.
+// the challenge that comes back. do starts from the host's last challenge instead, and does
+// as a node does only if that is refused: the repository may be open, or the token stale.
 func (s *session) do(ctx context.Context, method, path string) (response, error) {
-	if !s.begun {
-		s.begun = true
-		s.guess(ctx)
+	if !s.triedHints {
+		s.triedHints = true
+		s.tokenFromHints(ctx)
 	}
 	guess := s.token
 	guessed, err := s.send(ctx, method, path)
-	if err != nil || s.proven || !isRefusal(guessed.status) {
+	if err != nil || s.loggedIn || !isRefusal(guessed.status) {
 		return guessed, err
 	}
 	bare := guessed
@@ -113,25 +116,26 @@ func (s *session) do(ctx context.Context, method, path string) (response, error)
 	if c.scheme == "" {
 		return bare, nil
 	}
-	s.learn(func(h *habits) { h.challenge = challenge{scheme: c.scheme, realm: c.realm, service: c.service} })
+	s.updateHints(func(h *hostHints) { h.challenge = challenge{scheme: c.scheme, realm: c.realm, service: c.service} })
 	if s.token, err = s.login(ctx, c); err != nil {
 		return response{}, err
 	}
-	s.proven = true
+	s.loggedIn = true
 	if s.token == guess {
 		return guessed, nil
 	}
 	return s.send(ctx, method, path)
 }
 
-func (s *session) guess(ctx context.Context) {
-	if cached, ok := s.client.tokens.GetIfPresent(s.tokenKey()); ok && s.client.now().Sub(cached.issued) < tokenLife {
+// tokenFromHints sets the token that the host will probably want, without asking the host.
+func (s *session) tokenFromHints(ctx context.Context) {
+	if cached, ok := s.client.tokens.GetIfPresent(s.tokenKey()); ok && s.client.now().Sub(cached.issued) < tokenTTL {
 		s.token = cached
-	} else if c := s.habits().challenge; c.scheme != "" && (s.Credential.Anonymous() || c.staysWith(s.Image.Host)) {
+	} else if c := s.hostHints().challenge; c.scheme != "" && (s.Credential.Anonymous() || c.inDomainOf(s.Image.Host)) {
 		var err error
 		// login keeps the error, for the case that the registry does make this challenge.
 		if s.token, err = s.login(ctx, c); err != nil && !errors.Is(err, errLoginRefused) {
-			s.learn(func(h *habits) { h.challenge = challenge{} })
+			s.updateHints(func(h *hostHints) { h.challenge = challenge{} })
 		}
 	}
 }
@@ -162,7 +166,7 @@ func (s *session) sendOnce(ctx context.Context, method, path string) (response, 
 	if s.token.authorization != "" {
 		request.Header.Set("Authorization", s.token.authorization)
 	}
-	raw, err := (&http.Client{Transport: &hop{session: s}}).Do(request)
+	raw, err := (&http.Client{Transport: &redirectGuard{session: s}}).Do(request)
 	if err != nil {
 		return response{}, classify(s.Image.Host, err)
 	}
@@ -173,7 +177,7 @@ func (s *session) sendOnce(ctx context.Context, method, path string) (response, 
 	case raw.StatusCode == http.StatusOK:
 		got.body, err = s.read(raw)
 	default:
-		// The status says it all. The body is drained only to keep the connection, so not for long.
+		// Only the status is needed. The body is drained, briefly, so that the connection can be reused.
 		defer time.AfterFunc(drainTime, cancel).Stop()
 		_, _ = io.CopyN(io.Discard, raw.Body, drainBytes)
 	}

@@ -34,11 +34,11 @@ func (c *Client) NearTags(ctx context.Context, request Request) []string {
 	return known.value
 }
 
-// HasTag says whether the request's tag is known to exist. It costs a HEAD, and cannot
-// make the host's verdicts unknown by being slow.
+// HasTag says whether the request's tag is known to exist. It costs a HEAD, and is queued
+// with the tag lookups, so a slow one cannot make the host's manifests unknown.
 func (c *Client) HasTag(ctx context.Context, request Request) bool {
 	key := request.key()
-	key.identifier = "=" + key.identifier // Apart from NearTags's key.
+	key.identifier = "=" + key.identifier // NearTags uses the same cache.
 	known, hit := c.tags.cached(key, request.Reuse)
 	if !hit {
 		known = c.tags.await(ctx, key, request.Reuse, func(ctx context.Context) answer[[]string] {
@@ -94,7 +94,7 @@ func (s *session) listTags(ctx context.Context, missing string) (tags []string, 
 // existing returns those of tags that the registry has.
 func (s *session) existing(ctx context.Context, tags []string) []string {
 	method := http.MethodHead
-	if s.habits().refusesHEAD {
+	if s.hostHints().refusesHEAD {
 		method = http.MethodGet
 	}
 	var found []string

@@ -20,7 +20,7 @@ var errLoginRefused = errors.New("the token service refused the login")
 // token is the answer to a challenge. The zero value sends nothing.
 type token struct {
 	authorization string
-	// issued is when a token service vouched for the credential; zero for Basic.
+	// issued is when a token service accepted the credential; zero for Basic.
 	issued time.Time
 }
 
@@ -72,10 +72,10 @@ func (s *session) exchange(ctx context.Context, c challenge) (token, error) {
 		auth = &authn.Basic{Username: username, Password: password}
 	}
 	issued := s.client.now()
-	granted, err := transport.Exchange(ctx, host, auth, &hop{session: s}, append(strings.Fields(c.scope), s.scope()), &transport.Challenge{
+	granted, err := transport.Exchange(ctx, host, auth, &redirectGuard{session: s}, append(strings.Fields(c.scope), s.scope()), &transport.Challenge{
 		Scheme:     c.scheme,
 		Parameters: map[string]string{"realm": c.realm, "service": c.service},
-		Insecure:   true, // hop decides where plain HTTP may go.
+		Insecure:   true, // redirectGuard decides where plain HTTP may go.
 	})
 	if status, ok := errors.AsType[*transport.Error](err); ok {
 		if isRefusal(status.StatusCode) {

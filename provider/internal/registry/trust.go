@@ -15,7 +15,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/textfile"
 )
 
-// maxTransports is above any real count of private CAs; it bounds those that get replaced.
+// maxTransports is above any real count of private CAs. It keeps the pools of replaced CAs from piling up.
 const maxTransports = 64
 
 // Trust is what the cluster, rather than raygate's config, says about reaching a registry.

@@ -58,7 +58,7 @@ func (p *protocol) endpoint(name string, answer func(context.Context, []string) 
 	observe := p.Observer.ProviderEndpoint(name)
 	// A call is counted before its reply, so that whoever has an answer finds it in the metrics.
 	call := func(c *gin.Context) ([]externaldata.Item, int, error) {
-		start, counted := time.Now(), http.StatusInternalServerError // unless there is no panic
+		start, counted := time.Now(), http.StatusInternalServerError // A panic is counted as 500.
 		defer func() { observe(counted, time.Since(start)) }()
 		keys, status, err := p.readKeys(c)
 		var items []externaldata.Item

@@ -16,7 +16,7 @@ func refuseInText(c *gin.Context, status int, reason string) {
 	c.String(status, "%s\n", reason)
 }
 
-// newRouter neither logs, echoes nor redirects a path: the webhook's holds its token.
+// newRouter never logs, echoes or redirects a path, because the webhook's path holds its token.
 func newRouter(log *slog.Logger, refuse refusal) *gin.Engine {
 	gin.SetMode(gin.ReleaseMode)
 	router := gin.New()

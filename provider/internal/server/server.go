@@ -22,7 +22,7 @@ const (
 	readTimeout   = 30 * time.Second
 	writeTimeout  = 60 * time.Second
 	// Longer than the 90 s that Gatekeeper keeps a connection, so that it never sends on one
-	// that is closing. Before v3.22 it abandons one with each call, and this collects them.
+	// that is closing. Before v3.22 it leaves one open after each call, and this closes them.
 	idleTimeout = 100 * time.Second
 	// drainTimeout is how long requests in flight get to finish.
 	drainTimeout   = 10 * time.Second

@@ -15,10 +15,10 @@ func webhookHandler(o *Options) http.Handler {
 	repair := http.MaxBytesHandler(o.Repair, MaxBodyBytes)
 	router := newRouter(o.Logger, refuseInText)
 	router.POST(RepairPath+":token", func(c *gin.Context) {
-		start, counted := time.Now(), http.StatusInternalServerError // unless there is no panic
+		start, counted := time.Now(), http.StatusInternalServerError // A panic is counted as 500.
 		defer func() { observe(counted, time.Since(start)) }()
 		if o.Certs.ValidToken(c.Param("token")) {
-			// Nothing further in can log what it never sees.
+			// The token is cut from the path, so that the repair handler cannot log it.
 			c.Request.URL.Path, c.Request.URL.RawPath, c.Request.RequestURI = RepairPath, "", RepairPath
 			repair.ServeHTTP(c.Writer, c.Request)
 		} else {

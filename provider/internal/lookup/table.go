@@ -1,0 +1,66 @@
+package lookup
+
+import (
+	"github.com/raygate/raygate/provider/internal/clusterinfo"
+	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/imagestream"
+	"github.com/raygate/raygate/provider/internal/operator"
+	"github.com/raygate/raygate/provider/internal/pull"
+	"github.com/raygate/raygate/provider/internal/pullsecret"
+)
+
+// newTable lists every lookup. docs/lookups.md says how to add one.
+func newTable(pulls *pull.Checker) table {
+	var (
+		name     = keyField{"name", func(key facts.Key) string { return key.Name }}
+		image    = keyField{"image", func(key facts.Key) string { return key.Image }}
+		resource = keyField{"resource", func(key facts.Key) string { return key.Resource }}
+	)
+	return table{
+		// It does not need an image: an empty one is a fact to report.
+		facts.LookupPull: row[facts.Pull]{
+			find:    pulls.Pull,
+			unknown: pull.Unknown,
+			outcome: func(answer facts.Pull) string { return string(answer.Outcome) },
+			recheck: pull.FoundNoWay,
+		},
+		facts.LookupServiceAccount: row[facts.ServiceAccount]{
+			needs:   []keyField{name},
+			find:    pullsecret.DescribeAccount,
+			unknown: pullsecret.UnknownAccount,
+			outcome: func(answer facts.ServiceAccount) string { return string(answer.State) },
+		},
+		facts.LookupPullSecret: row[facts.PullSecret]{
+			needs:   []keyField{name},
+			find:    pullsecret.Describe,
+			unknown: pullsecret.Unknown,
+			outcome: func(answer facts.PullSecret) string { return string(answer.State) },
+		},
+		facts.LookupImageStream: row[facts.ImageStream]{
+			needs:   []keyField{image},
+			find:    pulls.ImageStream,
+			unknown: imagestream.Unknown,
+			outcome: func(answer facts.ImageStream) string { return string(answer.State) },
+			recheck: imagestream.FoundNoRegistry,
+		},
+		facts.LookupRayCluster: row[facts.RayCluster]{
+			needs:   []keyField{name},
+			find:    pulls.RayCluster,
+			unknown: pull.UnknownRayCluster,
+			outcome: func(answer facts.RayCluster) string { return string(answer.State) },
+			recheck: func(answer facts.RayCluster) bool { return answer.Pull != nil && pull.FoundNoWay(*answer.Pull) },
+		},
+		facts.LookupFinalizerRBAC: row[facts.FinalizerRBAC]{
+			needs:   []keyField{resource},
+			find:    operator.FinalizerRBAC,
+			unknown: operator.Unknown,
+			outcome: func(answer facts.FinalizerRBAC) string { return string(answer.Discovery) },
+			recheck: operator.FoundNoWay,
+		},
+		facts.LookupCluster: row[facts.Cluster]{
+			find:    clusterinfo.Describe,
+			unknown: clusterinfo.Unknown,
+			outcome: clusterinfo.Outcome,
+		},
+	}
+}

@@ -1,0 +1,62 @@
+package snapshot
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/cluster/rbac"
+)
+
+const (
+	// allowedTTL is how long AllowsCached reuses a yes. It reuses a no for failureTTL.
+	allowedTTL = 30 * time.Second
+	maxReviews = 8192
+)
+
+func newReviewCache() *otter.Cache[rbac.Right, bool] {
+	return otter.Must(&otter.Options[rbac.Right, bool]{
+		MaximumSize: maxReviews,
+		ExpiryCalculator: otter.ExpiryWritingFunc(func(entry otter.Entry[rbac.Right, bool]) time.Duration {
+			if entry.Value {
+				return allowedTTL
+			}
+			return failureTTL
+		}),
+	})
+}
+
+// Allows makes an access review, once for each request. Audit first asks about all
+// names at once, so that it usually needs one review a namespace and not one an object.
+func (s *Snapshot) Allows(ctx context.Context, right rbac.Right) (bool, error) {
+	if s.scope.isAudit() && right.Name != "" {
+		allNames := right
+		allNames.Name = ""
+		if allowed, err := s.Allows(ctx, allNames); allowed || err != nil && !errors.Is(err, cluster.ErrPartial) {
+			return allowed, err
+		}
+	}
+	return readOnce(ctx, s, right, func(ctx context.Context) (bool, error) { return s.store.state.Allows(ctx, right) })
+}
+
+// AllowsCached is Allows for a right that seldom changes: it accepts an earlier request's review.
+func (s *Snapshot) AllowsCached(ctx context.Context, right rbac.Right) (bool, error) {
+	if allowed, ok := s.store.reviews.GetIfPresent(right); ok {
+		return allowed, nil
+	}
+	return s.AllowsAndCache(ctx, right)
+}
+
+// AllowsAndCache is Allows, and keeps the result for AllowsCached.
+func (s *Snapshot) AllowsAndCache(ctx context.Context, right rbac.Right) (bool, error) {
+	cached, isCached := s.store.reviews.GetIfPresent(right)
+	allowed, err := s.Allows(ctx, right)
+	// An unchanged result does not renew the entry, since in audit the review itself may be old.
+	if err == nil && (!isCached || allowed != cached) {
+		s.store.reviews.Set(right, allowed)
+	}
+	return allowed, err
+}

@@ -1,0 +1,62 @@
+package snapshot
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/raygate/raygate/provider/internal/background"
+	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/cluster/rbac"
+	"github.com/raygate/raygate/provider/internal/config"
+	"github.com/raygate/raygate/provider/internal/facts"
+)
+
+// Observer counts the hits and misses of the cache of reads, which is named "reads".
+type Observer interface {
+	Cache(name string, hit bool)
+}
+
+// Store holds the caches that snapshots share. It is safe for concurrent use.
+type Store struct {
+	state    cluster.State
+	config   config.Config
+	observer Observer
+	// files is set if the state is files alone. They never change, so nothing is read again.
+	files *cluster.Files
+
+	background   *background.Group
+	reads        *otter.Cache[readKey, readResult]
+	reviews      *otter.Cache[rbac.Right, bool]
+	clusterCache *otter.Cache[string, *summary]
+	// privateScopes numbers the snapshots that share their reads with no other.
+	privateScopes atomic.Uint64
+}
+
+// NewStore returns a Store that must be closed. It reads only when asked, so an idle
+// raygate costs the API server nothing.
+func NewStore(state cluster.State, cfg config.Config, observer Observer) *Store {
+	group := background.NewGroup()
+	files, _ := state.(*cluster.Files)
+	return &Store{
+		state: state, config: cfg, observer: observer, files: files, background: group,
+		reads: newReadCache(), reviews: newReviewCache(), clusterCache: newClusterCache(group),
+	}
+}
+
+// Snapshot returns the view of the cluster in which to answer a key.
+func (s *Store) Snapshot(key facts.Key) *Snapshot {
+	scope := cacheScope{request: key.Request, period: key.Period}
+	if scope == (cacheScope{}) {
+		scope.private = s.privateScopes.Add(1)
+	}
+	return &Snapshot{store: s, scope: scope, began: time.Now()}
+}
+
+// Close ends the reads that are going on in the background, and waits for them.
+func (s *Store) Close() {
+	s.background.Stop()
+	s.reads.StopAllGoroutines()
+	s.reviews.StopAllGoroutines()
+}
