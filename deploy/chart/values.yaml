@@ -13,6 +13,10 @@ imagePullSecrets: []
 # audit-only: shows in Gatekeeper's audit alone. Only enforce repairs.
 mode: enforce
 
+# The kinds to judge, of those in kinds.yaml. Empty means KubeRay's. A list with none of KubeRay's is
+# added to them; any other list is taken as it is. Kinds from outside KubeRay need constraints.layout=combined.
+kinds: []
+
 # Deny a Ray workload when Gatekeeper gets no answer from raygate, instead of warning.
 failClosed: false
 
@@ -33,8 +37,12 @@ match: {}
 constraints:
   # Turn off to manage the constraints yourself. The templates are installed either way.
   create: true
-  # Merged into the spec of the constraint of that name, last:
-  # {ray-finalizer-rbac: {enforcementAction: warn}}.
+  # combined: constraints raygate and raygate-warnings, of the one template RayGate. Recommended.
+  # split: two constraints for each of five templates. It can be changed on a running installation.
+  layout: split
+  # Merged into the spec of the constraint of that name, last: {ray-finalizer-rbac: {enforcementAction: warn}}.
+  # A severity or failClosed also goes to the pair's other constraint, so that no finding is lost between them.
+  # Under combined, naming a constraint of the split layout keeps its pair, and RayGate leaves those codes to it.
   overrides: {}
 
 # The mutating webhook that applies repairs.

@@ -18,7 +18,7 @@ import (
 	"github.com/raygate/raygate/test/tools"
 )
 
-// TestLifecycle is one story, since each step starts from the last one's cluster.
+// TestLifecycle runs its steps in order, since each starts from the last one's cluster.
 func TestLifecycle(t *testing.T) {
 	s := newSite(t)
 	for _, step := range []struct {
@@ -223,9 +223,11 @@ func (s *site) testManifests(t *testing.T) {
 		return expect(!verdict.Denied && verdict.Has(stack.Warning, "image-not-found"), "a missing tag was %s", verdict)
 	})
 
-	path, enforce := s.webhookPath(t), render("enforce")
+	path, enforce := s.webhookPath(t), render("recommended/enforce")
+	s.kubectl(t, "apply", "-f", render("enforce"))
+	s.awaitLayout(t, splitNames)
 	s.kubectl(t, "apply", "-f", enforce)
-	await(t, "enforcement and repair", func() error { return errors.Join(s.enforcing(t), s.repairing(t)) })
+	s.awaitLayout(t, combinedNames)
 	// A GitOps tool's view: nothing that raygate wrote counts as drift, so no sync undoes it.
 	s.kubectl(t, "diff", "-f", enforce)
 	s.kubectl(t, "apply", "--server-side", "--force-conflicts", "-f", enforce)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -21,8 +22,9 @@ import (
 )
 
 const (
-	namespace = "raygate-system"
-	chart     = "../../deploy/chart"
+	namespace   = "raygate-system"
+	chart       = "../../deploy/chart"
+	recommended = "../../deploy/recommended.yaml"
 
 	// Cases, by what a working installation does with them.
 	denied   = "missing-tag"
@@ -144,13 +146,18 @@ func file(t *testing.T, content string) string {
 	return path
 }
 
-func (s *site) offer(t *testing.T, name string) stack.Verdict {
+func workloadOf(t *testing.T, name string) *unstructured.Unstructured {
 	t.Helper()
 	c, err := cases.Named(name)
 	check(t, err)
 	_, workload, err := c.Objects()
 	check(t, err)
-	verdict, err := s.Create(t.Context(), workload, client.DryRunAll)
+	return workload
+}
+
+func (s *site) offer(t *testing.T, name string) stack.Verdict {
+	t.Helper()
+	verdict, err := s.Create(t.Context(), workloadOf(t, name), client.DryRunAll)
 	check(t, err)
 	return verdict
 }

@@ -41,7 +41,7 @@ func TestTheChartRunsTheImage(t *testing.T) {
 			return exec.CommandContext(t.Context(), c.Tool(tools.Helm), append(args, "-n", "raygate-system", "--wait", "--timeout", "5m")...)
 		}
 		values := write(t, scratch+"/values.yaml", fmt.Sprintf(chartValues, c.CA.PEM))
-		run(t, helm("install", "raygate", root+"/deploy/chart", "-f", values))
+		run(t, helm("install", "raygate", root+"/deploy/chart", "-f", root+"/deploy/recommended.yaml", "-f", values))
 
 		offer := func(name string) stack.Verdict {
 			state, workload := caseObjects(t, name)
@@ -51,11 +51,11 @@ func TestTheChartRunsTheImage(t *testing.T) {
 			return verdict
 		}
 		working := func(context.Context) error {
-			bad, good, mended := offer("missing-tag"), offer("account-secret-inherited"), offer("pod-secret-hides-account")
+			bad, good, repaired := offer("missing-tag"), offer("account-secret-inherited"), offer("pod-secret-hides-account")
 			return errors.Join(
 				expect(bad.Has(stack.Error, "image-not-found"), "a missing tag was %s", bad),
 				expect(!good.Denied && len(good.Findings) == 0, "a good cluster was %s", good),
-				expect(!mended.Denied && len(mended.Notes) > 0, "a repairable cluster was %s", mended))
+				expect(!repaired.Denied && len(repaired.Notes) > 0, "a repairable cluster was %s", repaired))
 		}
 		c.Await(t, "enforcement", working)
 		if log := c.Kubectl(t, "", "logs", "-n", "raygate-system", "-l", "app.kubernetes.io/name=raygate", "--tail=-1"); strings.Contains(log, "is forbidden") {

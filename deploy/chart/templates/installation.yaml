@@ -28,8 +28,19 @@ data:
       tokenSecret: raygate-webhook-token
     {{- end }}
     constraints:
-      kinds: {{ include "raygate.kinds" . | fromJson | keys | sortAlpha | toJson }}
+      {{- $all := include "raygate.parameterSchemas" . | fromJson | keys | sortAlpha }}
       {{- if .Values.constraints.create }}
+      {{- $items := include "raygate.constraints" . }}
+      {{- $used := list }}
+      {{- $unused := $all }}
+      {{- range fromYamlArray $items }}
+      {{- $used = append $used .kind }}
+      {{- $unused = without $unused .kind }}
+      {{- end }}
+      kinds: {{ $used | uniq | toJson }}
+      unusedKinds: {{ toJson $unused }}
       items:
-        {{- include "raygate.constraints" . | nindent 8 }}
+        {{- $items | nindent 8 }}
+      {{- else }}
+      kinds: {{ toJson $all }}
       {{- end }}

@@ -13,7 +13,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ $kind }}
 {{ include "raygate.metadata" . }}
 {{- end }}
-{{- $constraints := include "raygate.kinds" . | fromJson | keys | sortAlpha | toJson | lower -}}
+{{- $constraints := include "raygate.parameterSchemas" . | fromJson | keys | sortAlpha | toJson | lower -}}
 apiVersion: v1
 kind: ServiceAccount
 {{ include "raygate.metadata" (list . "raygate" .Release.Namespace) }}

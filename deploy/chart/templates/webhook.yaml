@@ -27,9 +27,11 @@ webhooks:
         - {key: kubernetes.io/metadata.name, operator: NotIn, values: [{{ .Values.gatekeeper.namespace | quote }}]}
     # No matchConditions, not even for scaling: a webhook that was skipped is not called again after a later one changes the pods.
     rules:
-      - apiGroups: [ray.io]
-        apiVersions: [v1, v1alpha1]
-        resources: [rayclusters, rayjobs, rayservices, raycronjobs]
+      {{- range $name, $group := include "raygate.judgedGroups" . | fromJson }}
+      - apiGroups: [{{ $name }}]
+        apiVersions: [{{ join ", " $group.versions }}]
+        resources: [{{ join ", " $group.resources }}]
         operations: [CREATE, UPDATE]
         scope: Namespaced
+      {{- end }}
 {{- end }}

@@ -18,69 +18,69 @@ const (
 	gatekeeperSecret = "gatekeeper-webhook-server-cert"
 )
 
-func (e *exam) servingCertificate(ctx context.Context) ([]byte, error) {
-	secret, err := e.client.CoreV1().Secrets(e.Namespace).Get(ctx, e.spec.Certificate.Secret, metav1.GetOptions{})
+func (c *checker) servingCertificate(ctx context.Context) ([]byte, error) {
+	secret, err := c.client.CoreV1().Secrets(c.Namespace).Get(ctx, c.spec.Certificate.Secret, metav1.GetOptions{})
 	return secret.Data[corev1.TLSCertKey], err
 }
 
-func (e *exam) checkCertificate(ctx context.Context) Result {
-	if e.spec == nil {
-		return notCharted()
+func (c *checker) checkCertificate(ctx context.Context) Result {
+	if c.spec == nil {
+		return skippedWithoutChart()
 	}
-	name := "Secret " + e.spec.Certificate.Secret
-	create, renew := reinstall, "raygate issues and publishes it while it runs; its log says what stops it: "+e.readLog()
-	if !e.spec.Certificate.Issue {
-		create = "Have it hold tls.key, ca.crt, and a current tls.crt from that CA for " + e.spec.Certificate.DNSNames[0] + "."
+	name := "Secret " + c.spec.Certificate.Secret
+	create, renew := reinstallRemedy, "raygate issues and publishes it while it runs; its log says what stops it: "+c.logCommand()
+	if !c.spec.Certificate.Issue {
+		create = "Have it hold tls.key, ca.crt, and a current tls.crt from that CA for " + c.spec.Certificate.DNSNames[0] + "."
 		renew = create
 	}
-	certificate, err := e.servingCertificate(ctx)
+	certificate, err := c.servingCertificate(ctx)
 	switch {
 	case err != nil:
-		return missing(name, err, create)
+		return missingOrUnreadable(name, err, create)
 	case len(certificate) == 0:
-		return result(Failed, "%s has no tls.crt", name).mend("%s", renew)
-	case e.providerCA == nil:
+		return result(Failed, "%s has no tls.crt", name).withRemedy("%s", renew)
+	case c.providerCA == nil:
 		return result(Skipped, "there is no Provider whose caBundle to check %s against", name)
 	}
-	expiry, err := certs.VerifyServing(certificate, e.providerCA, e.spec.Certificate.DNSNames, time.Now())
+	expiry, err := certs.VerifyServing(certificate, c.providerCA, c.spec.Certificate.DNSNames, time.Now())
 	if err != nil {
-		return result(Failed, "Gatekeeper will refuse the certificate in %s: %v", name, err).mend("%s", renew)
+		return result(Failed, "Gatekeeper will refuse the certificate in %s: %v", name, err).withRemedy("%s", renew)
 	}
 	return expiring(expiry, renew)
 }
 
 func expiring(expiry time.Time, remedy string) Result {
 	if time.Until(expiry) < expiryWarning {
-		return result(Warning, "expires on %s", expiry.Format(time.DateOnly)).mend("%s", remedy)
+		return result(Warning, "expires on %s", expiry.Format(time.DateOnly)).withRemedy("%s", remedy)
 	}
 	return result(OK, "valid until %s", expiry.Format(time.DateOnly))
 }
 
-func (e *exam) checkClientCertificate(ctx context.Context) Result {
-	if e.spec == nil {
-		return notCharted()
+func (c *checker) checkClientCertificate(ctx context.Context) Result {
+	if c.spec == nil {
+		return skippedWithoutChart()
 	}
-	if !e.Gatekeeper.MTLS {
-		return result(Warning, "whoever can connect may call the provider").mend("Set mtls.enabled=true.")
+	if !c.Gatekeeper.MTLS {
+		return result(Warning, "whoever can connect may call the provider").withRemedy("Set mtls.enabled=true.")
 	}
-	ca := []byte(e.Gatekeeper.CA)
+	ca := []byte(c.Gatekeeper.CA)
 	if len(ca) == 0 {
-		if e.validating == nil {
+		if c.validating == nil {
 			return result(Skipped, "Gatekeeper's webhook, which holds its CA, was not found")
 		}
-		ca = installation.GatekeeperCA(e.validating)
+		ca = installation.GatekeeperCA(c.validating)
 	}
-	secret, err := e.client.CoreV1().Secrets(e.Gatekeeper.Namespace).Get(ctx, gatekeeperSecret, metav1.GetOptions{})
+	secret, err := c.client.CoreV1().Secrets(c.Gatekeeper.Namespace).Get(ctx, gatekeeperSecret, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
-		return result(Skipped, "Gatekeeper keeps its certificate elsewhere than in Secret %s/%s", e.Gatekeeper.Namespace, gatekeeperSecret)
+		return result(Skipped, "Gatekeeper keeps its certificate elsewhere than in Secret %s/%s", c.Gatekeeper.Namespace, gatekeeperSecret)
 	} else if err != nil {
 		return unreadable("Secret "+gatekeeperSecret, err)
 	}
-	name := cmp.Or(e.clientName, installation.GatekeeperName(e.Gatekeeper.Namespace))
+	name := cmp.Or(c.clientName, installation.GatekeeperName(c.Gatekeeper.Namespace))
 	expiry, err := certs.VerifyClient(secret.Data[corev1.TLSCertKey], ca, name, time.Now())
 	if err != nil {
 		return result(Failed, "raygate will refuse Gatekeeper's certificate: %v", err).
-			mend("It must allow client use and be for %s (mtls.clientName), from the CA in Gatekeeper's webhook (mtls.clientCA).", name)
+			withRemedy("It must allow client use and be for %s (mtls.clientName), from the CA in Gatekeeper's webhook (mtls.clientCA).", name)
 	}
 	return expiring(expiry, "Have Gatekeeper's certificate renewed.")
 }

@@ -49,22 +49,26 @@ type Options struct {
 	Gatekeeper installation.Gatekeeper
 }
 
-// exam holds the clients, and what earlier checks found for later ones.
-type exam struct {
+// checker holds the clients, and what earlier checks found for later ones.
+type checker struct {
 	Options
 	client  kubernetes.Interface
 	dynamic dynamic.Interface
 	state   cluster.State
-	shipped []policyObject
+	shipped []template
 
 	// spec is nil if the chart did not install raygate.
-	spec        *installation.Spec
-	config      config.Config
-	validating  *admissionv1.ValidatingWebhookConfiguration
-	providerCA  []byte
-	timeout     int
-	clientName  string
-	constraints []policyObject
+	spec       *installation.Spec
+	config     config.Config
+	validating *admissionv1.ValidatingWebhookConfiguration
+	providerCA []byte
+	timeout    int
+	clientName string
+	repairing  *admissionv1.MutatingWebhook
+
+	// constraints lacks those of the kinds that constraintsErr is about.
+	constraints    []constraint
+	constraintsErr error
 }
 
 // Run makes every check in order, and reports each as it ends. It fails only if there is no cluster to examine.
@@ -72,37 +76,41 @@ func Run(ctx context.Context, options Options, report func(Result)) error {
 	options.RESTConfig = rest.CopyConfig(options.RESTConfig)
 	options.RESTConfig.Timeout = checkTimeout
 	options.RESTConfig.WarningHandlerWithContext = warningHandler{}
-	e := &exam{Options: options, config: config.Default()}
+	c := &checker{Options: options, config: config.Default()}
 	var errs [4]error
-	e.client, errs[0] = kubernetes.NewForConfig(options.RESTConfig)
-	e.dynamic, errs[1] = dynamic.NewForConfig(options.RESTConfig)
-	e.state, errs[2] = cluster.NewLive(options.RESTConfig)
-	e.shipped, errs[3] = shippedTemplates()
+	c.client, errs[0] = kubernetes.NewForConfig(options.RESTConfig)
+	c.dynamic, errs[1] = dynamic.NewForConfig(options.RESTConfig)
+	c.state, errs[2] = cluster.NewLive(options.RESTConfig)
+	c.shipped, errs[3] = shippedTemplates()
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
 	}
-	if err := e.client.Discovery().RESTClient().Get().AbsPath("/api").Do(ctx).Error(); err != nil {
+	if err := c.client.Discovery().RESTClient().Get().AbsPath("/api").Do(ctx).Error(); err != nil {
 		return fmt.Errorf("cannot reach the cluster: %w", err)
 	}
+	c.constraints, c.constraintsErr = c.listConstraints(ctx)
 	for _, check := range []struct {
 		name string
 		run  func(context.Context) Result
 	}{
-		{"installation", e.checkInstallation},
-		{"gatekeeper", e.checkGatekeeper},
-		{"gatekeeper-version", e.checkGatekeeperVersion},
-		{"pods", e.checkPods},
-		{"provider", e.checkProvider},
-		{"certificate", e.checkCertificate},
-		{"client-certificate", e.checkClientCertificate},
-		{"templates", e.checkTemplates},
-		{"constraints", e.checkConstraints},
-		{"failure-policy", e.checkFailurePolicy},
-		{"repair-webhook", e.checkRepairWebhook},
-		{"rbac", e.checkRBAC},
-		{"operator", e.checkOperator},
-		{"canary", e.checkCanary},
-		{"audit", e.checkAudit},
+		{"installation", c.checkInstallation},
+		{"gatekeeper", c.checkGatekeeper},
+		{"gatekeeper-version", c.checkGatekeeperVersion},
+		{"pods", c.checkPods},
+		{"provider", c.checkProvider},
+		{"certificate", c.checkCertificate},
+		{"client-certificate", c.checkClientCertificate},
+		{"templates", c.checkTemplates},
+		{"constraints", c.checkConstraints},
+		{"severities", c.checkSeverities},
+		{"duplicates", c.checkDuplicates},
+		{"failure-policy", c.checkFailurePolicy},
+		{"repair-webhook", c.checkRepairWebhook},
+		{"kinds", c.checkKinds},
+		{"rbac", c.checkRBAC},
+		{"operator", c.checkOperator},
+		{"canary", c.checkCanary},
+		{"audit", c.checkAudit},
 	} {
 		result := check.run(ctx)
 		if ctx.Err() != nil {
@@ -118,7 +126,7 @@ func result(status Status, format string, args ...any) Result {
 	return Result{Status: status, Detail: fmt.Sprintf(format, args...)}
 }
 
-func (r Result) mend(format string, args ...any) Result {
+func (r Result) withRemedy(format string, args ...any) Result {
 	r.Remedy = fmt.Sprintf(format, args...)
 	return r
 }
@@ -126,17 +134,17 @@ func (r Result) mend(format string, args ...any) Result {
 // unreadable is the result when what a check needs could not be read.
 func unreadable(what string, err error) Result {
 	if apierrors.IsForbidden(err) {
-		return result(Skipped, "you may not read %s", what).mend("Run doctor as a cluster administrator to check this.")
+		return result(Skipped, "you may not read %s", what).withRemedy("Run doctor as a cluster administrator to check this.")
 	}
-	return result(Failed, "cannot read %s: %v", what, err).mend("Check the API server, and run doctor again.")
+	return result(Failed, "cannot read %s: %v", what, err).withRemedy("Check the API server, and run doctor again.")
 }
 
-func notCharted() Result {
+func skippedWithoutChart() Result {
 	return result(Skipped, "there is no installation to compare with")
 }
 
-const reinstall = "Run helm upgrade again (in Helm 4, with --force-conflicts), or apply the manifests again."
+const reinstallRemedy = "Run helm upgrade again (in Helm 4, with --force-conflicts), or apply the manifests again."
 
-func (e *exam) readLog() string {
-	return fmt.Sprintf("kubectl -n %s logs deployment/raygate", e.Namespace)
+func (c *checker) logCommand() string {
+	return fmt.Sprintf("kubectl -n %s logs deployment/raygate", c.Namespace)
 }

@@ -21,48 +21,48 @@ const (
 	configKey     = "config.yaml"
 )
 
-func (e *exam) checkInstallation(ctx context.Context) Result {
-	spec, err := installation.Read(ctx, e.client, e.Namespace)
+func (c *checker) checkInstallation(ctx context.Context) Result {
+	spec, err := installation.Read(ctx, c.client, c.Namespace)
 	switch {
 	case apierrors.IsNotFound(err):
-		return result(Warning, "namespace %s has no ConfigMap %s, so raygate's own objects go unchecked", e.Namespace, installation.Name).
-			mend("If the chart is in another namespace, name it with -n.")
+		return result(Warning, "namespace %s has no ConfigMap %s, so raygate's own objects go unchecked", c.Namespace, installation.Name).
+			withRemedy("If the chart is in another namespace, name it with -n.")
 	case apierrors.IsForbidden(err):
 		return unreadable("ConfigMap "+installation.Name, err)
 	case err != nil:
-		return result(Failed, "%v", err).mend(reinstall)
+		return result(Failed, "%v", err).withRemedy(reinstallRemedy)
 	}
-	e.spec, e.Gatekeeper = &spec, spec.Gatekeeper
+	c.spec, c.Gatekeeper = &spec, spec.Gatekeeper
 
-	configMap, err := e.client.CoreV1().ConfigMaps(e.Namespace).Get(ctx, configMapName, metav1.GetOptions{})
+	configMap, err := c.client.CoreV1().ConfigMaps(c.Namespace).Get(ctx, configMapName, metav1.GetOptions{})
 	if err != nil {
-		return missing("ConfigMap "+configMapName, err, reinstall)
+		return missingOrUnreadable("ConfigMap "+configMapName, err, reinstallRemedy)
 	}
 	settings, err := config.Parse([]byte(configMap.Data[configKey]))
 	if err != nil {
-		return result(Failed, "new pods will not start with ConfigMap %s: %v", configMapName, err).mend("Correct the chart's value `config`.")
+		return result(Failed, "new pods will not start with ConfigMap %s: %v", configMapName, err).withRemedy("Correct the chart's value `config`.")
 	}
-	e.config = settings
-	return result(OK, "in namespace %s", e.Namespace)
+	c.config = settings
+	return result(OK, "in namespace %s", c.Namespace)
 }
 
 // missing is the result when an object that must exist could not be read.
-func missing(what string, err error, remedy string) Result {
+func missingOrUnreadable(what string, err error, remedy string) Result {
 	if apierrors.IsNotFound(err) {
-		return result(Failed, "%s does not exist", what).mend("%s", remedy)
+		return result(Failed, "%s does not exist", what).withRemedy("%s", remedy)
 	}
 	return unreadable(what, err)
 }
 
-func (e *exam) checkPods(ctx context.Context) Result {
-	if e.spec == nil {
-		return notCharted()
+func (c *checker) checkPods(ctx context.Context) Result {
+	if c.spec == nil {
+		return skippedWithoutChart()
 	}
-	deployment, err := e.client.AppsV1().Deployments(e.Namespace).Get(ctx, chartName, metav1.GetOptions{})
+	deployment, err := c.client.AppsV1().Deployments(c.Namespace).Get(ctx, chartName, metav1.GetOptions{})
 	if err != nil {
-		return missing("Deployment "+chartName, err, reinstall)
+		return missingOrUnreadable("Deployment "+chartName, err, reinstallRemedy)
 	}
-	e.clientName = flagValue(deployment.Spec.Template.Spec.Containers[0], "client-name")
+	c.clientName = flagValue(deployment.Spec.Template.Spec.Containers[0], "client-name")
 	ready, wanted := deployment.Status.ReadyReplicas, *deployment.Spec.Replicas
 	found := result(OK, "%d of %d replicas are ready", ready, wanted)
 	switch {
@@ -73,7 +73,7 @@ func (e *exam) checkPods(ctx context.Context) Result {
 	default:
 		return found
 	}
-	return found.mend("See why: kubectl -n %s describe pods -l app.kubernetes.io/name=raygate; %s", e.Namespace, e.readLog())
+	return found.withRemedy("See why: kubectl -n %s describe pods -l app.kubernetes.io/name=raygate; %s", c.Namespace, c.logCommand())
 }
 
 // flagValue finds --name=value or --name value, with one dash or two.
@@ -92,30 +92,30 @@ func flagValue(container corev1.Container, name string) string {
 	return ""
 }
 
-func (e *exam) checkProvider(ctx context.Context) Result {
-	recreate := "raygate creates it as it starts; its log says what stops it: " + e.readLog()
-	provider, err := installation.GetProvider(ctx, e.dynamic, installation.LookupProvider)
+func (c *checker) checkProvider(ctx context.Context) Result {
+	recreate := "raygate creates it as it starts; its log says what stops it: " + c.logCommand()
+	provider, err := installation.GetProvider(ctx, c.dynamic, installation.LookupProvider)
 	if err != nil {
-		return missing("Provider "+installation.LookupProvider, err, recreate)
+		return missingOrUnreadable("Provider "+installation.LookupProvider, err, recreate)
 	}
-	e.providerCA, e.timeout = installation.CABundle(&provider), provider.Spec.Timeout
+	c.providerCA, c.timeout = installation.CABundle(&provider), provider.Spec.Timeout
 
-	if e.spec != nil {
-		wanted := e.spec.Provider.Wanted()
+	if c.spec != nil {
+		wanted := c.spec.Provider.Wanted()
 		for _, name := range slices.Sorted(maps.Keys(wanted)) {
-			found, err := installation.GetProvider(ctx, e.dynamic, name)
+			found, err := installation.GetProvider(ctx, c.dynamic, name)
 			if err != nil {
-				return missing("Provider "+name, err, recreate)
+				return missingOrUnreadable("Provider "+name, err, recreate)
 			}
 			if found.Spec.URL != wanted[name].URL {
 				return result(Failed, "Provider %s points at %s, not %s", name, found.Spec.URL, wanted[name].URL).
-					mend("raygate corrects it while it runs; its log says what stops it: %s", e.readLog())
+					withRemedy("raygate corrects it while it runs; its log says what stops it: %s", c.logCommand())
 			}
 		}
 	}
-	if float64(e.timeout) <= e.config.Deadline.Seconds() {
-		return result(Failed, "Gatekeeper gives up after %d s, but raygate may take %s to answer", e.timeout, e.config.Deadline.Duration).
-			mend("Set provider.timeoutSeconds above config.deadline.")
+	if float64(c.timeout) <= c.config.Deadline.Seconds() {
+		return result(Failed, "Gatekeeper gives up after %d s, but raygate may take %s to answer", c.timeout, c.config.Deadline.Duration).
+			withRemedy("Set provider.timeoutSeconds above config.deadline.")
 	}
-	return result(OK, "%s, timeout %d s", provider.Spec.URL, e.timeout)
+	return result(OK, "%s, timeout %d s", provider.Spec.URL, c.timeout)
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // neededRights are those without which raygate answers unknown, or cannot renew its registration.
-func (e *exam) neededRights(openShift bool) []rbac.Right {
+func (c *checker) neededRights(openShift bool) []rbac.Right {
 	const admission = "admissionregistration.k8s.io"
 	rights := []rbac.Right{
 		{Verb: "get", Resource: "serviceaccounts"},
@@ -25,8 +25,8 @@ func (e *exam) neededRights(openShift bool) []rbac.Right {
 		{Verb: "list", Group: admission, Resource: "mutatingwebhookconfigurations"},
 		{Verb: "create", Group: "authorization.k8s.io", Resource: "subjectaccessreviews"},
 		{Verb: "get", Group: "ray.io", Resource: "rayclusters"},
-		{Verb: "get", Resource: "configmaps", Namespace: e.Namespace, Name: installation.Name},
-		{Verb: "get", Resource: "secrets", Namespace: e.Namespace, Name: e.spec.Certificate.Secret},
+		{Verb: "get", Resource: "configmaps", Namespace: c.Namespace, Name: installation.Name},
+		{Verb: "get", Resource: "secrets", Namespace: c.Namespace, Name: c.spec.Certificate.Secret},
 		{Verb: "patch", Group: "externaldata.gatekeeper.sh", Resource: "providers", Name: installation.LookupProvider},
 	}
 	add := func(when bool, more ...rbac.Right) {
@@ -34,18 +34,18 @@ func (e *exam) neededRights(openShift bool) []rbac.Right {
 			rights = append(rights, more...)
 		}
 	}
-	add(len(e.config.Secrets.Namespaces) == 0, rbac.Right{Verb: "get", Resource: "secrets"})
-	for _, namespace := range e.config.Secrets.Namespaces {
+	add(len(c.config.Secrets.Namespaces) == 0, rbac.Right{Verb: "get", Resource: "secrets"})
+	for _, namespace := range c.config.Secrets.Namespaces {
 		add(true, rbac.Right{Verb: "get", Resource: "secrets", Namespace: namespace})
 	}
-	add(e.spec.Certificate.Issue, rbac.Right{Verb: "update", Resource: "secrets", Namespace: e.Namespace, Name: e.spec.Certificate.Secret})
-	add(e.Gatekeeper.MTLS && e.Gatekeeper.CA == "",
-		rbac.Right{Verb: "get", Group: admission, Resource: "validatingwebhookconfigurations", Name: e.Gatekeeper.WebhookConfiguration})
-	add(e.spec.Webhook != installation.Webhook{},
-		rbac.Right{Verb: "update", Group: admission, Resource: "mutatingwebhookconfigurations", Name: e.spec.Webhook.Configuration},
+	add(c.spec.Certificate.Issue, rbac.Right{Verb: "update", Resource: "secrets", Namespace: c.Namespace, Name: c.spec.Certificate.Secret})
+	add(c.Gatekeeper.MTLS && c.Gatekeeper.CA == "",
+		rbac.Right{Verb: "get", Group: admission, Resource: "validatingwebhookconfigurations", Name: c.Gatekeeper.WebhookConfiguration})
+	add(c.spec.Webhook != installation.Webhook{},
+		rbac.Right{Verb: "update", Group: admission, Resource: "mutatingwebhookconfigurations", Name: c.spec.Webhook.Configuration},
 		rbac.Right{Verb: "get", Resource: "namespaces"},
-		rbac.Right{Verb: "watch", Group: "config.gatekeeper.sh", Resource: "configs", Namespace: e.Gatekeeper.Namespace})
-	for _, kind := range e.spec.Constraints.Kinds {
+		rbac.Right{Verb: "watch", Group: "config.gatekeeper.sh", Resource: "configs", Namespace: c.Gatekeeper.Namespace})
+	for _, kind := range c.spec.Constraints.AllKinds() {
 		resource := installation.ConstraintResource(kind)
 		add(true, rbac.Right{Verb: "list", Group: resource.Group, Resource: resource.Resource})
 	}
@@ -59,25 +59,25 @@ func (e *exam) neededRights(openShift bool) []rbac.Right {
 	return rights
 }
 
-func (e *exam) checkRBAC(ctx context.Context) Result {
-	if e.spec == nil {
-		return notCharted()
+func (c *checker) checkRBAC(ctx context.Context) Result {
+	if c.spec == nil {
+		return skippedWithoutChart()
 	}
-	user := rbac.Account{Namespace: e.Namespace, Name: chartName}.User()
-	openShift, err := e.state.IsOpenShift(ctx)
+	user := rbac.Account{Namespace: c.Namespace, Name: chartName}.User()
+	openShift, err := c.state.IsOpenShift(ctx)
 	if err != nil {
 		return unreadable("the cluster's APIs", err)
 	}
 	listSecrets := rbac.Right{Verb: "list", Resource: "secrets"}
 	var lacks []string
 	var tooMuch bool
-	for _, right := range append(e.neededRights(openShift), listSecrets) {
+	for _, right := range append(c.neededRights(openShift), listSecrets) {
 		unwanted := right == listSecrets
 		right.User = user
-		allowed, err := e.state.Allows(ctx, right)
+		allowed, err := c.state.Allows(ctx, right)
 		switch {
 		case err != nil:
-			return result(Skipped, "cannot review raygate's rights: %v", err).mend("Run doctor as a cluster administrator to check this.")
+			return result(Skipped, "cannot review raygate's rights: %v", err).withRemedy("Run doctor as a cluster administrator to check this.")
 		case unwanted:
 			tooMuch = allowed
 		case !allowed:
@@ -85,10 +85,10 @@ func (e *exam) checkRBAC(ctx context.Context) Result {
 		}
 	}
 	if len(lacks) > 0 {
-		return result(Failed, "%s may not %s", user, strings.Join(lacks, ", ")).mend(reinstall)
+		return result(Failed, "%s may not %s", user, strings.Join(lacks, ", ")).withRemedy(reinstallRemedy)
 	}
 	if tooMuch {
-		return result(Warning, "%s may list every Secret, which it never does", user).mend("Remove the binding that grants it; the chart's do not.")
+		return result(Warning, "%s may list every Secret, which it never does", user).withRemedy("Remove the binding that grants it; the chart's do not.")
 	}
 	return result(OK, "raygate has the rights that it needs, and cannot list Secrets")
 }
@@ -104,17 +104,17 @@ func describe(right rbac.Right) string {
 	return text
 }
 
-func (e *exam) checkOperator(ctx context.Context) Result {
-	settings := e.config
+func (c *checker) checkOperator(ctx context.Context) Result {
+	settings := c.config
 	settings.Deadline = metav1.Duration{Duration: checkTimeout}
 	// Only this lookup's settings: the others name files in raygate's pod.
 	settings.Registries, settings.Login.CredentialProviderConfig, settings.Login.CredentialProviderBinDir = nil, "", ""
-	service, err := lookup.New(lookup.Options{State: e.state, Config: settings, NoRegistry: true})
+	service, err := lookup.New(lookup.Options{State: c.state, Config: settings, NoRegistry: true})
 	if err != nil {
 		return unreadable("the operators", err)
 	}
 	defer service.Close()
-	key, err := json.Marshal(facts.Key{Lookup: facts.LookupFinalizerRBAC, Namespace: e.WorkloadNamespace, Resource: "rayclusters"})
+	key, err := json.Marshal(facts.Key{Lookup: facts.LookupFinalizerRBAC, Namespace: c.WorkloadNamespace, Resource: "rayclusters"})
 	if err != nil {
 		return unreadable("the operators", err)
 	}
@@ -122,8 +122,8 @@ func (e *exam) checkOperator(ctx context.Context) Result {
 	answer, answered := item.Value.(facts.FinalizerRBAC)
 	switch {
 	case answer.Discovery == facts.OperatorNone:
-		return result(Warning, "no KubeRay operator watches namespace %s", e.WorkloadNamespace).
-			mend("Name a namespace that it watches with --workload-namespace, install KubeRay, or set config.operator.accounts.")
+		return result(Warning, "no KubeRay operator watches namespace %s", c.WorkloadNamespace).
+			withRemedy("Name a namespace that it watches with --workload-namespace, install KubeRay, or set config.operator.accounts.")
 	case !answered || answer.Discovery != facts.OperatorFound:
 		return result(Skipped, "cannot find the operator: %s%s", answer.Detail, item.Error)
 	}
@@ -135,7 +135,7 @@ func (e *exam) checkOperator(ctx context.Context) Result {
 	}
 	if !allowed && answer.Enforced != facts.No {
 		return result(Failed, "%s may not update rayclusters/finalizers, so no RayCluster can start", strings.Join(names, ", ")).
-			mend("Add update on rayclusters/finalizers, rayjobs/finalizers and rayservices/finalizers to the operator's role.")
+			withRemedy("Add update on rayclusters/finalizers, rayjobs/finalizers and rayservices/finalizers to the operator's role.")
 	}
-	return result(OK, "%s watches namespace %s", strings.Join(names, ", "), e.WorkloadNamespace)
+	return result(OK, "%s watches namespace %s", strings.Join(names, ", "), c.WorkloadNamespace)
 }

@@ -16,12 +16,12 @@ import (
 
 // The Keeper polls by name, so that its role can name each object and needs no watch.
 const (
-	interval    = 5 * time.Second
-	firstRetry  = 500 * time.Millisecond
-	passTimeout = 30 * time.Second
-	// patience is how long a new replica stays unready for the sake of an unfinished
-	// installation. After that, one bad constraint must not keep the provider down.
-	patience = 30 * time.Second
+	pollInterval = 5 * time.Second
+	firstRetry   = 500 * time.Millisecond
+	passTimeout  = 30 * time.Second
+	// maxUnready is how long a new replica stays unready while the installation is
+	// incomplete. It is limited so that one bad constraint cannot keep the provider down.
+	maxUnready = 30 * time.Second
 
 	fieldManager = "raygate"
 )
@@ -38,12 +38,12 @@ type Options struct {
 }
 
 // Keeper makes the cluster and a certs.Store agree with the Spec. Every replica runs one:
-// all write the same things, and the API server settles who is first.
+// all write the same things, so they need no leader.
 type Keeper struct {
 	Options
-	started time.Time
-	last    atomic.Pointer[error]
-	once    atomic.Bool // a pass has succeeded
+	started   time.Time
+	lastErr   atomic.Pointer[error]
+	hasSynced atomic.Bool // a pass has succeeded
 
 	ca, clientCA, token rotation
 	applied             appliedConstraints
@@ -55,18 +55,18 @@ func NewKeeper(o Options) *Keeper {
 		o.Now = time.Now
 	}
 	k := &Keeper{Options: o, started: o.Now()}
-	k.last.Store(new(errors.New("starting")))
+	k.lastErr.Store(new(errors.New("starting")))
 	return k
 }
 
 // Err is why the last pass failed, or nil.
 func (k *Keeper) Err() error {
-	return *k.last.Load()
+	return *k.lastErr.Load()
 }
 
 // Ready holds a new replica back until enforcement is in place, which is what `helm install --wait` waits for.
 func (k *Keeper) Ready() error {
-	if k.once.Load() || k.Now().Sub(k.started) >= patience {
+	if k.hasSynced.Load() || k.Now().Sub(k.started) >= maxUnready {
 		return nil
 	}
 	return k.Err()
@@ -81,14 +81,14 @@ func (k *Keeper) Run(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		wait := interval
+		wait := pollInterval
 		if err == nil {
 			retry = firstRetry
 			if before != nil {
 				k.Logger.Info("installation is complete")
 			}
 		} else {
-			wait, retry = retry, min(2*retry, interval)
+			wait, retry = retry, min(2*retry, pollInterval)
 			if before == nil || before.Error() != err.Error() {
 				k.Logger.Warn("installation is incomplete; retrying", "error", err)
 			}
@@ -106,9 +106,9 @@ func (k *Keeper) Sync(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, passTimeout)
 	defer cancel()
 	err := k.sync(ctx)
-	k.last.Store(&err)
+	k.lastErr.Store(&err)
 	if err == nil {
-		k.once.Store(true)
+		k.hasSynced.Store(true)
 	}
 	return err
 }
@@ -118,25 +118,26 @@ func (k *Keeper) sync(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	clientErr := step("Gatekeeper's CA", k.syncClientCA(ctx, spec.Gatekeeper))
+	clientErr := wrap("Gatekeeper's CA", k.syncClientCA(ctx, spec.Gatekeeper))
 	var webhookErr error
 	issued, err := k.certificate(ctx, spec.Certificate)
-	if err = step("Secret "+spec.Certificate.Secret, err); err == nil {
-		k.ca.see(issued.CA, k.Now())
+	if err = wrap("Secret "+spec.Certificate.Secret, err); err == nil {
+		k.ca.observe(issued.CA, k.Now())
 		err = k.syncProviders(ctx, spec)
-		webhookErr = step("repair webhook", k.syncWebhook(ctx, spec.Webhook))
+		webhookErr = wrap("repair webhook", k.syncWebhook(ctx, spec.Webhook))
 		// A certificate from a new CA waits until callers have that CA.
-		if k.Certs.ServingExpiry().IsZero() || k.ca.settled(k.Now()) {
+		if k.Certs.ServingExpiry().IsZero() || k.ca.propagated(k.Now()) {
 			err = errors.Join(err, k.Certs.SetServing(issued.Cert, issued.Key))
 		}
 	}
 	// New constraints wait for a provider that can answer them. Changes to
 	// existing ones do not: going back to audit-only must work when nothing else does.
-	answering := clientErr == nil && err == nil
-	return errors.Join(clientErr, err, webhookErr, k.syncConstraints(ctx, spec.Constraints, answering))
+	providerReady := clientErr == nil && err == nil
+	return errors.Join(clientErr, err, webhookErr, k.syncConstraints(ctx, spec.Constraints, providerReady))
 }
 
-func step(what string, err error) error {
+// wrap says what an error is about. It returns nil for nil.
+func wrap(what string, err error) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", what, err)
 	}

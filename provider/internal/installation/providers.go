@@ -61,7 +61,7 @@ func (k *Keeper) syncProviders(ctx context.Context, spec Spec) error {
 	// With the owner gone, raygate is being uninstalled and must create nothing.
 	owner, err := k.Client.RbacV1().ClusterRoles().Get(ctx, spec.Owner, metav1.GetOptions{})
 	if err != nil {
-		return step("the Providers' owner", err)
+		return wrap("the Providers' owner", err)
 	}
 	wanted := spec.Provider.Wanted()
 	var errs []error
@@ -74,7 +74,7 @@ func (k *Keeper) syncProviders(ctx context.Context, spec Spec) error {
 		} else {
 			err = ignoreNotFound(err)
 		}
-		errs = append(errs, step("Provider "+name, err))
+		errs = append(errs, wrap("Provider "+name, err))
 	}
 	return errors.Join(errs...)
 }

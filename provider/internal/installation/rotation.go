@@ -7,28 +7,28 @@ import (
 )
 
 const (
-	// spread is how long every replica, and whoever reads what they publish, may need to see a change.
-	spread = 2 * interval
+	// propagationDelay is how long every replica, and whoever reads what they publish, may need to see a change.
+	propagationDelay = 2 * pollInterval
 	// overlap is how long a replaced CA or token still counts. Gatekeeper's pods get
 	// a new certificate through the kubelet, a minute or two after its CA changes.
 	overlap = 5 * time.Minute
 )
 
-// rotation follows a value that its users learn of at different times.
+// rotation holds a CA or a token and the one that it replaced, since replicas and callers see a change at different times.
 type rotation struct {
 	current, previous []byte
 	since             time.Time
 }
 
-func (r *rotation) see(value []byte, now time.Time) {
+func (r *rotation) observe(value []byte, now time.Time) {
 	if !bytes.Equal(value, r.current) {
 		*r = rotation{current: value, previous: r.current, since: now}
 	}
 }
 
-// settled says that the current value is safe to rely on.
-func (r *rotation) settled(now time.Time) bool {
-	return r.previous == nil || now.Sub(r.since) >= spread
+// propagated reports whether every replica and caller has had time to see the current value.
+func (r *rotation) propagated(now time.Time) bool {
+	return r.previous == nil || now.Sub(r.since) >= propagationDelay
 }
 
 // accepted is the current value and, for a while, the one that it replaced.

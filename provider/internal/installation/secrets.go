@@ -25,9 +25,9 @@ const (
 	caKeyKey = "ca.key"
 )
 
-// secret returns a Secret's data after fill has had its say. Of two replicas that
-// fill it at once, one meets a conflict and takes what the other wrote.
-func (k *Keeper) secret(ctx context.Context, name string, fill func(map[string][]byte) (bool, error)) (map[string][]byte, error) {
+// fillSecret lets fill edit a Secret's data, stores any change, and returns the data. Of two
+// replicas that fill it at once, one gets a conflict and takes what the other wrote.
+func (k *Keeper) fillSecret(ctx context.Context, name string, fill func(map[string][]byte) (bool, error)) (map[string][]byte, error) {
 	secrets := k.Client.CoreV1().Secrets(k.Namespace)
 	var secret *corev1.Secret
 	err := retry.RetryOnConflict(retry.DefaultRetry, func() (err error) {
@@ -53,7 +53,7 @@ func (k *Keeper) secret(ctx context.Context, name string, fill func(map[string][
 
 func (k *Keeper) certificate(ctx context.Context, spec Certificate) (certs.Issued, error) {
 	var issued certs.Issued
-	_, err := k.secret(ctx, spec.Secret, func(data map[string][]byte) (bool, error) {
+	_, err := k.fillSecret(ctx, spec.Secret, func(data map[string][]byte) (bool, error) {
 		issued = certs.Issued{CA: data[CAKey], CAKey: data[caKeyKey], Cert: data[corev1.TLSCertKey], Key: data[corev1.TLSPrivateKeyKey]}
 		if !spec.Issue {
 			return false, nil
@@ -79,7 +79,7 @@ func (k *Keeper) certificate(ctx context.Context, spec Certificate) (certs.Issue
 }
 
 func (k *Keeper) syncToken(ctx context.Context, name string) error {
-	data, err := k.secret(ctx, name, func(data map[string][]byte) (bool, error) {
+	data, err := k.fillSecret(ctx, name, func(data map[string][]byte) (bool, error) {
 		if len(data[TokenKey]) > 0 {
 			return false, nil
 		}
@@ -95,7 +95,7 @@ func (k *Keeper) syncToken(ctx context.Context, name string) error {
 		return errors.New("the token may hold only lowercase letters, digits and inner hyphens; remove it to have one generated")
 	}
 	next := k.token
-	next.see(token, k.Now())
+	next.observe(token, k.Now())
 	if err := k.Certs.SetTokens(next.accepted(k.Now())...); err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (k *Keeper) syncClientCA(ctx context.Context, source Gatekeeper) error {
 	if _, err := cert.ParseCertsPEM(bundle); err != nil {
 		return err
 	}
-	k.clientCA.see(bundle, k.Now())
+	k.clientCA.observe(bundle, k.Now())
 	return k.Certs.SetClientCA(bytes.Join(k.clientCA.accepted(k.Now()), []byte("\n")))
 }
 

@@ -21,7 +21,7 @@ func (k *Keeper) syncWebhook(ctx context.Context, spec Webhook) error {
 		return nil
 	}
 	if err := k.syncToken(ctx, spec.TokenSecret); err != nil {
-		return step("Secret "+spec.TokenSecret, err)
+		return wrap("Secret "+spec.TokenSecret, err)
 	}
 	configurations := k.Client.AdmissionregistrationV1().MutatingWebhookConfigurations()
 	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
@@ -33,7 +33,7 @@ func (k *Keeper) syncWebhook(ctx context.Context, spec Webhook) error {
 		for i := range wanted.Webhooks {
 			client := &wanted.Webhooks[i].ClientConfig
 			client.CABundle = k.ca.bundle(client.CABundle, k.Now())
-			if client.Service != nil && (client.Service.Path == nil || k.token.settled(k.Now())) {
+			if client.Service != nil && (client.Service.Path == nil || k.token.propagated(k.Now())) {
 				client.Service.Path = new(server.RepairPath + string(k.token.current))
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	configv1alpha1 "github.com/open-policy-agent/gatekeeper/v3/apis/config/v1alpha1"
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/wildcard"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -34,7 +35,8 @@ type policy struct {
 	// denying holds, by kind and name, the constraints that the engine has.
 	denying  map[string]objects
 	excluded []wildcard.Wildcard
-	// unread names what has not been listed yet. A repair under half the policy could be a wrong one.
+	// unread names the kinds that have not been listed yet. Nothing is repaired until it is
+	// empty, since a repair under only some of the constraints could be a wrong one.
 	unread map[string]bool
 }
 
@@ -57,12 +59,14 @@ func followPolicy(ctx context.Context, e *engine.Engine, options Options) (*poli
 	for _, kind := range kinds {
 		p.unread[kind] = true
 	}
+	// A cluster may have one layout's templates only, and a role may cover one layout's kinds only.
+	unused := func(err error) bool { return apierrors.IsNotFound(err) || apierrors.IsForbidden(err) }
 	for _, kind := range kinds {
 		resource := schema.GroupVersionResource{Group: "constraints.gatekeeper.sh", Version: "v1beta1", Resource: strings.ToLower(kind)}
-		go follow(ctx, client.Resource(resource), p.logger, func(all objects) { p.setConstraints(ctx, kind, all) })
+		go watchAll(ctx, client.Resource(resource), unused, p.logger, func(all objects) { p.setConstraints(ctx, kind, all) })
 	}
 	configs := client.Resource(configv1alpha1.GroupVersion.WithResource("configs")).Namespace(options.GatekeeperNamespace)
-	go follow(ctx, configs, p.logger, p.setConfig)
+	go watchAll(ctx, configs, apierrors.IsNotFound, p.logger, p.setConfig)
 	return p, nil
 }
 

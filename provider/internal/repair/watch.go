@@ -16,17 +16,17 @@ import (
 	"k8s.io/client-go/tools/cache"
 )
 
-// retry is short because constraint kinds appear only once Gatekeeper has read the
-// templates, and it denies from that moment what should be repaired.
-const retry = time.Second
+// retryInterval is short because a constraint kind appears only once Gatekeeper has read
+// its template. From then until the next retry, Gatekeeper denies what should be repaired.
+const retryInterval = time.Second
 
 // objects holds objects by name.
 type objects map[string]*unstructured.Unstructured
 
-// follow calls changed with all of a resource's objects whenever they change, until ctx ends.
-// A resource that is not served has none.
-func follow(ctx context.Context, resource dynamic.ResourceInterface, logger *slog.Logger, changed func(objects)) {
-	store := &notifier{changed: changed}
+// watchAll calls changed with all of a resource's objects whenever they change, until ctx ends.
+// While listing fails with an error that absent accepts, the resource has none.
+func watchAll(ctx context.Context, resource dynamic.ResourceInterface, absent func(error) bool, logger *slog.Logger, changed func(objects)) {
+	store := &notifyingStore{changed: changed}
 	reflector := cache.NewReflectorWithOptions(&cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 			return resource.List(ctx, options)
@@ -35,27 +35,28 @@ func follow(ctx context.Context, resource dynamic.ResourceInterface, logger *slo
 			return resource.Watch(ctx, options)
 		},
 	}, &unstructured.Unstructured{}, store, cache.ReflectorOptions{
-		Backoff: &wait.Backoff{Duration: retry, Factor: 1, Jitter: 0.5},
+		Backoff: &wait.Backoff{Duration: retryInterval, Factor: 1, Jitter: 0.5},
 	})
 	var reported string
 	wait.JitterUntilWithContext(ctx, func(ctx context.Context) {
-		switch err := reflector.ListAndWatchWithContext(ctx); {
-		case apierrors.IsNotFound(err):
+		err := reflector.ListAndWatchWithContext(ctx)
+		if absent(err) {
 			changed(nil)
-		case err != nil && ctx.Err() == nil && err.Error() != reported:
+		}
+		if err != nil && !apierrors.IsNotFound(err) && ctx.Err() == nil && err.Error() != reported {
 			reported = err.Error()
 			logger.Warn("could not read the policy that repairs follow", "error", err)
 		}
-	}, retry, 0.5, true)
+	}, retryInterval, 0.5, true)
 }
 
-// notifier is a reflector's store. Only that reflector's goroutine uses it.
-type notifier struct {
+// notifyingStore is a reflector's store that calls changed after each change. Only that reflector's goroutine uses it.
+type notifyingStore struct {
 	all     objects
 	changed func(objects)
 }
 
-func (n *notifier) Replace(items []any, _ string) error {
+func (n *notifyingStore) Replace(items []any, _ string) error {
 	all := objects{}
 	for _, item := range items {
 		object, ok := item.(*unstructured.Unstructured)
@@ -69,19 +70,19 @@ func (n *notifier) Replace(items []any, _ string) error {
 	return nil
 }
 
-func (n *notifier) Add(item any) error {
+func (n *notifyingStore) Add(item any) error {
 	return n.edit(item, func(object *unstructured.Unstructured) { n.all[object.GetName()] = object })
 }
 
-func (n *notifier) Update(item any) error { return n.Add(item) }
+func (n *notifyingStore) Update(item any) error { return n.Add(item) }
 
-func (n *notifier) Delete(item any) error {
+func (n *notifyingStore) Delete(item any) error {
 	return n.edit(item, func(object *unstructured.Unstructured) { delete(n.all, object.GetName()) })
 }
 
-func (n *notifier) Resync() error { return nil }
+func (n *notifyingStore) Resync() error { return nil }
 
-func (n *notifier) edit(item any, change func(*unstructured.Unstructured)) error {
+func (n *notifyingStore) edit(item any, change func(*unstructured.Unstructured)) error {
 	object, ok := item.(*unstructured.Unstructured)
 	if !ok {
 		return fmt.Errorf("watched a %T", item)

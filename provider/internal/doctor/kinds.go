@@ -1,0 +1,89 @@
+package doctor
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/raygate/raygate/provider/internal/kinds"
+)
+
+// checkKinds makes sure that each kind that the constraints match reaches the webhooks.
+func (c *checker) checkKinds(context.Context) Result {
+	if len(c.constraints) == 0 {
+		return skippedWithoutConstraints()
+	}
+	if c.validating == nil {
+		return result(Skipped, "Gatekeeper's webhook was not found")
+	}
+	judged := c.matchedKinds().Where(func(kind kinds.Kind) bool { return c.mayServe(kind.GroupVersionResource()) })
+	if len(judged) == 0 {
+		return result(Failed, "the constraints match no kind that raygate knows and the cluster serves").
+			withRemedy("Install KubeRay's CRDs, and check the chart's value kinds.")
+	}
+	var rules []admissionv1.RuleWithOperations
+	for _, webhook := range c.validating.Webhooks {
+		rules = append(rules, webhook.Rules...)
+	}
+	if missed := missedResources(rules, judged); missed != "" {
+		return result(Failed, "%s does not send the CREATE and UPDATE of %s to Gatekeeper", c.validating.Name, missed).
+			withRemedy("Add them to its rules (validatingWebhookCustomRules in Gatekeeper's chart).")
+	}
+	if c.repairing != nil {
+		if missed := missedResources(c.repairing.Rules, judged); missed != "" {
+			return result(Failed, "the repair webhook does not receive %s, so what could be repaired there is denied", missed).
+				withRemedy("List every kind that the constraints match in the chart's value kinds. %s", reinstallRemedy)
+		}
+	}
+	return result(OK, "judged: %s", strings.Join(judged.Names(), ", "))
+}
+
+func (c *checker) matchedKinds() kinds.List {
+	return kinds.All().Where(func(kind kinds.Kind) bool {
+		return slices.ContainsFunc(c.constraints, func(found constraint) bool { return found.matchesKind(kind) })
+	})
+}
+
+// mayServe is false only if discovery shows that the cluster lacks the resource. A failed
+// request cannot show that, since the API server answers Forbidden whether or not a resource exists.
+func (c *checker) mayServe(resource schema.GroupVersionResource) bool {
+	list, err := c.client.Discovery().ServerResourcesForGroupVersion(resource.GroupVersion().String())
+	if err != nil {
+		return !apierrors.IsNotFound(err)
+	}
+	return slices.ContainsFunc(list.APIResources, func(served metav1.APIResource) bool { return served.Name == resource.Resource })
+}
+
+// missedResources names the resources of the kinds that a webhook with these rules does not receive.
+func missedResources(rules []admissionv1.RuleWithOperations, wanted kinds.List) string {
+	var missed []string
+	for _, kind := range wanted {
+		if !receives(rules, kind) {
+			missed = append(missed, kind.GroupVersionResource().GroupResource().String())
+		}
+	}
+	return strings.Join(missed, ", ")
+}
+
+// receivesRay says whether the rules cover any of KubeRay's kinds.
+func receivesRay(rules []admissionv1.RuleWithOperations) bool {
+	return slices.ContainsFunc(kinds.KubeRays(), func(kind kinds.Kind) bool { return receives(rules, kind) })
+}
+
+func receives(rules []admissionv1.RuleWithOperations, kind kinds.Kind) bool {
+	sent := func(operation admissionv1.OperationType) bool {
+		return slices.ContainsFunc(rules, func(rule admissionv1.RuleWithOperations) bool {
+			return covers(rule.APIGroups, kind.Group) && covers(rule.Operations, operation) && covers(rule.Resources, kind.Resource)
+		})
+	}
+	return sent(admissionv1.Create) && sent(admissionv1.Update)
+}
+
+func covers[T ~string](list []T, value T) bool {
+	return slices.ContainsFunc(list, func(entry T) bool { return entry == value || entry == "*" || entry == "*/*" })
+}
