@@ -1,0 +1,111 @@
+package compat_test
+
+import (
+	"encoding/json"
+	"errors"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/raygate/raygate/test/e2e"
+	"github.com/raygate/raygate/test/stack"
+	"github.com/raygate/raygate/test/workload"
+)
+
+func TestStoredRepairs(t *testing.T) {
+	for name, layout := range map[string]stack.Layout{"five templates": stack.Split, "RayGate": stack.Combined} {
+		t.Run(name, func(t *testing.T) {
+			// Each layout has its own stack, so that the other's constraints cannot linger in the webhook's cache.
+			s := startStack(t, layout)
+			forEachRelease(t, func(t *testing.T, r release) {
+				if r.recording {
+					r.recordRepairs(t)
+				}
+				r.applyAgain(t, s)
+			})
+		})
+	}
+}
+
+func startStack(t *testing.T, layout stack.Layout) *stack.Stack {
+	t.Helper()
+	s, err := stack.Start(t.Context(), stack.Options{OpenShift: true, Provider: stack.ProviderOptions{Repair: true}, Policy: stack.Policy{Layout: layout}})
+	e2e.Must(t, err)
+	t.Cleanup(func() { e2e.Must(t, s.Close()) })
+	return s
+}
+
+// applyAgain stores the repaired objects unseen by raygate, as an upgrade finds them, and applies their manifests.
+// The namespace lacks the Secrets and the stream that the repairs came from, so only the record can restore them.
+func (r release) applyAgain(t *testing.T, s *stack.Stack) {
+	ns := e2e.NewUngovernedTenant(t, s)
+	released := map[string]*unstructured.Unstructured{}
+	for _, object := range r.objects(t, "repairs/stored.yaml") {
+		object.SetNamespace(ns.Name)
+		object.SetResourceVersion("")
+		e2e.Must(t, s.Client.Create(t.Context(), object.DeepCopy()))
+		released[identity(object)] = object
+	}
+	ns.ApplyYAML("apiVersion: v1\nkind: Namespace\nmetadata: {name: $NS}")
+	awaitAdmission(t, ns)
+
+	for _, manifest := range r.objects(t, "repairs/manifests.yaml") {
+		manifest.SetNamespace(ns.Name)
+		ns.ExpectSteady(manifest)
+		want, got := released[identity(manifest)], ns.Get(manifest)
+		expectKept(t, manifest.GetName()+": spec", want.Object["spec"], got.Object["spec"])
+		expectKept(t, manifest.GetName()+": "+e2e.RepairRecord, repairRecord(t, want), repairRecord(t, got))
+	}
+}
+
+// awaitAdmission waits until both the webhook and Gatekeeper act in the namespace.
+func awaitAdmission(t *testing.T, ns *e2e.Tenant) {
+	t.Helper()
+	ns.Secret("probe", "private.test")
+	ns.Secret("probe-unrelated", "hub.test")
+	ns.Link("probe", "probe")
+	ns.AwaitRepair(workload.Ray{Head: workload.Pod{Image: workload.Private, Account: "probe", Secrets: []string{"probe-unrelated"}}})
+	e2e.Eventually(t, "a denial", func() error {
+		if !ns.Judge(workload.With(workload.Missing)).Denied {
+			return errors.New("a missing image is admitted")
+		}
+		return nil
+	})
+}
+
+func repairRecord(t *testing.T, object *unstructured.Unstructured) any {
+	t.Helper()
+	var value any
+	if err := json.Unmarshal([]byte(object.GetAnnotations()[e2e.RepairRecord]), &value); err != nil {
+		t.Fatalf("%s has no readable %s: %v", object.GetName(), e2e.RepairRecord, err)
+	}
+	return value
+}
+
+// recordRepairs has this checkout's webhook repair the manifests, and saves what the API server stored.
+func (r release) recordRepairs(t *testing.T) {
+	s := startStack(t, stack.Combined)
+	ns := e2e.NewTenant(t, s)
+	for _, object := range r.objects(t, "manifests/state.yaml") {
+		if object.GetNamespace() != "" {
+			object.SetNamespace(ns.Name)
+			ns.Apply(object)
+		}
+	}
+	ns.Secret("job", "eu.corp.test")
+	awaitAdmission(t, ns)
+	var stored []*unstructured.Unstructured
+	for _, manifest := range r.objects(t, "repairs/manifests.yaml") {
+		// The last manifest has nothing to repair but its tag.
+		if manifest.GetName() == "pinned" {
+			e2e.WithPolicy(t, s, stack.Policy{Parameters: map[string]any{"pinDigests": true}})
+			ns.AwaitRepair(workload.With(workload.Public))
+		}
+		manifest.SetNamespace(ns.Name)
+		ns.KubectlApply(manifest)
+		object := ns.Get(manifest)
+		object.SetManagedFields(nil)
+		stored = append(stored, object)
+	}
+	r.record(t, "repairs/stored.yaml", e2e.Manifest(t, stored...))
+}

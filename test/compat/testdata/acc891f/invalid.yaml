@@ -1,0 +1,9 @@
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata: {generateName: invalid-}
+spec:
+  headGroupSpec:
+    template:
+      spec:
+        imagePullSecrets: [team]
+        serviceAcountName: trainer
