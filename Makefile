@@ -37,11 +37,12 @@ push: ## Build the image and push it to IMAGE=REGISTRY/REPOSITORY:TAG
 
 test: test-rego test-go ## Run every test that needs no root
 
-# The packages whose tests start an API server.
-NEED_A_SERVER := /test/(e2e|install|demo|compat)
+# The packages, and the tests in other packages, that start an API server.
+SERVER_PACKAGES := /test/(e2e|install|demo|compat)
+SERVER_TESTS := AgainstAnAPIServer
 
 test-unit: test-rego ## Run the tests that need no API server
-	go test -short $$(go list ./... | grep -Ev '$(NEED_A_SERVER)')
+	go test -skip $(SERVER_TESTS) $$(go list ./... | grep -Ev '$(SERVER_PACKAGES)')
 
 test-rego: $(CAPABILITIES)
 	$(OPA) test --capabilities $(CAPABILITIES) $(REGO) policies/source/provider

@@ -701,9 +701,9 @@ spec:
                 	_set_by_a_controller(metadata, image)
                 } else := image
 
-                # The controller copies this annotation to the StatefulSet, where OpenShift then fills in the image.
+                # An image trigger makes OpenShift fill in the field, so what is written there is a placeholder.
                 _set_by_a_controller(metadata, image) if {
-                	[list, index, "image"] := array.slice(image.path, count(image.path) - 3, count(image.path))
+                	[list, index, _] := array.slice(image.path, count(image.path) - 3, count(image.path))
                 	some trigger in json.unmarshal(metadata.annotations["image.openshift.io/triggers"])
                 	strings.replace_n({" ": "", "'": `"`}, trigger.fieldPath) in {
                 		sprintf("spec.template.spec.%s[%d].image", [list, index]),

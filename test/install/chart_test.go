@@ -82,11 +82,11 @@ func (o objects) constraints(t *testing.T) constraintsSpec {
 	return installation.Constraints
 }
 
-// summaries maps each constraint's name to its action and parameters.
+// summaries maps each constraint's name to its action and parameters, less the default of `repair`.
 func (c constraintsSpec) summaries() map[string]string {
 	all := map[string]string{}
 	for _, item := range c.Items {
-		all[item.Metadata.Name] = item.Spec.EnforcementAction + " " + string(item.Spec.Parameters)
+		all[item.Metadata.Name] = item.Spec.EnforcementAction + " " + strings.Replace(string(item.Spec.Parameters), `"repair":"auto",`, "", 1)
 	}
 	return all
 }

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/raygate/raygate/test/stack"
+	"github.com/raygate/raygate/test/tools"
 )
 
 const (
@@ -39,7 +40,7 @@ func TestLayouts(t *testing.T) {
 		{"switching never admits a broken workload", s.testSwitch},
 		{"a switch that cannot finish keeps the old constraints", s.testStuckSwitch},
 		{"doctor under the combined layout", s.testCombinedDoctor},
-		{"repairs go on with no right to RayGate, and with no such kind", s.testImageOnlyUpgrade},
+		{"repairs go on with no right to RayGate or no such kind", s.testImageOnlyUpgrade},
 	} {
 		if !t.Run(step.name, step.run) {
 			return
@@ -48,9 +49,10 @@ func TestLayouts(t *testing.T) {
 }
 
 func (s *site) hasConstraints(t *testing.T, want string) error {
-	names := strings.Fields(s.kubectl(t, "get", "constraints", "-o", "jsonpath={.items[*].metadata.name}"))
-	slices.Sort(names)
-	return expect(strings.Join(names, " ") == want, "the constraints are %v", names)
+	s.kubectl(t, "api-resources") // refreshes kubectl's cache of the kinds
+	listed, err := s.run(t.Context(), tools.Kubectl, "get", "constraints", "-o", "jsonpath={.items[*].metadata.name}")
+	names := slices.Sorted(strings.FieldsSeq(listed))
+	return errors.Join(err, expect(strings.Join(names, " ") == want, "the constraints are %v", names))
 }
 
 // awaitLayout waits until only these constraints exist, a missing tag gets one message, and repairs work.

@@ -97,15 +97,17 @@ func (c *Cluster) WithholdFromOperator(ctx context.Context, resources ...string)
 	})
 }
 
-// InstallOpenShift makes the cluster pass for OpenShift: ImageStreams, the Image config, the role
-// system:image-puller, and a global pull secret for registry.redhat.io.
+// InstallOpenShift makes the cluster pass for OpenShift: ImageStreams, the Image config, AppWrappers and Notebooks,
+// the role system:image-puller, and a global pull secret for registry.redhat.io.
 func (c *Cluster) InstallOpenShift(ctx context.Context) error {
 	root, err := tools.Root()
 	if err != nil {
 		return err
 	}
-	if err := c.installCRDs(filepath.Join(root, "test", "stack", "manifests", "openshift.yaml")); err != nil {
-		return err
+	for _, file := range []string{"openshift.yaml", "kinds.yaml"} {
+		if err := c.installCRDs(filepath.Join(root, "test", "stack", "manifests", file)); err != nil {
+			return err
+		}
 	}
 	return c.ApplyYAML(ctx, openShiftManifest)
 }

@@ -33,6 +33,7 @@ data:
       tokenSecret: raygate-webhook-token
     constraints:
       kinds: ["RayFinalizerRBAC","RayImagePull","RayImageStreams","RayPullSecrets","RayVersions"]
+      unusedKinds: ["RayGate"]
       items:
         - apiVersion: constraints.gatekeeper.sh/v1beta1
           kind: RayFinalizerRBAC

@@ -22,7 +22,6 @@ import (
 	ct "github.com/raygate/raygate/provider/internal/cluster/clustertest"
 	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 	"github.com/raygate/raygate/provider/internal/clusterinfo"
-	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/openshift"
 	"github.com/raygate/raygate/provider/internal/operator"
@@ -73,7 +72,7 @@ func awaitRight(t *testing.T, live *cluster.Live, right rbac.Right, want facts.A
 	}))
 }
 
-func TestLive(t *testing.T) {
+func TestLiveAgainstAnAPIServer(t *testing.T) {
 	t.Parallel()
 	plane := startControlPlane(t, true)
 	admin, nobody := liveAs(t, plane.Config, ""), liveAs(t, plane.Config, "nobody")
@@ -175,7 +174,7 @@ func TestLive(t *testing.T) {
 	t.Run("enforcement", func(t *testing.T) { testProbe(t, plane, facts.Yes) })
 }
 
-func TestLiveWithoutEnforcement(t *testing.T) {
+func TestNoEnforcementAgainstAnAPIServer(t *testing.T) {
 	t.Parallel()
 	testProbe(t, startControlPlane(t, false), facts.No)
 }

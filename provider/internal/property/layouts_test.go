@@ -14,6 +14,14 @@ import (
 	"github.com/raygate/raygate/test/stack"
 )
 
+func isUnverified(f engine.Finding) bool { return f.Code == "pull-unverified" }
+
+func isReferral(f engine.Finding) bool { return strings.Contains(f.Message, " judges.") }
+
+func mayBeReferred(f engine.Finding) bool {
+	return strings.HasPrefix(f.Code, "imagestream-") || f.Code == "secret-undecodable"
+}
+
 func TestRayGateGivesTheUnionOfTheFive(t *testing.T) {
 	kinds, err := gen.Kinds(t.Context())
 	must(t, err)
@@ -34,8 +42,11 @@ func TestRayGateGivesTheUnionOfTheFive(t *testing.T) {
 		must(t, err)
 		union, err := split.Review(ctx, request)
 		must(t, err)
-		// RayImagePull alone refers to the templates that judge streams and secrets.
-		union = slices.DeleteFunc(union, func(f engine.Finding) bool { return strings.Contains(f.Message, " judges.") })
+		// RayImagePull refers a pull to the templates on streams and secrets with a pull-unverified, which
+		// shares its message with any other about that image. So that code compares only where there is no such referral.
+		if slices.ContainsFunc(got, mayBeReferred) || slices.ContainsFunc(union, isReferral) {
+			got, union = slices.DeleteFunc(got, isUnverified), slices.DeleteFunc(union, isUnverified)
+		}
 		if diff := cmp.Diff(union, got, cmpopts.EquateEmpty()); diff != "" {
 			t.Errorf("-seed=%d -seeds=1: (-the five +RayGate)\n%s", seed, diff)
 		}

@@ -2,7 +2,6 @@ package openshift
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -47,17 +46,9 @@ func TestStreamVerdictsAgreeEverywhere(t *testing.T) {
 		verdict, object := p.Create(test.ray)
 		t.Run(name, func(t *testing.T) {
 			offline.Agrees(t, object, verdict)
-			e2e.Expect(t, settled(verdict), test.want...)
+			e2e.Expect(t, verdict, test.want...)
 		})
 	}
-}
-
-// settled drops the warning by which RayImagePull, so as not to be silent when installed alone, refers to another template's denial.
-func settled(verdict stack.Verdict) stack.Verdict {
-	verdict.Findings = slices.DeleteFunc(slices.Clone(verdict.Findings), func(f stack.Finding) bool {
-		return verdict.Denied && f.Code == "pull-unverified" && strings.Contains(f.Message, "RayImageStreams")
-	})
-	return verdict
 }
 
 func TestMendedStreamIsSeenAtOnce(t *testing.T) {
@@ -67,7 +58,7 @@ func TestMendedStreamIsSeenAtOnce(t *testing.T) {
 	for range 3 {
 		p.Delete(stream)
 		verdict, _ := p.Create(ray)
-		e2e.Expect(t, settled(verdict), e2e.Denial("imagestream-tag-missing", e2e.HeadImage))
+		e2e.Expect(t, verdict, e2e.Denial("imagestream-tag-missing", e2e.HeadImage))
 		p.Apply(stream)
 		p.Delete(p.Store(ray))
 	}
@@ -121,7 +112,7 @@ func TestSourcePolicyGivesTheSourceIfThePodCanPullIt(t *testing.T) {
 	p.ExpectRepair(workload.With("ray-runtime:source"), workload.With("public.test/open/ray@"+digest()))
 
 	for _, tag := range []string{"private", "failed", "absent"} {
-		e2e.Expect(t, settled(p.Judge(workload.With("ray-runtime:"+tag))), e2e.Denial("imagestream-unresolved", e2e.HeadImage))
+		e2e.Expect(t, p.Judge(workload.With("ray-runtime:"+tag)), e2e.Denial("imagestream-unresolved", e2e.HeadImage))
 	}
 }
 

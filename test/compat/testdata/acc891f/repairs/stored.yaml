@@ -3,14 +3,14 @@ kind: RayCluster
 metadata:
   annotations:
     kubectl.kubernetes.io/last-applied-configuration: |
-      {"apiVersion":"ray.io/v1","kind":"RayCluster","metadata":{"annotations":{},"name":"secrets","namespace":"t-lfukzxrw"},"spec":{"headGroupSpec":{"template":{"spec":{"containers":[{"image":"private.test/team/ray:2.52.0","name":"ray"}],"imagePullSecrets":[{"name":"other"}]}}},"workerGroupSpecs":[{"groupName":"small","replicas":1,"template":{"spec":{"containers":[{"image":"private.test/team/ray:2.52.0","name":"ray"}],"imagePullSecrets":[{"name":"other"}]}}}]}}
+      {"apiVersion":"ray.io/v1","kind":"RayCluster","metadata":{"annotations":{},"name":"secrets","namespace":"t-rkmnzudp"},"spec":{"headGroupSpec":{"template":{"spec":{"containers":[{"image":"private.test/team/ray:2.52.0","name":"ray"}],"imagePullSecrets":[{"name":"other"}]}}},"workerGroupSpecs":[{"groupName":"small","replicas":1,"template":{"spec":{"containers":[{"image":"private.test/team/ray:2.52.0","name":"ray"}],"imagePullSecrets":[{"name":"other"}]}}}]}}
     raygate.io/repairs: '{"repairs":[{"by":"RayImagePull","from":["other"],"group":"","kind":"secrets","role":"head","to":["other","team"]},{"by":"RayImagePull","from":["other"],"group":"small","kind":"secrets","role":"worker","to":["other","team"]}],"revision":"","version":1}'
-  creationTimestamp: "2026-12-25T20:30:26Z"
+  creationTimestamp: "2026-12-26T09:00:19Z"
   generation: 1
   name: secrets
-  namespace: t-lfukzxrw
-  resourceVersion: "424"
-  uid: e6427547-29f6-47af-8281-81c4f98e70ba
+  namespace: t-rkmnzudp
+  resourceVersion: "426"
+  uid: bc29ece7-d7de-43a1-9708-8e3a64a95958
 spec:
   headGroupSpec:
     template:
@@ -42,14 +42,14 @@ kind: RayJob
 metadata:
   annotations:
     kubectl.kubernetes.io/last-applied-configuration: |
-      {"apiVersion":"ray.io/v1","kind":"RayJob","metadata":{"annotations":{},"name":"submitter","namespace":"t-lfukzxrw"},"spec":{"entrypoint":"python train.py","rayClusterSpec":{"headGroupSpec":{"template":{"spec":{"containers":[{"image":"eu.corp.test/team/ray:2.52.0","name":"ray"}],"imagePullSecrets":[{"name":"job"}]}}}}}}
+      {"apiVersion":"ray.io/v1","kind":"RayJob","metadata":{"annotations":{},"name":"submitter","namespace":"t-rkmnzudp"},"spec":{"entrypoint":"python train.py","rayClusterSpec":{"headGroupSpec":{"template":{"spec":{"containers":[{"image":"eu.corp.test/team/ray:2.52.0","name":"ray"}],"imagePullSecrets":[{"name":"job"}]}}}}}}
     raygate.io/repairs: '{"repairs":[{"by":"RayImagePull","group":"","image":"eu.corp.test/team/ray:2.52.0","kind":"submitter","role":"submitter","secret":"job"}],"revision":"","version":1}'
-  creationTimestamp: "2026-12-25T20:30:27Z"
+  creationTimestamp: "2026-12-26T09:00:19Z"
   generation: 1
   name: submitter
-  namespace: t-lfukzxrw
-  resourceVersion: "425"
-  uid: 37a6b9a7-b613-482c-b39d-e3e6367d646b
+  namespace: t-rkmnzudp
+  resourceVersion: "427"
+  uid: c2d394fc-c28c-4b61-812f-d3422822c470
 spec:
   backoffLimit: 0
   entrypoint: python train.py
@@ -85,14 +85,14 @@ kind: RayService
 metadata:
   annotations:
     kubectl.kubernetes.io/last-applied-configuration: |
-      {"apiVersion":"ray.io/v1","kind":"RayService","metadata":{"annotations":{},"name":"stream","namespace":"t-lfukzxrw"},"spec":{"rayClusterConfig":{"headGroupSpec":{"template":{"spec":{"containers":[{"image":"ray-runtime:stable","name":"ray"}]}}}}}}
+      {"apiVersion":"ray.io/v1","kind":"RayService","metadata":{"annotations":{},"name":"stream","namespace":"t-rkmnzudp"},"spec":{"rayClusterConfig":{"headGroupSpec":{"template":{"spec":{"containers":[{"image":"ray-runtime:stable","name":"ray"}]}}}}}}
     raygate.io/repairs: '{"repairs":[{"by":"RayImageStreams","container":"ray","from":"ray-runtime:stable","group":"","kind":"image","role":"head","to":"public.test/open/ray@sha256:3f93b88e0e84adb4e61d1286c1e197e694dd0a8c95dfbe448b92756942dec669"}],"revision":"","version":1}'
-  creationTimestamp: "2026-12-25T20:30:28Z"
+  creationTimestamp: "2026-12-26T09:00:19Z"
   generation: 1
   name: stream
-  namespace: t-lfukzxrw
-  resourceVersion: "426"
-  uid: 1afa9d28-b538-4849-8455-1bca5377e34f
+  namespace: t-rkmnzudp
+  resourceVersion: "428"
+  uid: dbe8763f-1a0e-40f0-b9cf-24c6195f7268
 spec:
   rayClusterConfig:
     headGroupSpec:
@@ -107,14 +107,14 @@ kind: RayCluster
 metadata:
   annotations:
     kubectl.kubernetes.io/last-applied-configuration: |
-      {"apiVersion":"ray.io/v1","kind":"RayCluster","metadata":{"annotations":{},"name":"pinned","namespace":"t-lfukzxrw"},"spec":{"headGroupSpec":{"template":{"spec":{"containers":[{"image":"private.test/team/ray:2.52.0","name":"ray"}]}}}}}
+      {"apiVersion":"ray.io/v1","kind":"RayCluster","metadata":{"annotations":{},"name":"pinned","namespace":"t-rkmnzudp"},"spec":{"headGroupSpec":{"template":{"spec":{"containers":[{"image":"private.test/team/ray:2.52.0","name":"ray"}]}}}}}
     raygate.io/repairs: '{"repairs":[{"by":"RayImagePull","container":"ray","from":"private.test/team/ray:2.52.0","group":"","kind":"image","role":"head","to":"private.test/team/ray:2.52.0@sha256:3f93b88e0e84adb4e61d1286c1e197e694dd0a8c95dfbe448b92756942dec669"}],"revision":"","version":1}'
-  creationTimestamp: "2026-12-25T20:30:30Z"
+  creationTimestamp: "2026-12-26T09:00:20Z"
   generation: 1
   name: pinned
-  namespace: t-lfukzxrw
-  resourceVersion: "433"
-  uid: ab4fad56-1fd6-4290-935d-718751dc1e5f
+  namespace: t-rkmnzudp
+  resourceVersion: "435"
+  uid: 61287d8c-c806-4918-9c2e-5c99b3c9d55c
 spec:
   headGroupSpec:
     template:

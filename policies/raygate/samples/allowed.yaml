@@ -1,0 +1,12 @@
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata:
+  name: train
+  namespace: ml
+spec:
+  headGroupSpec:
+    template:
+      spec:
+        containers:
+          - name: ray
+            image: rayproject/ray:2.52.0

@@ -1,0 +1,7 @@
+apiVersion: constraints.gatekeeper.sh/v1beta1
+kind: RayGate
+metadata:
+  name: raygate
+spec:
+  parameters:
+    report: all

@@ -1,0 +1,30 @@
+apiVersion: test.gatekeeper.sh/v1alpha1
+kind: Suite
+metadata:
+  name: raygate
+tests:
+  - name: raygate
+    template: ../../templates/gator/raygate.yaml
+    constraint: samples/constraint.yaml
+    cases:
+      - name: allowed
+        object: samples/allowed.yaml
+        inventory: [samples/answers.yaml]
+        assertions:
+          - violations: no
+      - name: denied
+        object: samples/denied.yaml
+        inventory: [samples/answers.yaml]
+        assertions:
+          - violations: 1
+          - message: '^image-not-found: .* Did you mean 2.52.0'
+      - name: no answers
+        object: samples/allowed.yaml
+        assertions:
+          - message: '^answer-missing: '
+      - name: wrapped
+        object: samples/wrapped.yaml
+        inventory: [samples/answers.yaml]
+        assertions:
+          - violations: 1
+          - message: '^image-not-found: .*\[spec.components\[0\].template.spec.headGroupSpec'
