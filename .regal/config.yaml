@@ -13,6 +13,8 @@ rules:
     unresolved-reference:
       except-paths: [data.inventory, data.inventory.*]
   performance:
+    # It takes the variables of a comprehension or of `every` for a loop of the whole rule.
+    non-loop-expression: {level: ignore}
     defer-assignment:
       ignore: {files: ["*_test.rego"]}
     with-outside-test-context:

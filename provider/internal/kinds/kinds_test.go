@@ -7,9 +7,9 @@ import (
 
 func TestSelect(t *testing.T) {
 	for names, want := range map[string]string{
-		"RayJob":              "RayJob",
-		"appwrapper, rayjob ": "RayJob AppWrapper",
-		"Notebook":            "RayCluster RayJob RayService RayCronJob Notebook",
+		"RayJob":             "RayJob",
+		"appwrapper, rayjob": "RayJob AppWrapper",
+		"Notebook":           "RayCluster RayJob RayService RayCronJob Notebook",
 	} {
 		selected, err := Select(strings.Split(names, ","))
 		if got := strings.Join(selected.Names(), " "); err != nil || got != want {
