@@ -1282,9 +1282,9 @@ spec:
                 	"severity": "warning",
                 	"text": sprintf("%s has %s %s and the head has %s, so its pods will not join the cluster. Use the head's versions.", [
                 		words.pod(worker),
-                		differing,
-                		own[differing],
-                		heads[differing],
+                		skew.name,
+                		skew.own,
+                		skew.heads,
                 	]),
                 }) if {
                 	some index, head in _heads
@@ -1293,7 +1293,7 @@ spec:
                 	worker.images[0].image != head.images[0].image
                 	own := _versions(worker.images[0].image)
                 	heads := _versions(head.images[0].image)
-                	differing := [name | some name in ["Ray", "Python"]; own[name] != heads[name]][0]
+                	skew := [{"name": name, "own": own[name], "heads": heads[name]} | some name in ["Ray", "Python"]; own[name] != heads[name]][0]
                 }
 
                 findings contains finding.about_image(_ray_image(index, head), {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"runtime/debug"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -19,6 +18,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/installation"
 	"github.com/raygate/raygate/provider/internal/lookup"
 	"github.com/raygate/raygate/provider/internal/metrics"
+	"github.com/raygate/raygate/provider/internal/pressure"
 	"github.com/raygate/raygate/provider/internal/repair"
 	"github.com/raygate/raygate/provider/internal/server"
 )
@@ -42,6 +42,7 @@ and --client-ca. Either way, certificates are reloaded without a restart.`,
 			log := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
 			// Not at debug: client-go would then log response bodies, and Secrets are among them.
 			klog.SetSlogLogger(slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: max(level, slog.LevelInfo)})))
+			slog.SetDefault(log)
 			return serve(cmd.Context(), &flags, log)
 		},
 	}
@@ -82,22 +83,30 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 		return err
 	}
 	defer service.Close()
-	options.Answerer = service
+	registration, err := pressure.NewRegistration(restConfig, installation.LookupProvider, log)
+	if err != nil {
+		return err
+	}
+	queue, handoff := pressure.NewQueue(registration.Probe), pressure.NewHandoff()
+	budget := pressure.NewBudget(settings.Deadline.Duration, queue)
+	countShed := measured.Shedding(budget.Shedding)
+	options.Answerer = pressure.Provider{Lookups: service, Budget: budget, Handoff: handoff, OnShed: func() {
+		countShed()
+		registration.MarkShed()
+	}}
 
 	var background sync.WaitGroup
 	defer background.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	if flags.webhookListen != "" {
-		// Most of the heap is templates and type tables that never grow, so it need not double before a collection.
-		setGCPercent(40)
 		options.Repair, err = repair.New(ctx, repair.Options{
 			Answerer: service, RESTConfig: restConfig, GatekeeperNamespace: flags.gatekeeperNamespace, Logger: log,
+			Handoff: handoff, Queue: queue, Patience: settings.Deadline.Duration / 3, OnHandover: measured.Handovers(),
 		})
 		if err != nil {
 			return err
 		}
-		debug.FreeOSMemory()
 	}
 	listeners, err := server.Listen(options)
 	if err != nil {

@@ -4,7 +4,8 @@ package clusterinfo
 import (
 	"cmp"
 	"context"
-	"sync"
+
+	"github.com/sourcegraph/conc"
 
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/openshift"
@@ -18,7 +19,7 @@ func Describe(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) facts
 		nodes                  Nodes
 		codeFlare              *facts.CodeFlare
 		nodesErr, codeFlareErr error
-		reads                  sync.WaitGroup
+		reads                  conc.WaitGroup
 	)
 	reads.Go(func() { nodes, nodesErr = CachedNodes(ctx, snap) })
 	reads.Go(func() { codeFlare, codeFlareErr = operator.FindCodeFlare(ctx, snap, key.Namespace) })

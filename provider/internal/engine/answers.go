@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 
+	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
 	"github.com/open-policy-agent/opa/v1/types"
@@ -23,17 +25,16 @@ func init() {
 
 // answers holds one review's answers, so that every template sees the same facts and only the first asks.
 type answers struct {
-	answerer Answerer
-	values   map[string]*ast.Term
-	errors   map[string]*ast.Term
+	answerer  Answerer
+	items     map[string]externaldata.Item
+	lastAsked []externaldata.Item
 }
 
 type answersKey struct{}
 
-func withAnswers(ctx context.Context, answerer Answerer) context.Context {
-	return context.WithValue(ctx, answersKey{}, &answers{
-		answerer: answerer, values: map[string]*ast.Term{}, errors: map[string]*ast.Term{},
-	})
+func withAnswers(ctx context.Context, answerer Answerer) (context.Context, *answers) {
+	known := &answers{answerer: answerer, items: map[string]externaldata.Item{}}
+	return context.WithValue(ctx, answersKey{}, known), known
 }
 
 func externalData(builtin rego.BuiltinContext, request *ast.Term) (*ast.Term, error) {
@@ -47,51 +48,30 @@ func externalData(builtin rego.BuiltinContext, request *ast.Term) (*ast.Term, er
 	if err := ast.As(request.Value, &asked); err != nil {
 		return nil, err
 	}
-	if err := known.fetch(builtin.Context, asked.Keys); err != nil {
+	known.lastAsked = known.to(builtin.Context, asked.Keys)
+	reply, err := json.Marshal(externaldata.NewRegoResponse(http.StatusOK, &externaldata.ProviderResponse{
+		Response: externaldata.Response{Items: known.lastAsked},
+	}))
+	if err != nil {
 		return nil, err
 	}
-	return ast.ObjectTerm(
-		ast.Item(ast.StringTerm("responses"), pairs(asked.Keys, known.values)),
-		ast.Item(ast.StringTerm("errors"), pairs(asked.Keys, known.errors)),
-		ast.Item(ast.StringTerm("status_code"), ast.IntNumberTerm(http.StatusOK)),
-		ast.Item(ast.StringTerm("system_error"), ast.StringTerm("")),
-	), nil
+	value, err := ast.ValueFromReader(bytes.NewReader(reply))
+	return ast.NewTerm(value), err
 }
 
-func (a *answers) fetch(ctx context.Context, keys []string) error {
-	var missing []string
+// to returns an item for each key, and asks only for those that are new.
+func (a *answers) to(ctx context.Context, keys []string) []externaldata.Item {
+	missing := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { _, known := a.items[key]; return known })
+	if len(missing) > 0 {
+		for _, item := range a.answerer.Answer(ctx, missing) {
+			a.items[item.Key] = item
+		}
+	}
+	var items []externaldata.Item
 	for _, key := range keys {
-		if a.values[key] == nil && a.errors[key] == nil {
-			missing = append(missing, key)
+		if item, answered := a.items[key]; answered {
+			items = append(items, item)
 		}
 	}
-	if len(missing) == 0 {
-		return nil
-	}
-	for _, item := range a.answerer.Answer(ctx, missing) {
-		if item.Error != "" {
-			a.errors[item.Key] = ast.StringTerm(item.Error)
-			continue
-		}
-		text, err := json.Marshal(item.Value)
-		if err != nil {
-			return err
-		}
-		value, err := ast.ValueFromReader(bytes.NewReader(text))
-		if err != nil {
-			return err
-		}
-		a.values[item.Key] = ast.NewTerm(value)
-	}
-	return nil
-}
-
-func pairs(keys []string, terms map[string]*ast.Term) *ast.Term {
-	var found []*ast.Term
-	for _, key := range keys {
-		if term := terms[key]; term != nil {
-			found = append(found, ast.ArrayTerm(ast.StringTerm(key), term))
-		}
-	}
-	return ast.ArrayTerm(found...)
+	return items
 }

@@ -121,7 +121,8 @@ func (e *Engine) RemoveConstraint(ctx context.Context, constraint *unstructured.
 
 // Review returns the findings for one object, errors first.
 func (e *Engine) Review(ctx context.Context, request Request) ([]Finding, error) {
-	return e.review(withAnswers(ctx, e.answerer), request, "")
+	ctx, _ = withAnswers(ctx, e.answerer)
+	return e.review(ctx, request, "")
 }
 
 // options is what the templates see as input.review.options.

@@ -37,8 +37,9 @@ type Finding struct {
 	Patch []Operation `json:"patch"`
 	// Repair says in words what Patch does. It is empty where raygate may not apply it.
 	Repair []string `json:"repair"`
-	// Denies says that its constraint's action is deny.
-	Denies bool `json:"-"`
+	// Constraint is the name of the constraint that gave it, and Denies says that its action is deny.
+	Constraint string `json:"-"`
+	Denies     bool   `json:"-"`
 }
 
 func findings(results []*types.Result) ([]Finding, error) {
@@ -49,8 +50,8 @@ func findings(results []*types.Result) ([]Finding, error) {
 			return nil, err
 		}
 		found := Finding{
-			Message: result.Msg,
-			Denies:  result.EnforcementAction == "deny" || slices.Contains(result.ScopedEnforcementActions, "deny"),
+			Message: result.Msg, Constraint: result.Constraint.GetName(),
+			Denies: result.EnforcementAction == "deny" || slices.Contains(result.ScopedEnforcementActions, "deny"),
 		}
 		if err := json.Unmarshal(details, &found); err != nil {
 			return nil, err

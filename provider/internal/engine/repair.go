@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
+	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
@@ -19,6 +20,8 @@ const (
 	ForFiles     Mode = "files"
 )
 
+func (m Mode) heeds(f Finding) bool { return m == ForFiles || f.Denies }
+
 // maxRounds is far above real use, as one round mends all pods that share a cause.
 const maxRounds = 32
 
@@ -29,23 +32,23 @@ type Repaired struct {
 	Notes []string
 	// Findings are those of the object with Patch applied.
 	Findings []Finding
+	// Answers are those that the findings rest on, in the order in which the templates ask.
+	Answers []externaldata.Item
 }
 
 // Repair applies the patches that violations carry, one at a time, since they can collide or
 // lead to another. At admission it returns a patch only if the result has no error left. In files
 // it also returns repairs that leave other errors, but none that bring a new one.
 func (e *Engine) Repair(ctx context.Context, request Request, mode Mode) (Repaired, error) {
-	ctx = withAnswers(ctx, e.answerer)
+	ctx, known := withAnswers(ctx, e.answerer)
 	var best, current Repaired
 	for round := 0; ; round++ {
 		found, err := e.review(ctx, request, mode)
 		if err != nil {
 			return Repaired{}, err
 		}
-		if mode == ForAdmission {
-			found = slices.DeleteFunc(found, func(f Finding) bool { return !f.Denies })
-		}
-		next := slices.IndexFunc(found, func(f Finding) bool { return len(f.Repair) > 0 })
+		next := slices.IndexFunc(found, func(f Finding) bool { return len(f.Repair) > 0 && mode.heeds(f) })
+		current.Answers = known.lastAsked
 		current.Findings = slices.DeleteFunc(slices.Clone(found), func(f Finding) bool { return f.Severity == optional })
 		if round == 0 || acceptable(current, best, mode) {
 			best = current
@@ -66,7 +69,7 @@ func acceptable(result, earlier Repaired, mode Mode) bool {
 		known := mode == ForFiles && slices.ContainsFunc(earlier.Findings, func(old Finding) bool {
 			return old.Severity == Error && old.Code == f.Code && old.Field == f.Field
 		})
-		return f.Severity == Error && !known
+		return f.Severity == Error && mode.heeds(f) && !known
 	})
 }
 

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"context"
 	"strings"
-	"sync"
 
 	imagev1 "github.com/openshift/api/image/v1"
+	"github.com/sourcegraph/conc"
 
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/facts"
@@ -88,7 +88,7 @@ func fillIn(ctx context.Context, snap *snapshot.Snapshot, key facts.Key, ref ima
 		host = cmp.Or(openshift.Cached(ctx, snap).InternalHost, cluster.DefaultInternalHost)
 	}
 	var read cluster.Read[imagev1.ImageStream]
-	var reading sync.WaitGroup
+	var reading conc.WaitGroup
 	reading.Go(func() { read = snapshot.Get[imagev1.ImageStream](ctx, snap, stream.Namespace, stream.Name) })
 	access := checkAccess(ctx, snap, key, host, stream)
 	reading.Wait()

@@ -15,6 +15,7 @@ import (
 	"github.com/maypok86/otter/v2"
 	"golang.org/x/sync/singleflight"
 
+	"github.com/raygate/raygate/provider/internal/background"
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/image"
 	"github.com/raygate/raygate/provider/internal/keyring"
@@ -130,7 +131,11 @@ func (l *Logins) cachedOrRun(ctx context.Context, keys []string, run func(contex
 			return cached
 		}
 	}
-	done := l.runs.DoChan(keys[0], func() (any, error) { return l.runOnce(keys[0], run), nil })
+	done := l.runs.DoChan(keys[0], func() (any, error) {
+		var found result
+		err := background.Try(func() { found = l.runOnce(keys[0], run) })
+		return found, err
+	})
 	wait := l.maxWait
 	if since, ok := l.started.Load(keys[0]); ok {
 		wait -= time.Since(since.(time.Time))

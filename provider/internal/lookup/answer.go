@@ -2,13 +2,12 @@ package lookup
 
 import (
 	"context"
-	"log/slog"
-	"runtime/debug"
-	"sync"
 	"time"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
+	"github.com/sourcegraph/conc"
 
+	"github.com/raygate/raygate/provider/internal/background"
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/imagestream"
 )
@@ -24,7 +23,8 @@ type question struct {
 }
 
 // Answer returns an item for each key, in order and within the deadline. What is
-// unfinished by then is unknown. Only a malformed key gets an error.
+// unfinished by then is unknown. Only a malformed key gets an error. If ctx ends first,
+// the lookups stop waiting and give what they have found.
 func (s *Service) Answer(ctx context.Context, keys []string) []externaldata.Item {
 	began := time.Now()
 	items := make([]externaldata.Item, len(keys))
@@ -61,11 +61,11 @@ func (s *Service) Answer(ctx context.Context, keys []string) []externaldata.Item
 
 // answerBy works on all questions at once, and records the answers that arrive by the deadline.
 func (s *Service) answerBy(ctx context.Context, deadline time.Time, questions []question, record func(index int, found answer)) {
-	ctx, cancel := context.WithDeadline(ctx, deadline)
-	defer cancel()
 	// Lookups are stopped a little early, so that they can still return what they have found.
 	working, stop := context.WithDeadline(ctx, deadline.Add(-s.deadline/20))
 	defer stop()
+	ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
+	defer cancel()
 
 	type result struct {
 		index int
@@ -88,14 +88,9 @@ func (s *Service) answerBy(ctx context.Context, deadline time.Time, questions []
 
 func (s *Service) answerOne(ctx context.Context, q *question) (found answer) {
 	row := s.table[q.key.Lookup]
-	// One odd object must not end the process that every admission waits for.
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.ErrorContext(ctx, "lookup panicked", "lookup", q.key.Lookup, "cause", cause, "stack", string(debug.Stack()))
-			found = row.answerUnknown(q.key, "raygate failed; see its log")
-		}
-	}()
-	found = row.answer(ctx, s.store.Snapshot(q.key), q.key)
+	if err := background.Try(func() { found = row.answer(ctx, s.store.Snapshot(q.key), q.key) }); err != nil {
+		return row.answerUnknown(q.key, err.Error())
+	}
 	// An answer that the deadline cut short is not kept, and a key with no request or period is always answered anew.
 	if ctx.Err() == nil && (q.key.Request != "" || q.key.Period != 0) {
 		s.cachedAnswers.Set(q.text, found)
@@ -110,10 +105,11 @@ func (s *Service) Pin(ctx context.Context, images []string) []externaldata.Item 
 	// One snapshot reads each stream once, so that two of its tags cannot come from different moments.
 	snap := s.store.Snapshot(facts.Key{})
 	items := make([]externaldata.Item, len(images))
-	var pins sync.WaitGroup
+	var pins conc.WaitGroup
 	for i, written := range images {
-		pins.Go(func() { items[i] = externaldata.Item{Key: written, Value: imagestream.Pin(ctx, snap, written)} })
+		items[i] = externaldata.Item{Key: written, Value: written}
+		pins.Go(func() { items[i].Value = imagestream.Pin(ctx, snap, written) })
 	}
-	pins.Wait()
+	_ = background.Try(pins.Wait) // An image whose lookup panicked stays as it is written.
 	return items
 }

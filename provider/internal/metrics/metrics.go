@@ -79,6 +79,22 @@ func (m *Metrics) Installation(failure func() error) {
 		})
 }
 
+// Shedding reports the provider's budget for waiting, and returns the function that counts a call that it cut short.
+func (m *Metrics) Shedding(now func() bool) func() {
+	m.gauge("raygate_shedding", "1 while the provider's budget for waiting is spent.", nil, func() float64 {
+		if now() {
+			return 1
+		}
+		return 0
+	})
+	return m.counter("raygate_provider_shed_total", "Calls to the provider that were answered without waiting for every fact.").WithLabelValues().Inc
+}
+
+// Handovers returns the function that counts an admission whose findings the webhook gave, since Gatekeeper was slow.
+func (m *Metrics) Handovers() func() {
+	return m.counter("raygate_webhook_handovers_total", "Admissions whose findings the webhook gave as warnings, since Gatekeeper was slow.").WithLabelValues().Inc
+}
+
 // Lookup counts an answered key.
 func (m *Metrics) Lookup(lookup facts.Lookup, outcome string, took time.Duration) {
 	m.lookups.WithLabelValues(string(lookup), outcome).Inc()

@@ -5,10 +5,22 @@ import (
 	"net"
 	"net/netip"
 	"time"
+
+	"github.com/raygate/raygate/provider/internal/background"
 )
 
 // fallbackDelay is how long a dial may take before the next address is tried in parallel.
 const fallbackDelay = 250 * time.Millisecond
+
+type dialer func(ctx context.Context, network, address string) (net.Conn, error)
+
+// guarded turns a panic into an error, since a dial runs in a goroutine that its lookup did not start.
+func (dial dialer) guarded(ctx context.Context, network, address string) (conn net.Conn, err error) {
+	if failure := background.Try(func() { conn, err = dial(ctx, network, address) }); failure != nil {
+		return nil, failure
+	}
+	return conn, err
+}
 
 // resolve returns a host's addresses, unless any of them is refused.
 func (g *Guard) resolve(ctx context.Context, host string) ([]netip.Addr, error) {
@@ -48,7 +60,7 @@ func (g *Guard) dial(ctx context.Context, network, address string) (net.Conn, er
 	}
 	results := make(chan dialed)
 	try := func(addr netip.Addr) {
-		conn, err := g.network.Dial(ctx, network, net.JoinHostPort(addr.Unmap().String(), port))
+		conn, err := dialer(g.network.Dial).guarded(ctx, network, net.JoinHostPort(addr.Unmap().String(), port))
 		select {
 		case results <- dialed{conn, err}:
 		case <-ctx.Done():

@@ -107,8 +107,8 @@ func (g *Guard) Transport(tlsConfig *tls.Config) *Transport {
 		}
 	}
 	t := &Transport{guard: g, direct: build(), proxied: build()}
-	t.direct.DialContext = g.dial
-	t.proxied.DialContext = g.network.Dial
+	t.direct.DialContext = dialer(g.dial).guarded
+	t.proxied.DialContext = dialer(g.network.Dial).guarded
 	t.proxied.Proxy = func(request *http.Request) (*url.URL, error) { return g.network.Proxy(request.URL) }
 	return t
 }

@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/sourcegraph/conc"
+	"github.com/sourcegraph/conc/iter"
 
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/cluster/rbac"
@@ -115,19 +115,7 @@ type reviewer func(context.Context, rbac.Right) (bool, error)
 
 // reviewAll fills in the candidates. identify reviews the rights that show an account to be an operator's.
 func reviewAll(ctx context.Context, snap *snapshot.Snapshot, key facts.Key, candidates []candidate, identify reviewer) {
-	if len(candidates) == 1 { // The usual case needs no goroutine.
-		candidates[0].review(ctx, snap, key, identify)
-		return
-	}
-	var reviews errgroup.Group
-	reviews.SetLimit(maxParallelCandidates)
-	for i := range candidates {
-		reviews.Go(func() error {
-			candidates[i].review(ctx, snap, key, identify)
-			return nil
-		})
-	}
-	_ = reviews.Wait()
+	iter.Iterator[candidate]{MaxGoroutines: maxParallelCandidates}.ForEach(candidates, func(c *candidate) { c.review(ctx, snap, key, identify) })
 }
 
 func (c *candidate) review(ctx context.Context, snap *snapshot.Snapshot, key facts.Key, identify reviewer) {
@@ -135,7 +123,7 @@ func (c *candidate) review(ctx context.Context, snap *snapshot.Snapshot, key fac
 	var (
 		watches  bool
 		watchErr error
-		watching sync.WaitGroup
+		watching conc.WaitGroup
 	)
 	watching.Go(func() { watches, watchErr = identify(ctx, watchRight(user, namespace)) })
 	creates, createErr := identify(ctx, rbac.Right{User: user, Verb: "create", Resource: "pods", Namespace: namespace})
@@ -144,7 +132,7 @@ func (c *candidate) review(ctx context.Context, snap *snapshot.Snapshot, key fac
 		c.isOperator, c.allowed, c.err = facts.No, facts.No, nil
 		return
 	}
-	allowed, err := snap.Allows(ctx, rbac.Right{
+	allowed, err := snap.AllowsWithoutStalling(ctx, rbac.Right{
 		User: user, Verb: "update", Group: rayGroup, Resource: key.Resource, Subresource: "finalizers",
 		Namespace: namespace, Name: key.Name,
 	})

@@ -3,7 +3,8 @@ package pullsecret
 import (
 	"context"
 	"slices"
-	"sync"
+
+	"github.com/sourcegraph/conc"
 
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/facts"
@@ -23,7 +24,7 @@ type Pod struct {
 func ForPod(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) Pod {
 	pod := Pod{Account: facts.ServiceAccount{State: facts.Missing}, Inherited: len(key.Secrets) == 0}
 	var own []keyring.Secret
-	var readingOwn sync.WaitGroup
+	var readingOwn conc.WaitGroup
 	if !pod.Inherited {
 		namespace, names := key.Namespace, key.Secrets
 		readingOwn.Go(func() { own = ReadAll(ctx, snap, namespace, names) })

@@ -4,8 +4,8 @@ package pullsecret
 import (
 	"context"
 	"slices"
-	"sync"
 
+	"github.com/sourcegraph/conc/iter"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/raygate/raygate/provider/internal/facts"
@@ -40,17 +40,9 @@ func Read(ctx context.Context, snap *snapshot.Snapshot, namespace, name string) 
 
 // ReadAll returns the named secrets in order, skipping empty and repeated names.
 func ReadAll(ctx context.Context, snap *snapshot.Snapshot, namespace string, names []string) []keyring.Secret {
-	names = Distinct(names)
-	secrets := make([]keyring.Secret, len(names))
-	for first := 0; first < len(names); first += maxParallelReads {
-		var reads sync.WaitGroup
-		for i := first + 1; i < min(first+maxParallelReads, len(names)); i++ {
-			reads.Go(func() { secrets[i] = Read(ctx, snap, namespace, names[i]) })
-		}
-		secrets[first] = Read(ctx, snap, namespace, names[first])
-		reads.Wait()
-	}
-	return secrets
+	return iter.Mapper[string, keyring.Secret]{MaxGoroutines: maxParallelReads}.Map(Distinct(names), func(name *string) keyring.Secret {
+		return Read(ctx, snap, namespace, *name)
+	})
 }
 
 // Distinct drops empty and repeated names, and keeps the order.

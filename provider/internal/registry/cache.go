@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/maypok86/otter/v2"
+
+	"github.com/raygate/raygate/provider/internal/background"
 )
 
 // answerCache answers one kind of lookup: from its cache, from a lookup that is under way, or
@@ -24,6 +26,14 @@ type answerCache[V any] struct {
 }
 
 type fetcher[V any] func(context.Context) answer[V]
+
+// guarded turns a panic into an answer, so that the callers who wait for the lookup get one.
+func (fetch fetcher[V]) guarded(ctx context.Context) (result answer[V]) {
+	if err := background.Try(func() { result = fetch(ctx) }); err != nil {
+		return answer[V]{err: failure(ClassProtocol, "%v", err)}
+	}
+	return result
+}
 
 // pendingFetch is a lookup under way.
 type pendingFetch[V any] struct {
@@ -95,7 +105,7 @@ func (c *answerCache[V]) join(key requestKey, reuse Reuse, fetch fetcher[V]) (*p
 		case host.pending >= MaxWaiting:
 			return nil, nil, c.busy(failure(ClassBusy, "%d lookups are already waiting for %s", MaxWaiting, key.host))
 		}
-		f = &pendingFetch[V]{key: key, fetch: fetch, overdue: make(chan struct{}), done: make(chan struct{})}
+		f = &pendingFetch[V]{key: key, fetch: fetch.guarded, overdue: make(chan struct{}), done: make(chan struct{})}
 		c.pending[key] = f
 		host.pending++
 		ctx := host.ctx

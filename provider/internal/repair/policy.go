@@ -32,8 +32,8 @@ type policy struct {
 	logger              *slog.Logger
 
 	mu sync.RWMutex
-	// denying holds, by kind and name, the constraints that the engine has.
-	denying  map[string]objects
+	// loaded holds, by kind and name, the constraints that the engine has.
+	loaded   map[string]objects
 	excluded []wildcard.Wildcard
 	// unread names the kinds that have not been listed yet. Nothing is repaired until it is
 	// empty, since a repair under only some of the constraints could be a wrong one.
@@ -53,8 +53,8 @@ func followPolicy(ctx context.Context, e *engine.Engine, options Options) (*poli
 	}
 	p := &policy{
 		engine: e, client: client, gatekeeperNamespace: options.GatekeeperNamespace, logger: options.Logger,
-		denying: map[string]objects{},
-		unread:  map[string]bool{"Config": true},
+		loaded: map[string]objects{},
+		unread: map[string]bool{"Config": true},
 	}
 	for _, kind := range kinds {
 		p.unread[kind] = true
@@ -74,28 +74,27 @@ func (p *policy) setConstraints(ctx context.Context, kind string, all objects) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	delete(p.unread, kind)
-	denying := objects{}
+	loaded := objects{}
 	for name, constraint := range all {
-		// Only what would be denied is repaired, so the others need no evaluation.
-		action, _, _ := unstructured.NestedString(constraint.Object, "spec", "enforcementAction")
-		if action == "warn" || action == "dryrun" {
+		// Such a constraint says nothing at admission.
+		if action, _, _ := unstructured.NestedString(constraint.Object, "spec", "enforcementAction"); action == "dryrun" {
 			continue
 		}
 		if err := p.engine.AddConstraint(ctx, constraint); err != nil {
 			p.logger.Warn("no repairs under a constraint that cannot be read", "error", err)
 			continue
 		}
-		denying[name] = constraint
+		loaded[name] = constraint
 	}
-	for name, constraint := range p.denying[kind] {
-		if denying[name] != nil {
+	for name, constraint := range p.loaded[kind] {
+		if loaded[name] != nil {
 			continue
 		}
 		if err := p.engine.RemoveConstraint(ctx, constraint); err != nil {
 			p.logger.Error("could not drop a constraint", "kind", kind, "name", name, "error", err)
 		}
 	}
-	p.denying[kind] = denying
+	p.loaded[kind] = loaded
 }
 
 // setConfig reads the exclusions. Gatekeeper heeds only the Config named "config".
@@ -131,7 +130,7 @@ func (p *policy) covers(namespace string) bool {
 func (p *policy) selectsNamespaces() bool {
 	p.mu.RLock()
 	defer p.mu.RUnlock()
-	for _, constraints := range p.denying {
+	for _, constraints := range p.loaded {
 		for _, constraint := range constraints {
 			if _, found, _ := unstructured.NestedFieldNoCopy(constraint.Object, "spec", "match", "namespaceSelector"); found {
 				return true

@@ -1,5 +1,6 @@
 // Package repair is the mutating webhook. It runs the embedded templates under the
 // cluster's own raygate constraints, and returns the patches that their violations carry.
+// It runs before Gatekeeper and holds none of its slots, so it also does the waiting for it.
 package repair
 
 import (
@@ -8,7 +9,10 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
+	"sync/atomic"
+	"time"
 	"unicode"
 
 	admissionv1 "k8s.io/api/admission/v1"
@@ -19,6 +23,7 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/engine"
 	"github.com/raygate/raygate/provider/internal/kinds"
+	"github.com/raygate/raygate/provider/internal/pressure"
 )
 
 // Options configures a Webhook.
@@ -27,18 +32,26 @@ type Options struct {
 	RESTConfig          *rest.Config
 	GatekeeperNamespace string
 	Logger              *slog.Logger
+
+	// Handoff gets each admission's answers, for Gatekeeper's call.
+	Handoff *pressure.Handoff
+	// The findings are handed over as warnings when Gatekeeper's Queue is longer than Patience. OnHandover counts that.
+	Queue      *pressure.Queue
+	Patience   time.Duration
+	OnHandover func()
 }
 
 // Webhook answers AdmissionReviews. It never denies: Gatekeeper judges what it returns.
 type Webhook struct {
-	engine *engine.Engine
-	policy *policy
-	logger *slog.Logger
+	Options
+	engine   *engine.Engine
+	policy   *policy
+	inFlight atomic.Int64
 }
 
 // New follows the cluster's constraints until ctx ends. It repairs nothing before it has read them.
 func New(ctx context.Context, options Options) (*Webhook, error) {
-	e, err := engine.New(ctx, engine.Options{Answerer: options.Answerer, Constraints: []*unstructured.Unstructured{}})
+	e, err := engine.New(ctx, engine.Options{Answerer: timedAnswerer{options.Answerer}, Constraints: []*unstructured.Unstructured{}})
 	if err != nil {
 		return nil, err
 	}
@@ -46,10 +59,14 @@ func New(ctx context.Context, options Options) (*Webhook, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Webhook{engine: e, policy: p, logger: options.Logger}, nil
+	return &Webhook{Options: options, engine: e, policy: p}, nil
 }
 
 func (w *Webhook) ServeHTTP(out http.ResponseWriter, in *http.Request) {
+	ctx, cancel := withTimeToAnswer(in)
+	defer cancel()
+	w.inFlight.Add(1)
+	defer w.inFlight.Add(-1)
 	var review admissionv1.AdmissionReview
 	if err := json.NewDecoder(in.Body).Decode(&review); err != nil {
 		http.Error(out, "the body is not an AdmissionReview: "+err.Error(), http.StatusBadRequest)
@@ -60,14 +77,17 @@ func (w *Webhook) ServeHTTP(out http.ResponseWriter, in *http.Request) {
 		http.Error(out, "the AdmissionReview has no request", http.StatusBadRequest)
 		return
 	}
-	response, err := w.respond(in.Context(), request)
+	response, err := w.respond(ctx, request)
+	if err != nil && ctx.Err() != nil {
+		response.Warnings = w.handOver([]engine.Finding{outOfTime(request.Kind.Kind)})
+	}
 	if err != nil {
-		w.logger.Warn("could not repair", "kind", request.Kind.Kind, "namespace", request.Namespace, "name", request.Name, "error", err)
+		w.Logger.Warn("could not repair", "kind", request.Kind.Kind, "namespace", request.Namespace, "name", request.Name, "error", err)
 	}
 	response.UID, response.Allowed = request.UID, true
 	out.Header().Set("Content-Type", "application/json")
 	if err := json.NewEncoder(out).Encode(admissionv1.AdmissionReview{TypeMeta: review.TypeMeta, Response: &response}); err != nil {
-		w.logger.Warn("could not answer the API server", "error", err)
+		w.Logger.Warn("could not answer the API server", "error", err)
 	}
 }
 
@@ -87,9 +107,22 @@ func (w *Webhook) respond(ctx context.Context, admission *admissionv1.AdmissionR
 			return unchanged, err
 		}
 	}
-	repaired, err := w.engine.Repair(ctx, request, engine.ForAdmission)
-	if err != nil || len(repaired.Patch) == 0 {
+	repaired, evaluation, err := w.repair(ctx, request)
+	if err != nil {
 		return unchanged, err
+	}
+	response, err := w.patchFor(ctx, admission, repaired)
+	if err == nil && len(repaired.Findings) > 0 && w.gatekeeperMayBeLate(ctx, evaluation) {
+		response.Warnings = append(response.Warnings, w.handOver(repaired.Findings)...)
+	}
+	w.Handoff.Offer(repaired.Answers, slices.ContainsFunc(repaired.Findings, func(f engine.Finding) bool { return f.Severity == engine.Error }))
+	return response, err
+}
+
+func (w *Webhook) patchFor(ctx context.Context, admission *admissionv1.AdmissionRequest, repaired engine.Repaired) (admissionv1.AdmissionResponse, error) {
+	var unchanged admissionv1.AdmissionResponse
+	if len(repaired.Patch) == 0 {
+		return unchanged, nil
 	}
 	if ignored, err := w.policy.ignored(ctx, admission.Namespace); ignored || err != nil {
 		return unchanged, err
@@ -102,8 +135,8 @@ func (w *Webhook) respond(ctx context.Context, admission *admissionv1.AdmissionR
 	for _, note := range repaired.Notes {
 		response.Warnings = append(response.Warnings, "raygate repair: "+strings.Map(printable, note))
 	}
-	w.logger.Info("repaired", "kind", admission.Kind.Kind, "namespace", admission.Namespace, "name", admission.Name,
-		"dryRun", request.DryRun, "repairs", repaired.Notes)
+	w.Logger.Info("repaired", "kind", admission.Kind.Kind, "namespace", admission.Namespace, "name", admission.Name,
+		"dryRun", ptr.Deref(admission.DryRun, false), "repairs", repaired.Notes)
 	return response, nil
 }
 

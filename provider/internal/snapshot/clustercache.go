@@ -2,11 +2,11 @@ package snapshot
 
 import (
 	"context"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/maypok86/otter/v2"
+	"github.com/sourcegraph/conc"
 
 	"github.com/raygate/raygate/provider/internal/background"
 	"github.com/raygate/raygate/provider/internal/cluster"
@@ -43,7 +43,8 @@ func ClusterFact[T any](ctx context.Context, s *Snapshot, name string, read func
 		var none T
 		return none, cluster.ErrLate
 	}
-	return current.value.(T), current.err
+	value, _ := current.value.(T) // A read that panicked left none.
+	return value, current.err
 }
 
 func (s *Snapshot) summary(ctx context.Context, name string, loader summaryLoader) (current *summary, err error) {
@@ -88,7 +89,7 @@ func (s *Snapshot) Recheck(ctx context.Context) bool {
 	if s.store.files != nil || s.scope.isAudit() {
 		return false
 	}
-	var reads sync.WaitGroup
+	var reads conc.WaitGroup
 	var changed atomic.Bool
 	for name, used := range s.clusterFacts.Range {
 		reads.Go(func() {

@@ -86,7 +86,8 @@ func readOnce[T any](ctx context.Context, s *Snapshot, what any, read func(conte
 		known, _ = s.reads.LoadOrStore(what, result)
 	}
 	result := known.(readResult)
-	return result.value.(T), result.err
+	value, _ := result.value.(T) // A read that panicked left none.
+	return value, result.err
 }
 
 // read returns an error only if ctx ends, or the Store is closed, before there is a result.
@@ -103,9 +104,11 @@ func (s *Store) read(ctx context.Context, key readKey, read func(context.Context
 			hit = false
 			ctx, cancel := context.WithTimeout(ctx, max(readTimeout, s.config.Deadline.Duration))
 			defer cancel()
-			began := time.Now()
-			value, err := read(ctx)
-			return readResult{value, err, began}, nil
+			result := readResult{began: time.Now()}
+			if err := background.Try(func() { result.value, result.err = read(ctx) }); err != nil {
+				result.err = err
+			}
+			return result, nil
 		}))
 	})
 }

@@ -30,6 +30,8 @@ type Store struct {
 	reads        *otter.Cache[readKey, readResult]
 	reviews      *otter.Cache[rbac.Right, bool]
 	clusterCache *otter.Cache[string, *summary]
+	// granted says when a right was last seen to be held for all names.
+	granted *otter.Cache[rbac.Right, time.Time]
 	// privateScopes numbers the snapshots that share their reads with no other.
 	privateScopes atomic.Uint64
 }
@@ -42,6 +44,9 @@ func NewStore(state cluster.State, cfg config.Config, observer Observer) *Store 
 	return &Store{
 		state: state, config: cfg, observer: observer, files: files, background: group,
 		reads: newReadCache(), reviews: newReviewCache(), clusterCache: newClusterCache(group),
+		granted: otter.Must(&otter.Options[rbac.Right, time.Time]{
+			MaximumSize: maxReviews, ExpiryCalculator: otter.ExpiryWriting[rbac.Right, time.Time](allowedTTL),
+		}),
 	}
 }
 
@@ -59,4 +64,5 @@ func (s *Store) Close() {
 	s.background.Stop()
 	s.reads.StopAllGoroutines()
 	s.reviews.StopAllGoroutines()
+	s.granted.StopAllGoroutines()
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/raygate/raygate/provider/internal/background"
 	"github.com/raygate/raygate/provider/internal/cluster"
 )
 
@@ -57,7 +58,9 @@ func (l summaryLoader) Load(context.Context, string) (*summary, error) {
 	ctx, cancel := context.WithTimeout(l.store.background.Context(), summaryTimeout)
 	defer cancel()
 	next := &summary{began: time.Now()}
-	next.value, next.err = l.read(ctx, l.store.state)
+	if err := background.Try(func() { next.value, next.err = l.read(ctx, l.store.state) }); err != nil {
+		next.err = err
+	}
 	next.ended = time.Now()
 	next.cost = next.ended.Sub(next.began)
 	if next.err == nil {

@@ -1,0 +1,61 @@
+package pressure
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/open-policy-agent/frameworks/constraint/pkg/apis/externaldata/v1beta1"
+	"golang.org/x/time/rate"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+)
+
+// ShedAnnotation, on raygate's Provider, holds the last time that a replica shed. doctor reads it.
+const ShedAnnotation = "raygate.io/last-shed"
+
+// patchTimeout is the longest that the API server waits for a webhook.
+const patchTimeout = 30 * time.Second
+
+// Registration is raygate's Provider object, which it may patch and whose patches Gatekeeper judges like any other.
+type Registration struct {
+	name      string
+	providers dynamic.ResourceInterface
+	logger    *slog.Logger
+	marks     rate.Sometimes
+}
+
+// NewRegistration connects lazily.
+func NewRegistration(config *rest.Config, name string, logger *slog.Logger) (*Registration, error) {
+	config = rest.CopyConfig(config)
+	config.QPS, config.WarningHandlerWithContext = -1, rest.NoWarnings{}
+	client, err := dynamic.NewForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	providers := client.Resource(v1beta1.SchemeGroupVersion.WithResource("providers"))
+	return &Registration{name: name, providers: providers, logger: logger, marks: rate.Sometimes{Interval: time.Minute}}, nil
+}
+
+// Probe sends a request through Gatekeeper's queue, and changes nothing.
+func (r *Registration) Probe() { r.patch("{}", metav1.DryRunAll) }
+
+// MarkShed records that raygate is shedding, at most once a minute, and does not wait.
+func (r *Registration) MarkShed() {
+	r.marks.Do(func() {
+		r.logger.Warn("shedding: lookups held up Gatekeeper, so what is not known at once is answered unknown")
+		go r.patch(fmt.Sprintf(`{"metadata":{"annotations":{%q:%q}}}`, ShedAnnotation, time.Now().UTC().Format(time.RFC3339)))
+	})
+}
+
+func (r *Registration) patch(patch string, dryRun ...string) {
+	ctx, cancel := context.WithTimeout(context.Background(), patchTimeout)
+	defer cancel()
+	options := metav1.PatchOptions{DryRun: dryRun, FieldManager: "raygate-pressure"}
+	if _, err := r.providers.Patch(ctx, r.name, types.MergePatchType, []byte(patch), options); err != nil {
+		r.logger.Debug("could not patch the Provider", "name", r.name, "error", err)
+	}
+}
