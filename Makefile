@@ -46,7 +46,7 @@ test-unit: test-rego ## Run the tests that need no API server
 
 test-rego: $(CAPABILITIES)
 	$(OPA) test --capabilities $(CAPABILITIES) $(REGO) policies/source/provider
-	$(OPA) test policies/source/gator
+	$(OPA) test policies/source/gator policies/lib/limits.rego
 	go tool gator verify ./policies/...
 
 test-go:

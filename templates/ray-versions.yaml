@@ -527,6 +527,7 @@ spec:
 
                 import data.lib.accounts
                 import data.lib.fields
+                import data.lib.limits
                 import data.lib.pods
 
                 # For a kind that keeps a RayCluster spec at `path`. `owners` are the resources above the RayCluster.
@@ -541,7 +542,8 @@ spec:
                 	collectors := [_collector(options, cluster_path) | options := cluster.historyServerOptions.collectorOptions]
                 	heads := [_head(ray, cluster, cluster_path, collectors) | cluster.headGroupSpec]
                 	workers := [_worker(group, array.concat(cluster_path, ["workerGroupSpecs", i]), collectors) |
-                		some i, group in cluster.workerGroupSpecs
+                		# One more than the limit shows that it is exceeded.
+                		some i, group in array.slice(cluster.workerGroupSpecs, 0, limits.pods + 1)
                 	]
                 }
 
@@ -682,6 +684,31 @@ spec:
                 } else := max([fields.number(scale, "minReplicas", 0), min([fields.number(scale, "replicas", 0), _max_replicas(scale)])])
 
                 _max_replicas(scale) := fields.number(scale, "maxReplicas", 2147483647)
+              - |
+                # METADATA
+                # description: How large an object raygate judges. Gatekeeper has 3 s, and real workloads have a few dozen pod templates at most.
+                package lib.limits
+
+                pods := 500
+
+                images := 2000
+
+                secrets_in_a_pod := 100
+
+                # A key names at most this many of the workload's other secrets, and as many accounts, besides the head's.
+                # If it named them all, the keys would grow with the square of the object.
+                others := 16
+
+                # In words, the limit that the workloads exceed. Undefined if they exceed none.
+                exceeded(workloads) := sprintf("more than %d pod templates", [pods]) if {
+                	sum([count(workload.pods) | some workload in workloads]) > pods
+                } else := sprintf("more than %d images", [images]) if {
+                	sum([count(pod.images) | some workload in workloads; some pod in workload.pods]) > images
+                } else := sprintf("a pod with more than %d pull secrets", [secrets_in_a_pod]) if {
+                	some workload in workloads
+                	some pod in workload.pods
+                	count(pod.secrets) > secrets_in_a_pod
+                }
               - |
                 # METADATA
                 # description: |
@@ -1051,6 +1078,7 @@ spec:
                 import data.lib.changes
                 import data.lib.fields
                 import data.lib.kinds
+                import data.lib.limits
                 import data.lib.records
                 import data.lib.source
                 import data.lib.workloads
@@ -1072,6 +1100,10 @@ spec:
 
                 # "admission" or "files" when raygate itself asks for patches. An API server never sends this option.
                 repairing := input.review.options.raygateRepair
+
+                severity_if_unchecked := "error" if {
+                	input.parameters.failClosed == true
+                } else := "warning"
 
                 # Decided before any lookup: scaling, suspending, finalizers and deletion must pass whatever is broken.
                 needs_judging if {
@@ -1095,11 +1127,23 @@ spec:
                 default all_workloads := []
 
                 all_workloads := array.concat(new, old) if {
+                	not limit_exceeded
+                	new := [object.union(workload, {"old": false}) | some workload in _subjects_workloads]
+                	old := [object.union(workload, {"old": true}) | some workload in _stored_workloads]
+                }
+
+                _subjects_workloads := workloads.of(subject) if {
                 	needs_judging
                 	not _is_replay
-                	new := [object.union(workload, {"old": false}) | some workload in workloads.of(subject)]
-                	old := [object.union(workload, {"old": true}) | some workload in workloads.of(stored)]
                 }
+
+                _stored_workloads := found if {
+                	count(_subjects_workloads) > 0
+                	found := workloads.of(stored)
+                	not limits.exceeded(found)
+                }
+
+                limit_exceeded := limits.exceeded(_subjects_workloads)
 
                 # What a rule about one pod is given of its workload, at the same index as in all_workloads.
                 summaries := [workloads.summary(workload) | some workload in all_workloads]

@@ -36,6 +36,12 @@ groups:
         annotations:
           summary: One call in ten takes raygate over a second.
           description: Gatekeeper serves few requests at a time, so this delays other admissions. Look at raygate_lookup_duration_seconds.
+      - alert: RaygateShedding
+        expr: sum(increase(raygate_provider_shed_total[10m])) + sum(increase(raygate_webhook_handovers_total[10m]) or vector(0)) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: Lookups or Gatekeeper were too slow, and Ray workloads may have got a warning in place of a denial.
+          description: Run raygate audit -A to judge them. If it recurs, give Gatekeeper more maxServingThreads or replicas.
       - alert: RaygateRegistryErrors
         expr: sum by (reason) (rate(raygate_registry_errors_total[15m])) > 0
         for: 1h

@@ -17,7 +17,7 @@ mode: enforce
 # added to them; any other list is taken as it is. Kinds from outside KubeRay need constraints.layout=combined.
 kinds: []
 
-# Deny a Ray workload when Gatekeeper gets no answer from raygate, instead of warning.
+# Deny a Ray workload when Gatekeeper gets no answer from raygate or the workload is too large to judge, instead of warning.
 failClosed: false
 
 # auto: repair at admission, unless Argo CD or Flux tracks the object. always: those too. never: deny instead.
@@ -45,7 +45,8 @@ constraints:
   # Under combined, naming a constraint of the split layout keeps its pair, and RayGate leaves those codes to it.
   overrides: {}
 
-# The mutating webhook that applies repairs.
+# The mutating webhook that applies repairs. It also waits for slow lookups in Gatekeeper's place,
+# and gives the findings when Gatekeeper is too slow to, so keep it on in warn mode too.
 webhook:
   enabled: true
   timeoutSeconds: 5
@@ -65,7 +66,9 @@ secrets:
 config: {}
 
 gatekeeper:
-  namespace: gatekeeper-system
+  # Empty finds it in the cluster, such as Red Hat's openshift-gatekeeper-system.
+  # `helm template` and Argo CD cannot look, and then take gatekeeper-system.
+  namespace: ""
   # Gatekeeper's CA is read from this ValidatingWebhookConfiguration.
   webhookConfiguration: gatekeeper-validating-webhook-configuration
 

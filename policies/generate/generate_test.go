@@ -148,7 +148,9 @@ func TestTheSingleTopicTemplatesKeepTheirCodes(t *testing.T) {
 		"RayFinalizerRBAC": "finalizer-forbidden operator-not-found",
 		"RayVersions":      "version-skew",
 	} {
-		own := slices.DeleteFunc(codesOf(t, "provider", kind), func(code string) bool { return code == "provider-unavailable" || code == "repair-undone" })
+		own := slices.DeleteFunc(codesOf(t, "provider", kind), func(code string) bool {
+			return slices.Contains([]string{"provider-unavailable", "workload-too-large", "repair-undone"}, code)
+		})
 		if got := strings.Join(own, " "); got != want {
 			t.Errorf("%s gives %s, want %s", kind, got, want)
 		}

@@ -78,7 +78,7 @@ func parameterSchema(p policy, codes []string) (*property, error) {
 			Description: "Images that give no finding, as written in the manifest. * matches any text, slashes included.",
 			Items:       &apiextensionsv1.JSONSchemaPropsOrArray{Schema: &property{Type: "string"}},
 		},
-		"failClosed": {Type: "boolean", Description: "Makes provider-unavailable an error."},
+		"failClosed": {Type: "boolean", Description: "Makes provider-unavailable and workload-too-large errors."},
 		"repair": oneOf("Whether raygate's webhook repairs what this constraint would deny. "+
 			"auto, the default, leaves out objects that Argo CD or Flux tracks.", "auto", "always", "never"),
 		"pinDigests":        {Type: "boolean", Description: "Repairs also pin every tag to its digest."},

@@ -94,6 +94,12 @@ unanswered contains finding.about_review(source.unanswered(_result, min(missing)
 	count(missing) > 0
 }
 
+unanswered contains finding.about_review({
+	"code": "workload-too-large",
+	"severity": review.severity_if_unchecked,
+	"text": sprintf("raygate did not check this %s, which has %s. Split it into smaller workloads.", [review.subject.kind, review.limit_exceeded]),
+})
+
 _result := source.ask(keys.asked)
 
 # The answers that make sense. As a partial rule, this would be evaluated again for each key that is read from it.

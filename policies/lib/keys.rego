@@ -6,6 +6,7 @@ package lib.keys
 
 import data.lib.fields
 import data.lib.kuberay
+import data.lib.limits
 import data.lib.pods
 import data.lib.review
 
@@ -25,8 +26,8 @@ cluster := {"lookup": "cluster", "namespace": review.namespace}
 # Each image of each pod, with its key and the index of its workload.
 pulls := [{"index": index, "pod": pod, "image": image, "key": key} |
 	some index, workload in review.all_workloads
-	accounts := {pod.account | some pod in workload.pods} | {pod.displaced | some pod in workload.pods}
-	secrets := {secret | some pod in workload.pods; some secret in pod.secrets; secret != ""}
+	accounts := _first_few(_accounts(workload.pods)) | _accounts([workload.pods[0]])
+	secrets := _first_few(_secrets(workload.pods)) | _secrets([workload.pods[0]])
 	some pod in workload.pods
 	some image in pod.images
 	key := {
@@ -39,10 +40,16 @@ pulls := [{"index": index, "pod": pod, "image": image, "key": key} |
 		"newAccount": pod.creator != "",
 		"headAccounts": object.get(pod, "swaps", {}),
 		"secrets": pod.secrets,
-		"otherAccounts": sort(accounts - {pod.account, ""}),
+		"otherAccounts": sort(accounts - {pod.account}),
 		"otherSecrets": sort(secrets - {secret | some secret in pod.secrets}),
 	}
 ]
+
+_accounts(some_pods) := {pod[field] | some pod in some_pods; some field in ["account", "displaced"]} - {""}
+
+_secrets(some_pods) := {secret | some pod in some_pods; some secret in pod.secrets} - {""}
+
+_first_few(names) := {name | some name in array.slice(sort(names), 0, limits.others)}
 
 # "Never" asks no registry. The answer still describes the pod's account and secrets.
 _pull_policy(image) := "Never" if {

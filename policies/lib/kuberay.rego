@@ -7,6 +7,7 @@ package lib.kuberay
 
 import data.lib.accounts
 import data.lib.fields
+import data.lib.limits
 import data.lib.pods
 
 # For a kind that keeps a RayCluster spec at `path`. `owners` are the resources above the RayCluster.
@@ -21,7 +22,8 @@ cluster_workload(ray, at, path, owners) := object.union(pods.workload(ray, at, a
 	collectors := [_collector(options, cluster_path) | options := cluster.historyServerOptions.collectorOptions]
 	heads := [_head(ray, cluster, cluster_path, collectors) | cluster.headGroupSpec]
 	workers := [_worker(group, array.concat(cluster_path, ["workerGroupSpecs", i]), collectors) |
-		some i, group in cluster.workerGroupSpecs
+		# One more than the limit shows that it is exceeded.
+		some i, group in array.slice(cluster.workerGroupSpecs, 0, limits.pods + 1)
 	]
 }
 

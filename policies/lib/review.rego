@@ -5,6 +5,7 @@ package lib.review
 import data.lib.changes
 import data.lib.fields
 import data.lib.kinds
+import data.lib.limits
 import data.lib.records
 import data.lib.source
 import data.lib.workloads
@@ -26,6 +27,10 @@ dry_run if input.review.dryRun == true
 
 # "admission" or "files" when raygate itself asks for patches. An API server never sends this option.
 repairing := input.review.options.raygateRepair
+
+severity_if_unchecked := "error" if {
+	input.parameters.failClosed == true
+} else := "warning"
 
 # Decided before any lookup: scaling, suspending, finalizers and deletion must pass whatever is broken.
 needs_judging if {
@@ -49,11 +54,23 @@ _is_finished if {
 default all_workloads := []
 
 all_workloads := array.concat(new, old) if {
+	not limit_exceeded
+	new := [object.union(workload, {"old": false}) | some workload in _subjects_workloads]
+	old := [object.union(workload, {"old": true}) | some workload in _stored_workloads]
+}
+
+_subjects_workloads := workloads.of(subject) if {
 	needs_judging
 	not _is_replay
-	new := [object.union(workload, {"old": false}) | some workload in workloads.of(subject)]
-	old := [object.union(workload, {"old": true}) | some workload in workloads.of(stored)]
 }
+
+_stored_workloads := found if {
+	count(_subjects_workloads) > 0
+	found := workloads.of(stored)
+	not limits.exceeded(found)
+}
+
+limit_exceeded := limits.exceeded(_subjects_workloads)
 
 # What a rule about one pod is given of its workload, at the same index as in all_workloads.
 summaries := [workloads.summary(workload) | some workload in all_workloads]

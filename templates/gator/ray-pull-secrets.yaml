@@ -18,7 +18,7 @@ spec:
         openAPIV3Schema:
           properties:
             failClosed:
-              description: Makes provider-unavailable an error.
+              description: Makes provider-unavailable and workload-too-large errors.
               type: boolean
             report:
               description: Which findings this constraint reports, since a constraint has one action. The default is errors.
@@ -241,6 +241,12 @@ spec:
                 	missing := keys.asked - object.keys(_answers)
                 	count(missing) > 0
                 }
+
+                unanswered contains finding.about_review({
+                	"code": "workload-too-large",
+                	"severity": review.severity_if_unchecked,
+                	"text": sprintf("raygate did not check this %s, which has %s. Split it into smaller workloads.", [review.subject.kind, review.limit_exceeded]),
+                })
 
                 _result := source.ask(keys.asked)
 
@@ -522,6 +528,7 @@ spec:
 
                 import data.lib.fields
                 import data.lib.kuberay
+                import data.lib.limits
                 import data.lib.pods
                 import data.lib.review
 
@@ -541,8 +548,8 @@ spec:
                 # Each image of each pod, with its key and the index of its workload.
                 pulls := [{"index": index, "pod": pod, "image": image, "key": key} |
                 	some index, workload in review.all_workloads
-                	accounts := {pod.account | some pod in workload.pods} | {pod.displaced | some pod in workload.pods}
-                	secrets := {secret | some pod in workload.pods; some secret in pod.secrets; secret != ""}
+                	accounts := _first_few(_accounts(workload.pods)) | _accounts([workload.pods[0]])
+                	secrets := _first_few(_secrets(workload.pods)) | _secrets([workload.pods[0]])
                 	some pod in workload.pods
                 	some image in pod.images
                 	key := {
@@ -555,10 +562,16 @@ spec:
                 		"newAccount": pod.creator != "",
                 		"headAccounts": object.get(pod, "swaps", {}),
                 		"secrets": pod.secrets,
-                		"otherAccounts": sort(accounts - {pod.account, ""}),
+                		"otherAccounts": sort(accounts - {pod.account}),
                 		"otherSecrets": sort(secrets - {secret | some secret in pod.secrets}),
                 	}
                 ]
+
+                _accounts(some_pods) := {pod[field] | some pod in some_pods; some field in ["account", "displaced"]} - {""}
+
+                _secrets(some_pods) := {secret | some pod in some_pods; some secret in pod.secrets} - {""}
+
+                _first_few(names) := {name | some name in array.slice(sort(names), 0, limits.others)}
 
                 # "Never" asks no registry. The answer still describes the pod's account and secrets.
                 _pull_policy(image) := "Never" if {
@@ -804,6 +817,7 @@ spec:
 
                 import data.lib.accounts
                 import data.lib.fields
+                import data.lib.limits
                 import data.lib.pods
 
                 # For a kind that keeps a RayCluster spec at `path`. `owners` are the resources above the RayCluster.
@@ -818,7 +832,8 @@ spec:
                 	collectors := [_collector(options, cluster_path) | options := cluster.historyServerOptions.collectorOptions]
                 	heads := [_head(ray, cluster, cluster_path, collectors) | cluster.headGroupSpec]
                 	workers := [_worker(group, array.concat(cluster_path, ["workerGroupSpecs", i]), collectors) |
-                		some i, group in cluster.workerGroupSpecs
+                		# One more than the limit shows that it is exceeded.
+                		some i, group in array.slice(cluster.workerGroupSpecs, 0, limits.pods + 1)
                 	]
                 }
 
@@ -959,6 +974,31 @@ spec:
                 } else := max([fields.number(scale, "minReplicas", 0), min([fields.number(scale, "replicas", 0), _max_replicas(scale)])])
 
                 _max_replicas(scale) := fields.number(scale, "maxReplicas", 2147483647)
+              - |
+                # METADATA
+                # description: How large an object raygate judges. Gatekeeper has 3 s, and real workloads have a few dozen pod templates at most.
+                package lib.limits
+
+                pods := 500
+
+                images := 2000
+
+                secrets_in_a_pod := 100
+
+                # A key names at most this many of the workload's other secrets, and as many accounts, besides the head's.
+                # If it named them all, the keys would grow with the square of the object.
+                others := 16
+
+                # In words, the limit that the workloads exceed. Undefined if they exceed none.
+                exceeded(workloads) := sprintf("more than %d pod templates", [pods]) if {
+                	sum([count(workload.pods) | some workload in workloads]) > pods
+                } else := sprintf("more than %d images", [images]) if {
+                	sum([count(pod.images) | some workload in workloads; some pod in workload.pods]) > images
+                } else := sprintf("a pod with more than %d pull secrets", [secrets_in_a_pod]) if {
+                	some workload in workloads
+                	some pod in workload.pods
+                	count(pod.secrets) > secrets_in_a_pod
+                }
               - |
                 # METADATA
                 # description: When a pull that failed for raygate may still work, or never happen, on a node.
@@ -1379,6 +1419,7 @@ spec:
                 import data.lib.changes
                 import data.lib.fields
                 import data.lib.kinds
+                import data.lib.limits
                 import data.lib.records
                 import data.lib.source
                 import data.lib.workloads
@@ -1400,6 +1441,10 @@ spec:
 
                 # "admission" or "files" when raygate itself asks for patches. An API server never sends this option.
                 repairing := input.review.options.raygateRepair
+
+                severity_if_unchecked := "error" if {
+                	input.parameters.failClosed == true
+                } else := "warning"
 
                 # Decided before any lookup: scaling, suspending, finalizers and deletion must pass whatever is broken.
                 needs_judging if {
@@ -1423,11 +1468,23 @@ spec:
                 default all_workloads := []
 
                 all_workloads := array.concat(new, old) if {
+                	not limit_exceeded
+                	new := [object.union(workload, {"old": false}) | some workload in _subjects_workloads]
+                	old := [object.union(workload, {"old": true}) | some workload in _stored_workloads]
+                }
+
+                _subjects_workloads := workloads.of(subject) if {
                 	needs_judging
                 	not _is_replay
-                	new := [object.union(workload, {"old": false}) | some workload in workloads.of(subject)]
-                	old := [object.union(workload, {"old": true}) | some workload in workloads.of(stored)]
                 }
+
+                _stored_workloads := found if {
+                	count(_subjects_workloads) > 0
+                	found := workloads.of(stored)
+                	not limits.exceeded(found)
+                }
+
+                limit_exceeded := limits.exceeded(_subjects_workloads)
 
                 # What a rule about one pod is given of its workload, at the same index as in all_workloads.
                 summaries := [workloads.summary(workload) | some workload in all_workloads]
@@ -1709,6 +1766,8 @@ spec:
                 # description: Answers from the object that `raygate answers` writes, since gator cannot call a provider.
                 package lib.source
 
+                import data.lib.limits
+
                 # Only paths into the answers are read, since a whole file would be converted anew for each object and constraint.
                 _files := [name | data.inventory.cluster["raygate.io/v1"].Answers[name].kind]
 
@@ -1728,9 +1787,22 @@ spec:
                 	found := [entry.value |
                 		some name in _readable
                 		some entry in data.inventory.cluster["raygate.io/v1"].Answers[name].answers[key.namespace][topic]
-                		entry.key == wanted
+                		_fits(entry.key, wanted)
                 	]
                 }}
+
+                _fits(recorded, wanted) if recorded == wanted
+
+                # Some files of format 1 list all of a large workload's other secrets and accounts, where a key has only the first few.
+                _fits(recorded, wanted) if {
+                	lists := ["otherSecrets", "otherAccounts"]
+                	some long in lists
+                	count(recorded[long]) + count(object.get(recorded, "secrets", [])) >= limits.others
+                	object.remove(recorded, lists) == object.remove(wanted, lists)
+                	every list in lists {
+                		object.subset({name | some name in recorded[list]}, {name | some name in wanted[list]})
+                	}
+                }
 
                 _without_empties(key) := {name: value | some name, value in key; not value in {"", false, [], {}}}
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -45,6 +46,9 @@ func (s *site) doctor(t *testing.T, flags ...string) []result {
 		t.Fatalf("doctor printed %q: %v", out, err)
 	}
 	got, want := 0, 0
+	if !slices.ContainsFunc(report.Checks, func(r result) bool { return r.Status == "ok" }) {
+		want = 2
+	}
 	if exit, exited := errors.AsType[*exec.ExitError](err); exited {
 		got = exit.ExitCode()
 	}
@@ -145,6 +149,8 @@ func (s *site) testDoctor(t *testing.T) {
 	nobody, err := s.AccountKubeconfig(t.Context(), "default", "default")
 	check(t, err)
 	s.awaitFinding(t, "skipped canary", "you may not", "--kubeconfig", nobody)
+	_, err = s.run(t.Context(), tools.Raygate, "doctor", "--kubeconfig", nobody)
+	check(t, expect(err != nil && strings.Contains(err.Error(), "nothing could be checked"), "with no rights, doctor ended with %v", err))
 
 	const (
 		validating = "validatingwebhookconfiguration " + stack.ValidatingWebhook
@@ -159,6 +165,7 @@ func (s *site) testDoctor(t *testing.T) {
 	otherName, err := s.gatekeeper.CA.Issue("other.svc")
 	check(t, err)
 	s.breakEach(t, []breakage{
+		{"shedding", "provider raygate", set("/metadata/annotations", map[string]time.Time{"raygate.io/last-shed": time.Now()}), "warning shedding", "in place of a verdict"},
 		{"no Gatekeeper", validating, "", "failed gatekeeper", "does not exist"},
 		{"Gatekeeper sees no Ray", validating, set("/webhooks/0/rules/0/apiGroups", []string{"apps"}), "failed gatekeeper", "does not send"},
 		{"old Gatekeeper", gatekeeper, set(container+"/image", "gatekeeper:v3.18.2"), "failed gatekeeper-version", "3.18.2"},

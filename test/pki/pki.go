@@ -46,8 +46,17 @@ func NewCA(name string) (*CA, error) {
 // Issue signs a certificate, good for servers and clients, for the given DNS names and IP addresses.
 // The first is also its common name.
 func (ca *CA) Issue(name string, more ...string) (Pair, error) {
+	return ca.issue([]x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth}, name, more)
+}
+
+// IssueServing is Issue for servers only, as OpenShift's service CA does it.
+func (ca *CA) IssueServing(name string, more ...string) (Pair, error) {
+	return ca.issue([]x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}, name, more)
+}
+
+func (ca *CA) issue(usages []x509.ExtKeyUsage, name string, more []string) (Pair, error) {
 	template := newTemplate(name)
-	template.ExtKeyUsage = []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth}
+	template.ExtKeyUsage = usages
 	for _, host := range append([]string{name}, more...) {
 		if ip := net.ParseIP(host); ip != nil {
 			template.IPAddresses = append(template.IPAddresses, ip)

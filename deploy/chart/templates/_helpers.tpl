@@ -65,3 +65,14 @@ raygate-tls
 {{- end }}
 {{- toYaml $config }}
 {{- end }}
+
+{{/* The value if it is set, else where Gatekeeper's webhook has its Service. `helm template` sees no cluster, and gets the usual name. */}}
+{{- define "raygate.gatekeeperNamespace" -}}
+{{- $namespace := .Values.gatekeeper.namespace }}
+{{- if not $namespace }}
+  {{- range (lookup "admissionregistration.k8s.io/v1" "ValidatingWebhookConfiguration" "" .Values.gatekeeper.webhookConfiguration).webhooks }}
+    {{- $namespace = $namespace | default (dig "clientConfig" "service" "namespace" "" .) }}
+  {{- end }}
+{{- end }}
+{{- $namespace | default "gatekeeper-system" }}
+{{- end }}

@@ -30,7 +30,7 @@ spec:
             - serve
             - --installation={{ .Release.Namespace }}
             - --config=/etc/raygate/config.yaml
-            - --gatekeeper-namespace={{ .Values.gatekeeper.namespace }}
+            - --gatekeeper-namespace={{ include "raygate.gatekeeperNamespace" . }}
             - --listen=:8443
             {{- if .Values.webhook.enabled }}
             - --webhook-listen=:9443

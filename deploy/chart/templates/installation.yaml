@@ -16,7 +16,7 @@ data:
       issue: {{ eq .Values.certificates.source "self-managed" }}
       dnsNames: {{ include "raygate.dnsNames" . }}
     gatekeeper:
-      namespace: {{ .Values.gatekeeper.namespace | quote }}
+      namespace: {{ include "raygate.gatekeeperNamespace" . | quote }}
       webhookConfiguration: {{ .Values.gatekeeper.webhookConfiguration | quote }}
       mtls: {{ .Values.mtls.enabled }}
       {{- with .Values.mtls.clientCA }}

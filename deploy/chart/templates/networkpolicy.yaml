@@ -15,7 +15,7 @@ spec:
         {{- else }}
         - namespaceSelector:
             matchLabels:
-              kubernetes.io/metadata.name: {{ .Values.gatekeeper.namespace | quote }}
+              kubernetes.io/metadata.name: {{ include "raygate.gatekeeperNamespace" . | quote }}
           podSelector:
             matchLabels:
               gatekeeper.sh/system: "yes"

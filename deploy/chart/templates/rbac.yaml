@@ -105,7 +105,7 @@ rules:
     resources: [secrets]
     resourceNames: [raygate-webhook-token]
     verbs: [get, update]
-{{- include "raygate.binding" (list . "raygate-gatekeeper-config" .Values.gatekeeper.namespace) }}
+{{- include "raygate.binding" (list . "raygate-gatekeeper-config" (include "raygate.gatekeeperNamespace" .)) }}
 rules:
   # The namespaces that Gatekeeper excludes.
   - apiGroups: [config.gatekeeper.sh]

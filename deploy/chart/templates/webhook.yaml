@@ -24,7 +24,7 @@ webhooks:
     namespaceSelector:
       matchExpressions:
         - {key: admission.gatekeeper.sh/ignore, operator: DoesNotExist}
-        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [{{ .Values.gatekeeper.namespace | quote }}]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [{{ include "raygate.gatekeeperNamespace" . | quote }}]}
     # No matchConditions, not even for scaling: a webhook that was skipped is not called again after a later one changes the pods.
     rules:
       {{- range $name, $group := include "raygate.judgedGroups" . | fromJson }}

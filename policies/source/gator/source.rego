@@ -2,6 +2,8 @@
 # description: Answers from the object that `raygate answers` writes, since gator cannot call a provider.
 package lib.source
 
+import data.lib.limits
+
 # Only paths into the answers are read, since a whole file would be converted anew for each object and constraint.
 _files := [name | data.inventory.cluster["raygate.io/v1"].Answers[name].kind]
 
@@ -21,9 +23,22 @@ ask(keys) := {"answers": {key: found[0] |
 	found := [entry.value |
 		some name in _readable
 		some entry in data.inventory.cluster["raygate.io/v1"].Answers[name].answers[key.namespace][topic]
-		entry.key == wanted
+		_fits(entry.key, wanted)
 	]
 }}
+
+_fits(recorded, wanted) if recorded == wanted
+
+# Some files of format 1 list all of a large workload's other secrets and accounts, where a key has only the first few.
+_fits(recorded, wanted) if {
+	lists := ["otherSecrets", "otherAccounts"]
+	some long in lists
+	count(recorded[long]) + count(object.get(recorded, "secrets", [])) >= limits.others
+	object.remove(recorded, lists) == object.remove(wanted, lists)
+	every list in lists {
+		object.subset({name | some name in recorded[list]}, {name | some name in wanted[list]})
+	}
+}
 
 _without_empties(key) := {name: value | some name, value in key; not value in {"", false, [], {}}}
 

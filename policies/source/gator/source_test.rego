@@ -32,3 +32,11 @@ test_a_later_format_is_not_misread if {
 	source.ask({key}).answers == {} with data.inventory as later
 	contains(source.unanswered({}, key).text, "format") with data.inventory as later
 }
+
+test_an_answer_that_lists_every_other_secret_is_found if {
+	names := [sprintf("s%02d", [i]) | some i in numbers.range(1, 30)]
+	listing := [{"key": {"lookup": "pull", "namespace": "ml", "image": "ray", "otherSecrets": names}, "value": {"outcome": "works"}}]
+	files := inventory({"a": object.union(file, {"answers": {"ml": {"pull ray": listing}}})})
+	count(source.ask({object.union(key, {"otherSecrets": array.slice(names, 0, 16)})}).answers) == 1 with data.inventory as files
+	source.ask({object.union(key, {"otherSecrets": ["new"]})}).answers == {} with data.inventory as files
+}

@@ -25,7 +25,7 @@ func newDoctorCommand() *cobra.Command {
 mend each break. It also offers a broken RayCluster in a dry run, which must be denied.
 It stores nothing.
 
-Exit status: 0 nothing failed, 1 a check failed, 2 could not run.`,
+Exit status: 0 nothing failed, 1 a check failed, 2 could not run or could check nothing.`,
 		Example: "  raygate doctor --workload-namespace ml",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
@@ -50,10 +50,15 @@ Exit status: 0 nothing failed, 1 a check failed, 2 could not run.`,
 				encoder.SetIndent("", "  ")
 				err = encoder.Encode(report)
 			}
-			if err == nil && slices.ContainsFunc(report.Checks, func(r doctor.Result) bool { return r.Status == doctor.Failed }) {
+			switch {
+			case err != nil:
+				return err
+			case report.has(doctor.Failed):
 				return errFindings
+			case !report.has(doctor.OK):
+				return errors.New("nothing could be checked with your rights; run doctor as a cluster administrator")
 			}
-			return err
+			return nil
 		},
 	}
 	flags := cmd.Flags()
@@ -70,6 +75,10 @@ Exit status: 0 nothing failed, 1 a check failed, 2 could not run.`,
 
 type doctorReport struct {
 	Checks []doctor.Result `json:"checks"`
+}
+
+func (r doctorReport) has(status doctor.Status) bool {
+	return slices.ContainsFunc(r.Checks, func(result doctor.Result) bool { return result.Status == status })
 }
 
 func printCheck(out io.Writer, result doctor.Result) {

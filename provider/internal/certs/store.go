@@ -133,7 +133,7 @@ func (s *Store) verifyClient(chain []*x509.Certificate, name string) error {
 	if cas == nil {
 		return errors.New("no client CA yet")
 	}
-	if err := verify(chain, cas.pool, name, x509.ExtKeyUsageClientAuth, time.Now()); err != nil {
+	if err := verifyCaller(chain, cas.pool, name, time.Now()); err != nil {
 		return fmt.Errorf("client is not Gatekeeper (%s): %w", name, err)
 	}
 	return nil

@@ -16,6 +16,8 @@ import (
 const (
 	expiryWarning    = 14 * 24 * time.Hour
 	gatekeeperSecret = "gatekeeper-webhook-server-cert"
+	// redHatSecret is where Red Hat's operator has OpenShift put the certificate instead.
+	redHatSecret = gatekeeperSecret + "-ocp"
 )
 
 func (c *checker) servingCertificate(ctx context.Context) ([]byte, error) {
@@ -70,7 +72,11 @@ func (c *checker) checkClientCertificate(ctx context.Context) Result {
 		}
 		ca = installation.GatekeeperCA(c.validating)
 	}
-	secret, err := c.client.CoreV1().Secrets(c.Gatekeeper.Namespace).Get(ctx, gatekeeperSecret, metav1.GetOptions{})
+	secrets := c.client.CoreV1().Secrets(c.Gatekeeper.Namespace)
+	secret, err := secrets.Get(ctx, redHatSecret, metav1.GetOptions{})
+	if err != nil {
+		secret, err = secrets.Get(ctx, gatekeeperSecret, metav1.GetOptions{})
+	}
 	if apierrors.IsNotFound(err) {
 		return result(Skipped, "Gatekeeper keeps its certificate elsewhere than in Secret %s/%s", c.Gatekeeper.Namespace, gatekeeperSecret)
 	} else if err != nil {
@@ -80,7 +86,7 @@ func (c *checker) checkClientCertificate(ctx context.Context) Result {
 	expiry, err := certs.VerifyClient(secret.Data[corev1.TLSCertKey], ca, name, time.Now())
 	if err != nil {
 		return result(Failed, "raygate will refuse Gatekeeper's certificate: %v", err).
-			withRemedy("It must allow client use and be for %s (mtls.clientName), from the CA in Gatekeeper's webhook (mtls.clientCA).", name)
+			withRemedy("It must be for %s (mtls.clientName), from the CA in Gatekeeper's webhook (mtls.clientCA).", name)
 	}
 	return expiring(expiry, "Have Gatekeeper's certificate renewed.")
 }

@@ -63,6 +63,7 @@ type checker struct {
 	validating *admissionv1.ValidatingWebhookConfiguration
 	providerCA []byte
 	timeout    int
+	lastShed   string
 	clientName string
 	repairing  *admissionv1.MutatingWebhook
 
@@ -110,6 +111,7 @@ func Run(ctx context.Context, options Options, report func(Result)) error {
 		{"rbac", c.checkRBAC},
 		{"operator", c.checkOperator},
 		{"canary", c.checkCanary},
+		{"shedding", c.checkShedding},
 		{"audit", c.checkAudit},
 	} {
 		result := check.run(ctx)

@@ -25,12 +25,27 @@ func (c *checker) checkGatekeeper(ctx context.Context) Result {
 		return missingOrUnreadable("ValidatingWebhookConfiguration "+name, err, "Install Gatekeeper, or set gatekeeper.webhookConfiguration to the name that yours has.")
 	}
 	c.validating = found
+	if actual := serviceNamespace(found); actual != "" && c.spec == nil {
+		c.Gatekeeper.Namespace = actual
+	} else if actual != "" && actual != c.Gatekeeper.Namespace {
+		return result(Failed, "Gatekeeper is in namespace %s, but raygate was installed for %s", actual, c.Gatekeeper.Namespace).
+			withRemedy("Set gatekeeper.namespace=%s.", actual)
+	}
 	webhook := c.rayWebhook()
 	if webhook == nil {
 		return result(Failed, "%s does not send the CREATE and UPDATE of Ray objects to Gatekeeper", name).
 			withRemedy("Add API group ray.io to its rules (validatingWebhookCustomRules in Gatekeeper's chart).")
 	}
 	return result(OK, "%s receives Ray objects", webhook.Name)
+}
+
+func serviceNamespace(configuration *admissionv1.ValidatingWebhookConfiguration) string {
+	for _, webhook := range configuration.Webhooks {
+		if service := webhook.ClientConfig.Service; service != nil {
+			return service.Namespace
+		}
+	}
+	return ""
 }
 
 // rayWebhook is Gatekeeper's webhook that judges Ray objects, or nil.

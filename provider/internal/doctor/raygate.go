@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/installation"
+	"github.com/raygate/raygate/provider/internal/pressure"
 )
 
 // The chart's names.
@@ -99,6 +101,7 @@ func (c *checker) checkProvider(ctx context.Context) Result {
 		return missingOrUnreadable("Provider "+installation.LookupProvider, err, recreate)
 	}
 	c.providerCA, c.timeout = installation.CABundle(&provider), provider.Spec.Timeout
+	c.lastShed = provider.Annotations[pressure.ShedAnnotation]
 
 	if c.spec != nil {
 		wanted := c.spec.Provider.Wanted()
@@ -118,4 +121,16 @@ func (c *checker) checkProvider(ctx context.Context) Result {
 			withRemedy("Set provider.timeoutSeconds above config.deadline.")
 	}
 	return result(OK, "%s, timeout %d s", provider.Spec.URL, c.timeout)
+}
+
+func (c *checker) checkShedding(context.Context) Result {
+	if c.timeout == 0 {
+		return result(Skipped, "the Provider, which records it, was not read")
+	}
+	last, err := time.Parse(time.RFC3339, c.lastShed)
+	if err != nil || time.Since(last) > time.Hour {
+		return result(OK, "none in the last hour")
+	}
+	return result(Warning, "%s ago, slow lookups held up Gatekeeper, and some workloads got a warning in place of a verdict", time.Since(last).Round(time.Second)).
+		withRemedy("Run raygate audit -A to judge them. Keep the repair webhook on, and give Gatekeeper more maxServingThreads.")
 }

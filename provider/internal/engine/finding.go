@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/types"
+
+	"github.com/raygate/raygate/provider/internal/pairs"
 )
 
 // Severity is a finding's weight, as the template gave it.
@@ -59,6 +61,9 @@ func findings(results []*types.Result) ([]Finding, error) {
 		// frameworks reports a failed evaluation or match as a violation without details.
 		if found.Code == "" {
 			return nil, fmt.Errorf("constraint %s: %s", result.Constraint.GetName(), result.Msg)
+		}
+		if found.Severity == Warning {
+			found.Constraint = cmp.Or(result.Constraint.GetAnnotations()[pairs.WarningsName], found.Constraint)
 		}
 		all = append(all, found)
 	}

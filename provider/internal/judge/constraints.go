@@ -1,10 +1,8 @@
 package judge
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -53,39 +51,4 @@ func readConstraints(options Options) ([]*unstructured.Unstructured, error) {
 		return nil, fmt.Errorf("--constraints: %s holds no constraint of kind %s, so nothing would be checked", path, strings.Join(kinds, ", "))
 	}
 	return constraints, nil
-}
-
-// joinPairs makes one constraint of two that differ only in reporting errors or warnings.
-// Gatekeeper needs two for their actions; a command has no action, and evaluates half as much.
-func joinPairs(constraints []*unstructured.Unstructured) []*unstructured.Unstructured {
-	type entry struct {
-		original, whole *unstructured.Unstructured
-		reports         string
-	}
-	var entries []entry
-	for _, constraint := range constraints {
-		reports, _, err := unstructured.NestedString(constraint.Object, "spec", "parameters", "report")
-		whole := constraint.DeepCopy()
-		unstructured.RemoveNestedField(whole.Object, "spec", "enforcementAction")
-		_, scoped, _ := unstructured.NestedSlice(whole.Object, "spec", "scopedEnforcementActions")
-		if err != nil || scoped || unstructured.SetNestedField(whole.Object, "all", "spec", "parameters", "report") != nil {
-			entries = append(entries, entry{original: constraint})
-			continue
-		}
-		reports = cmp.Or(reports, "errors")
-		twin := slices.IndexFunc(entries, func(other entry) bool {
-			opposite := reports == "errors" && other.reports == "warnings" || reports == "warnings" && other.reports == "errors"
-			return opposite && other.whole.GetKind() == whole.GetKind() && reflect.DeepEqual(other.whole.Object["spec"], whole.Object["spec"])
-		})
-		if twin >= 0 {
-			entries[twin] = entry{original: entries[twin].whole}
-		} else {
-			entries = append(entries, entry{constraint, whole, reports})
-		}
-	}
-	var joined []*unstructured.Unstructured
-	for _, entry := range entries {
-		joined = append(joined, entry.original)
-	}
-	return joined
 }

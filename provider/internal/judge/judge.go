@@ -66,7 +66,7 @@ func New(ctx context.Context, options Options) (*Judge, error) {
 	options.Read.Kinds = j.Kinds
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		j.engine, err = engine.New(ctx, engine.Options{Answerer: j.memory, Constraints: joinPairs(constraints)})
+		j.engine, err = engine.New(ctx, engine.Options{Answerer: j.memory, Constraints: pairs.Join(constraints)})
 		return err
 	})
 	group.Go(func() (err error) {

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/manifest"
@@ -45,25 +44,6 @@ func TestEachKeyIsAskedOnce(t *testing.T) {
 	group.Wait()
 	if got := source.asked.Load(); got != 5 {
 		t.Errorf("%d keys were asked, want 5", got)
-	}
-}
-
-func TestOnlyExactTwinsAreJoined(t *testing.T) {
-	constraint := func(kind, reports, exempt string) *unstructured.Unstructured {
-		return &unstructured.Unstructured{Object: map[string]any{"kind": kind, "spec": map[string]any{
-			"enforcementAction": reports, "parameters": map[string]any{"report": reports, "exemptImages": []any{exempt}},
-		}}}
-	}
-	var got []string
-	for _, joined := range joinPairs([]*unstructured.Unstructured{
-		constraint("A", "errors", "x"), constraint("B", "warnings", "x"), constraint("A", "warnings", "y"),
-		constraint("A", "errors", "x"), constraint("A", "warnings", "x"),
-	}) {
-		reports, _, _ := unstructured.NestedString(joined.Object, "spec", "parameters", "report")
-		got = append(got, joined.GetKind()+" "+reports)
-	}
-	if want := "[A all B warnings A warnings A errors]"; fmt.Sprint(got) != want {
-		t.Errorf("got %v, want %s", got, want)
 	}
 }
 

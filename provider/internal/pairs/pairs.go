@@ -21,6 +21,7 @@ type constraint struct {
 	} `json:"metadata"`
 	Spec struct {
 		Match      map[string]any `json:"match"`
+		Scoped     []any          `json:"scopedEnforcementActions"`
 		Parameters struct {
 			Report     string            `json:"report"`
 			Severities map[string]string `json:"severities"`
@@ -31,14 +32,19 @@ type constraint struct {
 
 func (c constraint) reports() string { return cmp.Or(c.Spec.Parameters.Report, "errors") }
 
+// decode fails for a constraint that does not fit its template's schema. That is reported when it is loaded.
+func decode(object *unstructured.Unstructured) (constraint, bool) {
+	var c constraint
+	err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &c)
+	return c, err == nil
+}
+
 // Gaps describes each code that the two constraints of a pair leave to each other, so that neither reports it.
 // A pair is two constraints of one kind and match, one for errors and one for warnings.
 func Gaps(objects []*unstructured.Unstructured) []string {
 	var all []constraint
 	for _, object := range objects {
-		var c constraint
-		// One that does not fit its template's schema is refused, and reported, when it is loaded.
-		if runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &c) == nil {
+		if c, ok := decode(object); ok {
 			all = append(all, c)
 		}
 	}

@@ -1,6 +1,7 @@
 package pairs
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -38,4 +39,21 @@ func parse(t *testing.T, text string) *unstructured.Unstructured {
 		t.Fatal(err)
 	}
 	return object
+}
+
+func TestOnlyExactTwinsAreJoined(t *testing.T) {
+	constraint := func(name, kind, reports, exempt string) *unstructured.Unstructured {
+		return parse(t, fmt.Sprintf("{kind: %s, metadata: {name: %s}, spec: {enforcementAction: %s, parameters: {report: %[3]s, exemptImages: [%s]}}}", kind, name, reports, exempt))
+	}
+	var got []string
+	for _, joined := range Join([]*unstructured.Unstructured{
+		constraint("a", "A", "errors", "p"), constraint("b", "B", "warnings", "p"), constraint("c", "A", "warnings", "q"),
+		constraint("d", "A", "errors", "p"), constraint("e", "A", "warnings", "p"),
+	}) {
+		reports, _, _ := unstructured.NestedString(joined.Object, "spec", "parameters", "report")
+		got = append(got, joined.GetName()+joined.GetAnnotations()[WarningsName]+" "+reports)
+	}
+	if want := "[ae all b warnings c warnings d errors]"; fmt.Sprint(got) != want {
+		t.Errorf("got %v, want %s", got, want)
+	}
 }

@@ -3,6 +3,7 @@ package repair
 import (
 	"context"
 	"log/slog"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +20,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/raygate/raygate/provider/internal/engine"
+	"github.com/raygate/raygate/provider/internal/pairs"
 )
 
 // ignoreLabel takes a namespace out of Gatekeeper's webhooks.
@@ -75,16 +77,17 @@ func (p *policy) setConstraints(ctx context.Context, kind string, all objects) {
 	defer p.mu.Unlock()
 	delete(p.unread, kind)
 	loaded := objects{}
-	for name, constraint := range all {
-		// Such a constraint says nothing at admission.
-		if action, _, _ := unstructured.NestedString(constraint.Object, "spec", "enforcementAction"); action == "dryrun" {
-			continue
-		}
+	// A dryrun constraint says nothing at admission.
+	speaking := slices.DeleteFunc(slices.Collect(maps.Values(all)), func(constraint *unstructured.Unstructured) bool {
+		action, _, _ := unstructured.NestedString(constraint.Object, "spec", "enforcementAction")
+		return action == "dryrun"
+	})
+	for _, constraint := range pairs.Join(speaking) {
 		if err := p.engine.AddConstraint(ctx, constraint); err != nil {
 			p.logger.Warn("no repairs under a constraint that cannot be read", "error", err)
 			continue
 		}
-		loaded[name] = constraint
+		loaded[constraint.GetName()] = constraint
 	}
 	for name, constraint := range p.loaded[kind] {
 		if loaded[name] != nil {
