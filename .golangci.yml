@@ -7,6 +7,7 @@ linters:
   enable:
     - bodyclose
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - nilerr
@@ -16,7 +17,15 @@ linters:
     - unparam
     - usestdlibvars
     - wastedassign
+  exclusions:
+    rules:
+      - {linters: [forbidigo], path: _test\.go}
+      - {linters: [forbidigo], path-except: internal/(lookup|snapshot|pull|pullsecret|imagestream|operator|openshift|clusterinfo|registry|observe|rehearsal)/}
   settings:
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - {pattern: ^(sync\.WaitGroup|errgroup\.Group)$, msg: a panic in its goroutines would end the process; use conc or package background}
     misspell:
       ignore-rules: [licence]
 issues:

@@ -39,11 +39,12 @@ type benchmark struct {
 	run        func(*bench, context.Context) error
 }
 
-// benchmarks are in the order to run them: the command line before a stack competes with it, and audit, which fills the cluster, last.
+// benchmarks are in the order to run them: the command line before a stack competes with it, pressure on a stack of its own, and audit, which fills the cluster, last.
 func benchmarks() []benchmark {
 	return []benchmark{
 		{"check", false, (*bench).check},
 		{"files", false, (*bench).files},
+		{"pressure", false, (*bench).pressure},
 		{"admission", true, (*bench).admission},
 		{"patch", true, (*bench).patch},
 		{"groups", true, (*bench).groups},

@@ -102,6 +102,10 @@ func (s *site) handshake(t *testing.T, r *replica, ca []byte) error {
 	check(t, err)
 	certificate, err := pair.TLS()
 	check(t, err)
+	return ping(r, certificate, ca)
+}
+
+func ping(r *replica, certificate tls.Certificate, ca []byte) error {
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(ca)
 	connection, err := tls.Dial("tcp", r.provider, &tls.Config{ServerName: "localhost", RootCAs: roots, Certificates: []tls.Certificate{certificate}})

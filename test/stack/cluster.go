@@ -34,11 +34,13 @@ type Cluster struct {
 	Client client.Client
 	// Kubeconfig is the administrator's file.
 	Kubeconfig string
+	// Timeouts apply to what is started afterwards.
+	Timeouts Timeouts
 }
 
 // Connect wraps an API server. What is started against it runs in group.
 func Connect(group *process.Group, config *rest.Config) (*Cluster, error) {
-	c := &Cluster{Group: group, Config: rest.CopyConfig(config)}
+	c := &Cluster{Group: group, Config: rest.CopyConfig(config), Timeouts: patient()}
 	c.Config.QPS = -1
 	c.Config.WarningHandlerWithContext = warningHandler{}
 	if err := rest.LoadTLSFiles(c.Config); err != nil {

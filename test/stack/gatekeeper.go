@@ -8,8 +8,10 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
@@ -34,11 +36,7 @@ const (
 // AuditProcess names the log of StartAudit's process.
 const AuditProcess = "gatekeeper-audit"
 
-const (
-	webhookPod = "gatekeeper"
-	// webhookTimeout is the most that the API server allows. The chart's 3 s would make tests depend on the machine's load.
-	webhookTimeout = 30
-)
+const webhookPod = "gatekeeper"
 
 const unscheduledPod = `apiVersion: v1
 kind: Pod
@@ -124,21 +122,59 @@ func (g *Gatekeeper) run(ctx context.Context, name string, flags ...string) (*pr
 	return p, p.Await(ctx, name, func() error { _, err := get(ctx, http.DefaultClient, "http://"+health+"/readyz"); return err })
 }
 
+// Freeze stops the process, and has the API server give up on it after a few seconds. resume undoes both.
+func (g *Gatekeeper) Freeze(ctx context.Context) (resume func() error, err error) {
+	patient := g.cluster.Timeouts
+	g.cluster.Timeouts.Gatekeeper, g.cluster.Timeouts.GatekeeperMutation = 5, 1
+	err = g.register(ctx, g.CA.PEM)
+	g.cluster.Timeouts = patient
+	return func() error {
+		return errors.Join(syscall.Kill(g.PID(), syscall.SIGCONT), g.register(ctx, g.CA.PEM))
+	}, errors.Join(err, syscall.Kill(g.PID(), syscall.SIGSTOP))
+}
+
 func (g *Gatekeeper) certDir() string { return g.cluster.Group.Path("gatekeeper-certs") }
 
 // RotateCA replaces Gatekeeper's CA and certificate everywhere, as its own rotator would. The API server goes on trusting the last CA.
 func (g *Gatekeeper) RotateCA(ctx context.Context) error {
+	return g.replaceCA(ctx, metav1.ObjectMeta{Namespace: GatekeeperNamespace, Name: GatekeeperSecret}, (*pki.CA).Issue)
+}
+
+// RedHatNamespace is where Red Hat's operator installs Gatekeeper.
+const RedHatNamespace = "openshift-gatekeeper-system"
+
+// PoseAsRedHats gives Gatekeeper what Red Hat's has: a certificate for servers only, in its own Secret and namespace,
+// and a webhook that names its Service there. That webhook has no rules, since no Service leads to this process.
+func (g *Gatekeeper) PoseAsRedHats(ctx context.Context) error {
+	if err := g.cluster.CreateNamespace(ctx, RedHatNamespace); err != nil {
+		return err
+	}
+	if err := g.replaceCA(ctx, metav1.ObjectMeta{Namespace: RedHatNamespace, Name: GatekeeperSecret + "-ocp"}, (*pki.CA).IssueServing); err != nil {
+		return err
+	}
+	var configuration admissionv1.ValidatingWebhookConfiguration
+	if err := g.cluster.Client.Get(ctx, client.ObjectKey{Name: ValidatingWebhook}, &configuration); err != nil {
+		return err
+	}
+	named := configuration.Webhooks[0]
+	named.Name, named.Rules, named.ClientConfig.URL = "check-ignore-label.gatekeeper.sh", nil, nil
+	named.ClientConfig.Service = &admissionv1.ServiceReference{Namespace: RedHatNamespace, Name: "gatekeeper-webhook-service"}
+	configuration.Webhooks = append(configuration.Webhooks, named)
+	return g.cluster.Client.Update(ctx, &configuration)
+}
+
+func (g *Gatekeeper) replaceCA(ctx context.Context, secretName metav1.ObjectMeta, issue func(*pki.CA, string, ...string) (pki.Pair, error)) error {
 	previous := g.CA
 	var err error
 	if g.CA, err = pki.NewCA("gatekeeper-ca"); err != nil {
 		return err
 	}
-	pair, err := g.CA.Issue(GatekeeperService, "127.0.0.1")
+	pair, err := issue(g.CA, "gatekeeper-webhook-service."+secretName.Namespace+".svc", "127.0.0.1")
 	if err != nil {
 		return err
 	}
 	secret := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: GatekeeperNamespace, Name: GatekeeperSecret},
+		ObjectMeta: secretName,
 		Data:       map[string][]byte{"ca.crt": g.CA.PEM, "tls.crt": pair.Cert, "tls.key": pair.Key},
 	}
 	return errors.Join(g.cluster.put(ctx, secret), g.register(ctx, bundle(g.CA, previous)),
@@ -147,7 +183,8 @@ func (g *Gatekeeper) RotateCA(ctx context.Context) error {
 
 // register keeps the chart's failurePolicy, Ignore, but spares the kinds that no test is about a trip to Gatekeeper.
 func (g *Gatekeeper) register(ctx context.Context, ca []byte) error {
-	judged := append(workloadRules(), rules("", "configmaps")...)
+	// Access reviews are among them, so raygate's own queue behind the requests that wait for them.
+	judged := slices.Concat(workloadRules(), rules("", "configmaps"), rules("authorization.k8s.io", "subjectaccessreviews"))
 	for _, group := range []string{"templates", "constraints", "externaldata", "mutations", "config"} {
 		judged = append(judged, rules(group+".gatekeeper.sh", "*")...)
 	}
@@ -155,7 +192,7 @@ func (g *Gatekeeper) register(ctx context.Context, ca []byte) error {
 		{Key: "admission.gatekeeper.sh/ignore", Operator: metav1.LabelSelectorOpDoesNotExist},
 		{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpNotIn, Values: []string{GatekeeperNamespace}},
 	}}
-	mutating := mutatingWebhook("mutation.gatekeeper.sh", "https://"+g.address+"/v1/mutate", ca)
+	mutating := mutatingWebhook("mutation.gatekeeper.sh", "https://"+g.address+"/v1/mutate", ca, g.cluster.Timeouts.GatekeeperMutation)
 	mutating.NamespaceSelector = exempt
 	return errors.Join(
 		g.cluster.put(ctx, &admissionv1.MutatingWebhookConfiguration{
@@ -170,7 +207,7 @@ func (g *Gatekeeper) register(ctx context.Context, ca []byte) error {
 				NamespaceSelector:       exempt,
 				FailurePolicy:           mutating.FailurePolicy,
 				SideEffects:             mutating.SideEffects,
-				TimeoutSeconds:          mutating.TimeoutSeconds,
+				TimeoutSeconds:          new(g.cluster.Timeouts.Gatekeeper),
 				AdmissionReviewVersions: mutating.AdmissionReviewVersions,
 			}},
 		}))

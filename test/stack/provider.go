@@ -36,12 +36,9 @@ const (
 // LookupCalls is the metric that counts Gatekeeper's answered calls.
 const LookupCalls = `raygate_provider_requests_total{code="200",endpoint="lookup"}`
 
-// providerTimeout lies between the deadline that the stack configures and webhookTimeout.
-const providerTimeout = 25
-
 // ProviderOptions configure `raygate serve`.
 type ProviderOptions struct {
-	// Config is YAML whose top-level keys replace the stack's: a 20 s deadline, and names left to the proxy to resolve.
+	// Config is YAML whose top-level keys replace the stack's: the deadline of its Timeouts, and names left to the proxy to resolve.
 	Config string
 	// Env is added to the environment. It should hold a registry.Server's, or the provider reaches the real network.
 	Env []string
@@ -127,7 +124,7 @@ func (p *Provider) Configure(text string) error {
 	if err := yaml.Unmarshal([]byte(text), &given); err != nil {
 		return fmt.Errorf("the provider's configuration: %w", err)
 	}
-	config := map[string]any{"version": 1, "deadline": "20s", "network": map[string]bool{"proxyResolves": true}}
+	config := map[string]any{"version": 1, "deadline": p.cluster.Timeouts.Deadline.String(), "network": map[string]bool{"proxyResolves": true}}
 	maps.Copy(config, given)
 	file, err := yaml.Marshal(config)
 	if err != nil {
@@ -149,6 +146,26 @@ func (p *Provider) Restart(ctx context.Context) error {
 	return p.Await(ctx, "raygate", func() error { _, err := get(ctx, http.DefaultClient, p.OpsURL+"/readyz"); return err })
 }
 
+// DivertToReplica starts a second raygate and sends Gatekeeper's calls there, while the webhook stays with the first. stop undoes that.
+func (p *Provider) DivertToReplica(ctx context.Context) (stop func() error, err error) {
+	address, err := process.FreeAddress()
+	ops, opsErr := process.FreeAddress()
+	if err := errors.Join(err, opsErr); err != nil {
+		return nil, err
+	}
+	flags := slices.Concat(p.flags, []string{"--listen", address, "--webhook-listen", "", "--ops-listen", ops})
+	replica, err := p.cluster.Group.Start("raygate-replica", p.program, flags, p.env)
+	if err != nil {
+		return nil, err
+	}
+	stop = func() error {
+		defer replica.Kill()
+		return p.Register(ctx, p.URL)
+	}
+	err = replica.Await(ctx, "the replica", func() error { _, err := get(ctx, http.DefaultClient, "http://"+ops+"/readyz"); return err })
+	return stop, errors.Join(err, p.Register(ctx, "https://"+address))
+}
+
 func (p *Provider) certDir() string { return p.cluster.Group.Path("raygate-certs") }
 
 // RotateCA gives the provider a certificate from a new CA, after telling its callers to trust both that and the last.
@@ -168,7 +185,7 @@ func (p *Provider) RotateCA(ctx context.Context) error {
 // Register points Gatekeeper's Providers at a base URL: the provider's own, or one whose certificate its CA signed.
 func (p *Provider) Register(ctx context.Context, url string) error {
 	for name, path := range map[string]string{ProviderName: "/v1/lookup", ProviderName + "-pin": "/v1/pin"} {
-		object := providerObject(name, url+path, p.trust, providerTimeout)
+		object := providerObject(name, url+path, p.trust, int64(p.cluster.Timeouts.Provider))
 		if err := p.cluster.Apply(ctx, object); err != nil {
 			return err
 		}
@@ -186,7 +203,7 @@ func (p *Provider) SetRepair(ctx context.Context, on bool) error {
 	if err != nil {
 		return err
 	}
-	webhook := mutatingWebhook(shipped.Name, p.repairURL, p.trust)
+	webhook := mutatingWebhook(shipped.Name, p.repairURL, p.trust, p.cluster.Timeouts.Repair)
 	webhook.ReinvocationPolicy, webhook.MatchConditions = shipped.ReinvocationPolicy, shipped.MatchConditions
 	object := &admissionv1.MutatingWebhookConfiguration{
 		ObjectMeta: metav1.ObjectMeta{Name: RepairWebhook}, Webhooks: []admissionv1.MutatingWebhook{webhook},

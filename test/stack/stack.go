@@ -5,6 +5,7 @@
 package stack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os/exec"
@@ -22,6 +23,8 @@ type Options struct {
 	ControlPlane ControlPlaneOptions
 	Provider     ProviderOptions
 	Policy       Policy
+	// Timeouts, if set, replace the patient ones.
+	Timeouts Timeouts
 	// OpenShift calls InstallOpenShift.
 	OpenShift bool
 	// Bare stops once Gatekeeper runs: there are no templates, constraints or Provider.
@@ -85,6 +88,7 @@ func (s *Stack) steps(ctx context.Context, options Options) []step {
 			return s.InstallOpenShift(ctx)
 		}},
 		{"Starting Gatekeeper", func() (err error) {
+			s.Timeouts = cmp.Or(options.Timeouts, s.Timeouts)
 			s.Gatekeeper, err = s.StartGatekeeper(ctx)
 			return err
 		}},

@@ -28,14 +28,14 @@ func workloadRules() []admissionv1.RuleWithOperations {
 	return slices.Concat(rules("ray.io", "*"), rules("workload.codeflare.dev", "appwrappers"), rules("kubeflow.org", "notebooks"))
 }
 
-func mutatingWebhook(name, url string, ca []byte) admissionv1.MutatingWebhook {
+func mutatingWebhook(name, url string, ca []byte, timeout int32) admissionv1.MutatingWebhook {
 	return admissionv1.MutatingWebhook{
 		Name:                    name,
 		ClientConfig:            admissionv1.WebhookClientConfig{URL: &url, CABundle: ca},
 		Rules:                   workloadRules(),
 		FailurePolicy:           new(admissionv1.Ignore),
 		SideEffects:             new(admissionv1.SideEffectClassNone),
-		TimeoutSeconds:          new(int32(webhookTimeout)),
+		TimeoutSeconds:          &timeout,
 		AdmissionReviewVersions: []string{"v1"},
 	}
 }

@@ -101,7 +101,7 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 	defer stop()
 	if flags.webhookListen != "" {
 		options.Repair, err = repair.New(ctx, repair.Options{
-			Answerer: service, RESTConfig: restConfig, GatekeeperNamespace: flags.gatekeeperNamespace, Logger: log,
+			Lookups: service, RESTConfig: restConfig, GatekeeperNamespace: flags.gatekeeperNamespace, Logger: log,
 			Handoff: handoff, Queue: queue, Patience: settings.Deadline.Duration / 3, OnHandover: measured.Handovers(),
 		})
 		if err != nil {

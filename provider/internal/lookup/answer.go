@@ -26,6 +26,11 @@ type question struct {
 // unfinished by then is unknown. Only a malformed key gets an error. If ctx ends first,
 // the lookups stop waiting and give what they have found.
 func (s *Service) Answer(ctx context.Context, keys []string) []externaldata.Item {
+	return s.AnswerWithin(ctx, keys, s.deadline)
+}
+
+// AnswerWithin is Answer with another deadline.
+func (s *Service) AnswerWithin(ctx context.Context, keys []string, deadline time.Duration) []externaldata.Item {
 	began := time.Now()
 	items := make([]externaldata.Item, len(keys))
 	record := func(index int, found answer) {
@@ -49,7 +54,7 @@ func (s *Service) Answer(ctx context.Context, keys []string) []externaldata.Item
 		questions = append(questions, question{i, text, key})
 	}
 	if len(questions) > 0 {
-		s.answerBy(ctx, began.Add(s.deadline), questions, record)
+		s.answerBy(ctx, began.Add(max(deadline, s.deadline/10)), questions, record)
 	}
 	for _, q := range questions {
 		if items[q.index].Value == nil {

@@ -56,12 +56,14 @@ type stopwatch struct{ waited time.Duration }
 
 type stopwatchKey struct{}
 
-// timedAnswerer runs the stopwatch in the request's context.
-type timedAnswerer struct{ engine.Answerer }
+// timedAnswerer runs the stopwatch in the request's context. Since the webhook holds up
+// nobody else, its lookups may take most of the time that the request has left.
+type timedAnswerer struct{ Lookups }
 
 func (t timedAnswerer) Answer(ctx context.Context, keys []string) []externaldata.Item {
 	began := time.Now()
-	items := t.Answerer.Answer(ctx, keys)
+	end, _ := ctx.Deadline()
+	items := t.AnswerWithin(ctx, keys, end.Sub(began)*3/4)
 	ctx.Value(stopwatchKey{}).(*stopwatch).waited += time.Since(began)
 	return items
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -26,9 +27,14 @@ import (
 	"github.com/raygate/raygate/provider/internal/pressure"
 )
 
+// Lookups answers keys, and gives unknown for what it has not found by the deadline.
+type Lookups interface {
+	AnswerWithin(ctx context.Context, keys []string, deadline time.Duration) []externaldata.Item
+}
+
 // Options configures a Webhook.
 type Options struct {
-	Answerer            engine.Answerer
+	Lookups             Lookups
 	RESTConfig          *rest.Config
 	GatekeeperNamespace string
 	Logger              *slog.Logger
@@ -51,7 +57,7 @@ type Webhook struct {
 
 // New follows the cluster's constraints until ctx ends. It repairs nothing before it has read them.
 func New(ctx context.Context, options Options) (*Webhook, error) {
-	e, err := engine.New(ctx, engine.Options{Answerer: timedAnswerer{options.Answerer}, Constraints: []*unstructured.Unstructured{}})
+	e, err := engine.New(ctx, engine.Options{Answerer: timedAnswerer{options.Lookups}, Constraints: []*unstructured.Unstructured{}})
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func TestHangingRegistryCostsOneDeadline(t *testing.T) {
 
 func TestProviderCutOffFromTheAPIServer(t *testing.T) {
 	// Few applies, since client-go retries a dropped connection and each therefore waits for the deadline.
-	survive(t, 2, func(*traffic) { apiLink.setCut(true) }, func(*traffic) { apiLink.setCut(false) })
+	survive(t, 2, func(*traffic) { apiLink.SetCut(true) }, func(*traffic) { apiLink.SetCut(false) })
 }
 
 func TestAPIServerAwayAndBack(t *testing.T) {

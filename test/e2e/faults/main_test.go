@@ -3,7 +3,6 @@
 package faults
 
 import (
-	"net"
 	"testing"
 
 	"github.com/raygate/raygate/test/e2e"
@@ -13,7 +12,7 @@ import (
 var (
 	s *stack.Stack
 	// apiLink carries the provider's traffic to the API server.
-	apiLink *link
+	apiLink *stack.Link
 )
 
 // The deadline lies past the bucket of 5 s, so that the metrics count the calls that waited for it.
@@ -24,10 +23,9 @@ const (
 )
 
 func TestMain(m *testing.M) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
+	var err error
+	if apiLink, err = stack.NewLink(); err != nil {
 		panic(err)
 	}
-	apiLink = &link{listener: listener}
-	e2e.Main(m, &s, stack.Options{Provider: stack.ProviderOptions{Config: config, Repair: true, Detour: apiLink.to}})
+	e2e.Main(m, &s, stack.Options{Provider: stack.ProviderOptions{Config: config, Repair: true, Detour: apiLink.To}})
 }

@@ -27,6 +27,7 @@ type FakeLive struct {
 	calls   map[string]int
 	delays  map[string]time.Duration
 	failing map[string]bool
+	panicky string
 }
 
 // EveryCall stands for all calls in Delay and Fail.
@@ -60,6 +61,11 @@ func (c *FakeLive) Fail(call string) {
 	c.change(func() { c.failing = map[string]bool{call: true} })
 }
 
+// Panic makes one call panic.
+func (c *FakeLive) Panic(call string) {
+	c.change(func() { c.panicky = call })
+}
+
 // TakeCalls returns the calls made since it was last called.
 func (c *FakeLive) TakeCalls() (calls map[string]int) {
 	c.change(func() {
@@ -73,7 +79,11 @@ func (c *FakeLive) call(ctx context.Context, name string) (*cluster.Files, error
 	c.mu.Lock()
 	c.calls[name]++
 	files, wait, fails := c.files, c.delays[name]+c.delays[EveryCall], c.failing[name] || c.failing[EveryCall]
+	panics := c.panicky == name
 	c.mu.Unlock()
+	if panics {
+		panic("in " + name)
+	}
 	if fails {
 		return nil, errors.New("away")
 	}

@@ -1,0 +1,199 @@
+package pressure
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
+
+	"github.com/raygate/raygate/provider/internal/facts"
+)
+
+// These tests run on synctest's clock, so the machine's speed does not matter.
+const deadline = 1500 * time.Millisecond
+
+// gatekeeper has slots, first come first served, and calls its provider while it holds one.
+type gatekeeper struct {
+	slots    chan struct{}
+	provider Provider
+	// lookupTime is how long the facts take.
+	lookupTime atomic.Int64
+	shed       atomic.Int64
+}
+
+func newGatekeeper(slots int, lookupTime time.Duration) *gatekeeper {
+	g := &gatekeeper{slots: make(chan struct{}, slots)}
+	g.lookupTime.Store(int64(lookupTime))
+	g.provider = g.newReplica()
+	return g
+}
+
+func (g *gatekeeper) newReplica() Provider {
+	queue := NewQueue(func() { g.bystander() })
+	return Provider{Lookups: g, Budget: NewBudget(deadline, queue), Handoff: handoff, OnShed: func() { g.shed.Add(1) }}
+}
+
+// handoff is shared, since its cache must not be made inside a synctest bubble. Nothing is offered to it.
+var handoff = NewHandoff()
+
+func (g *gatekeeper) Answer(ctx context.Context, _ []string) []externaldata.Item {
+	select {
+	case <-time.After(min(time.Duration(g.lookupTime.Load()), deadline)):
+		return []externaldata.Item{{Value: "known"}}
+	case <-ctx.Done():
+		return []externaldata.Item{{Value: "unknown"}}
+	}
+}
+
+func (*gatekeeper) Pin(context.Context, []string) []externaldata.Item { return nil }
+
+func (g *gatekeeper) admit(provider Provider) any {
+	g.slots <- struct{}{}
+	defer func() { <-g.slots }()
+	return provider.Answer(context.Background(), []string{`{"lookup":"cluster","namespace":"ml","request":"1"}`})[0].Value
+}
+
+func (g *gatekeeper) bystander() time.Duration {
+	began := time.Now()
+	g.slots <- struct{}{}
+	<-g.slots
+	return time.Since(began)
+}
+
+// rush starts 30 admissions, spread over the replicas, and returns how long an unrelated request then waits.
+func (g *gatekeeper) rush(replicas ...Provider) time.Duration {
+	var admissions sync.WaitGroup
+	defer admissions.Wait()
+	for i := range 30 {
+		admissions.Go(func() { g.admit(replicas[i%len(replicas)]) })
+		synctest.Wait()
+	}
+	return g.bystander()
+}
+
+func TestSlowLookupsHoldOthersUpOnce(t *testing.T) {
+	for _, size := range []struct{ slots, replicas int }{{1, 1}, {2, 1}, {2, 2}, {8, 2}} {
+		t.Run(fmt.Sprintf("%+v", size), func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				g := newGatekeeper(size.slots, time.Hour)
+				replicas := []Provider{g.provider, g.newReplica()}[:size.replicas]
+				first, second := g.rush(replicas...), g.rush(replicas...)
+				if first > deadline || second > 30*g.provider.Budget.grace || !g.provider.Budget.Shedding() || g.shed.Load() != 60 {
+					t.Errorf("others waited %s and then %s, and %d of 60 calls were shed", first, second, g.shed.Load())
+				}
+
+				g.lookupTime.Store(int64(time.Second))
+				time.Sleep(2 * deadline)
+				if got := g.admit(g.provider); got != "known" || g.provider.Budget.Shedding() {
+					t.Errorf("after a rest, a slow lookup is %s", got)
+				}
+				time.Sleep(deadline)
+			})
+		})
+	}
+}
+
+func TestWaitingThatHoldsNobodyUpIsFree(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGatekeeper(2, time.Second)
+		for i := range 20 {
+			if got := g.admit(g.provider); got != "known" {
+				t.Fatalf("admission %d, one at a time, is %s", i, got)
+			}
+		}
+	})
+}
+
+func TestQuickLookupsAndAuditGoOnWhileShedding(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGatekeeper(2, time.Second)
+		g.rush(g.provider)
+		if got := g.provider.Answer(t.Context(), []string{`{"lookup":"cluster","namespace":"ml","period":1}`})[0].Value; got != "known" {
+			t.Errorf("audit's lookup is %s", got)
+		}
+		g.lookupTime.Store(int64(5 * time.Millisecond))
+		if got := g.admit(g.provider); got != "known" || !g.provider.Budget.Shedding() {
+			t.Errorf("a quick lookup is %s", got)
+		}
+	})
+}
+
+func TestSteadyTrafficCannotKeepItShedding(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGatekeeper(2, time.Second)
+		g.rush(g.provider)
+		for began := time.Now(); g.admit(g.provider) != "known"; time.Sleep(time.Second) {
+			if time.Since(began) > time.Minute {
+				t.Fatal("it is still shedding after a minute")
+			}
+		}
+	})
+}
+
+func TestQueue(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var takes, sent atomic.Int64
+		queue := NewQueue(func() {
+			sent.Add(1)
+			time.Sleep(time.Duration(takes.Load()))
+		})
+		if queue.Exceeds(t.Context(), time.Second) {
+			t.Error("an empty queue is long")
+		}
+		takes.Store(int64(time.Minute))
+		began := time.Now()
+		if !queue.Exceeds(t.Context(), time.Second) || !queue.Exceeds(t.Context(), time.Second/2) || time.Since(began) != time.Second || sent.Load() != 2 {
+			t.Errorf("a stuck queue took %s and %d probes to tell", time.Since(began), sent.Load()-1)
+		}
+		time.Sleep(time.Minute)
+	})
+}
+
+func TestHandoff(t *testing.T) {
+	const (
+		webhooksPull    = `{"lookup":"pull","namespace":"ml","image":"a","request":"1","headAccounts":{"codeflare":["x"]}}`
+		gatekeepersPull = `{"lookup":"pull","namespace":"ml","image":"a","request":"2"}`
+	)
+	rights := func(name string) string {
+		return `{"lookup":"finalizerRBAC","namespace":"ml","resource":"rayjobs","request":"9","name":"` + name + `"}`
+	}
+	works := facts.Pull{Outcome: facts.PullWorks, Digest: "d"}
+	for name, test := range map[string]struct {
+		offeredName, askedName string
+		pull                   facts.Pull
+		ledToError, want       bool
+	}{
+		"the same workload":       {"a", "a", works, false, true},
+		"a generated name":        {"", "a-x7k2p", works, false, true},
+		"another workload":        {"a", "b", works, false, false},
+		"an error is read afresh": {"a", "a", works, true, false},
+		"a swap that may not be":  {"a", "a", facts.Pull{SwappedBy: facts.SwapperCodeFlare}, false, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := NewHandoff()
+			items := []externaldata.Item{{Key: webhooksPull, Value: works}, {Key: rights(test.offeredName), Value: "rights"}}
+			h.Offer(items, false) // an earlier admission's, which must not outlive this one's
+			items[0].Value = test.pull
+			h.Offer(items, test.ledToError)
+			got, found := h.take([]string{rights(test.askedName), gatekeepersPull}, true)
+			if found != test.want || found && (got[0].Value != "rights" || got[1].Key != gatekeepersPull) {
+				t.Errorf("got %v", got)
+			}
+		})
+	}
+}
+
+func TestAnOldHandoffServesOnlyUnderStrain(t *testing.T) {
+	const key = `{"lookup":"cluster","namespace":"ml","request":"1"}`
+	h := NewHandoff()
+	h.Offer([]externaldata.Item{{Key: key, Value: "old"}}, false)
+	time.Sleep(freshHandoff)
+	if _, found := h.take([]string{key}, false); found {
+		t.Error("an old answer was used in calm times")
+	}
+}

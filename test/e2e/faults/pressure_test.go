@@ -1,0 +1,73 @@
+package faults
+
+import (
+	"context"
+	"crypto/tls"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/raygate/raygate/test/e2e"
+	"github.com/raygate/raygate/test/stack"
+	"github.com/raygate/raygate/test/workload"
+)
+
+// Gatekeeper is stopped, so it never answers however fast the machine is, and the API server gives up on it.
+func TestTheWebhookGivesTheFindingsWhenGatekeeperDoesNot(t *testing.T) {
+	ns := e2e.NewTenant(t, s)
+	for _, mode := range []stack.Mode{stack.Enforce, stack.Warn} {
+		t.Run(string(mode), func(t *testing.T) {
+			e2e.WithPolicy(t, s, stack.Policy{Mode: mode})
+			e2e.Eventually(t, "one message in calm times", func() error {
+				severity := map[stack.Mode]stack.Severity{stack.Enforce: stack.Error, stack.Warn: stack.Warning}[mode]
+				return e2e.Is(ns.Judge(workload.With(workload.Missing)), stack.Finding{Severity: severity, Code: "image-not-found", Field: e2e.HeadImage})
+			})
+			resume, err := s.Gatekeeper.Freeze(t.Context())
+			e2e.Must(t, err)
+			defer func() { e2e.Must(t, resume()) }()
+
+			verdict := ns.Judge(workload.With(workload.Missing))
+			e2e.Expect(t, verdict, e2e.Warning("image-not-found", e2e.HeadImage))
+			if !slices.ContainsFunc(verdict.Notes, func(note string) bool { return strings.Contains(note, "Gatekeeper is slow") }) {
+				t.Errorf("nothing says why it is only a warning: %s", verdict)
+			}
+		})
+	}
+	if e2e.Metric(t, s, "raygate_webhook_handovers_total") < 2 {
+		t.Error("the metric missed them")
+	}
+}
+
+// Gatekeeper waits 2 s for a provider that drops packets, and has 3 s in all. So RayGate's two constraints must share one call.
+func TestAProviderThatNeverAnswersIsCalledOnce(t *testing.T) {
+	ns := e2e.NewTenant(t, s)
+	var calls atomic.Int64
+	mute := httptest.NewUnstartedServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) {
+		calls.Add(1)
+		_, _ = io.Copy(io.Discard, request.Body)
+		<-request.Context().Done()
+	}))
+	pair, err := s.Provider.CA.Issue(net.IPv4(127, 0, 0, 1).String())
+	e2e.Must(t, err)
+	certificate, err := pair.TLS()
+	e2e.Must(t, err)
+	mute.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}}
+	mute.StartTLS()
+	defer mute.Close()
+
+	patient := s.Timeouts
+	s.Timeouts.Provider = stack.Shipped().Provider
+	e2e.Must(t, s.Provider.Register(t.Context(), mute.URL))
+	s.Timeouts = patient
+	defer func() { e2e.Must(t, s.Provider.Register(context.Background(), s.Provider.URL)) }()
+
+	e2e.Expect(t, ns.Judge(workload.With(workload.Public)), e2e.Warning("provider-unavailable", "metadata"))
+	if got := calls.Load(); got != 1 {
+		t.Errorf("the provider was called %d times", got)
+	}
+}
