@@ -92,7 +92,7 @@ func (b *bench) run(ctx context.Context, only string) (err error) {
 	}()
 	for _, next := range chosen {
 		if next.needsStack && b.stack == nil {
-			if b.stack, err = stack.Start(ctx, stack.Options{Progress: progress}); err != nil {
+			if b.stack, err = stack.Start(ctx, stack.Options{SpareReviews: true, Progress: progress}); err != nil {
 				return err
 			}
 		}

@@ -86,7 +86,7 @@ func loadModel(t *testing.T) rego.PreparedEvalQuery {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"kinds/appwrapper", "lib/workloads", "lib/kuberay", "lib/pods", "lib/accounts", "lib/fields"} {
+	for _, name := range []string{"kinds/appwrapper", "lib/workloads", "lib/kuberay", "lib/pods", "lib/accounts", "lib/fields", "lib/limits"} {
 		files = append(files, "../../policies/"+name+".rego")
 	}
 	model, err := rego.New(rego.Query(query), rego.Load(files, nil)).PrepareForEval(t.Context())

@@ -36,6 +36,8 @@ type Cluster struct {
 	Kubeconfig string
 	// Timeouts apply to what is started afterwards.
 	Timeouts Timeouts
+	// SpareReviews keeps access reviews away from Gatekeeper, whose chart sends it everything.
+	SpareReviews bool
 }
 
 // Connect wraps an API server. What is started against it runs in group.

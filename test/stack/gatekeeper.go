@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -183,8 +182,10 @@ func (g *Gatekeeper) replaceCA(ctx context.Context, secretName metav1.ObjectMeta
 
 // register keeps the chart's failurePolicy, Ignore, but spares the kinds that no test is about a trip to Gatekeeper.
 func (g *Gatekeeper) register(ctx context.Context, ca []byte) error {
-	// Access reviews are among them, so raygate's own queue behind the requests that wait for them.
-	judged := slices.Concat(workloadRules(), rules("", "configmaps"), rules("authorization.k8s.io", "subjectaccessreviews"))
+	judged := append(workloadRules(), rules("", "configmaps")...)
+	if !g.cluster.SpareReviews {
+		judged = append(judged, rules("authorization.k8s.io", "subjectaccessreviews")...)
+	}
 	for _, group := range []string{"templates", "constraints", "externaldata", "mutations", "config"} {
 		judged = append(judged, rules(group+".gatekeeper.sh", "*")...)
 	}

@@ -25,6 +25,8 @@ type Options struct {
 	Policy       Policy
 	// Timeouts, if set, replace the patient ones.
 	Timeouts Timeouts
+	// SpareReviews is the Cluster's.
+	SpareReviews bool
 	// OpenShift calls InstallOpenShift.
 	OpenShift bool
 	// Bare stops once Gatekeeper runs: there are no templates, constraints or Provider.
@@ -88,7 +90,7 @@ func (s *Stack) steps(ctx context.Context, options Options) []step {
 			return s.InstallOpenShift(ctx)
 		}},
 		{"Starting Gatekeeper", func() (err error) {
-			s.Timeouts = cmp.Or(options.Timeouts, s.Timeouts)
+			s.Timeouts, s.SpareReviews = cmp.Or(options.Timeouts, s.Timeouts), options.SpareReviews
 			s.Gatekeeper, err = s.StartGatekeeper(ctx)
 			return err
 		}},

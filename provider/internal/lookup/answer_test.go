@@ -54,6 +54,7 @@ func TestAWarmAdmissionTakesTwoRoundTrips(t *testing.T) {
 		state.Delay(ct.EveryCall, roundTrip)
 		service := lt.Service(t, state)
 		service.Answer(t.Context(), admissionKeys(t, "first"))
+		time.Sleep(10 * roundTrip) // for the reviews in the background
 		state.TakeCalls()
 
 		began := time.Now()

@@ -3,6 +3,7 @@
 package lookup
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/netguard"
+	"github.com/raygate/raygate/provider/internal/operator"
 	"github.com/raygate/raygate/provider/internal/pull"
 	"github.com/raygate/raygate/provider/internal/snapshot"
 )
@@ -91,6 +93,7 @@ func New(options Options) (*Service, error) {
 	}
 	if options.Warm {
 		clusterinfo.Prefetch(s.store.Snapshot(facts.Key{}))
+		s.store.InBackground(func(ctx context.Context) { operator.Prefetch(ctx, s.store.Snapshot(facts.Key{Request: "prefetch"})) })
 	}
 	return s, nil
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/pullsecret"
 )
 
-// newTable lists every lookup. docs/lookups.md says how to add one.
+// newTable lists every lookup. docs/architecture.md says how to add one.
 func newTable(pulls *pull.Checker) table {
 	var (
 		name     = keyField{"name", func(key facts.Key) string { return key.Name }}

@@ -24,6 +24,8 @@ func scrape() string {
 	m.Certificate("serving", func() time.Time { return time.Unix(1000, 0) })
 	m.Certificate("client-ca", func() time.Time { return time.Time{} })
 	m.Installation(func() error { return errors.New("no Provider") })
+	m.Shedding(func() bool { return true })()
+	m.Handovers()()
 	page := httptest.NewRecorder()
 	m.Handler().ServeHTTP(page, httptest.NewRequest(http.MethodGet, "/metrics", nil))
 	return page.Body.String()

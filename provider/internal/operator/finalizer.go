@@ -13,6 +13,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/openshift"
 	"github.com/raygate/raygate/provider/internal/snapshot"
 )
@@ -71,6 +72,14 @@ func FinalizerRBAC(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) 
 		answer.Detail = firstErr.Error()
 	}
 	return answer
+}
+
+// Prefetch reviews the rights of the operators that watch all namespaces, while Gatekeeper's slots are still free.
+func Prefetch(ctx context.Context, snap *snapshot.Snapshot) {
+	candidates, _, _ := findCandidates(ctx, snap, "")
+	for _, kind := range kinds.KubeRays() {
+		reviewAll(ctx, snap, facts.Key{Resource: kind.Resource}, candidates, snap.Allows)
+	}
 }
 
 // Unknown is FinalizerRBAC's answer when nothing was found out.
@@ -132,7 +141,7 @@ func (c *candidate) review(ctx context.Context, snap *snapshot.Snapshot, key fac
 		c.isOperator, c.allowed, c.err = facts.No, facts.No, nil
 		return
 	}
-	allowed, err := snap.AllowsWithoutStalling(ctx, rbac.Right{
+	allowed, err := snap.Allows(ctx, rbac.Right{
 		User: user, Verb: "update", Group: rayGroup, Resource: key.Resource, Subresource: "finalizers",
 		Namespace: namespace, Name: key.Name,
 	})

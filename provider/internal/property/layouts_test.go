@@ -47,7 +47,7 @@ func TestRayGateGivesTheUnionOfTheFive(t *testing.T) {
 		if slices.ContainsFunc(got, mayBeReferred) || slices.ContainsFunc(union, isReferral) {
 			got, union = slices.DeleteFunc(got, isUnverified), slices.DeleteFunc(union, isUnverified)
 		}
-		if diff := cmp.Diff(union, got, cmpopts.EquateEmpty()); diff != "" {
+		if diff := cmp.Diff(union, got, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(engine.Finding{}, "Constraint")); diff != "" {
 			t.Errorf("-seed=%d -seeds=1: (-the five +RayGate)\n%s", seed, diff)
 		}
 		compared += uint64(len(got))

@@ -14,8 +14,6 @@ import (
 const (
 	// allowedTTL is how long AllowsCached reuses a yes. It reuses a no for failureTTL.
 	allowedTTL = 30 * time.Second
-	// burstTTL is how long AllowsWithoutStalling reuses a yes without asking, so that a burst of workloads shares one review.
-	burstTTL   = 250 * time.Millisecond
 	maxReviews = 8192
 )
 
@@ -41,41 +39,10 @@ func (s *Snapshot) Allows(ctx context.Context, right rbac.Right) (bool, error) {
 			return allowed, err
 		}
 	}
+	if s.scope.request != "" && s.store.files == nil {
+		return s.allowsWithoutStalling(ctx, right)
+	}
 	return readOnce(ctx, s, right, func(ctx context.Context) (bool, error) { return s.store.state.Allows(ctx, right) })
-}
-
-// AllowsWithoutStalling is Allows for a right that every admission asks about. A review passes through Gatekeeper's
-// webhook, whose slots may all be waiting for raygate. So if one is slow, a yes of the last allowedTTL stands in for it.
-func (s *Snapshot) AllowsWithoutStalling(ctx context.Context, right rbac.Right) (bool, error) {
-	if s.scope.request == "" || s.store.files != nil {
-		return s.Allows(ctx, right)
-	}
-	allNames := right
-	allNames.Name = ""
-	confirmed, held := s.store.granted.GetIfPresent(allNames)
-	if held && time.Since(confirmed) < burstTTL {
-		return true, nil
-	}
-	if held {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, s.Config().Deadline.Duration/30)
-		defer cancel()
-	}
-	type grant rbac.Right // keeps this read apart from a plain review of the same right
-	allowed, err := readOnce(ctx, s, grant(allNames), func(ctx context.Context) (bool, error) {
-		began := time.Now()
-		allowed, err := s.store.state.Allows(ctx, allNames)
-		if allowed {
-			s.store.granted.Set(allNames, began)
-		} else if err == nil {
-			s.store.granted.Invalidate(allNames)
-		}
-		return allowed, err
-	})
-	if allowed || held && errors.Is(err, cluster.ErrLate) {
-		return true, nil
-	}
-	return s.Allows(ctx, right)
 }
 
 // AllowsCached is Allows for a right that seldom changes: it accepts an earlier request's review.

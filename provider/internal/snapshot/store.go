@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"context"
 	"sync/atomic"
 	"time"
 
@@ -30,8 +31,7 @@ type Store struct {
 	reads        *otter.Cache[readKey, readResult]
 	reviews      *otter.Cache[rbac.Right, bool]
 	clusterCache *otter.Cache[string, *summary]
-	// granted says when a right was last seen to be held for all names.
-	granted *otter.Cache[rbac.Right, time.Time]
+	grants       *otter.Cache[rbac.Right, bool]
 	// privateScopes numbers the snapshots that share their reads with no other.
 	privateScopes atomic.Uint64
 }
@@ -44,9 +44,7 @@ func NewStore(state cluster.State, cfg config.Config, observer Observer) *Store 
 	return &Store{
 		state: state, config: cfg, observer: observer, files: files, background: group,
 		reads: newReadCache(), reviews: newReviewCache(), clusterCache: newClusterCache(group),
-		granted: otter.Must(&otter.Options[rbac.Right, time.Time]{
-			MaximumSize: maxReviews, ExpiryCalculator: otter.ExpiryWriting[rbac.Right, time.Time](allowedTTL),
-		}),
+		grants: newGrantCache(),
 	}
 }
 
@@ -59,10 +57,19 @@ func (s *Store) Snapshot(key facts.Key) *Snapshot {
 	return &Snapshot{store: s, scope: scope, began: time.Now()}
 }
 
+// InBackground starts work that nobody waits for. Its context ends after a while, or when the Store is closed.
+func (s *Store) InBackground(work func(context.Context)) {
+	s.background.Go(func() {
+		ctx, cancel := context.WithTimeout(s.background.Context(), readTimeout)
+		defer cancel()
+		work(ctx)
+	})
+}
+
 // Close ends the reads that are going on in the background, and waits for them.
 func (s *Store) Close() {
 	s.background.Stop()
 	s.reads.StopAllGoroutines()
 	s.reviews.StopAllGoroutines()
-	s.granted.StopAllGoroutines()
+	s.grants.StopAllGoroutines()
 }

@@ -1,0 +1,71 @@
+package snapshot
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/cluster/rbac"
+)
+
+// An access review passes through Gatekeeper's webhook, whose slots may all be waiting for that review.
+// So the Store remembers the rights that it has seen granted, until it sees one refused, and such a yes stands in for a slow review.
+func newGrantCache() *otter.Cache[rbac.Right, bool] {
+	return otter.Must(&otter.Options[rbac.Right, bool]{MaximumSize: maxReviews})
+}
+
+// wider returns the rights that include this one: for all names, and in all namespaces too.
+func wider(right rbac.Right) []rbac.Right {
+	right.Name = ""
+	everywhere := right
+	everywhere.Namespace = ""
+	return []rbac.Right{right, everywhere}
+}
+
+func (s *Store) wasGranted(right rbac.Right) bool {
+	return slices.ContainsFunc(wider(right), func(wide rbac.Right) bool {
+		granted, _ := s.grants.GetIfPresent(wide)
+		return granted
+	})
+}
+
+func (s *Snapshot) allowsWithoutStalling(ctx context.Context, right rbac.Right) (bool, error) {
+	granted := s.store.wasGranted(right)
+	if granted {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, s.Config().Deadline.Duration/30)
+		defer cancel()
+	}
+	allowed, err := readOnce(ctx, s, right, func(ctx context.Context) (bool, error) {
+		allowed, err := s.store.state.Allows(ctx, right)
+		if err == nil {
+			s.store.remember(right, allowed)
+		}
+		return allowed, err
+	})
+	if granted && errors.Is(err, cluster.ErrLate) {
+		return true, nil
+	}
+	return allowed, err
+}
+
+// remember drops the wider rights after a no. After a yes it asks about them in the background,
+// once, so that the next workload is covered whatever its name and namespace.
+func (s *Store) remember(right rbac.Right, allowed bool) {
+	if !allowed {
+		for _, wide := range wider(right) {
+			s.grants.Invalidate(wide)
+		}
+	} else if !s.wasGranted(right) {
+		s.InBackground(func(ctx context.Context) {
+			for _, wide := range wider(right) {
+				_, _ = s.grants.Get(ctx, wide, otter.LoaderFunc[rbac.Right, bool](func(_ context.Context, wide rbac.Right) (bool, error) {
+					return s.state.Allows(ctx, wide)
+				}))
+			}
+		})
+	}
+}
