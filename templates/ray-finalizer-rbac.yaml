@@ -554,8 +554,8 @@ spec:
                 # Each image of each pod, with its key and the index of its workload.
                 pulls := [{"index": index, "pod": pod, "image": image, "key": key} |
                 	some index, workload in review.all_workloads
-                	accounts := _first_few(_accounts(workload.pods)) | _accounts([workload.pods[0]])
-                	secrets := _first_few(_secrets(workload.pods)) | _secrets([workload.pods[0]])
+                	accounts := _accounts(workload.pods)
+                	secrets := _secrets(workload.pods)
                 	some pod in workload.pods
                 	some image in pod.images
                 	key := {
@@ -573,11 +573,20 @@ spec:
                 	}
                 ]
 
-                _accounts(some_pods) := {pod[field] | some pod in some_pods; some field in ["account", "displaced"]} - {""}
+                _accounts(all_pods) := names if {
+                	names := ({pod.account | some pod in all_pods} | {pod.displaced | some pod in all_pods}) - {""}
+                	count(names) <= limits.others
+                } else := _first_few([[pod[field] | some field in ["account", "displaced"]] | some pod in all_pods])
 
-                _secrets(some_pods) := {secret | some pod in some_pods; some secret in pod.secrets} - {""}
+                _secrets(all_pods) := names if {
+                	names := {secret | some pod in all_pods; some secret in pod.secrets} - {""}
+                	count(names) <= limits.others
+                } else := _first_few([pod.secrets | some pod in all_pods])
 
-                _first_few(names) := {name | some name in array.slice(sort(names), 0, limits.others)}
+                # Of each pod's names: the head's, which repairs need, and the first few of all.
+                _first_few(lists) := {name | some name in array.concat(lists[0], array.slice(sorted, 0, limits.others))} - {""} if {
+                	sorted := sort({name | some list in lists; some name in list} - {""})
+                }
 
                 # "Never" asks no registry. The answer still describes the pod's account and secrets.
                 _pull_policy(image) := "Never" if {

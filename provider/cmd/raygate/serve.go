@@ -100,6 +100,8 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	if flags.webhookListen != "" {
+		// Most of the heap is templates and type tables that never grow, so it need not double before a collection.
+		setGCPercent(75)
 		options.Repair, err = repair.New(ctx, repair.Options{
 			Lookups: service, RESTConfig: restConfig, GatekeeperNamespace: flags.gatekeeperNamespace, Logger: log,
 			Handoff: handoff, Queue: queue, Patience: settings.Deadline.Duration / 3, OnHandover: measured.Handovers(),

@@ -68,6 +68,9 @@ func predictsSwap(item externaldata.Item) bool {
 }
 
 func (h *Handoff) take(texts []string, strained bool) ([]externaldata.Item, bool) {
+	if h.cache.EstimatedSize() == 0 {
+		return nil, false
+	}
 	named, unnamed := make([]string, len(texts)), make([]string, len(texts))
 	for i, text := range texts {
 		key, err := facts.DecodeKey(text)

@@ -2,10 +2,9 @@ package pressure
 
 import (
 	"context"
+	"strings"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
-
-	"github.com/raygate/raygate/provider/internal/facts"
 )
 
 // Lookups answers the provider's calls. When the context ends, it gives what it has found.
@@ -36,9 +35,5 @@ func (p Provider) Answer(ctx context.Context, keys []string) []externaldata.Item
 }
 
 func isAdmission(keys []string) bool {
-	if len(keys) == 0 {
-		return false
-	}
-	key, _ := facts.DecodeKey(keys[0])
-	return key.Request != ""
+	return len(keys) > 0 && strings.Contains(keys[0], `"request":"`)
 }
