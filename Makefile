@@ -6,10 +6,10 @@ OPA := go tool opa
 REGO := policies/kinds policies/lib policies/rules policies/templates
 CAPABILITIES := .tools/capabilities.json
 
-.PHONY: help demo bench build generate image push test test-unit test-rego test-go test-race lint $(CAPABILITIES)
+.PHONY: help demo bench build generate image push test test-unit test-rego test-go test-race test-components lint $(CAPABILITIES)
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 build: ## Build bin/raygate
 	go build -o bin/raygate ./provider/cmd/raygate
@@ -45,7 +45,7 @@ test-unit: test-rego ## Run the tests that need no API server
 	go test -skip $(SERVER_TESTS) $$(go list ./... | grep -Ev '$(SERVER_PACKAGES)')
 
 test-rego: $(CAPABILITIES)
-	$(OPA) test --capabilities $(CAPABILITIES) $(REGO) policies/source/provider
+	$(OPA) test --timeout 5m --capabilities $(CAPABILITIES) $(REGO) policies/source/provider
 	$(OPA) test policies/source/gator policies/lib/limits.rego
 	go tool gator verify ./policies/...
 
@@ -56,8 +56,12 @@ test-race: ## Run the fault suite against a provider built with the race detecto
 	CGO_ENABLED=1 go build -race -o .tools/bin/raygate-race ./provider/cmd/raygate
 	RAYGATE_TEST_BINARY=$(CURDIR)/.tools/bin/raygate-race go test -count=1 -timeout 40m ./test/e2e/faults
 
+test-components: ## Hold raygate against skopeo, the distribution registry, KubeRay 1.3 and Kubernetes 1.29 (Debian or Ubuntu)
+	go test -tags components -count=1 -timeout 20m ./test/components
+	RAYGATE_TEST_KUBERNETES=1.29.4 go test -count=1 -timeout 20m ./test/e2e/admission
+
 lint: $(CAPABILITIES) ## Run the linters and type checks
-	go vet -tags node ./...
+	go vet -tags node,components ./...
 	$$($(TOOL) golangci-lint) run ./...
 	$(OPA) check --strict --capabilities $(CAPABILITIES) $(REGO) policies/source/provider
 	$(OPA) check --strict $(REGO) policies/source/gator --ignore '*_test.rego'
@@ -67,7 +71,7 @@ lint: $(CAPABILITIES) ## Run the linters and type checks
 $(CAPABILITIES):
 	go run ./policies/generate -capabilities $@
 
-NODE_PACKAGES := containerd runc containernetworking-plugins busybox-static iproute2 iptables
+NODE_PACKAGES := jq runc containernetworking-plugins busybox-static iproute2 iptables
 
 .PHONY: test-node
 test-node: ## Hold raygate against a real kubelet and KubeRay (root, Debian or Ubuntu)

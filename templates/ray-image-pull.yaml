@@ -248,17 +248,6 @@ spec:
                 # The operator's rights over each of a workload's owners.
                 owners(workload) := [{"resource": key.resource, "rights": _answers[key]} | some key in keys.finalizers(workload)]
 
-                # What would mend a refusal may be stored later in the same apply: a Secret that the workload names, or an ImageStream.
-                may_be_mended_soon(pod_image) if {
-                	_a_secret_is_missing
-                } else := may_name_a_stream(pod_image)
-
-                _a_secret_is_missing if {
-                	some pull in pulls
-                	some secret in pull.secrets
-                	secret.state == "missing"
-                }
-
                 default may_name_a_stream(_) := false
 
                 may_name_a_stream(pod_image) if {
@@ -385,6 +374,13 @@ spec:
                 } else := "perhaps" if {
                 	_watches(head)
                 	not version(workload)
+                	not _is_mended_release
+                }
+
+                # OpenShift AI's CodeFlare shows no upstream version. Its 2.16 loops, and from 2.19 on it does not.
+                _is_mended_release if {
+                	some field in ["platformVersion", "version"]
+                	regex.match(`^v?(2\.(19|[2-9]\d)|[3-9]\.\d+)(\D|$)`, answers.cluster.codeflare[field])
                 }
 
                 _watches(head) if {
@@ -418,14 +414,24 @@ spec:
                 import data.lib.workloads
 
                 for_image(pod_image, found) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
-                	found.code != "registry-blocked"
+                	found.code in {"pull-unauthorized", "secret-not-inherited"}
                 	added_by_codeflare(pod_image)
                 } else := "no container mounts the volume" if {
                 	pods.is_unmounted(pod_image.pod, pod_image)
                 } else := "the AppWrapper creates what is missing, which cannot be checked before then" if {
-                	found.absent == true
+                	found.mendable == true
                 	_awaits_sibling(pod_image)
+                } else := reason if {
+                	found.mendable == true
+                	reason := awaits_secret(pod_image)
                 } else := for_pod(pod_image)
+
+                # A controller is asked to create one of the pod's secrets, and has not failed to.
+                awaits_secret(pod_image) := [_promise(secret) | some secret in pod_image.pull.secrets; secret.producer; not secret.producer.failing][0]
+
+                _promise(secret) := sprintf("%s %q is to create Secret %q", [secret.producer.kind, secret.producer.name, secret.name]) if {
+                	secret.producer.name
+                } else := sprintf("raygate could not see whether some %s is to create Secret %q", [secret.producer.kind, secret.name])
 
                 default for_pod(_) := ""
 
@@ -485,8 +491,9 @@ spec:
                 #     path    the field, if not the image's
                 #     cause   findings with the same code and cause become one violation; the image by default
                 #     excuse  why an error is only a warning here
-                #     absent  true if it stems from an object that does not exist, and may be stored later
-                #     edit    {ops, record, note}: a repair
+                #     mendable  true if a Secret, account, binding or stream in the same apply could mend it
+                #     remedy  what to do if the error is wrong, as the end of a sentence
+                #     edit    {ops, record, note}: a repair. With repair_anyway, it is made although the error is excused
                 #   On an UPDATE, a finding whose identity the stored object has too is not new.
                 package lib.finding
 
@@ -498,7 +505,8 @@ spec:
                 		"remote": pod_image.workload.remote,
                 		"identity": _identity(pod_image, found.code, pod_image.image),
                 		"image": pod_image.image,
-                		"placeholder": object.get(pod_image, "placeholder", false),
+                		"placeholder": _is_placeholder(pod_image),
+                		"owner": _owner(pod_image.workload),
                 		"path": pod_image.path,
                 		"cause": pod_image.image,
                 		"excuse": excuses.for_image(pod_image, found),
@@ -513,6 +521,7 @@ spec:
                 		"remote": pod_image.workload.remote,
                 		"identity": _identity(pod_image, found.code, ""),
                 		"excuse": excuses.for_pod(pod_image),
+                		"owner": _owner(pod_image.workload),
                 	},
                 	found,
                 )
@@ -525,11 +534,21 @@ spec:
                 		"path": array.concat(workload.path, ["metadata"]),
                 		"cause": found.text,
                 		"excuse": "",
+                		"owner": _owner(workload),
                 	},
                 	found,
                 )
 
                 about_review(found) := about_workload({"old": false, "component": "", "path": []}, found)
+
+                _owner(workload) := {"kind": object.get(workload, "kind", ""), "annotations": object.get(workload, ["metadata", "annotations"], {})}
+
+                default _is_placeholder(_) := false
+
+                _is_placeholder(pod_image) if pod_image.placeholder
+
+                # Istio's injector fills this in.
+                _is_placeholder(pod_image) if [pod_image.container, pod_image.image] in {["istio-proxy", "auto"], ["istio-init", "auto"]}
 
                 _identity(pod_image, code, image) := [code, pod_image.workload.component, pod_image.pod.role, pod_image.pod.group, image]
               - |
@@ -1076,18 +1095,82 @@ spec:
                 } else := reason if {
                 	reason := _other_sources[pod_image.pull.nodeAccess]
                 } else := reason if {
-                	pod_image.pull.outcome == "unauthorized"
+                	depends_on_login(pod_image.pull)
                 	reason := _other_logins[pod_image.pull.nodeAccess]
                 }
+
+                # Some registries answer 404 to whoever may not read a repository. So a 404 holds for every login only if the caller could list it.
+                depends_on_login(pull) if pull.outcome == "unauthorized"
+
+                depends_on_login(pull) if pull.unlisted
+
+                remedy := "If nodes have a login or a copy that raygate cannot see, declare it in raygate's config"
 
                 _other_sources := {
                 	"mirror": "nodes may get it from a mirror that raygate cannot check",
                 	"short-name": "CRI-O may resolve a short name to another registry",
+                	"pull-through": "it is a pull-through cache, which may fetch it when a node asks",
                 }
 
                 _other_logins := {
                 	"cloud": "nodes often log in to this cloud registry themselves; if yours do, set nodeAuthenticated for it in raygate's config",
-                	"global-secret": "nodes also have OpenShift's global pull secret, which raygate could not read",
+                	"global-secret": "nodes also have OpenShift's own pull secrets, which raygate could not read",
+                }
+              - |
+                # METADATA
+                # description: The platforms, such as linux/amd64, of the nodes that a pod may land on.
+                package lib.platforms
+
+                import data.lib.answers
+                import data.lib.pods
+
+                default of_nodes := ["linux/amd64"]
+
+                of_nodes := answers.cluster.platforms if nodes_are_known
+
+                nodes_are_known if count(answers.cluster.platforms) > 0
+
+                label_names := {"kubernetes.io/os", "kubernetes.io/arch", "beta.kubernetes.io/os", "beta.kubernetes.io/arch"}
+
+                # The labels of a node of that platform.
+                _labels(platform) := {
+                	"kubernetes.io/os": os,
+                	"kubernetes.io/arch": arch,
+                	"beta.kubernetes.io/os": os,
+                	"beta.kubernetes.io/arch": arch,
+                } if {
+                	[os, arch] := array.slice(split(platform, "/"), 0, 2)
+                }
+
+                may_land(pod, platform) if {
+                	labels := _labels(platform)
+                	not _selector_rules_out(pod, labels)
+                	not _affinity_rules_out(pod, labels)
+                }
+
+                _selector_rules_out(pod, labels) if {
+                	some label, value in pod.spec.nodeSelector
+                	labels[label] != value
+                }
+
+                _affinity_rules_out(pod, labels) if {
+                	terms := pods.node_terms(pod.spec)
+                	count(terms) > 0
+                	every term in terms {
+                		some expression in term.matchExpressions
+                		_rules_out(expression, labels[expression.key])
+                	}
+                }
+
+                _rules_out(expression, value) if {
+                	expression.operator == "In"
+                	expression.values
+                	not value in expression.values
+                }
+
+                _rules_out(expression, value) if {
+                	expression.operator == "NotIn"
+                	value in expression.values
                 }
               - |
                 # METADATA
@@ -1204,7 +1287,7 @@ spec:
 
                 # The config says that nodes log in to this host. A warning on every workload would only be ignored.
                 _left_to_nodes(pull) if {
-                	pull.outcome == "unauthorized"
+                	nodes.depends_on_login(pull)
                 	pull.nodeAccess == "declared"
                 }
 
@@ -1228,7 +1311,8 @@ spec:
                 	"code": "image-not-found",
                 	"severity": "error",
                 	"text": sprintf("%s: %s", [words.cannot_pull(pod_image), _not_found(pod_image.pull)]),
-                	"absent": answers.may_name_a_stream(pod_image),
+                	"mendable": true in {answers.may_name_a_stream(pod_image), object.get(pod_image.pull, "unlisted", false)},
+                	"remedy": nodes.remedy,
                 }) if {
                 	some pod_image in _certain
                 	pod_image.pull.outcome == "not-found"
@@ -1243,9 +1327,10 @@ spec:
                 findings contains finding.about_image(pod_image, {
                 	"code": "registry-blocked",
                 	"severity": "error",
-                	"text": sprintf("%s: %s. Use another registry, or change registrySources in image.config.openshift.io/cluster.", [
+                	"text": sprintf("%s: %s. %s.", [
                 		words.cannot_pull(pod_image),
                 		fields.text(pod_image.pull, "detail"),
+                		_how_to_unblock(fields.text(pod_image.pull, "detail")),
                 	]),
                 	"cause": fields.text(pod_image.pull, "host"),
                 }) if {
@@ -1253,9 +1338,14 @@ spec:
                 	pod_image.pull.outcome == "blocked"
                 }
 
+                _how_to_unblock(detail) := "Name the image as its mirror set does, by digest or by tag, or change that set" if {
+                	contains(detail, "mirrors only")
+                } else := "Use another registry, or change registrySources in image.config.openshift.io/cluster"
+
                 findings contains _unverified(pod_image, _doubt(pod_image)) if {
                 	some pod_image in _failed
                 	not _other_topic(pod_image.pull)
+                	not _lacks_secret_for_held_image(pod_image)
                 }
 
                 # RayImagePull adds these, so that it is not silent when installed alone. RayGate has the other topic's finding instead.
@@ -1285,6 +1375,8 @@ spec:
                 	_is_stream_fault(pull)
                 } else := "a pull secret cannot be decoded, which RayPullSecrets judges" if {
                 	pull.outcome == "bad-secret"
+                } else := "the registry's policy forbids it, which RayGate judges" if {
+                	pull.defect == "policy"
                 }
 
                 _is_stream_fault(pull) if {
@@ -1305,8 +1397,20 @@ spec:
                 } else := sprintf("%s, but %s", [_failures[pod_image.pull.outcome], reason]) if {
                 	reason := nodes.may_succeed(pod_image)
                 } else := sprintf("the registry refuses it for now, but ServiceAccount %q is yet to be created", [pod_image.pod.account]) if {
-                	pod_image.pull.outcome == "unauthorized"
+                	nodes.depends_on_login(pod_image.pull)
                 	_awaits_account(pod_image)
+                } else := sprintf("the registry shows no such repository, but may hide it from all but %s", [login]) if {
+                	pod_image.pull.unlisted
+                	login := _untried_login(pod_image.pod, pod_image.pull)
+                }
+
+                _untried_login(pod, pull) := sprintf("Secret %q, which could not be read", [unread[0]]) if {
+                	unread := [secret.name | some secret in pull.secrets; secret.state == "unknown"]
+                } else := sprintf("the secrets of ServiceAccount %q, which could not be read", [pull.account.name]) if {
+                	count(pod.secrets) == 0
+                	pull.account.state == "unknown"
+                } else := "a login to which it gave no clear answer" if {
+                	pull.unanswered
                 }
 
                 _failures := {
@@ -1330,6 +1434,7 @@ spec:
                 import data.lib.codeflare
                 import data.lib.finding
                 import data.lib.kuberay
+                import data.lib.nodes
                 import data.lib.review
                 import data.lib.words
 
@@ -1340,6 +1445,7 @@ spec:
                 	"severity": "error",
                 	"text": sprintf("%s: %s. %s.", [words.cannot_pull(pod_image), why.cause, why.fix]),
                 	"cause": [pod_image.pull.host, why.cause],
+                	"remedy": nodes.remedy,
                 }) if {
                 	some pod_image in _refused
                 	not pod_image.pull.wouldWork[0]
@@ -1348,9 +1454,25 @@ spec:
 
                 _refusal_finding(pod_image, found) := finding.about_image(pod_image, object.union_n([
                 	found,
-                	{"absent": answers.may_be_mended_soon(pod_image)},
+                	{"mendable": true},
                 	_account_excuse(pod_image.pod, pod_image.pull),
+                	_held_image_excuse(pod_image),
                 ]))
+
+                # That a node holds the image is little comfort where kubelets check the pod's secrets first.
+                _lacks_secret_for_held_image(pod_image) if {
+                	pod_image.pull.nodesVerify
+                	pod_image.pull.wouldWork[0]
+                	not pod_image.pull.nodeAccess
+                	nodes.may_hold(pod_image)
+                }
+
+                _held_image_excuse(pod_image) := {
+                	"excuse": "a node holds the image, which from Kubernetes 1.35 serves a pod without the secret only if it was preloaded",
+                	"repair_anyway": true,
+                } if {
+                	_lacks_secret_for_held_image(pod_image)
+                } else := {}
 
                 # A pod with no secrets of its own depends on its account. That is no ground for a denial while an operator has yet
                 # to create the account, or if only an annotation, perhaps copied from another cluster, says that it will be replaced.
@@ -1396,7 +1518,10 @@ spec:
                 	secret.name in object.get(pull, "refused", [secret.name])
                 }
 
-                _made_by_openshift(secret) if contains(secret.name, "-dockercfg-")
+                _made_by_openshift(secret) if {
+                	answers.cluster.openshift == true
+                	contains(secret.name, "-dockercfg-")
+                }
 
                 findings contains _refusal_finding(pod_image, object.union(
                 	{
@@ -1408,12 +1533,12 @@ spec:
                 	},
                 	_secret_repair(pod_image, secret, reason),
                 )) if {
-                	some pod_image in _refused
+                	some pod_image in array.concat(_refused, [held | some held in _failed; _lacks_secret_for_held_image(held)])
                 	secret := pod_image.pull.wouldWork[0].secret
                 	reason := _why_not_inherited(pod_image.pod, pod_image.pull.wouldWork[0])
                 }
 
-                _how_to_add(pod_image, secret) := sprintf("Run `oc secrets link %s %s --for=pull`", [words.account(pod_image.pod), secret]) if {
+                _how_to_add(pod_image, secret) := sprintf("Run `%s`", [words.link_command(pod_image.pod, [secret])]) if {
                 	count(pod_image.pod.secrets) == 0
                 	codeflare.deletes_heads(pod_image.workload, pod_image.pod)
                 } else := sprintf("Add %q to %s", [secret, words.secrets_field(pod_image.pod)])
@@ -1494,6 +1619,7 @@ spec:
 
                 import data.lib.answers
                 import data.lib.finding
+                import data.lib.platforms
                 import data.lib.pods
                 import data.lib.review
                 import data.lib.words
@@ -1520,7 +1646,7 @@ spec:
                 # The usual case, settled without reading each pod's node selection.
                 _fits_every_node(pull) if {
                 	not _some_pod_selects_a_platform
-                	every platform in _node_platforms {
+                	every platform in platforms.of_nodes {
                 		platform in pull.platforms
                 	}
                 }
@@ -1535,21 +1661,15 @@ spec:
 
                 _may_select_a_platform(spec) if {
                 	some label, _ in spec.nodeSelector
-                	label in _platform_labels
+                	label in platforms.label_names
                 }
-
-                default _node_platforms := ["linux/amd64"]
-
-                _node_platforms := answers.cluster.platforms if _nodes_are_known
-
-                _nodes_are_known if count(answers.cluster.platforms) > 0
 
                 _mismatch(pod_image) := {"severity": _selected_severity(pod_image), "cause": "selects other nodes"} if {
                 	every platform in _runs_on(pod_image.pull) {
-                		not _may_land(pod_image.pod, platform)
+                		not platforms.may_land(pod_image.pod, platform)
                 	}
                 } else := {"severity": "warning", "cause": _landing(reachable, unfit)} if {
-                	reachable := [platform | some platform in _node_platforms; _may_land(pod_image.pod, platform)]
+                	reachable := [platform | some platform in platforms.of_nodes; platforms.may_land(pod_image.pod, platform)]
                 	unfit := [platform | some platform in reachable; not platform in _runs_on(pod_image.pull)]
                 	_worth_a_warning(pod_image.pod, reachable, unfit)
                 }
@@ -1564,7 +1684,7 @@ spec:
                 } else := "error"
 
                 _worth_a_warning(_, reachable, unfit) if {
-                	_nodes_are_known
+                	platforms.nodes_are_known
                 	count(unfit) > 0
                 	unfit == reachable
                 }
@@ -1578,13 +1698,13 @@ spec:
 
                 _selects_by_other_labels(pod) if {
                 	some label, _ in pod.spec.nodeSelector
-                	not label in _platform_labels
+                	not label in platforms.label_names
                 }
 
                 _selects_by_other_labels(pod) if {
                 	some term in pods.node_terms(pod.spec)
                 	some expression in term.matchExpressions
-                	not expression.key in _platform_labels
+                	not expression.key in platforms.label_names
                 }
 
                 # A 64-bit node also runs its 32-bit predecessor's programs.
@@ -1593,51 +1713,8 @@ spec:
                 	some runs in {platform, object.get({"linux/386": "linux/amd64", "linux/arm": "linux/arm64"}, platform, platform)}
                 }
 
-                _platform_labels := {"kubernetes.io/os", "kubernetes.io/arch", "beta.kubernetes.io/os", "beta.kubernetes.io/arch"}
-
-                # The labels of a node of that platform.
-                _labels(platform) := {
-                	"kubernetes.io/os": os,
-                	"kubernetes.io/arch": arch,
-                	"beta.kubernetes.io/os": os,
-                	"beta.kubernetes.io/arch": arch,
-                } if {
-                	[os, arch] := array.slice(split(platform, "/"), 0, 2)
-                }
-
-                _may_land(pod, platform) if {
-                	labels := _labels(platform)
-                	not _selector_rules_out(pod, labels)
-                	not _affinity_rules_out(pod, labels)
-                }
-
-                _selector_rules_out(pod, labels) if {
-                	some label, value in pod.spec.nodeSelector
-                	labels[label] != value
-                }
-
-                _affinity_rules_out(pod, labels) if {
-                	terms := pods.node_terms(pod.spec)
-                	count(terms) > 0
-                	every term in terms {
-                		some expression in term.matchExpressions
-                		_rules_out(expression, labels[expression.key])
-                	}
-                }
-
-                _rules_out(expression, value) if {
-                	expression.operator == "In"
-                	expression.values
-                	not value in expression.values
-                }
-
-                _rules_out(expression, value) if {
-                	expression.operator == "NotIn"
-                	value in expression.values
-                }
-
                 _platform_fix(pod, pull) := sprintf("Use the tag %s.", [tags[0]]) if {
-                	tags := [tag | some arch, tag in pull.siblings; _may_land(pod, concat("/", ["linux", arch]))]
+                	tags := [tag | some arch, tag in pull.siblings; platforms.may_land(pod, concat("/", ["linux", arch]))]
                 } else := "Use an image for those nodes, or set nodeSelector kubernetes.io/arch to match it."
               - |
                 # Gives a pod a secret that its workload already names.
@@ -1963,7 +2040,7 @@ spec:
                 details(edits) := {} if {
                 	count(edits) == 0
                 } else := {"patch": _ops(edits)} if {
-                	not _allowed
+                	not allowed
                 } else := {"patch": array.concat(_ops(edits), _record_ops(edits)), "repair": sort({edit.note | some edit in edits})}
 
                 advice(edits) := "" if {
@@ -1994,12 +2071,12 @@ spec:
                 _mode := object.get(input.parameters, "repair", "auto")
 
                 # To run `raygate fix` is to ask for repairs, whatever the constraint says of admission.
-                _allowed if {
+                allowed if {
                 	review.repairing == "files"
                 	not records.declines(review.subject)
                 }
 
-                _allowed if {
+                allowed if {
                 	_mode != "never"
                 	not records.declines(review.subject)
                 	not records.is_child(review.subject)
@@ -2210,8 +2287,8 @@ spec:
 
                 violations(findings) := set() if {
                 	count(findings) == 0
-                } else := {_violation(group) | some group in groups.by_key(reported)} if {
-                	before := {found.identity | some found in findings; found.old; _severity(found) in {"error", "repair"}}
+                } else := {_violation(group, grouped) | some group in grouped} if {
+                	before := {found.identity | some found in findings; found.old; _has_bitten(found)}
 
                 	# The path comes first in each value, so that a group is sorted by field.
                 	reported := [[[judged.code, judged.severity, judged.cause], [judged.path, judged]] |
@@ -2221,6 +2298,7 @@ spec:
                 		judged := object.union(found, _judge(found, before))
                 		_reports(judged.severity)
                 	]
+                	grouped := groups.by_key(reported)
                 }
 
                 # The violation for an update that takes back repairs which these templates made. It stands in for their findings.
@@ -2256,10 +2334,25 @@ spec:
                 	not found.code in {"image-invalid", "image-not-found", "platform-mismatch", "version-skew"}
                 }
 
+                # An error that was excused in the stored object is no excuse for the update that ends that.
+                _has_bitten(found) if {
+                	_severity(found) == "error"
+                	found.excuse == ""
+                }
+
+                _has_bitten(found) if found.severity == "repair"
+
+                _has_bitten(found) if found.repair_anyway
+
                 # `before` holds the identities of the stored object's errors and repairs.
                 _judge(found, before) := {"severity": "ignore"} if {
                 	found.severity == "repair"
                 	found.identity in before
+                } else := {"severity": "repair", "aside": ""} if {
+                	found.repair_anyway
+                	_is_being_repaired(found)
+                	_severity(found) == "error"
+                	not found.identity in before
                 } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
                 	_severity(found) == "error"
                 	excuse := _excuse(found, before)
@@ -2272,28 +2365,46 @@ spec:
                 } else := "another cluster runs the pods" if {
                 	found.remote
                 	found.code != "image-invalid"
-                } else := "in a dry run it may be yet to come" if {
+                } else := "this is a dry run, and other objects of the same apply may mend it; as things stand, the real apply would be denied" if {
                 	review.dry_run
-                	found.absent == true
+                	found.mendable == true
                 	not _is_being_repaired(found)
                 }
 
                 # A dry run must give the object that a real run would, so it is repaired too.
                 _is_being_repaired(found) if {
                 	review.repairing
+                	repairs.allowed
                 	found.edit
                 }
 
-                _violation(group) := {
-                	"msg": sprintf("%s: %s%s%s%s [%s]", [first.code, first.text, first.aside, _also(others), repairs.advice(edits), field]),
-                	"details": object.union({"code": first.code, "severity": first.severity, "field": field}, repairs.details(edits)),
+                _violation(group, grouped) := {
+                	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, first.aside, _also(others), repairs.advice(edits), _remedy(first), field]),
+                	"details": object.union({"code": first.code, "severity": first.severity, "field": field}, repairs.details(patched)),
                 } if {
                 	members := [member | some [_, member] in group]
                 	first := members[0]
                 	field := fields.dotted(first.path)
                 	others := [fields.dotted(path) | some path in sort({member.path | some member in members} - {first.path})]
-                	edits := {member.edit | some member in members; member.severity != "warning"}
+                	edits := _edits(group)
+                	patched := _with_siblings(edits, first, grouped)
                 }
+
+                _edits(group) := {member.edit | some [_, member] in group; member.severity != "warning"}
+
+                # When raygate repairs, a code's first violation carries the edits of its others too, one for each
+                # field, so that a workload takes a few rounds however many pods it has.
+                _with_siblings(edits, first, grouped) := {same_field[0] | some same_field in groups.by_key(by_field)} if {
+                	review.repairing
+                	siblings := sort([key | some key, _ in grouped; key[0] == first.code; key[1] == first.severity])
+                	siblings[0][2] == first.cause
+                	count(siblings) > 1
+                	by_field := [[edit.ops[0].path, edit] | some key in siblings; some edit in _edits(grouped[key])]
+                } else := edits
+
+                _remedy(found) := sprintf(" %s.", [found.remedy]) if {
+                	found.severity == "error"
+                } else := ""
 
                 _also(others) := "" if {
                 	count(others) == 0
@@ -2346,8 +2457,31 @@ spec:
                 	subject.account != ""
                 } else := "<cluster>-oauth-proxy-<hash>"
 
+                # A suggested command, with each word as the shell must be given it. Words may come from a manifest.
+                command(fixed, arguments) := concat(" ", array.concat([fixed], [_shell_word(argument) | some argument in arguments]))
+
+                _shell_word(word) := word if {
+                	regex.match(`^[\w@%+=:,./-]+$`, word)
+                } else := sprintf("'%s'", [replace(regex.replace(word, `[\x00-\x1f\x7f\x60]`, "?"), "'", `'\''`)])
+
+                # No valid name starts with a dash, but one that does must not be taken for a flag.
+                link_command(subject, secrets) := command("oc secrets link --for=pull --", names) if {
+                	names := array.concat([account(subject)], secrets)
+                	strings.any_prefix_match(names, "-")
+                } else := command("oc secrets link", array.concat(array.concat([account(subject)], secrets), ["--for=pull"]))
+
                 # Why the kubelet gets nothing out of a secret, and the way out.
                 secret_problem(secret, namespace) := {
+                	"cause": sprintf("Secret %q does not exist, and %s %q fails to create it", [secret.name, secret.producer.kind, secret.producer.name]),
+                	"fix": "Mend what its status reports",
+                } if {
+                	secret.producer.failing
+                } else := {
+                	"cause": sprintf("Secret %q does not exist yet, but %s %q is to create it", [secret.name, secret.producer.kind, secret.producer.name]),
+                	"fix": "Wait for that",
+                } if {
+                	secret.producer.name
+                } else := {
                 	"cause": sprintf("Secret %q does not exist in namespace %q", [secret.name, namespace]),
                 	"fix": "Create it there",
                 } if {

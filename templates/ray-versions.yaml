@@ -195,14 +195,24 @@ spec:
                 import data.lib.workloads
 
                 for_image(pod_image, found) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
-                	found.code != "registry-blocked"
+                	found.code in {"pull-unauthorized", "secret-not-inherited"}
                 	added_by_codeflare(pod_image)
                 } else := "no container mounts the volume" if {
                 	pods.is_unmounted(pod_image.pod, pod_image)
                 } else := "the AppWrapper creates what is missing, which cannot be checked before then" if {
-                	found.absent == true
+                	found.mendable == true
                 	_awaits_sibling(pod_image)
+                } else := reason if {
+                	found.mendable == true
+                	reason := awaits_secret(pod_image)
                 } else := for_pod(pod_image)
+
+                # A controller is asked to create one of the pod's secrets, and has not failed to.
+                awaits_secret(pod_image) := [_promise(secret) | some secret in pod_image.pull.secrets; secret.producer; not secret.producer.failing][0]
+
+                _promise(secret) := sprintf("%s %q is to create Secret %q", [secret.producer.kind, secret.producer.name, secret.name]) if {
+                	secret.producer.name
+                } else := sprintf("raygate could not see whether some %s is to create Secret %q", [secret.producer.kind, secret.name])
 
                 default for_pod(_) := ""
 
@@ -262,8 +272,9 @@ spec:
                 #     path    the field, if not the image's
                 #     cause   findings with the same code and cause become one violation; the image by default
                 #     excuse  why an error is only a warning here
-                #     absent  true if it stems from an object that does not exist, and may be stored later
-                #     edit    {ops, record, note}: a repair
+                #     mendable  true if a Secret, account, binding or stream in the same apply could mend it
+                #     remedy  what to do if the error is wrong, as the end of a sentence
+                #     edit    {ops, record, note}: a repair. With repair_anyway, it is made although the error is excused
                 #   On an UPDATE, a finding whose identity the stored object has too is not new.
                 package lib.finding
 
@@ -275,7 +286,8 @@ spec:
                 		"remote": pod_image.workload.remote,
                 		"identity": _identity(pod_image, found.code, pod_image.image),
                 		"image": pod_image.image,
-                		"placeholder": object.get(pod_image, "placeholder", false),
+                		"placeholder": _is_placeholder(pod_image),
+                		"owner": _owner(pod_image.workload),
                 		"path": pod_image.path,
                 		"cause": pod_image.image,
                 		"excuse": excuses.for_image(pod_image, found),
@@ -290,6 +302,7 @@ spec:
                 		"remote": pod_image.workload.remote,
                 		"identity": _identity(pod_image, found.code, ""),
                 		"excuse": excuses.for_pod(pod_image),
+                		"owner": _owner(pod_image.workload),
                 	},
                 	found,
                 )
@@ -302,11 +315,21 @@ spec:
                 		"path": array.concat(workload.path, ["metadata"]),
                 		"cause": found.text,
                 		"excuse": "",
+                		"owner": _owner(workload),
                 	},
                 	found,
                 )
 
                 about_review(found) := about_workload({"old": false, "component": "", "path": []}, found)
+
+                _owner(workload) := {"kind": object.get(workload, "kind", ""), "annotations": object.get(workload, ["metadata", "annotations"], {})}
+
+                default _is_placeholder(_) := false
+
+                _is_placeholder(pod_image) if pod_image.placeholder
+
+                # Istio's injector fills this in.
+                _is_placeholder(pod_image) if [pod_image.container, pod_image.image] in {["istio-proxy", "auto"], ["istio-init", "auto"]}
 
                 _identity(pod_image, code, image) := [code, pod_image.workload.component, pod_image.pod.role, pod_image.pod.group, image]
               - |
@@ -969,7 +992,7 @@ spec:
                 details(edits) := {} if {
                 	count(edits) == 0
                 } else := {"patch": _ops(edits)} if {
-                	not _allowed
+                	not allowed
                 } else := {"patch": array.concat(_ops(edits), _record_ops(edits)), "repair": sort({edit.note | some edit in edits})}
 
                 advice(edits) := "" if {
@@ -1000,12 +1023,12 @@ spec:
                 _mode := object.get(input.parameters, "repair", "auto")
 
                 # To run `raygate fix` is to ask for repairs, whatever the constraint says of admission.
-                _allowed if {
+                allowed if {
                 	review.repairing == "files"
                 	not records.declines(review.subject)
                 }
 
-                _allowed if {
+                allowed if {
                 	_mode != "never"
                 	not records.declines(review.subject)
                 	not records.is_child(review.subject)
@@ -1216,8 +1239,8 @@ spec:
 
                 violations(findings) := set() if {
                 	count(findings) == 0
-                } else := {_violation(group) | some group in groups.by_key(reported)} if {
-                	before := {found.identity | some found in findings; found.old; _severity(found) in {"error", "repair"}}
+                } else := {_violation(group, grouped) | some group in grouped} if {
+                	before := {found.identity | some found in findings; found.old; _has_bitten(found)}
 
                 	# The path comes first in each value, so that a group is sorted by field.
                 	reported := [[[judged.code, judged.severity, judged.cause], [judged.path, judged]] |
@@ -1227,6 +1250,7 @@ spec:
                 		judged := object.union(found, _judge(found, before))
                 		_reports(judged.severity)
                 	]
+                	grouped := groups.by_key(reported)
                 }
 
                 # The violation for an update that takes back repairs which these templates made. It stands in for their findings.
@@ -1262,10 +1286,25 @@ spec:
                 	not found.code in {"image-invalid", "image-not-found", "platform-mismatch", "version-skew"}
                 }
 
+                # An error that was excused in the stored object is no excuse for the update that ends that.
+                _has_bitten(found) if {
+                	_severity(found) == "error"
+                	found.excuse == ""
+                }
+
+                _has_bitten(found) if found.severity == "repair"
+
+                _has_bitten(found) if found.repair_anyway
+
                 # `before` holds the identities of the stored object's errors and repairs.
                 _judge(found, before) := {"severity": "ignore"} if {
                 	found.severity == "repair"
                 	found.identity in before
+                } else := {"severity": "repair", "aside": ""} if {
+                	found.repair_anyway
+                	_is_being_repaired(found)
+                	_severity(found) == "error"
+                	not found.identity in before
                 } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
                 	_severity(found) == "error"
                 	excuse := _excuse(found, before)
@@ -1278,28 +1317,46 @@ spec:
                 } else := "another cluster runs the pods" if {
                 	found.remote
                 	found.code != "image-invalid"
-                } else := "in a dry run it may be yet to come" if {
+                } else := "this is a dry run, and other objects of the same apply may mend it; as things stand, the real apply would be denied" if {
                 	review.dry_run
-                	found.absent == true
+                	found.mendable == true
                 	not _is_being_repaired(found)
                 }
 
                 # A dry run must give the object that a real run would, so it is repaired too.
                 _is_being_repaired(found) if {
                 	review.repairing
+                	repairs.allowed
                 	found.edit
                 }
 
-                _violation(group) := {
-                	"msg": sprintf("%s: %s%s%s%s [%s]", [first.code, first.text, first.aside, _also(others), repairs.advice(edits), field]),
-                	"details": object.union({"code": first.code, "severity": first.severity, "field": field}, repairs.details(edits)),
+                _violation(group, grouped) := {
+                	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, first.aside, _also(others), repairs.advice(edits), _remedy(first), field]),
+                	"details": object.union({"code": first.code, "severity": first.severity, "field": field}, repairs.details(patched)),
                 } if {
                 	members := [member | some [_, member] in group]
                 	first := members[0]
                 	field := fields.dotted(first.path)
                 	others := [fields.dotted(path) | some path in sort({member.path | some member in members} - {first.path})]
-                	edits := {member.edit | some member in members; member.severity != "warning"}
+                	edits := _edits(group)
+                	patched := _with_siblings(edits, first, grouped)
                 }
+
+                _edits(group) := {member.edit | some [_, member] in group; member.severity != "warning"}
+
+                # When raygate repairs, a code's first violation carries the edits of its others too, one for each
+                # field, so that a workload takes a few rounds however many pods it has.
+                _with_siblings(edits, first, grouped) := {same_field[0] | some same_field in groups.by_key(by_field)} if {
+                	review.repairing
+                	siblings := sort([key | some key, _ in grouped; key[0] == first.code; key[1] == first.severity])
+                	siblings[0][2] == first.cause
+                	count(siblings) > 1
+                	by_field := [[edit.ops[0].path, edit] | some key in siblings; some edit in _edits(grouped[key])]
+                } else := edits
+
+                _remedy(found) := sprintf(" %s.", [found.remedy]) if {
+                	found.severity == "error"
+                } else := ""
 
                 _also(others) := "" if {
                 	count(others) == 0
@@ -1425,8 +1482,31 @@ spec:
                 	subject.account != ""
                 } else := "<cluster>-oauth-proxy-<hash>"
 
+                # A suggested command, with each word as the shell must be given it. Words may come from a manifest.
+                command(fixed, arguments) := concat(" ", array.concat([fixed], [_shell_word(argument) | some argument in arguments]))
+
+                _shell_word(word) := word if {
+                	regex.match(`^[\w@%+=:,./-]+$`, word)
+                } else := sprintf("'%s'", [replace(regex.replace(word, `[\x00-\x1f\x7f\x60]`, "?"), "'", `'\''`)])
+
+                # No valid name starts with a dash, but one that does must not be taken for a flag.
+                link_command(subject, secrets) := command("oc secrets link --for=pull --", names) if {
+                	names := array.concat([account(subject)], secrets)
+                	strings.any_prefix_match(names, "-")
+                } else := command("oc secrets link", array.concat(array.concat([account(subject)], secrets), ["--for=pull"]))
+
                 # Why the kubelet gets nothing out of a secret, and the way out.
                 secret_problem(secret, namespace) := {
+                	"cause": sprintf("Secret %q does not exist, and %s %q fails to create it", [secret.name, secret.producer.kind, secret.producer.name]),
+                	"fix": "Mend what its status reports",
+                } if {
+                	secret.producer.failing
+                } else := {
+                	"cause": sprintf("Secret %q does not exist yet, but %s %q is to create it", [secret.name, secret.producer.kind, secret.producer.name]),
+                	"fix": "Wait for that",
+                } if {
+                	secret.producer.name
+                } else := {
                 	"cause": sprintf("Secret %q does not exist in namespace %q", [secret.name, namespace]),
                 	"fix": "Create it there",
                 } if {

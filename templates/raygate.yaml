@@ -5,7 +5,7 @@ metadata:
   annotations:
     description: 'Denies a workload whose pods cannot start: an image that they cannot pull or run, a pull secret or ServiceAccount that stops them, an ImageStream that nothing resolves, or an operator without finalizer rights.'
     metadata.gatekeeper.sh/title: Ray workloads can start
-    metadata.gatekeeper.sh/version: 1.0.0
+    metadata.gatekeeper.sh/version: 1.1.0
   labels:
     app.kubernetes.io/part-of: raygate
   name: raygate
@@ -17,6 +17,9 @@ spec:
       validation:
         openAPIV3Schema:
           properties:
+            allowIgnore:
+              description: False keeps authors from lowering errors with the annotation raygate.io/ignore.
+              type: boolean
             exemptImages:
               description: Images that give no finding, as written in the manifest. * matches any text, slashes included.
               items:
@@ -60,7 +63,19 @@ spec:
                     - warning
                     - ignore
                   type: string
+                download-refused:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
                 finalizer-forbidden:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                image-incomplete:
                   enum:
                     - error
                     - warning
@@ -73,6 +88,12 @@ spec:
                     - ignore
                   type: string
                 image-not-found:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                image-unusable:
                   enum:
                     - error
                     - warning
@@ -163,6 +184,12 @@ spec:
                     - ignore
                   type: string
                 short-name-ambiguous:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                submitter-empty:
                   enum:
                     - error
                     - warning
@@ -326,17 +353,6 @@ spec:
                 # The operator's rights over each of a workload's owners.
                 owners(workload) := [{"resource": key.resource, "rights": _answers[key]} | some key in keys.finalizers(workload)]
 
-                # What would mend a refusal may be stored later in the same apply: a Secret that the workload names, or an ImageStream.
-                may_be_mended_soon(pod_image) if {
-                	_a_secret_is_missing
-                } else := may_name_a_stream(pod_image)
-
-                _a_secret_is_missing if {
-                	some pull in pulls
-                	some secret in pull.secrets
-                	secret.state == "missing"
-                }
-
                 default may_name_a_stream(_) := false
 
                 may_name_a_stream(pod_image) if {
@@ -463,6 +479,13 @@ spec:
                 } else := "perhaps" if {
                 	_watches(head)
                 	not version(workload)
+                	not _is_mended_release
+                }
+
+                # OpenShift AI's CodeFlare shows no upstream version. Its 2.16 loops, and from 2.19 on it does not.
+                _is_mended_release if {
+                	some field in ["platformVersion", "version"]
+                	regex.match(`^v?(2\.(19|[2-9]\d)|[3-9]\.\d+)(\D|$)`, answers.cluster.codeflare[field])
                 }
 
                 _watches(head) if {
@@ -489,6 +512,122 @@ spec:
                 _upstream_version(text) := regex.find_n(`^1\.(0|[1-9]\d{0,3})\.\d+`, trim_prefix(text, "v"), 1)[0]
               - |
                 # METADATA
+                # description: Tags that exist, and behind which a node finds nothing to run.
+                package lib.content
+
+                import data.lib.answers
+                import data.lib.finding
+                import data.lib.nodes
+                import data.lib.platforms
+                import data.lib.pods
+                import data.lib.words
+
+                _defective := [pod_image |
+                	some pull in answers.pulls
+                	pull.defect
+                	some pod_image in answers.pod_images[pull]
+                	not nodes.needs_no_pull(pod_image)
+                ]
+
+                _defect_finding(pod_image, found) := finding.about_image(pod_image, object.union(found, {"excuse": reason})) if {
+                	reason := _way_round(pod_image)
+                } else := finding.about_image(pod_image, found)
+
+                _way_round(pod_image) := reason if {
+                	reason := nodes.may_succeed(pod_image)
+                } else := "that is the mirror's copy, and nodes may go on to another" if {
+                	pod_image.pull.mirrored
+                }
+
+                # CRI-O can mount an artifact as a volume.
+                findings contains _defect_finding(pod_image, {
+                	"code": "image-unusable",
+                	"severity": "error",
+                	"text": sprintf("%s: it is no container image, but an artifact such as a Helm chart. Name the image.", [words.cannot_pull(pod_image)]),
+                }) if {
+                	some pod_image in _defective
+                	pod_image.pull.defect == "artifact"
+                	not pods.is_volume(pod_image)
+                }
+
+                findings contains _defect_finding(pod_image, {
+                	"code": "image-unusable",
+                	"severity": _schema1_severity,
+                	"text": sprintf("%s on containerd 2: it has Docker's schema 1 format. Push it again with a current tool.", [words.cannot_pull(pod_image)]),
+                }) if {
+                	some pod_image in _defective
+                	pod_image.pull.defect == "schema1"
+                	not _no_node_runs_containerd_2
+                }
+
+                # containerd 2.0 can still be told to pull it.
+                _schema1_severity := "error" if {
+                	count(answers.cluster.runtimes) > 0
+                	every runtime in answers.cluster.runtimes {
+                		regex.match(`^containerd://(2\.[1-9]|[3-9]\.)`, runtime)
+                	}
+                } else := "warning"
+
+                _no_node_runs_containerd_2 if {
+                	every runtime in answers.cluster.runtimes {
+                		not regex.match(`^containerd://[2-9]\.`, runtime)
+                	}
+                }
+
+                findings contains _defect_finding(pod_image, {
+                	"code": "image-incomplete",
+                	"severity": loss.severity,
+                	"text": sprintf("%s: the tag exists, but the registry has lost %s. Push it again.", [words.cannot_pull(pod_image), loss.what]),
+                }) if {
+                	some pod_image in _defective
+                	pod_image.pull.defect == "incomplete"
+                	loss := _loss(pod_image.pod, pod_image.pull)
+                }
+
+                # Undefined if only platforms that the pod avoids are lost.
+                _loss(pod, pull) := {"severity": "error", "what": "its config"} if {
+                	not pull.missingPlatforms
+                } else := {"severity": _loss_severity(pod, pull), "what": sprintf("its image for %s", [words.some_of(lost)])} if {
+                	lost := [platform | some platform in pull.missingPlatforms; platforms.may_land(pod, platform)]
+                	count(lost) > 0
+                }
+
+                _loss_severity(pod, pull) := "warning" if {
+                	some platform in pull.platforms
+                	not platform in pull.missingPlatforms
+                	platforms.may_land(pod, platform)
+                	_may_be_a_nodes(platform)
+                } else := "error"
+
+                _may_be_a_nodes(platform) if platform in platforms.of_nodes
+
+                _may_be_a_nodes(_) if not platforms.nodes_are_known
+
+                # Downloads often go to another host, which may refuse raygate's address and not the nodes'.
+                findings contains _defect_finding(pod_image, {
+                	"code": "download-refused",
+                	"severity": "warning",
+                	"text": sprintf("%s may not get %s: the registry confirms the tag, then refuses the download. Check the login's rights and any firewall.", [
+                		words.pod(pod_image.pod),
+                		words.image(pod_image.image),
+                	]),
+                }) if {
+                	some pod_image in _defective
+                	pod_image.pull.defect == "refused"
+                }
+
+                findings contains _defect_finding(pod_image, {
+                	"code": "download-refused",
+                	"severity": "error",
+                	"text": sprintf("%s: the registry's signature or vulnerability policy forbids it (HTTP 412). Sign or mend the image.", [
+                		words.cannot_pull(pod_image),
+                	]),
+                }) if {
+                	some pod_image in _defective
+                	pod_image.pull.defect == "policy"
+                }
+              - |
+                # METADATA
                 # description: Why an error about an image or a pod is only a warning. "" means that it stands.
                 package lib.excuses
 
@@ -496,14 +635,24 @@ spec:
                 import data.lib.workloads
 
                 for_image(pod_image, found) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
-                	found.code != "registry-blocked"
+                	found.code in {"pull-unauthorized", "secret-not-inherited"}
                 	added_by_codeflare(pod_image)
                 } else := "no container mounts the volume" if {
                 	pods.is_unmounted(pod_image.pod, pod_image)
                 } else := "the AppWrapper creates what is missing, which cannot be checked before then" if {
-                	found.absent == true
+                	found.mendable == true
                 	_awaits_sibling(pod_image)
+                } else := reason if {
+                	found.mendable == true
+                	reason := awaits_secret(pod_image)
                 } else := for_pod(pod_image)
+
+                # A controller is asked to create one of the pod's secrets, and has not failed to.
+                awaits_secret(pod_image) := [_promise(secret) | some secret in pod_image.pull.secrets; secret.producer; not secret.producer.failing][0]
+
+                _promise(secret) := sprintf("%s %q is to create Secret %q", [secret.producer.kind, secret.producer.name, secret.name]) if {
+                	secret.producer.name
+                } else := sprintf("raygate could not see whether some %s is to create Secret %q", [secret.producer.kind, secret.name])
 
                 default for_pod(_) := ""
 
@@ -584,6 +733,7 @@ spec:
                 		_role(refused[0].rights.operators[0]),
                 		impact.detail,
                 	]),
+                	"mendable": true,
                 }) if {
                 	some gap in _gaps
                 	refused := [owner | some owner in gap.owners; _allowed(owner) == {"no"}]
@@ -634,8 +784,9 @@ spec:
                 #     path    the field, if not the image's
                 #     cause   findings with the same code and cause become one violation; the image by default
                 #     excuse  why an error is only a warning here
-                #     absent  true if it stems from an object that does not exist, and may be stored later
-                #     edit    {ops, record, note}: a repair
+                #     mendable  true if a Secret, account, binding or stream in the same apply could mend it
+                #     remedy  what to do if the error is wrong, as the end of a sentence
+                #     edit    {ops, record, note}: a repair. With repair_anyway, it is made although the error is excused
                 #   On an UPDATE, a finding whose identity the stored object has too is not new.
                 package lib.finding
 
@@ -647,7 +798,8 @@ spec:
                 		"remote": pod_image.workload.remote,
                 		"identity": _identity(pod_image, found.code, pod_image.image),
                 		"image": pod_image.image,
-                		"placeholder": object.get(pod_image, "placeholder", false),
+                		"placeholder": _is_placeholder(pod_image),
+                		"owner": _owner(pod_image.workload),
                 		"path": pod_image.path,
                 		"cause": pod_image.image,
                 		"excuse": excuses.for_image(pod_image, found),
@@ -662,6 +814,7 @@ spec:
                 		"remote": pod_image.workload.remote,
                 		"identity": _identity(pod_image, found.code, ""),
                 		"excuse": excuses.for_pod(pod_image),
+                		"owner": _owner(pod_image.workload),
                 	},
                 	found,
                 )
@@ -674,11 +827,21 @@ spec:
                 		"path": array.concat(workload.path, ["metadata"]),
                 		"cause": found.text,
                 		"excuse": "",
+                		"owner": _owner(workload),
                 	},
                 	found,
                 )
 
                 about_review(found) := about_workload({"old": false, "component": "", "path": []}, found)
+
+                _owner(workload) := {"kind": object.get(workload, "kind", ""), "annotations": object.get(workload, ["metadata", "annotations"], {})}
+
+                default _is_placeholder(_) := false
+
+                _is_placeholder(pod_image) if pod_image.placeholder
+
+                # Istio's injector fills this in.
+                _is_placeholder(pod_image) if [pod_image.container, pod_image.image] in {["istio-proxy", "auto"], ["istio-init", "auto"]}
 
                 _identity(pod_image, code, image) := [code, pod_image.workload.component, pod_image.pod.role, pod_image.pod.group, image]
               - |
@@ -698,6 +861,22 @@ spec:
                 	starts := array.concat([0], key_changes)
                 	ends := array.concat(key_changes, [count(sorted)])
                 } else := {}
+              - |
+                # METADATA
+                # description: An author's way out of a wrong denial, the annotation raygate.io/ignore. Only RayGate has it.
+                package lib.ignores
+
+                import data.lib.fields
+
+                applied(findings) := findings if {
+                	input.parameters.allowIgnore == false
+                } else := {_applied_to(found) | some found in findings}
+
+                _applied_to(found) := object.union(found, {"excuse": "raygate.io/ignore names it", "repair_anyway": false}) if {
+                	found.code in regex.split(`[\s,]+`, lower(fields.text(found.owner.annotations, "raygate.io/ignore")))
+                } else := object.union(found, {"remedy": remedy}) if {
+                	remedy := sprintf("%s, or annotate the %s with raygate.io/ignore: %s", [found.remedy, found.owner.kind, found.code])
+                } else := found
               - |
                 # METADATA
                 # description: |
@@ -1225,18 +1404,82 @@ spec:
                 } else := reason if {
                 	reason := _other_sources[pod_image.pull.nodeAccess]
                 } else := reason if {
-                	pod_image.pull.outcome == "unauthorized"
+                	depends_on_login(pod_image.pull)
                 	reason := _other_logins[pod_image.pull.nodeAccess]
                 }
+
+                # Some registries answer 404 to whoever may not read a repository. So a 404 holds for every login only if the caller could list it.
+                depends_on_login(pull) if pull.outcome == "unauthorized"
+
+                depends_on_login(pull) if pull.unlisted
+
+                remedy := "If nodes have a login or a copy that raygate cannot see, declare it in raygate's config"
 
                 _other_sources := {
                 	"mirror": "nodes may get it from a mirror that raygate cannot check",
                 	"short-name": "CRI-O may resolve a short name to another registry",
+                	"pull-through": "it is a pull-through cache, which may fetch it when a node asks",
                 }
 
                 _other_logins := {
                 	"cloud": "nodes often log in to this cloud registry themselves; if yours do, set nodeAuthenticated for it in raygate's config",
-                	"global-secret": "nodes also have OpenShift's global pull secret, which raygate could not read",
+                	"global-secret": "nodes also have OpenShift's own pull secrets, which raygate could not read",
+                }
+              - |
+                # METADATA
+                # description: The platforms, such as linux/amd64, of the nodes that a pod may land on.
+                package lib.platforms
+
+                import data.lib.answers
+                import data.lib.pods
+
+                default of_nodes := ["linux/amd64"]
+
+                of_nodes := answers.cluster.platforms if nodes_are_known
+
+                nodes_are_known if count(answers.cluster.platforms) > 0
+
+                label_names := {"kubernetes.io/os", "kubernetes.io/arch", "beta.kubernetes.io/os", "beta.kubernetes.io/arch"}
+
+                # The labels of a node of that platform.
+                _labels(platform) := {
+                	"kubernetes.io/os": os,
+                	"kubernetes.io/arch": arch,
+                	"beta.kubernetes.io/os": os,
+                	"beta.kubernetes.io/arch": arch,
+                } if {
+                	[os, arch] := array.slice(split(platform, "/"), 0, 2)
+                }
+
+                may_land(pod, platform) if {
+                	labels := _labels(platform)
+                	not _selector_rules_out(pod, labels)
+                	not _affinity_rules_out(pod, labels)
+                }
+
+                _selector_rules_out(pod, labels) if {
+                	some label, value in pod.spec.nodeSelector
+                	labels[label] != value
+                }
+
+                _affinity_rules_out(pod, labels) if {
+                	terms := pods.node_terms(pod.spec)
+                	count(terms) > 0
+                	every term in terms {
+                		some expression in term.matchExpressions
+                		_rules_out(expression, labels[expression.key])
+                	}
+                }
+
+                _rules_out(expression, value) if {
+                	expression.operator == "In"
+                	expression.values
+                	not value in expression.values
+                }
+
+                _rules_out(expression, value) if {
+                	expression.operator == "NotIn"
+                	value in expression.values
                 }
               - |
                 # METADATA
@@ -1353,7 +1596,7 @@ spec:
 
                 # The config says that nodes log in to this host. A warning on every workload would only be ignored.
                 _left_to_nodes(pull) if {
-                	pull.outcome == "unauthorized"
+                	nodes.depends_on_login(pull)
                 	pull.nodeAccess == "declared"
                 }
 
@@ -1377,7 +1620,8 @@ spec:
                 	"code": "image-not-found",
                 	"severity": "error",
                 	"text": sprintf("%s: %s", [words.cannot_pull(pod_image), _not_found(pod_image.pull)]),
-                	"absent": answers.may_name_a_stream(pod_image),
+                	"mendable": true in {answers.may_name_a_stream(pod_image), object.get(pod_image.pull, "unlisted", false)},
+                	"remedy": nodes.remedy,
                 }) if {
                 	some pod_image in _certain
                 	pod_image.pull.outcome == "not-found"
@@ -1392,9 +1636,10 @@ spec:
                 findings contains finding.about_image(pod_image, {
                 	"code": "registry-blocked",
                 	"severity": "error",
-                	"text": sprintf("%s: %s. Use another registry, or change registrySources in image.config.openshift.io/cluster.", [
+                	"text": sprintf("%s: %s. %s.", [
                 		words.cannot_pull(pod_image),
                 		fields.text(pod_image.pull, "detail"),
+                		_how_to_unblock(fields.text(pod_image.pull, "detail")),
                 	]),
                 	"cause": fields.text(pod_image.pull, "host"),
                 }) if {
@@ -1402,9 +1647,14 @@ spec:
                 	pod_image.pull.outcome == "blocked"
                 }
 
+                _how_to_unblock(detail) := "Name the image as its mirror set does, by digest or by tag, or change that set" if {
+                	contains(detail, "mirrors only")
+                } else := "Use another registry, or change registrySources in image.config.openshift.io/cluster"
+
                 findings contains _unverified(pod_image, _doubt(pod_image)) if {
                 	some pod_image in _failed
                 	not _other_topic(pod_image.pull)
+                	not _lacks_secret_for_held_image(pod_image)
                 }
 
                 # RayImagePull adds these, so that it is not silent when installed alone. RayGate has the other topic's finding instead.
@@ -1434,6 +1684,8 @@ spec:
                 	_is_stream_fault(pull)
                 } else := "a pull secret cannot be decoded, which RayPullSecrets judges" if {
                 	pull.outcome == "bad-secret"
+                } else := "the registry's policy forbids it, which RayGate judges" if {
+                	pull.defect == "policy"
                 }
 
                 _is_stream_fault(pull) if {
@@ -1454,8 +1706,20 @@ spec:
                 } else := sprintf("%s, but %s", [_failures[pod_image.pull.outcome], reason]) if {
                 	reason := nodes.may_succeed(pod_image)
                 } else := sprintf("the registry refuses it for now, but ServiceAccount %q is yet to be created", [pod_image.pod.account]) if {
-                	pod_image.pull.outcome == "unauthorized"
+                	nodes.depends_on_login(pod_image.pull)
                 	_awaits_account(pod_image)
+                } else := sprintf("the registry shows no such repository, but may hide it from all but %s", [login]) if {
+                	pod_image.pull.unlisted
+                	login := _untried_login(pod_image.pod, pod_image.pull)
+                }
+
+                _untried_login(pod, pull) := sprintf("Secret %q, which could not be read", [unread[0]]) if {
+                	unread := [secret.name | some secret in pull.secrets; secret.state == "unknown"]
+                } else := sprintf("the secrets of ServiceAccount %q, which could not be read", [pull.account.name]) if {
+                	count(pod.secrets) == 0
+                	pull.account.state == "unknown"
+                } else := "a login to which it gave no clear answer" if {
+                	pull.unanswered
                 }
 
                 _failures := {
@@ -1479,6 +1743,7 @@ spec:
                 import data.lib.codeflare
                 import data.lib.finding
                 import data.lib.kuberay
+                import data.lib.nodes
                 import data.lib.review
                 import data.lib.words
 
@@ -1489,6 +1754,7 @@ spec:
                 	"severity": "error",
                 	"text": sprintf("%s: %s. %s.", [words.cannot_pull(pod_image), why.cause, why.fix]),
                 	"cause": [pod_image.pull.host, why.cause],
+                	"remedy": nodes.remedy,
                 }) if {
                 	some pod_image in _refused
                 	not pod_image.pull.wouldWork[0]
@@ -1497,9 +1763,25 @@ spec:
 
                 _refusal_finding(pod_image, found) := finding.about_image(pod_image, object.union_n([
                 	found,
-                	{"absent": answers.may_be_mended_soon(pod_image)},
+                	{"mendable": true},
                 	_account_excuse(pod_image.pod, pod_image.pull),
+                	_held_image_excuse(pod_image),
                 ]))
+
+                # That a node holds the image is little comfort where kubelets check the pod's secrets first.
+                _lacks_secret_for_held_image(pod_image) if {
+                	pod_image.pull.nodesVerify
+                	pod_image.pull.wouldWork[0]
+                	not pod_image.pull.nodeAccess
+                	nodes.may_hold(pod_image)
+                }
+
+                _held_image_excuse(pod_image) := {
+                	"excuse": "a node holds the image, which from Kubernetes 1.35 serves a pod without the secret only if it was preloaded",
+                	"repair_anyway": true,
+                } if {
+                	_lacks_secret_for_held_image(pod_image)
+                } else := {}
 
                 # A pod with no secrets of its own depends on its account. That is no ground for a denial while an operator has yet
                 # to create the account, or if only an annotation, perhaps copied from another cluster, says that it will be replaced.
@@ -1545,7 +1827,10 @@ spec:
                 	secret.name in object.get(pull, "refused", [secret.name])
                 }
 
-                _made_by_openshift(secret) if contains(secret.name, "-dockercfg-")
+                _made_by_openshift(secret) if {
+                	answers.cluster.openshift == true
+                	contains(secret.name, "-dockercfg-")
+                }
 
                 findings contains _refusal_finding(pod_image, object.union(
                 	{
@@ -1557,12 +1842,12 @@ spec:
                 	},
                 	_secret_repair(pod_image, secret, reason),
                 )) if {
-                	some pod_image in _refused
+                	some pod_image in array.concat(_refused, [held | some held in _failed; _lacks_secret_for_held_image(held)])
                 	secret := pod_image.pull.wouldWork[0].secret
                 	reason := _why_not_inherited(pod_image.pod, pod_image.pull.wouldWork[0])
                 }
 
-                _how_to_add(pod_image, secret) := sprintf("Run `oc secrets link %s %s --for=pull`", [words.account(pod_image.pod), secret]) if {
+                _how_to_add(pod_image, secret) := sprintf("Run `%s`", [words.link_command(pod_image.pod, [secret])]) if {
                 	count(pod_image.pod.secrets) == 0
                 	codeflare.deletes_heads(pod_image.workload, pod_image.pod)
                 } else := sprintf("Add %q to %s", [secret, words.secrets_field(pod_image.pod)])
@@ -1643,6 +1928,7 @@ spec:
 
                 import data.lib.answers
                 import data.lib.finding
+                import data.lib.platforms
                 import data.lib.pods
                 import data.lib.review
                 import data.lib.words
@@ -1669,7 +1955,7 @@ spec:
                 # The usual case, settled without reading each pod's node selection.
                 _fits_every_node(pull) if {
                 	not _some_pod_selects_a_platform
-                	every platform in _node_platforms {
+                	every platform in platforms.of_nodes {
                 		platform in pull.platforms
                 	}
                 }
@@ -1684,21 +1970,15 @@ spec:
 
                 _may_select_a_platform(spec) if {
                 	some label, _ in spec.nodeSelector
-                	label in _platform_labels
+                	label in platforms.label_names
                 }
-
-                default _node_platforms := ["linux/amd64"]
-
-                _node_platforms := answers.cluster.platforms if _nodes_are_known
-
-                _nodes_are_known if count(answers.cluster.platforms) > 0
 
                 _mismatch(pod_image) := {"severity": _selected_severity(pod_image), "cause": "selects other nodes"} if {
                 	every platform in _runs_on(pod_image.pull) {
-                		not _may_land(pod_image.pod, platform)
+                		not platforms.may_land(pod_image.pod, platform)
                 	}
                 } else := {"severity": "warning", "cause": _landing(reachable, unfit)} if {
-                	reachable := [platform | some platform in _node_platforms; _may_land(pod_image.pod, platform)]
+                	reachable := [platform | some platform in platforms.of_nodes; platforms.may_land(pod_image.pod, platform)]
                 	unfit := [platform | some platform in reachable; not platform in _runs_on(pod_image.pull)]
                 	_worth_a_warning(pod_image.pod, reachable, unfit)
                 }
@@ -1713,7 +1993,7 @@ spec:
                 } else := "error"
 
                 _worth_a_warning(_, reachable, unfit) if {
-                	_nodes_are_known
+                	platforms.nodes_are_known
                 	count(unfit) > 0
                 	unfit == reachable
                 }
@@ -1727,13 +2007,13 @@ spec:
 
                 _selects_by_other_labels(pod) if {
                 	some label, _ in pod.spec.nodeSelector
-                	not label in _platform_labels
+                	not label in platforms.label_names
                 }
 
                 _selects_by_other_labels(pod) if {
                 	some term in pods.node_terms(pod.spec)
                 	some expression in term.matchExpressions
-                	not expression.key in _platform_labels
+                	not expression.key in platforms.label_names
                 }
 
                 # A 64-bit node also runs its 32-bit predecessor's programs.
@@ -1742,51 +2022,8 @@ spec:
                 	some runs in {platform, object.get({"linux/386": "linux/amd64", "linux/arm": "linux/arm64"}, platform, platform)}
                 }
 
-                _platform_labels := {"kubernetes.io/os", "kubernetes.io/arch", "beta.kubernetes.io/os", "beta.kubernetes.io/arch"}
-
-                # The labels of a node of that platform.
-                _labels(platform) := {
-                	"kubernetes.io/os": os,
-                	"kubernetes.io/arch": arch,
-                	"beta.kubernetes.io/os": os,
-                	"beta.kubernetes.io/arch": arch,
-                } if {
-                	[os, arch] := array.slice(split(platform, "/"), 0, 2)
-                }
-
-                _may_land(pod, platform) if {
-                	labels := _labels(platform)
-                	not _selector_rules_out(pod, labels)
-                	not _affinity_rules_out(pod, labels)
-                }
-
-                _selector_rules_out(pod, labels) if {
-                	some label, value in pod.spec.nodeSelector
-                	labels[label] != value
-                }
-
-                _affinity_rules_out(pod, labels) if {
-                	terms := pods.node_terms(pod.spec)
-                	count(terms) > 0
-                	every term in terms {
-                		some expression in term.matchExpressions
-                		_rules_out(expression, labels[expression.key])
-                	}
-                }
-
-                _rules_out(expression, value) if {
-                	expression.operator == "In"
-                	expression.values
-                	not value in expression.values
-                }
-
-                _rules_out(expression, value) if {
-                	expression.operator == "NotIn"
-                	value in expression.values
-                }
-
                 _platform_fix(pod, pull) := sprintf("Use the tag %s.", [tags[0]]) if {
-                	tags := [tag | some arch, tag in pull.siblings; _may_land(pod, concat("/", ["linux", arch]))]
+                	tags := [tag | some arch, tag in pull.siblings; platforms.may_land(pod, concat("/", ["linux", arch]))]
                 } else := "Use an image for those nodes, or set nodeSelector kubernetes.io/arch to match it."
               - |
                 # Gives a pod a secret that its workload already names.
@@ -2112,7 +2349,7 @@ spec:
                 details(edits) := {} if {
                 	count(edits) == 0
                 } else := {"patch": _ops(edits)} if {
-                	not _allowed
+                	not allowed
                 } else := {"patch": array.concat(_ops(edits), _record_ops(edits)), "repair": sort({edit.note | some edit in edits})}
 
                 advice(edits) := "" if {
@@ -2143,12 +2380,12 @@ spec:
                 _mode := object.get(input.parameters, "repair", "auto")
 
                 # To run `raygate fix` is to ask for repairs, whatever the constraint says of admission.
-                _allowed if {
+                allowed if {
                 	review.repairing == "files"
                 	not records.declines(review.subject)
                 }
 
-                _allowed if {
+                allowed if {
                 	_mode != "never"
                 	not records.declines(review.subject)
                 	not records.is_child(review.subject)
@@ -2319,7 +2556,7 @@ spec:
                 	]),
                 	"path": array.concat(pod_image.pod.path, ["serviceAccountName"]),
                 	"cause": pod_image.pod.account,
-                	"absent": true,
+                	"mendable": true,
                 }) if {
                 	some pod_image in _without_account
                 }
@@ -2343,9 +2580,11 @@ spec:
                 	count(pod_image.workload.metadata.name) > _longest_name(pod_image.workload.kind)
                 }
 
-                # The name of a parent's cluster is 6 longer than the parent's.
+                # The name of a parent's cluster is 6 longer than the parent's, or 17 up to KubeRay 1.3.
                 _longest_name(kind) := 29 if {
                 	kind == "RayCluster"
+                } else := 12 if {
+                	regex.match(`^1\.[0-3]\.`, answers.cluster.kuberay)
                 } else := 23
 
                 _no_operator_creates_it(_, pod) if pod.creator == ""
@@ -2395,9 +2634,10 @@ spec:
                 findings contains finding.about_pod(head, {
                 	"code": "codeflare-restart-loop",
                 	"severity": _loop_severity(head.workload, certainty),
-                	"text": sprintf("%s keeps deleting a head that lists imagePullSecrets. Upgrade to 1.14, or drop the list and run `%s`.", [
+                	"text": sprintf("%s keeps deleting a head that lists imagePullSecrets. %s the list and run `%s`.", [
                 		_codeflare_name(head.workload),
-                		sprintf("oc secrets link %s %s --for=pull", [words.account(head.pod), concat(" ", head.pod.secrets)]),
+                		{"certainly": "Upgrade to 1.14, or drop", "perhaps": "If the head restarts, drop"}[certainty],
+                		words.link_command(head.pod, head.pod.secrets),
                 	]),
                 	"path": words.secrets_path(head.pod),
                 	"cause": head.workload.component,
@@ -2409,7 +2649,7 @@ spec:
 
                 _codeflare_name(workload) := sprintf("CodeFlare %s", [version]) if {
                 	version := codeflare.version(workload)
-                } else := "CodeFlare, if it is 1.6 to 1.13,"
+                } else := "CodeFlare, if it is 1.6 to 1.13 (OpenShift AI before 2.19),"
 
                 _loop_severity(workload, certainty) := "error" if {
                 	certainty == "certainly"
@@ -2479,6 +2719,7 @@ spec:
                 		"Recreate it with `kubectl create secret docker-registry`.",
                 		fields.text(secret, "detail"),
                 	]),
+                	"mendable": true,
                 }) if {
                 	some [secret, pod_image] in _unsound
                 	secret.state == "undecodable"
@@ -2506,7 +2747,7 @@ spec:
                 	"code": "secret-missing",
                 	"severity": "warning",
                 	"text": _useless_text(secret),
-                	"absent": true,
+                	"mendable": true,
                 }) if {
                 	some [secret, pod_image] in _useless
                 	secret.state == "missing"
@@ -2534,6 +2775,7 @@ spec:
 
                 # OpenShift lists an account's secret before it creates and fills it.
                 _is_being_generated(secret, pod) if {
+                	answers.cluster.openshift == true
                 	count(pod.secrets) == 0
                 	contains(secret.name, "-dockercfg-")
                 }
@@ -2551,6 +2793,7 @@ spec:
                 	]),
                 	"path": _secret_path(pod_image.pod, name),
                 	"cause": [pod_image.pod.account, name],
+                	"mendable": true,
                 }) if {
                 	some pull in answers.pulls
                 	pull.account.enforcesMountable == true
@@ -2646,7 +2889,7 @@ spec:
                 } else := finding.about_image(pod_image, found)
 
                 # OpenShift's image policy plugin skips every pod that has a controller, so lookupPolicy makes no difference.
-                findings contains _stream_finding(pod_image, object.union(
+                findings contains _stream_finding(pod_image, object.union_n([
                 	{
                 		"code": "imagestream-unresolved",
                 		"severity": effect.severity,
@@ -2658,13 +2901,22 @@ spec:
                 		]),
                 	},
                 	_pin(pod_image, stream),
-                )) if {
+                	_doubt(pod_image),
+                ])) if {
                 	some pod_image in _references
                 	stream := pod_image.pull.stream
                 	not stream.internal
                 	stream.state == "present"
                 	effect := _effect(pod_image.pull)
                 }
+
+                # The name may be a public image's too, unless the registries said no. The stream's image is still what the author meant.
+                _doubt(pod_image) := {"excuse": "it could not be checked that no registry has an image of that name", "repair_anyway": true} if {
+                	pod_image.pull.outcome == "unknown"
+                } else := {"excuse": reason, "repair_anyway": true} if {
+                	not nodes.may_hold(pod_image)
+                	reason := nodes.may_succeed(pod_image)
+                } else := {}
 
                 _whose_pods(pod) := "Ray pods" if {
                 	pod.role in {"head", "worker", "submitter"}
@@ -2696,7 +2948,7 @@ spec:
                 	"code": "imagestream-tag-missing",
                 	"severity": "error",
                 	"text": sprintf("%s cannot pull %s: %s", [words.pod(pod_image.pod), _name(stream), _what_is_missing(stream)]),
-                	"absent": stream.state == "missing",
+                	"mendable": true,
                 }) if {
                 	some pod_image in _failed
                 	pod_image.pull.outcome == "not-found"
@@ -2716,14 +2968,13 @@ spec:
                 findings contains _stream_finding(pod_image, {
                 	"code": "imagestream-import-failed",
                 	"severity": "error",
-                	"text": sprintf("%s cannot pull %s: its import failed. Mend the source, then run `oc import-image %s:%s -n %s`. OpenShift says %q.", [
+                	"text": sprintf("%s cannot pull %s: its import failed. Mend the source, then run `%s`. OpenShift says %q.", [
                 		words.pod(pod_image.pod),
                 		_name(stream),
-                		stream.name,
-                		stream.tag,
-                		stream.namespace,
+                		words.command("oc import-image", [sprintf("%s:%s", [stream.name, stream.tag]), "-n", stream.namespace]),
                 		words.clip(fields.text(stream, "importError"), 300),
                 	]),
+                	"mendable": true,
                 }) if {
                 	some pod_image in _failed
                 	pod_image.pull.outcome == "not-found"
@@ -2737,7 +2988,7 @@ spec:
                 	"severity": "error",
                 	"text": sprintf("%s may not pull %s. %s", [words.pod(pod_image.pod), _name(pod_image.pull.stream), fix]),
                 	"cause": fix,
-                	"absent": answers.may_be_mended_soon(pod_image),
+                	"mendable": true,
                 }) if {
                 	some pod_image in _failed
                 	pod_image.pull.outcome == "unauthorized"
@@ -2748,18 +2999,40 @@ spec:
                 _how_to_grant(pod, stream) := sprintf("Its own list hides the account's dockercfg secret: add that to %s.", [words.secrets_field(pod)]) if {
                 	stream.access == "no-credential"
                 	count(pod.secrets) > 0
-                } else := sprintf("Run `oc policy add-role-to-user system:image-puller %s -n %s`.", [stream.identity, stream.namespace]) if {
+                } else := sprintf("Run `%s`.", [words.command("oc policy add-role-to-user system:image-puller", [stream.identity, "-n", stream.namespace])]) if {
                 	pod.account != ""
                 	startswith(stream.identity, "system:serviceaccount:")
-                } else := sprintf("Run `oc policy add-role-to-group system:image-puller system:serviceaccounts:%s -n %s`.", [
-                	review.namespace,
+                } else := sprintf("Run `%s`.", [words.command("oc policy add-role-to-group system:image-puller", [
+                	sprintf("system:serviceaccounts:%s", [review.namespace]),
+                	"-n",
                 	stream.namespace,
-                ])
+                ])])
 
                 # The field `tag` may hold a digest.
                 _name(stream) := words.image(sprintf("%s/%s@%s", [stream.namespace, stream.name, stream.tag])) if {
                 	contains(stream.tag, ":")
                 } else := words.image(sprintf("%s/%s:%s", [stream.namespace, stream.name, stream.tag]))
+              - |
+                # METADATA
+                # description: A submitter that KubeRay cannot build.
+                package lib.submitter
+
+                import data.lib.finding
+                import data.lib.review
+
+                # KubeRay uses its default only where there is no template at all.
+                findings contains finding.about_workload(workload, {
+                	"code": "submitter-empty",
+                	"severity": "error",
+                	"text": "submitterPodTemplate has no container, and KubeRay adds none, so the job is never submitted. Write its spec, or remove it.",
+                	"path": array.concat(workload.job_path, ["submitterPodTemplate"]),
+                }) if {
+                	some workload in review.all_workloads
+                	is_object(workload.job.submitterPodTemplate)
+                	some pod in workload.pods
+                	pod.role == "submitter"
+                	not pod.spec.containers[0]
+                }
               - |
                 # METADATA
                 # description: Turns findings into the violations that one constraint reports.
@@ -2773,8 +3046,8 @@ spec:
 
                 violations(findings) := set() if {
                 	count(findings) == 0
-                } else := {_violation(group) | some group in groups.by_key(reported)} if {
-                	before := {found.identity | some found in findings; found.old; _severity(found) in {"error", "repair"}}
+                } else := {_violation(group, grouped) | some group in grouped} if {
+                	before := {found.identity | some found in findings; found.old; _has_bitten(found)}
 
                 	# The path comes first in each value, so that a group is sorted by field.
                 	reported := [[[judged.code, judged.severity, judged.cause], [judged.path, judged]] |
@@ -2784,6 +3057,7 @@ spec:
                 		judged := object.union(found, _judge(found, before))
                 		_reports(judged.severity)
                 	]
+                	grouped := groups.by_key(reported)
                 }
 
                 # The violation for an update that takes back repairs which these templates made. It stands in for their findings.
@@ -2819,10 +3093,25 @@ spec:
                 	not found.code in {"image-invalid", "image-not-found", "platform-mismatch", "version-skew"}
                 }
 
+                # An error that was excused in the stored object is no excuse for the update that ends that.
+                _has_bitten(found) if {
+                	_severity(found) == "error"
+                	found.excuse == ""
+                }
+
+                _has_bitten(found) if found.severity == "repair"
+
+                _has_bitten(found) if found.repair_anyway
+
                 # `before` holds the identities of the stored object's errors and repairs.
                 _judge(found, before) := {"severity": "ignore"} if {
                 	found.severity == "repair"
                 	found.identity in before
+                } else := {"severity": "repair", "aside": ""} if {
+                	found.repair_anyway
+                	_is_being_repaired(found)
+                	_severity(found) == "error"
+                	not found.identity in before
                 } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
                 	_severity(found) == "error"
                 	excuse := _excuse(found, before)
@@ -2835,28 +3124,46 @@ spec:
                 } else := "another cluster runs the pods" if {
                 	found.remote
                 	found.code != "image-invalid"
-                } else := "in a dry run it may be yet to come" if {
+                } else := "this is a dry run, and other objects of the same apply may mend it; as things stand, the real apply would be denied" if {
                 	review.dry_run
-                	found.absent == true
+                	found.mendable == true
                 	not _is_being_repaired(found)
                 }
 
                 # A dry run must give the object that a real run would, so it is repaired too.
                 _is_being_repaired(found) if {
                 	review.repairing
+                	repairs.allowed
                 	found.edit
                 }
 
-                _violation(group) := {
-                	"msg": sprintf("%s: %s%s%s%s [%s]", [first.code, first.text, first.aside, _also(others), repairs.advice(edits), field]),
-                	"details": object.union({"code": first.code, "severity": first.severity, "field": field}, repairs.details(edits)),
+                _violation(group, grouped) := {
+                	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, first.aside, _also(others), repairs.advice(edits), _remedy(first), field]),
+                	"details": object.union({"code": first.code, "severity": first.severity, "field": field}, repairs.details(patched)),
                 } if {
                 	members := [member | some [_, member] in group]
                 	first := members[0]
                 	field := fields.dotted(first.path)
                 	others := [fields.dotted(path) | some path in sort({member.path | some member in members} - {first.path})]
-                	edits := {member.edit | some member in members; member.severity != "warning"}
+                	edits := _edits(group)
+                	patched := _with_siblings(edits, first, grouped)
                 }
+
+                _edits(group) := {member.edit | some [_, member] in group; member.severity != "warning"}
+
+                # When raygate repairs, a code's first violation carries the edits of its others too, one for each
+                # field, so that a workload takes a few rounds however many pods it has.
+                _with_siblings(edits, first, grouped) := {same_field[0] | some same_field in groups.by_key(by_field)} if {
+                	review.repairing
+                	siblings := sort([key | some key, _ in grouped; key[0] == first.code; key[1] == first.severity])
+                	siblings[0][2] == first.cause
+                	count(siblings) > 1
+                	by_field := [[edit.ops[0].path, edit] | some key in siblings; some edit in _edits(grouped[key])]
+                } else := edits
+
+                _remedy(found) := sprintf(" %s.", [found.remedy]) if {
+                	found.severity == "error"
+                } else := ""
 
                 _also(others) := "" if {
                 	count(others) == 0
@@ -2982,8 +3289,31 @@ spec:
                 	subject.account != ""
                 } else := "<cluster>-oauth-proxy-<hash>"
 
+                # A suggested command, with each word as the shell must be given it. Words may come from a manifest.
+                command(fixed, arguments) := concat(" ", array.concat([fixed], [_shell_word(argument) | some argument in arguments]))
+
+                _shell_word(word) := word if {
+                	regex.match(`^[\w@%+=:,./-]+$`, word)
+                } else := sprintf("'%s'", [replace(regex.replace(word, `[\x00-\x1f\x7f\x60]`, "?"), "'", `'\''`)])
+
+                # No valid name starts with a dash, but one that does must not be taken for a flag.
+                link_command(subject, secrets) := command("oc secrets link --for=pull --", names) if {
+                	names := array.concat([account(subject)], secrets)
+                	strings.any_prefix_match(names, "-")
+                } else := command("oc secrets link", array.concat(array.concat([account(subject)], secrets), ["--for=pull"]))
+
                 # Why the kubelet gets nothing out of a secret, and the way out.
                 secret_problem(secret, namespace) := {
+                	"cause": sprintf("Secret %q does not exist, and %s %q fails to create it", [secret.name, secret.producer.kind, secret.producer.name]),
+                	"fix": "Mend what its status reports",
+                } if {
+                	secret.producer.failing
+                } else := {
+                	"cause": sprintf("Secret %q does not exist yet, but %s %q is to create it", [secret.name, secret.producer.kind, secret.producer.name]),
+                	"fix": "Wait for that",
+                } if {
+                	secret.producer.name
+                } else := {
                 	"cause": sprintf("Secret %q does not exist in namespace %q", [secret.name, namespace]),
                 	"fix": "Create it there",
                 } if {
@@ -3047,17 +3377,20 @@ spec:
               #   ServiceAccount that stops them, an ImageStream that nothing resolves, or an operator without finalizer rights.
               # custom:
               #   kind: RayGate
-              #   version: 1.0.0
-              #   parameters: [exemptImages, failClosed, repair, pinDigests, qualifyShortNames]
+              #   version: 1.1.0
+              #   parameters: [exemptImages, failClosed, repair, pinDigests, qualifyShortNames, allowIgnore]
               package raygate
 
               # Gatekeeper rewrites library paths in imports, but not everywhere in a rule: import each topic by name.
               import data.lib.answers
+              import data.lib.content
               import data.lib.finalizers
+              import data.lib.ignores
               import data.lib.pull
               import data.lib.review
               import data.lib.secrets
               import data.lib.streams
+              import data.lib.submitter
               import data.lib.verdict
               import data.lib.versions
 
@@ -3068,13 +3401,16 @@ spec:
 
               _violations := undo if {
               	undo := verdict.undone_repairs({"RayImagePull", "RayImageStreams"})
-              } else := verdict.violations(union({
+              } else := verdict.violations(ignores.applied(_findings) | answers.unanswered)
+
+              _findings := union({
               	pull.findings,
+              	content.findings,
+              	submitter.findings,
               	secrets.findings,
               	streams.findings,
               	finalizers.findings,
               	versions.findings,
-              	answers.unanswered,
-              }))
+              })
             version: v1
       target: admission.k8s.gatekeeper.sh

@@ -27,6 +27,9 @@ pinDigests: false
 # Write out the registry of short names such as rayproject/ray.
 qualifyShortNames: false
 
+# Whether an author may lower errors on one object with the annotation raygate.io/ignore. Only the combined layout has it.
+allowIgnore: true
+
 # Images that are never judged, as globs: ["registry.corp.example/legacy/**"].
 exemptImages: []
 # A finding's code, to error, warning or ignore: {version-skew: error}.

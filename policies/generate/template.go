@@ -81,6 +81,7 @@ func parameterSchema(p policy, codes []string) (*property, error) {
 		"failClosed": {Type: "boolean", Description: "Makes provider-unavailable and workload-too-large errors."},
 		"repair": oneOf("Whether raygate's webhook repairs what this constraint would deny. "+
 			"auto, the default, leaves out objects that Argo CD or Flux tracks.", "auto", "always", "never"),
+		"allowIgnore":       {Type: "boolean", Description: "False keeps authors from lowering errors with the annotation raygate.io/ignore."},
 		"pinDigests":        {Type: "boolean", Description: "Repairs also pin every tag to its digest."},
 		"qualifyShortNames": {Type: "boolean", Description: "Repairs also put the registry in front of a short name."},
 	}

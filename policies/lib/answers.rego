@@ -70,17 +70,6 @@ full_name_account(workload) := _answers[keys.full_name_account(workload)]
 # The operator's rights over each of a workload's owners.
 owners(workload) := [{"resource": key.resource, "rights": _answers[key]} | some key in keys.finalizers(workload)]
 
-# What would mend a refusal may be stored later in the same apply: a Secret that the workload names, or an ImageStream.
-may_be_mended_soon(pod_image) if {
-	_a_secret_is_missing
-} else := may_name_a_stream(pod_image)
-
-_a_secret_is_missing if {
-	some pull in pulls
-	some secret in pull.secrets
-	secret.state == "missing"
-}
-
 default may_name_a_stream(_) := false
 
 may_name_a_stream(pod_image) if {

@@ -14,6 +14,13 @@ deletes_heads(workload, head) := "certainly" if {
 } else := "perhaps" if {
 	_watches(head)
 	not version(workload)
+	not _is_mended_release
+}
+
+# OpenShift AI's CodeFlare shows no upstream version. Its 2.16 loops, and from 2.19 on it does not.
+_is_mended_release if {
+	some field in ["platformVersion", "version"]
+	regex.match(`^v?(2\.(19|[2-9]\d)|[3-9]\.\d+)(\D|$)`, answers.cluster.codeflare[field])
 }
 
 _watches(head) if {

@@ -6,14 +6,24 @@ import data.lib.pods
 import data.lib.workloads
 
 for_image(pod_image, found) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
-	found.code != "registry-blocked"
+	found.code in {"pull-unauthorized", "secret-not-inherited"}
 	added_by_codeflare(pod_image)
 } else := "no container mounts the volume" if {
 	pods.is_unmounted(pod_image.pod, pod_image)
 } else := "the AppWrapper creates what is missing, which cannot be checked before then" if {
-	found.absent == true
+	found.mendable == true
 	_awaits_sibling(pod_image)
+} else := reason if {
+	found.mendable == true
+	reason := awaits_secret(pod_image)
 } else := for_pod(pod_image)
+
+# A controller is asked to create one of the pod's secrets, and has not failed to.
+awaits_secret(pod_image) := [_promise(secret) | some secret in pod_image.pull.secrets; secret.producer; not secret.producer.failing][0]
+
+_promise(secret) := sprintf("%s %q is to create Secret %q", [secret.producer.kind, secret.producer.name, secret.name]) if {
+	secret.producer.name
+} else := sprintf("raygate could not see whether some %s is to create Secret %q", [secret.producer.kind, secret.name])
 
 default for_pod(_) := ""
 

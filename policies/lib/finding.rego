@@ -4,8 +4,9 @@
 #     path    the field, if not the image's
 #     cause   findings with the same code and cause become one violation; the image by default
 #     excuse  why an error is only a warning here
-#     absent  true if it stems from an object that does not exist, and may be stored later
-#     edit    {ops, record, note}: a repair
+#     mendable  true if a Secret, account, binding or stream in the same apply could mend it
+#     remedy  what to do if the error is wrong, as the end of a sentence
+#     edit    {ops, record, note}: a repair. With repair_anyway, it is made although the error is excused
 #   On an UPDATE, a finding whose identity the stored object has too is not new.
 package lib.finding
 
@@ -17,7 +18,8 @@ about_image(pod_image, found) := object.union(
 		"remote": pod_image.workload.remote,
 		"identity": _identity(pod_image, found.code, pod_image.image),
 		"image": pod_image.image,
-		"placeholder": object.get(pod_image, "placeholder", false),
+		"placeholder": _is_placeholder(pod_image),
+		"owner": _owner(pod_image.workload),
 		"path": pod_image.path,
 		"cause": pod_image.image,
 		"excuse": excuses.for_image(pod_image, found),
@@ -32,6 +34,7 @@ about_pod(pod_image, found) := object.union(
 		"remote": pod_image.workload.remote,
 		"identity": _identity(pod_image, found.code, ""),
 		"excuse": excuses.for_pod(pod_image),
+		"owner": _owner(pod_image.workload),
 	},
 	found,
 )
@@ -44,10 +47,20 @@ about_workload(workload, found) := object.union(
 		"path": array.concat(workload.path, ["metadata"]),
 		"cause": found.text,
 		"excuse": "",
+		"owner": _owner(workload),
 	},
 	found,
 )
 
 about_review(found) := about_workload({"old": false, "component": "", "path": []}, found)
+
+_owner(workload) := {"kind": object.get(workload, "kind", ""), "annotations": object.get(workload, ["metadata", "annotations"], {})}
+
+default _is_placeholder(_) := false
+
+_is_placeholder(pod_image) if pod_image.placeholder
+
+# Istio's injector fills this in.
+_is_placeholder(pod_image) if [pod_image.container, pod_image.image] in {["istio-proxy", "auto"], ["istio-init", "auto"]}
 
 _identity(pod_image, code, image) := [code, pod_image.workload.component, pod_image.pod.role, pod_image.pod.group, image]

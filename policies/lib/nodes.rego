@@ -35,16 +35,24 @@ may_succeed(pod_image) := reason if {
 } else := reason if {
 	reason := _other_sources[pod_image.pull.nodeAccess]
 } else := reason if {
-	pod_image.pull.outcome == "unauthorized"
+	depends_on_login(pod_image.pull)
 	reason := _other_logins[pod_image.pull.nodeAccess]
 }
+
+# Some registries answer 404 to whoever may not read a repository. So a 404 holds for every login only if the caller could list it.
+depends_on_login(pull) if pull.outcome == "unauthorized"
+
+depends_on_login(pull) if pull.unlisted
+
+remedy := "If nodes have a login or a copy that raygate cannot see, declare it in raygate's config"
 
 _other_sources := {
 	"mirror": "nodes may get it from a mirror that raygate cannot check",
 	"short-name": "CRI-O may resolve a short name to another registry",
+	"pull-through": "it is a pull-through cache, which may fetch it when a node asks",
 }
 
 _other_logins := {
 	"cloud": "nodes often log in to this cloud registry themselves; if yours do, set nodeAuthenticated for it in raygate's config",
-	"global-secret": "nodes also have OpenShift's global pull secret, which raygate could not read",
+	"global-secret": "nodes also have OpenShift's own pull secrets, which raygate could not read",
 }

@@ -33,7 +33,7 @@ _replacement(image, resolved) := earlier[0] if {
 details(edits) := {} if {
 	count(edits) == 0
 } else := {"patch": _ops(edits)} if {
-	not _allowed
+	not allowed
 } else := {"patch": array.concat(_ops(edits), _record_ops(edits)), "repair": sort({edit.note | some edit in edits})}
 
 advice(edits) := "" if {
@@ -64,12 +64,12 @@ _stored_records := records.of(review.stored, review.subject)
 _mode := object.get(input.parameters, "repair", "auto")
 
 # To run `raygate fix` is to ask for repairs, whatever the constraint says of admission.
-_allowed if {
+allowed if {
 	review.repairing == "files"
 	not records.declines(review.subject)
 }
 
-_allowed if {
+allowed if {
 	_mode != "never"
 	not records.declines(review.subject)
 	not records.is_child(review.subject)

@@ -10,8 +10,8 @@ import data.lib.words
 
 violations(findings) := set() if {
 	count(findings) == 0
-} else := {_violation(group) | some group in groups.by_key(reported)} if {
-	before := {found.identity | some found in findings; found.old; _severity(found) in {"error", "repair"}}
+} else := {_violation(group, grouped) | some group in grouped} if {
+	before := {found.identity | some found in findings; found.old; _has_bitten(found)}
 
 	# The path comes first in each value, so that a group is sorted by field.
 	reported := [[[judged.code, judged.severity, judged.cause], [judged.path, judged]] |
@@ -21,6 +21,7 @@ violations(findings) := set() if {
 		judged := object.union(found, _judge(found, before))
 		_reports(judged.severity)
 	]
+	grouped := groups.by_key(reported)
 }
 
 # The violation for an update that takes back repairs which these templates made. It stands in for their findings.
@@ -56,10 +57,25 @@ _is_exempt(found) if {
 	not found.code in {"image-invalid", "image-not-found", "platform-mismatch", "version-skew"}
 }
 
+# An error that was excused in the stored object is no excuse for the update that ends that.
+_has_bitten(found) if {
+	_severity(found) == "error"
+	found.excuse == ""
+}
+
+_has_bitten(found) if found.severity == "repair"
+
+_has_bitten(found) if found.repair_anyway
+
 # `before` holds the identities of the stored object's errors and repairs.
 _judge(found, before) := {"severity": "ignore"} if {
 	found.severity == "repair"
 	found.identity in before
+} else := {"severity": "repair", "aside": ""} if {
+	found.repair_anyway
+	_is_being_repaired(found)
+	_severity(found) == "error"
+	not found.identity in before
 } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
 	_severity(found) == "error"
 	excuse := _excuse(found, before)
@@ -72,28 +88,46 @@ _excuse(found, before) := found.excuse if {
 } else := "another cluster runs the pods" if {
 	found.remote
 	found.code != "image-invalid"
-} else := "in a dry run it may be yet to come" if {
+} else := "this is a dry run, and other objects of the same apply may mend it; as things stand, the real apply would be denied" if {
 	review.dry_run
-	found.absent == true
+	found.mendable == true
 	not _is_being_repaired(found)
 }
 
 # A dry run must give the object that a real run would, so it is repaired too.
 _is_being_repaired(found) if {
 	review.repairing
+	repairs.allowed
 	found.edit
 }
 
-_violation(group) := {
-	"msg": sprintf("%s: %s%s%s%s [%s]", [first.code, first.text, first.aside, _also(others), repairs.advice(edits), field]),
-	"details": object.union({"code": first.code, "severity": first.severity, "field": field}, repairs.details(edits)),
+_violation(group, grouped) := {
+	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, first.aside, _also(others), repairs.advice(edits), _remedy(first), field]),
+	"details": object.union({"code": first.code, "severity": first.severity, "field": field}, repairs.details(patched)),
 } if {
 	members := [member | some [_, member] in group]
 	first := members[0]
 	field := fields.dotted(first.path)
 	others := [fields.dotted(path) | some path in sort({member.path | some member in members} - {first.path})]
-	edits := {member.edit | some member in members; member.severity != "warning"}
+	edits := _edits(group)
+	patched := _with_siblings(edits, first, grouped)
 }
+
+_edits(group) := {member.edit | some [_, member] in group; member.severity != "warning"}
+
+# When raygate repairs, a code's first violation carries the edits of its others too, one for each
+# field, so that a workload takes a few rounds however many pods it has.
+_with_siblings(edits, first, grouped) := {same_field[0] | some same_field in groups.by_key(by_field)} if {
+	review.repairing
+	siblings := sort([key | some key, _ in grouped; key[0] == first.code; key[1] == first.severity])
+	siblings[0][2] == first.cause
+	count(siblings) > 1
+	by_field := [[edit.ops[0].path, edit] | some key in siblings; some edit in _edits(grouped[key])]
+} else := edits
+
+_remedy(found) := sprintf(" %s.", [found.remedy]) if {
+	found.severity == "error"
+} else := ""
 
 _also(others) := "" if {
 	count(others) == 0

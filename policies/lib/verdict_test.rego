@@ -24,6 +24,7 @@ test_one_cause_gives_one_error if {
 	f.messages(found) == {concat(" ", [
 		"image-not-found: head cannot pull reg.test/ray:gone: the registry has no such image. Correct the name or push the image.",
 		"The same goes for spec.workerGroupSpecs[0].template.spec.containers[0].image.",
+		"If nodes have a login or a copy that raygate cannot see, declare it in raygate's config.",
 		"[spec.headGroupSpec.template.spec.containers[0].image]",
 	])}
 }

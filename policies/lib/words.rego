@@ -45,8 +45,31 @@ account(subject) := subject.account if {
 	subject.account != ""
 } else := "<cluster>-oauth-proxy-<hash>"
 
+# A suggested command, with each word as the shell must be given it. Words may come from a manifest.
+command(fixed, arguments) := concat(" ", array.concat([fixed], [_shell_word(argument) | some argument in arguments]))
+
+_shell_word(word) := word if {
+	regex.match(`^[\w@%+=:,./-]+$`, word)
+} else := sprintf("'%s'", [replace(regex.replace(word, `[\x00-\x1f\x7f\x60]`, "?"), "'", `'\''`)])
+
+# No valid name starts with a dash, but one that does must not be taken for a flag.
+link_command(subject, secrets) := command("oc secrets link --for=pull --", names) if {
+	names := array.concat([account(subject)], secrets)
+	strings.any_prefix_match(names, "-")
+} else := command("oc secrets link", array.concat(array.concat([account(subject)], secrets), ["--for=pull"]))
+
 # Why the kubelet gets nothing out of a secret, and the way out.
 secret_problem(secret, namespace) := {
+	"cause": sprintf("Secret %q does not exist, and %s %q fails to create it", [secret.name, secret.producer.kind, secret.producer.name]),
+	"fix": "Mend what its status reports",
+} if {
+	secret.producer.failing
+} else := {
+	"cause": sprintf("Secret %q does not exist yet, but %s %q is to create it", [secret.name, secret.producer.kind, secret.producer.name]),
+	"fix": "Wait for that",
+} if {
+	secret.producer.name
+} else := {
 	"cause": sprintf("Secret %q does not exist in namespace %q", [secret.name, namespace]),
 	"fix": "Create it there",
 } if {

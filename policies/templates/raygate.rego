@@ -5,17 +5,20 @@
 #   ServiceAccount that stops them, an ImageStream that nothing resolves, or an operator without finalizer rights.
 # custom:
 #   kind: RayGate
-#   version: 1.0.0
-#   parameters: [exemptImages, failClosed, repair, pinDigests, qualifyShortNames]
+#   version: 1.1.0
+#   parameters: [exemptImages, failClosed, repair, pinDigests, qualifyShortNames, allowIgnore]
 package raygate
 
 # Gatekeeper rewrites library paths in imports, but not everywhere in a rule: import each topic by name.
 import data.lib.answers
+import data.lib.content
 import data.lib.finalizers
+import data.lib.ignores
 import data.lib.pull
 import data.lib.review
 import data.lib.secrets
 import data.lib.streams
+import data.lib.submitter
 import data.lib.verdict
 import data.lib.versions
 
@@ -26,11 +29,14 @@ violation contains found if {
 
 _violations := undo if {
 	undo := verdict.undone_repairs({"RayImagePull", "RayImageStreams"})
-} else := verdict.violations(union({
+} else := verdict.violations(ignores.applied(_findings) | answers.unanswered)
+
+_findings := union({
 	pull.findings,
+	content.findings,
+	submitter.findings,
 	secrets.findings,
 	streams.findings,
 	finalizers.findings,
 	versions.findings,
-	answers.unanswered,
-}))
+})

@@ -30,3 +30,33 @@ test_an_absent_provider_is_reported_once if {
 	found := data.raygate.violation with input as scene with external_data as f.scripted
 	f.brief(found) == f.only("warning", "provider-unavailable", "metadata")
 }
+
+test_a_submitter_template_needs_a_container if {
+	found := judge(f.job({}, {"submitterPodTemplate": {"metadata": {"labels": {"team": "ml"}}}}), {})
+	f.brief(found) == f.only("error", "submitter-empty", "spec.submitterPodTemplate")
+	judge(f.job({}, {"submissionMode": "HTTPMode", "submitterPodTemplate": {}}), {}) == set()
+}
+
+ignoring(text, parameters) := found if {
+	review := f.create(f.annotated(f.cluster({}, {}), {"raygate.io/ignore": text}))
+	found := data.raygate.violation with input as f.scene(review, f.pulls({"outcome": "not-found"}), parameters) with external_data as f.provider
+}
+
+test_an_author_can_lower_the_codes_that_they_name if {
+	every text, severity in {
+		"image-not-found": "warning",
+		"version-skew, Image-Not-Found\n": "warning",
+		"pull-unauthorized": "error",
+		"*": "error",
+	} {
+		f.brief(ignoring(text, {})) == f.only(severity, "image-not-found", f.head_image)
+	}
+	f.brief(ignoring("image-not-found", {"allowIgnore": false})) == f.only("error", "image-not-found", f.head_image)
+}
+
+test_the_annotation_is_offered_only_where_it_works if {
+	every allowed in [true, false] {
+		some message in f.messages(ignoring("", {"allowIgnore": allowed}))
+		contains(message, "annotate the RayCluster with raygate.io/ignore: image-not-found") == allowed
+	}
+}

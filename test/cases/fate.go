@@ -28,6 +28,8 @@ const (
 	InvalidName Fate = "invalid-name"
 	BadSecret   Fate = "bad-secret"
 	Crashes     Fate = "crashes"
+	Incomplete  Fate = "incomplete"
+	NoImage     Fate = "no-image"
 )
 
 // Fates of pods that are never created. Only Unwanted is no failure.
@@ -45,7 +47,7 @@ func (f Fate) Fails() bool { return f != Runs && f != Unwanted }
 // parsePods reads "head=runs worker=refused".
 func parsePods(text string) (map[Role]Fate, error) {
 	fates := []Fate{
-		Runs, Refused, NotFound, NoPlatform, InvalidName, BadSecret, Crashes,
+		Runs, Refused, NotFound, NoPlatform, InvalidName, BadSecret, Crashes, Incomplete, NoImage,
 		NoAccount, NotMountable, InvalidPod, NoFinalizer, Unwanted,
 	}
 	pods := map[Role]Fate{}

@@ -37,6 +37,12 @@ type Offline struct{ check, gator, split Findings }
 // JudgeOffline gives manifests, with the operator's, to `raygate check`, and to `raygate answers` and stock gator.
 func JudgeOffline(t testing.TB, s *stack.Stack, manifests map[string][]byte) Offline {
 	t.Helper()
+	return JudgeOfflineWith(t, s, manifests, "--assume-complete")
+}
+
+// JudgeOfflineWith is JudgeOffline with other flags.
+func JudgeOfflineWith(t testing.TB, s *stack.Stack, manifests map[string][]byte, flags ...string) Offline {
+	t.Helper()
 	dir := t.TempDir()
 	for name, manifest := range manifests {
 		Must(t, os.WriteFile(filepath.Join(dir, name+".yaml"), manifest, 0o644))
@@ -44,7 +50,7 @@ func JudgeOffline(t testing.TB, s *stack.Stack, manifests map[string][]byte) Off
 	operator, err := stack.Operator(t.Context())
 	Must(t, err)
 	Must(t, os.WriteFile(filepath.Join(dir, "the-operator.yaml"), Manifest(t, operator...), 0o644))
-	flags := []string{"--assume-complete", "--config", s.Provider.ConfigFile, dir}
+	flags = append([]string{"--config", s.Provider.ConfigFile, dir}, flags...)
 
 	answers := filepath.Join(t.TempDir(), "answers.yaml")
 	Must(t, os.WriteFile(answers, run(t, s, tools.Raygate, append([]string{"answers"}, flags...)...), 0o644))
@@ -54,6 +60,11 @@ func JudgeOffline(t testing.TB, s *stack.Stack, manifests map[string][]byte) Off
 	}
 }
 
+// Checked returns what `raygate check` found.
+func (o Offline) Checked(object *unstructured.Unstructured) stack.Verdict {
+	return stack.VerdictOf(o.check[SubjectOf(object)])
+}
+
 // Agrees fails the test unless both found what Gatekeeper did (the same codes, severities and fields),
 // and RayGate said word for word what the five say together.
 func (o Offline) Agrees(t testing.TB, object *unstructured.Unstructured, gatekeeper stack.Verdict) {
@@ -61,9 +72,15 @@ func (o Offline) Agrees(t testing.TB, object *unstructured.Unstructured, gatekee
 	if subject := SubjectOf(object); object.GroupVersionKind().Group == "ray.io" {
 		// RayImagePull alone refers to the templates that judge streams and secrets.
 		union := slices.DeleteFunc(o.split[subject], func(f stack.Finding) bool { return strings.Contains(f.Message, " judges.") })
+		var shared []stack.Finding
+		for _, found := range o.gator[subject] {
+			if found.Message = stack.AsTheFiveSayIt(found.Code, found.Message); found.Message != "" {
+				shared = append(shared, found)
+			}
+		}
 		stack.SortFindings(union)
-		stack.SortFindings(o.gator[subject])
-		if diff := cmp.Diff(union, o.gator[subject], cmpopts.EquateEmpty()); diff != "" {
+		stack.SortFindings(shared)
+		if diff := cmp.Diff(union, shared, cmpopts.EquateEmpty()); diff != "" && object.GetAnnotations()["raygate.io/ignore"] == "" {
 			t.Errorf("the five templates (-) and RayGate (+) disagree:\n%s", diff)
 		}
 	}

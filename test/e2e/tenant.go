@@ -96,10 +96,14 @@ func (n *Tenant) Try(ray workload.Ray) (stack.Verdict, *unstructured.Unstructure
 	return n.Create(ray, client.DryRunAll)
 }
 
-// Judge is Try for the verdict alone.
+// Judge returns the verdict on a real create, which is stricter than a dry run's, and leaves nothing stored.
 func (n *Tenant) Judge(ray workload.Ray) stack.Verdict {
 	n.t.Helper()
-	verdict, _ := n.Try(ray)
+	ray.Name = "trial"
+	verdict, object := n.Create(ray)
+	if !verdict.Denied {
+		n.Delete(object)
+	}
 	return verdict
 }
 

@@ -26,7 +26,9 @@ var pullSymptoms = []symptom{
 	{regexp.MustCompile(`InvalidImageName`), cases.InvalidName},
 	{regexp.MustCompile(`unable to parse auth field|illegal base64|cannot unmarshal`), cases.BadSecret},
 	{regexp.MustCompile(`no match for platform`), cases.NoPlatform},
-	{regexp.MustCompile(`failed to resolve reference .*: not found`), cases.NotFound},
+	{regexp.MustCompile(`failed to resolve (reference|image).*: not found`), cases.NotFound},
+	{regexp.MustCompile(`failed to copy: .*not found`), cases.Incomplete},
+	{regexp.MustCompile(`prettyjws" is no longer supported|unknown image config media type|no command specified|not found: image`), cases.NoImage},
 	{regexp.MustCompile(`401 Unauthorized|pull access denied|authorization failed`), cases.Refused},
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -25,20 +26,26 @@ const (
 const cniConfig = `{"cniVersion": "0.4.0", "name": "pods", "plugins": [{"type": "ptp",
   "ipam": {"type": "host-local", "subnet": "` + podRange + `", "routes": [{"dst": "0.0.0.0/0"}]}}]}`
 
-// Told that it is rootless, runc does without the cgroups that it may not create.
-const runcScript = "#!/bin/sh\nexec runc --rootless=true \"$@\"\n"
+// runcScript runs containers without the cgroups that it may not create. containerd has no setting for that.
+const runcScript = `#!/bin/sh
+for word; do
+	[ "$last" = --bundle ] && jq 'del(.linux.cgroupsPath, .linux.resources)' "$word/config.json" >"$word/edited" && mv "$word/edited" "$word/config.json"
+	last=$word
+done
+exec runc --rootless=true "$@"
+`
 
-const containerdConfig = `version = 2
+const containerdConfig = `version = 3
 root = "` + scratch + `/containerd"
-disabled_plugins = ["io.containerd.internal.v1.opt"]
-[plugins."io.containerd.grpc.v1.cri"]
-sandbox_image = "` + PreloadedImage + `"
+disabled_plugins = ["io.containerd.internal.v1.opt", "io.containerd.nri.v1.nri"]
+[plugins."io.containerd.cri.v1.images"]
+pinned_images = {sandbox = "` + PreloadedImage + `"}
+registry = {config_path = "` + hostsFolder + `"}
+[plugins."io.containerd.cri.v1.runtime"]
 restrict_oom_score_adj = true
 disable_apparmor = true
-disable_cgroup = true
-cni = {bin_dir = "` + cniFolder + `", conf_dir = "` + scratch + `/cni"}
-registry = {config_path = "` + hostsFolder + `"}
-[plugins."io.containerd.grpc.v1.cri".containerd.runtimes.runc]
+cni = {bin_dirs = ["` + cniFolder + `"], conf_dir = "` + scratch + `/cni"}
+[plugins."io.containerd.cri.v1.runtime".containerd.runtimes.runc]
 runtime_type = "io.containerd.runc.v2"
 options = {BinaryName = "` + scratch + `/runc"}
 `
@@ -72,7 +79,9 @@ evictionHard: {nodefs.available: "0%", imagefs.available: "0%", nodefs.inodesFre
 func (c *Cluster) startRuntime(t *testing.T) {
 	write(t, scratch+"/cni/pods.conflist", cniConfig)
 	check(t, os.Chmod(write(t, scratch+"/runc", runcScript), 0o755))
-	c.Start(t, "containerd", exec.CommandContext(t.Context(), "containerd", "--config", write(t, scratch+"/containerd.toml", containerdConfig)))
+	// containerd looks for its shim on the path.
+	t.Setenv("PATH", filepath.Dir(c.Tool(tools.Containerd))+":"+os.Getenv("PATH"))
+	c.startTool(t, tools.Containerd, "--config", write(t, scratch+"/containerd.toml", containerdConfig))
 	c.Await(t, "containerd", func(ctx context.Context) error { return exec.CommandContext(ctx, "ctr", "version").Run() })
 	c.preload(t)
 }

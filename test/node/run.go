@@ -60,7 +60,7 @@ func prepare(t *testing.T, options Options) handover {
 	if os.Geteuid() != 0 || runtime.GOARCH != "amd64" {
 		t.Fatal("the real-node suite needs root on linux/amd64")
 	}
-	for _, program := range []string{"containerd", "ctr", "runc", "ip", "iptables", busybox, cniFolder + "/ptp"} {
+	for _, program := range []string{"jq", "runc", "ip", "iptables", busybox, cniFolder + "/ptp"} {
 		if _, err := exec.LookPath(program); err != nil {
 			t.Fatalf("%v; `make test-node` installs it", err)
 		}
@@ -69,7 +69,7 @@ func prepare(t *testing.T, options Options) handover {
 	var err error
 	for _, tool := range append([]tools.Tool{
 		tools.Etcd, tools.APIServer, tools.ControllerManager, tools.Scheduler, tools.Kubelet, tools.KubeProxy,
-		tools.Kubectl, tools.RayOperator,
+		tools.Kubectl, tools.RayOperator, tools.Containerd, tools.ContainerdShim, tools.Ctr,
 	}, options.Tools...) {
 		given.Paths[tool], err = tools.Path(t.Context(), tool)
 		check(t, err)

@@ -26,6 +26,7 @@ const siteConfig = `version: 1
 registries:
 - {host: nodes.test, nodeAuthenticated: true}
 - {host: mirrored.test, mirrors: [mirror.test]}
+- {host: peered.test, mirrors: [spegel.test]}
 - {host: retired.test, mirrors: [private.test]}
 - {host: "plain.test:5080", plainHTTP: true}
 - {host: "own-ca.test:5443", caFile: %s}
@@ -34,6 +35,7 @@ registries:
 // serveSite serves the registries, and gives the node its logins, mirrors and CAs for them.
 func (c *Cluster) serveSite(t *testing.T) {
 	c.Registry = registry.New(standIn(t, 0))
+	c.Registry.AddQuirks()
 	c.Registry.AddHost("nodes.test", registry.Basic)
 	for _, host := range []string{"mirrored.test", "retired.test", "plain.test:5080", "localhost:5080", "own-ca.test:5443"} {
 		c.Registry.AddHost(host, registry.Open)
@@ -57,7 +59,7 @@ func (c *Cluster) serveSite(t *testing.T) {
 	}
 
 	ownCAFile := write(t, scratch+"/own-ca.crt", string(ownCA.PEM))
-	for host, mirror := range map[string]string{"mirrored.test": registry.MirrorHost, "unreachable.test": registry.MirrorHost, "retired.test": "private.test"} {
+	for host, mirror := range map[string]string{"mirrored.test": registry.MirrorHost, "unreachable.test": registry.MirrorHost, "retired.test": "private.test", "peered.test": "spegel.test"} {
 		write(t, filepath.Join(hostsFolder, host, "hosts.toml"), fmt.Sprintf("[host.%q]\n", "https://"+mirror))
 	}
 	for _, url := range []string{"http://plain.test:5080", "http://localhost:5080", "https://own-ca.test:5443"} {

@@ -63,6 +63,8 @@ func codesFor(fate cases.Fate) []string {
 		cases.NotFound:     {"image-not-found"},
 		cases.NoPlatform:   {"platform-mismatch"},
 		cases.Crashes:      {"platform-mismatch"},
+		cases.Incomplete:   {"image-incomplete"},
+		cases.NoImage:      {"image-unusable"},
 		cases.InvalidName:  {"image-invalid"},
 		cases.InvalidPod:   {"image-invalid"},
 		cases.BadSecret:    {"secret-undecodable"},

@@ -1,7 +1,6 @@
 package property
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"testing"
@@ -25,7 +24,7 @@ func enableCollector(t *testing.T) {
 
 // built returns the pods that KubeRay's builders make for an object, or false if
 // the object lacks something without which the operator builds none.
-func built(t *testing.T, object *unstructured.Unstructured) ([]pod, bool) {
+func built(t *testing.T, object *unstructured.Unstructured) ([]Pod, bool) {
 	ctx := logr.NewContext(t.Context(), logr.Discard())
 	switch object.GetKind() {
 	case "RayCluster":
@@ -49,7 +48,7 @@ func typed[T any](t *testing.T, object *unstructured.Unstructured) *T {
 }
 
 // jobPods follows the RayJob controller, whose own choice between the builders is not exported.
-func jobPods(ctx context.Context, job *rayv1.RayJobSpec) (pods []pod, ok bool) {
+func jobPods(ctx context.Context, job *rayv1.RayJobSpec) (pods []Pod, ok bool) {
 	cluster, selects := job.RayClusterSpec, len(job.ClusterSelector) > 0
 	if !selects {
 		if cluster == nil || !complete(cluster) {
@@ -64,27 +63,27 @@ func jobPods(ctx context.Context, job *rayv1.RayJobSpec) (pods []pod, ok bool) {
 	case job.SubmissionMode != rayv1.K8sJobMode:
 		return pods, true
 	case selects && job.SubmitterPodTemplate == nil: // only a lookup can tell the image
-		return []pod{admitted("submitter", "", corev1.PodSpec{})}, true
+		return []Pod{Admitted("submitter", "", corev1.PodSpec{})}, true
 	case job.SubmitterPodTemplate != nil && len(job.SubmitterPodTemplate.Spec.Containers) == 0: // the controller indexes the first
 		return nil, false
 	default:
-		return append(pods, admitted("submitter", "", common.GetSubmitterTemplate(job, cluster).Spec)), true
+		return append(pods, Admitted("submitter", "", common.GetSubmitterTemplate(job, cluster).Spec)), true
 	}
 }
 
-func clusterPods(ctx context.Context, name string, spec *rayv1.RayClusterSpec) ([]pod, bool) {
+func clusterPods(ctx context.Context, name string, spec *rayv1.RayClusterSpec) ([]Pod, bool) {
 	if !complete(spec) {
 		return nil, false
 	}
 	cluster := rayv1.RayCluster{Spec: *spec}
 	cluster.Name, cluster.Namespace = name, "ml"
 	autoscaled := utils.IsAutoscalingEnabled(spec)
-	build := func(template corev1.PodTemplateSpec, role rayv1.RayNodeType, group string) pod {
+	build := func(template corev1.PodTemplateSpec, role rayv1.RayNodeType, group string) Pod {
 		made := common.BuildPod(ctx, template, role, map[string]string{}, "6379", autoscaled, utils.RayClusterCRD, "head.ml.svc", nil, spec.RayVersion)
-		return admitted(string(role), group, made.Spec)
+		return Admitted(string(role), group, made.Spec)
 	}
 	spec.HeadGroupSpec.RayStartParams = map[string]string{}
-	pods := []pod{build(common.DefaultHeadPodTemplate(ctx, cluster, spec.HeadGroupSpec, "head", "6379"), rayv1.HeadNode, "")}
+	pods := []Pod{build(common.DefaultHeadPodTemplate(ctx, cluster, spec.HeadGroupSpec, "head", "6379"), rayv1.HeadNode, "")}
 	if pods[0].Account == childName {
 		pods[0].Account = ""
 	}
@@ -113,21 +112,4 @@ func complete(spec *rayv1.RayClusterSpec) bool {
 	return len(spec.HeadGroupSpec.Template.Spec.Containers) > 0 && !slices.ContainsFunc(spec.WorkerGroupSpecs, func(group rayv1.WorkerGroupSpec) bool {
 		return len(group.Template.Spec.Containers) == 0 || *group.MinReplicas < 0 || *group.MinReplicas > *group.MaxReplicas
 	})
-}
-
-// admitted reads a pod spec as the API server does.
-func admitted(role, group string, spec corev1.PodSpec) pod {
-	p := pod{Role: role, Group: group, Account: cmp.Or(spec.ServiceAccountName, spec.DeprecatedServiceAccount, "default")}
-	for _, secret := range spec.ImagePullSecrets {
-		p.Secrets = append(p.Secrets, secret.Name)
-	}
-	for _, container := range slices.Concat(spec.InitContainers, spec.Containers) {
-		p.addImage(container.Image, string(container.ImagePullPolicy))
-	}
-	for _, volume := range spec.Volumes {
-		if volume.Image != nil {
-			p.addImage(volume.Image.Reference, string(volume.Image.PullPolicy))
-		}
-	}
-	return p
 }

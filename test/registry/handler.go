@@ -23,7 +23,7 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		refuse(w, http.StatusMisdirectedRequest, "UNSUPPORTED")
 		return
 	}
-	if !sleep(req, h.latency) || r.misbehave(w, req, name, h.fault) {
+	if !sleep(req, h.latency) || r.misbehave(w, req, name, h.fault) || h.quirk != nil && h.quirk(w, req) {
 		return
 	}
 	if req.URL.Path == "/token" {
@@ -69,7 +69,7 @@ func (r *Registry) challenge(req *http.Request, name string, auth Auth, reposito
 		return `Basic realm="test"`
 	}
 	public := repository == "" || auth == Token && (strings.HasPrefix(repository, "open/") || strings.HasPrefix(repository, "library/"))
-	if bearer := req.Header.Get("Authorization"); bearer == "Bearer "+User || public && bearer == "Bearer "+anonymous {
+	if bearer, ok := strings.CutPrefix(req.Header.Get("Authorization"), "Bearer "); ok && (r.knows(bearer) || public && bearer == anonymous) {
 		return ""
 	}
 	return fmt.Sprintf(`Bearer realm="https://%s/token",service=%q`, name, name)
@@ -87,9 +87,17 @@ func (r *Registry) serveToken(w http.ResponseWriter, req *http.Request) {
 			refuse(w, http.StatusUnauthorized, "UNAUTHORIZED")
 			return
 		}
-		token = User
+		token = user
 	}
 	reply(w, http.StatusOK, map[string]string{"token": token, "access_token": token})
+}
+
+// knows says whether a token is valid. A user's token is their name.
+func (r *Registry) knows(token string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	_, known := r.logins[token]
+	return known
 }
 
 func (r *Registry) accepts(user, password string) bool {

@@ -63,6 +63,7 @@ type host struct {
 	repositories map[string]map[string]string // name to tag to digest
 	latency      time.Duration
 	fault        Fault
+	quirk        quirk
 }
 
 // Request is one that the registry received.

@@ -3,6 +3,7 @@ package registry
 import (
 	"cmp"
 	"crypto/tls"
+	"fmt"
 	"io"
 	"log"
 	"net"
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/raygate/raygate/test/pki"
@@ -43,6 +45,8 @@ type Server struct {
 
 	address string
 	servers []*http.Server
+	// forwarded maps a host to the address that the proxy connects it to.
+	forwarded sync.Map
 }
 
 // Start serves r, and writes its CA's certificate into dir.
@@ -90,6 +94,12 @@ func (s *Server) Transport() *http.Transport {
 	}
 }
 
+// Forward has the proxy connect a host to another server on loopback.
+func (s *Server) Forward(host, address string) {
+	s.AddHost(host, Open)
+	s.forwarded.Store(host, address)
+}
+
 // Close stops the registry and the proxy.
 func (s *Server) Close() {
 	for _, server := range s.servers {
@@ -112,7 +122,11 @@ func (s *Server) tunnel(w http.ResponseWriter, req *http.Request) {
 	var latency time.Duration
 	s.change(name, func(h *host) { latency = h.latency })
 	sleep(req, 2*latency) // the handshakes of TCP and TLS
-	upstream, err := net.Dial("tcp", s.address)
+	address := s.address
+	if other, ok := s.forwarded.Load(name); ok {
+		address = fmt.Sprint(other)
+	}
+	upstream, err := net.Dial("tcp", address)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadGateway)
 		return

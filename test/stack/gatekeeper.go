@@ -62,7 +62,7 @@ func (c *Cluster) StartGatekeeper(ctx context.Context, env ...string) (*Gatekeep
 	if err != nil {
 		return nil, err
 	}
-	if err := c.installCRDs(filepath.Join(dir, "charts", "gatekeeper", "crds")); err != nil {
+	if err := c.InstallCRDs(filepath.Join(dir, "charts", "gatekeeper", "crds")); err != nil {
 		return nil, err
 	}
 	if err := c.CreateNamespace(ctx, GatekeeperNamespace); err != nil {

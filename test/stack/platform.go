@@ -37,7 +37,7 @@ func (c *Cluster) InstallKubeRay(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := c.installCRDs(filepath.Join(dir, "config", "crd", "bases")); err != nil {
+	if err := c.InstallCRDs(filepath.Join(dir, "config", "crd", "bases")); err != nil {
 		return err
 	}
 	operator, err := Operator(ctx)
@@ -105,14 +105,28 @@ func (c *Cluster) InstallOpenShift(ctx context.Context) error {
 		return err
 	}
 	for _, file := range []string{"openshift.yaml", "kinds.yaml"} {
-		if err := c.installCRDs(filepath.Join(root, "test", "stack", "manifests", file)); err != nil {
+		if err := c.InstallCRDs(filepath.Join(root, "test", "stack", "manifests", file)); err != nil {
 			return err
 		}
 	}
 	return c.ApplyYAML(ctx, openShiftManifest)
 }
 
-func (c *Cluster) installCRDs(path string) error {
+// InstallMirrorSets applies OpenShift's own CRDs for them.
+func (c *Cluster) InstallMirrorSets(ctx context.Context) error {
+	dir, err := tools.ModuleDir(ctx, tools.OpenShiftModule)
+	if err != nil {
+		return err
+	}
+	crds, err := Read(filepath.Join(dir, "config", "v1", "zz_generated.crd-manifests", "*mirrorsets.crd.yaml"))
+	if err != nil {
+		return err
+	}
+	return c.Apply(ctx, crds...)
+}
+
+// InstallCRDs applies a file or folder of them, and returns when they are served.
+func (c *Cluster) InstallCRDs(path string) error {
 	_, err := envtest.InstallCRDs(c.Config, envtest.CRDInstallOptions{Paths: []string{path}, ErrorIfPathMissing: true, MaxTime: process.Patience})
 	return err
 }

@@ -57,6 +57,11 @@ type Verdict struct {
 	Notes []string
 }
 
+// VerdictOf is what admission would make of the findings.
+func VerdictOf(findings []Finding) Verdict {
+	return Verdict{Findings: findings, Denied: slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity == Error })}
+}
+
 // Has says whether there is a finding with that severity and code.
 func (v Verdict) Has(severity Severity, code string) bool {
 	return slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.Severity == severity && f.Code == code })

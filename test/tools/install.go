@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,10 +11,11 @@ import (
 	"strings"
 )
 
-const (
-	kubernetesVersion = "1.34.3"
-	envtestVersion    = "1.34.x"
-	setupEnvtest      = "sigs.k8s.io/controller-runtime/tools/setup-envtest@release-0.24"
+const setupEnvtest = "sigs.k8s.io/controller-runtime/tools/setup-envtest@release-0.24"
+
+var (
+	kubernetesVersion = cmp.Or(os.Getenv("RAYGATE_TEST_KUBERNETES"), "1.34.3")
+	envtestVersion    = strings.TrimSuffix(kubernetesVersion, filepath.Ext(kubernetesVersion)) + ".x"
 )
 
 // source says where a program that is not in go.mod comes from.
@@ -21,6 +23,7 @@ type source struct {
 	conda     string // a conda-forge package
 	goPackage string // for `go install`
 	envtest   bool   // setup-envtest's bundle has it
+	debian    string // a package that is unpacked, since installing it would start a service
 }
 
 func sourceOf(tool Tool) (source, error) {
@@ -39,6 +42,10 @@ func sourceOf(tool Tool) (source, error) {
 		return source{conda: "kustomize=5.8.1", goPackage: "sigs.k8s.io/kustomize/kustomize/v5@v5.8.1"}, nil
 	case GolangciLint:
 		return source{conda: "golangci-lint=2.12.2", goPackage: "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2"}, nil
+	case Skopeo:
+		return source{conda: "skopeo=1.22"}, nil
+	case Distribution:
+		return source{debian: "docker-registry"}, nil
 	default:
 		return source{}, fmt.Errorf("unknown tool %q", tool)
 	}
@@ -53,6 +60,9 @@ type installer struct {
 
 // installers lists the ways to get a program, best first. A folder is named by version, so a new pin installs anew.
 func (s source) installers() []installer {
+	if s.debian != "" {
+		return []installer{{s.debian, s.debian + " with apt-get", s.fromDebian}}
+	}
 	all := []installer{{strings.ReplaceAll(s.conda, "=", "-"), s.conda + " from conda-forge", s.fromConda}}
 	if s.envtest {
 		all = append(all, installer{"envtest-" + envtestVersion, "the control plane with setup-envtest", fromEnvtest})
@@ -128,6 +138,19 @@ func (s source) fromGo(ctx context.Context, folder string) error {
 	announce(s.goPackage)
 	cmd := exec.CommandContext(ctx, "go", "install", s.goPackage)
 	cmd.Env = append(os.Environ(), "GOBIN="+filepath.Join(folder, "bin"))
+	_, err := output(cmd)
+	return err
+}
+
+// fromDebian keeps apt's lists in the folder, and so needs no root.
+func (s source) fromDebian(ctx context.Context, folder string) error {
+	announce(s.debian)
+	if err := os.MkdirAll(filepath.Join(folder, "lists", "partial"), 0o755); err != nil {
+		return err
+	}
+	cmd := exec.CommandContext(ctx, "sh", "-ec", `for step in update "download $0"; do apt-get -qq -o Dir::State::Lists="$PWD/lists" -o Dir::Cache="$PWD" $step; done
+		dpkg-deb --extract ./*.deb . && mv usr/bin bin && rm -r lists`, s.debian)
+	cmd.Dir = folder
 	_, err := output(cmd)
 	return err
 }

@@ -34,6 +34,13 @@ const (
 	OPA               Tool = "opa"
 	RayOperator       Tool = "ray-operator"
 	Raygate           Tool = "raygate"
+	Containerd        Tool = "containerd"
+	ContainerdShim    Tool = "containerd-shim-runc-v2"
+	Ctr               Tool = "ctr"
+	Skopeo            Tool = "skopeo"
+	Distribution      Tool = "docker-registry"
+	// OldRayOperator is the release in kuberay/go.mod.
+	OldRayOperator Tool = "old-ray-operator"
 )
 
 // The modules whose folders hold CRDs, roles and samples.
@@ -59,6 +66,10 @@ func Path(ctx context.Context, tool Tool) (string, error) {
 		return goTool(ctx, "github.com/open-policy-agent/opa")
 	case RayOperator:
 		return goTool(ctx, KubeRayModule)
+	case OldRayOperator:
+		return buildFromModule(ctx, "kuberay", KubeRayModule, tool)
+	case Containerd, ContainerdShim, Ctr:
+		return buildFromModule(ctx, "containerd", "github.com/containerd/containerd/v2/cmd/"+string(tool), tool)
 	default:
 		return install(ctx, tool)
 	}
@@ -80,7 +91,27 @@ func Root() (string, error) {
 
 // ModuleDir returns the folder of a module in go.mod.
 func ModuleDir(ctx context.Context, module string) (string, error) {
-	report, err := goCommand(ctx, "mod", "download", "-json", module)
+	return moduleDir(ctx, "go.mod", module)
+}
+
+// OldKubeRayDir returns the folder of OldRayOperator's module.
+func OldKubeRayDir(ctx context.Context) (string, error) {
+	return moduleDir(ctx, modFile("kuberay"), KubeRayModule)
+}
+
+// modFile pins programs whose dependencies must stay out of raygate's own.
+func modFile(folder string) string { return filepath.Join("test", "tools", folder, "go.mod") }
+
+func buildFromModule(ctx context.Context, folder, pkg string, tool Tool) (string, error) {
+	return locked(folder, func(dir string) (string, error) {
+		path := filepath.Join(dir, folder, string(tool))
+		_, err := goCommand(ctx, "build", "-modfile", modFile(folder), "-buildvcs=false", "-o", path, pkg)
+		return path, err
+	})
+}
+
+func moduleDir(ctx context.Context, modFile, module string) (string, error) {
+	report, err := goCommand(ctx, "mod", "download", "-modfile", modFile, "-json", module)
 	if err != nil {
 		return "", err
 	}

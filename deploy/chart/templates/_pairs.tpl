@@ -24,6 +24,9 @@ the parameters and severities that the template's schema has, the judged kinds, 
     {{- $_ := set $parameters $name $value }}
   {{- end }}
 {{- end }}
+{{- if and (eq (toString $root.Values.allowIgnore) "false") (hasKey $schema "allowIgnore") }}
+  {{- $_ := set $parameters "allowIgnore" false }}
+{{- end }}
 {{- range $code, $severity := index . 4 }}
   {{- if hasKey $schema.severities.properties $code }}
     {{- $_ := merge $parameters (dict "severities" (dict $code $severity)) }}

@@ -25,6 +25,7 @@ findings contains finding.about_workload(gap.workload, {
 		_role(refused[0].rights.operators[0]),
 		impact.detail,
 	]),
+	"mendable": true,
 }) if {
 	some gap in _gaps
 	refused := [owner | some owner in gap.owners; _allowed(owner) == {"no"}]

@@ -18,7 +18,7 @@ _failed := [pod_image |
 
 # The config says that nodes log in to this host. A warning on every workload would only be ignored.
 _left_to_nodes(pull) if {
-	pull.outcome == "unauthorized"
+	nodes.depends_on_login(pull)
 	pull.nodeAccess == "declared"
 }
 
@@ -42,7 +42,8 @@ findings contains finding.about_image(pod_image, {
 	"code": "image-not-found",
 	"severity": "error",
 	"text": sprintf("%s: %s", [words.cannot_pull(pod_image), _not_found(pod_image.pull)]),
-	"absent": answers.may_name_a_stream(pod_image),
+	"mendable": true in {answers.may_name_a_stream(pod_image), object.get(pod_image.pull, "unlisted", false)},
+	"remedy": nodes.remedy,
 }) if {
 	some pod_image in _certain
 	pod_image.pull.outcome == "not-found"
@@ -57,9 +58,10 @@ _not_found(pull) := "this cluster has no internal registry. Name the image in th
 findings contains finding.about_image(pod_image, {
 	"code": "registry-blocked",
 	"severity": "error",
-	"text": sprintf("%s: %s. Use another registry, or change registrySources in image.config.openshift.io/cluster.", [
+	"text": sprintf("%s: %s. %s.", [
 		words.cannot_pull(pod_image),
 		fields.text(pod_image.pull, "detail"),
+		_how_to_unblock(fields.text(pod_image.pull, "detail")),
 	]),
 	"cause": fields.text(pod_image.pull, "host"),
 }) if {
@@ -67,9 +69,14 @@ findings contains finding.about_image(pod_image, {
 	pod_image.pull.outcome == "blocked"
 }
 
+_how_to_unblock(detail) := "Name the image as its mirror set does, by digest or by tag, or change that set" if {
+	contains(detail, "mirrors only")
+} else := "Use another registry, or change registrySources in image.config.openshift.io/cluster"
+
 findings contains _unverified(pod_image, _doubt(pod_image)) if {
 	some pod_image in _failed
 	not _other_topic(pod_image.pull)
+	not _lacks_secret_for_held_image(pod_image)
 }
 
 # RayImagePull adds these, so that it is not silent when installed alone. RayGate has the other topic's finding instead.
@@ -99,6 +106,8 @@ _other_topic(pull) := "it names an ImageStream, which RayImageStreams judges" if
 	_is_stream_fault(pull)
 } else := "a pull secret cannot be decoded, which RayPullSecrets judges" if {
 	pull.outcome == "bad-secret"
+} else := "the registry's policy forbids it, which RayGate judges" if {
+	pull.defect == "policy"
 }
 
 _is_stream_fault(pull) if {
@@ -119,8 +128,20 @@ _doubt(pod_image) := object.get(pod_image.pull, "detail", "the registry gave no 
 } else := sprintf("%s, but %s", [_failures[pod_image.pull.outcome], reason]) if {
 	reason := nodes.may_succeed(pod_image)
 } else := sprintf("the registry refuses it for now, but ServiceAccount %q is yet to be created", [pod_image.pod.account]) if {
-	pod_image.pull.outcome == "unauthorized"
+	nodes.depends_on_login(pod_image.pull)
 	_awaits_account(pod_image)
+} else := sprintf("the registry shows no such repository, but may hide it from all but %s", [login]) if {
+	pod_image.pull.unlisted
+	login := _untried_login(pod_image.pod, pod_image.pull)
+}
+
+_untried_login(pod, pull) := sprintf("Secret %q, which could not be read", [unread[0]]) if {
+	unread := [secret.name | some secret in pull.secrets; secret.state == "unknown"]
+} else := sprintf("the secrets of ServiceAccount %q, which could not be read", [pull.account.name]) if {
+	count(pod.secrets) == 0
+	pull.account.state == "unknown"
+} else := "a login to which it gave no clear answer" if {
+	pull.unanswered
 }
 
 _failures := {

@@ -5,6 +5,7 @@ import data.lib.answers
 import data.lib.codeflare
 import data.lib.finding
 import data.lib.kuberay
+import data.lib.nodes
 import data.lib.review
 import data.lib.words
 
@@ -15,6 +16,7 @@ findings contains _refusal_finding(pod_image, {
 	"severity": "error",
 	"text": sprintf("%s: %s. %s.", [words.cannot_pull(pod_image), why.cause, why.fix]),
 	"cause": [pod_image.pull.host, why.cause],
+	"remedy": nodes.remedy,
 }) if {
 	some pod_image in _refused
 	not pod_image.pull.wouldWork[0]
@@ -23,9 +25,25 @@ findings contains _refusal_finding(pod_image, {
 
 _refusal_finding(pod_image, found) := finding.about_image(pod_image, object.union_n([
 	found,
-	{"absent": answers.may_be_mended_soon(pod_image)},
+	{"mendable": true},
 	_account_excuse(pod_image.pod, pod_image.pull),
+	_held_image_excuse(pod_image),
 ]))
+
+# That a node holds the image is little comfort where kubelets check the pod's secrets first.
+_lacks_secret_for_held_image(pod_image) if {
+	pod_image.pull.nodesVerify
+	pod_image.pull.wouldWork[0]
+	not pod_image.pull.nodeAccess
+	nodes.may_hold(pod_image)
+}
+
+_held_image_excuse(pod_image) := {
+	"excuse": "a node holds the image, which from Kubernetes 1.35 serves a pod without the secret only if it was preloaded",
+	"repair_anyway": true,
+} if {
+	_lacks_secret_for_held_image(pod_image)
+} else := {}
 
 # A pod with no secrets of its own depends on its account. That is no ground for a denial while an operator has yet
 # to create the account, or if only an annotation, perhaps copied from another cluster, says that it will be replaced.
@@ -71,7 +89,10 @@ _may_be_the_cause(secret, pull) if {
 	secret.name in object.get(pull, "refused", [secret.name])
 }
 
-_made_by_openshift(secret) if contains(secret.name, "-dockercfg-")
+_made_by_openshift(secret) if {
+	answers.cluster.openshift == true
+	contains(secret.name, "-dockercfg-")
+}
 
 findings contains _refusal_finding(pod_image, object.union(
 	{
@@ -83,12 +104,12 @@ findings contains _refusal_finding(pod_image, object.union(
 	},
 	_secret_repair(pod_image, secret, reason),
 )) if {
-	some pod_image in _refused
+	some pod_image in array.concat(_refused, [held | some held in _failed; _lacks_secret_for_held_image(held)])
 	secret := pod_image.pull.wouldWork[0].secret
 	reason := _why_not_inherited(pod_image.pod, pod_image.pull.wouldWork[0])
 }
 
-_how_to_add(pod_image, secret) := sprintf("Run `oc secrets link %s %s --for=pull`", [words.account(pod_image.pod), secret]) if {
+_how_to_add(pod_image, secret) := sprintf("Run `%s`", [words.link_command(pod_image.pod, [secret])]) if {
 	count(pod_image.pod.secrets) == 0
 	codeflare.deletes_heads(pod_image.workload, pod_image.pod)
 } else := sprintf("Add %q to %s", [secret, words.secrets_field(pod_image.pod)])

@@ -3,6 +3,7 @@ package lib.pull
 
 import data.lib.answers
 import data.lib.finding
+import data.lib.platforms
 import data.lib.pods
 import data.lib.review
 import data.lib.words
@@ -29,7 +30,7 @@ findings contains finding.about_image(pod_image, {
 # The usual case, settled without reading each pod's node selection.
 _fits_every_node(pull) if {
 	not _some_pod_selects_a_platform
-	every platform in _node_platforms {
+	every platform in platforms.of_nodes {
 		platform in pull.platforms
 	}
 }
@@ -44,21 +45,15 @@ _may_select_a_platform(spec) if spec.affinity.nodeAffinity
 
 _may_select_a_platform(spec) if {
 	some label, _ in spec.nodeSelector
-	label in _platform_labels
+	label in platforms.label_names
 }
-
-default _node_platforms := ["linux/amd64"]
-
-_node_platforms := answers.cluster.platforms if _nodes_are_known
-
-_nodes_are_known if count(answers.cluster.platforms) > 0
 
 _mismatch(pod_image) := {"severity": _selected_severity(pod_image), "cause": "selects other nodes"} if {
 	every platform in _runs_on(pod_image.pull) {
-		not _may_land(pod_image.pod, platform)
+		not platforms.may_land(pod_image.pod, platform)
 	}
 } else := {"severity": "warning", "cause": _landing(reachable, unfit)} if {
-	reachable := [platform | some platform in _node_platforms; _may_land(pod_image.pod, platform)]
+	reachable := [platform | some platform in platforms.of_nodes; platforms.may_land(pod_image.pod, platform)]
 	unfit := [platform | some platform in reachable; not platform in _runs_on(pod_image.pull)]
 	_worth_a_warning(pod_image.pod, reachable, unfit)
 }
@@ -73,7 +68,7 @@ _selected_severity(pod_image) := "warning" if {
 } else := "error"
 
 _worth_a_warning(_, reachable, unfit) if {
-	_nodes_are_known
+	platforms.nodes_are_known
 	count(unfit) > 0
 	unfit == reachable
 }
@@ -87,13 +82,13 @@ _worth_a_warning(pod, _, unfit) if {
 
 _selects_by_other_labels(pod) if {
 	some label, _ in pod.spec.nodeSelector
-	not label in _platform_labels
+	not label in platforms.label_names
 }
 
 _selects_by_other_labels(pod) if {
 	some term in pods.node_terms(pod.spec)
 	some expression in term.matchExpressions
-	not expression.key in _platform_labels
+	not expression.key in platforms.label_names
 }
 
 # A 64-bit node also runs its 32-bit predecessor's programs.
@@ -102,49 +97,6 @@ _runs_on(pull) := {runs |
 	some runs in {platform, object.get({"linux/386": "linux/amd64", "linux/arm": "linux/arm64"}, platform, platform)}
 }
 
-_platform_labels := {"kubernetes.io/os", "kubernetes.io/arch", "beta.kubernetes.io/os", "beta.kubernetes.io/arch"}
-
-# The labels of a node of that platform.
-_labels(platform) := {
-	"kubernetes.io/os": os,
-	"kubernetes.io/arch": arch,
-	"beta.kubernetes.io/os": os,
-	"beta.kubernetes.io/arch": arch,
-} if {
-	[os, arch] := array.slice(split(platform, "/"), 0, 2)
-}
-
-_may_land(pod, platform) if {
-	labels := _labels(platform)
-	not _selector_rules_out(pod, labels)
-	not _affinity_rules_out(pod, labels)
-}
-
-_selector_rules_out(pod, labels) if {
-	some label, value in pod.spec.nodeSelector
-	labels[label] != value
-}
-
-_affinity_rules_out(pod, labels) if {
-	terms := pods.node_terms(pod.spec)
-	count(terms) > 0
-	every term in terms {
-		some expression in term.matchExpressions
-		_rules_out(expression, labels[expression.key])
-	}
-}
-
-_rules_out(expression, value) if {
-	expression.operator == "In"
-	expression.values
-	not value in expression.values
-}
-
-_rules_out(expression, value) if {
-	expression.operator == "NotIn"
-	value in expression.values
-}
-
 _platform_fix(pod, pull) := sprintf("Use the tag %s.", [tags[0]]) if {
-	tags := [tag | some arch, tag in pull.siblings; _may_land(pod, concat("/", ["linux", arch]))]
+	tags := [tag | some arch, tag in pull.siblings; platforms.may_land(pod, concat("/", ["linux", arch]))]
 } else := "Use an image for those nodes, or set nodeSelector kubernetes.io/arch to match it."

@@ -80,11 +80,58 @@ test_an_account_yet_to_come_may_bring_secrets if {
 	f.brief(judge(f.cluster({}, {"enableInTreeAutoscaling": true}), world)) == on_head("error", "pull-unauthorized")
 }
 
-test_a_dry_run_forgives_an_absent_secret if {
+test_a_dry_run_forgives_only_what_another_object_could_mend if {
 	dry := object.union(f.create(plain), {"dryRun": true})
-	absent := f.pulls({"outcome": "unauthorized", "secrets": [{"name": "s", "state": "missing"}]})
-	f.brief(run(dry, absent, {})) == on_head("warning", "pull-unauthorized")
-	f.brief(run(dry, f.pulls({"outcome": "unauthorized"}), {})) == on_head("error", "pull-unauthorized")
+	every answer, expected in {
+		{"outcome": "unauthorized"}: on_head("warning", "pull-unauthorized"),
+		{"outcome": "unauthorized", "refused": ["stale"]}: on_head("warning", "pull-unauthorized"),
+		{"outcome": "not-found", "unlisted": true}: on_head("warning", "image-not-found"),
+		{"outcome": "not-found"}: on_head("error", "image-not-found"),
+		{"outcome": "invalid"}: on_head("error", "image-invalid"),
+	} {
+		f.brief(run(dry, f.pulls(answer), {})) == expected
+	}
+	some message in f.messages(run(dry, f.pulls({"outcome": "unauthorized"}), {}))
+	contains(message, "as things stand, the real apply would be denied")
+}
+
+test_a_secret_that_a_controller_is_to_create_only_warns if {
+	every producer, severity in {
+		{"kind": "ExternalSecret", "name": "s"}: "warning",
+		{"kind": "SealedSecret"}: "warning",
+		{"kind": "ExternalSecret", "name": "s", "failing": true}: "error",
+	} {
+		f.brief(refusal({"secrets": [{"name": "s", "state": "missing", "producer": producer}]})) == on_head(severity, "pull-unauthorized")
+	}
+}
+
+test_a_404_is_no_proof_while_a_login_is_untried if {
+	every more in [{"secrets": [{"name": "s", "state": "unknown"}]}, {"unanswered": true}, {"nodeAccess": "cloud"}] {
+		listed := object.union({"outcome": "not-found"}, more)
+		f.brief(judge(plain, f.pulls(listed))) == on_head("error", "image-not-found")
+		f.brief(judge(plain, f.pulls(object.union(listed, {"unlisted": true})))) == on_head("warning", "pull-unverified")
+	}
+}
+
+test_a_held_image_needs_its_secret_where_kubelets_verify if {
+	held := {"outcome": "unauthorized", "onNode": true, "nodesVerify": true, "wouldWork": [{"secret": "team", "account": "default"}]}
+	subject := f.cluster({}, {"enableInTreeAutoscaling": true})
+	f.brief(judge(subject, f.pulls(held))) == f.only("warning", "secret-not-inherited", "spec.headGroupSpec.template.spec.imagePullSecrets")
+	repaired := f.patched(subject, run(f.repairing(f.create(subject)), f.pulls(held), {}))
+	repaired.spec.headGroupSpec.template.spec.imagePullSecrets == [{"name": "team"}]
+}
+
+test_codeflares_sidecar_excuses_no_invalid_name if {
+	head := {"containers": [{"name": "ray", "image": "ray"}, {"name": "oauth-proxy", "image": "registry.redhat.io/Proxy"}]}
+	world := {"pulls": [{"when": {"image": "registry.redhat.io/Proxy"}, "answer": {"outcome": "invalid"}}]}
+	[found.details.severity | some found in judge(f.cluster(head, {}), world)] == ["error"]
+}
+
+test_istios_placeholder_is_not_an_image if {
+	world := {"pulls": [{"when": {"image": "auto"}, "answer": {"outcome": "unauthorized"}}]}
+	every name, errors in {"istio-proxy": 0, "sidecar": 1} {
+		count(judge(f.cluster({"containers": [{"name": "ray", "image": "ray"}, {"name": name, "image": "auto"}]}, {}), world)) == errors
+	}
 }
 
 test_codeflare_alone_causes_no_denial if {
@@ -198,7 +245,7 @@ test_a_swap_is_predicted_on_the_parent if {
 	f.patched(f.job({}, {}), forked).spec == f.job(f.listing(["team"]), {}).spec
 	looping := judge(f.job({}, {}), swapped("codeflare", {"codeflare": {"version": "1.12.0", "oauth": true}}))
 	f.brief(looping) == {["warning", "secret-not-inherited", field]}
-	says(looping, "oc secrets link <cluster>-oauth-proxy-<hash> team --for=pull")
+	says(looping, "oc secrets link '<cluster>-oauth-proxy-<hash>' team --for=pull")
 }
 
 test_a_cluster_is_asked_about_under_the_names_that_operators_give if {
@@ -208,16 +255,11 @@ test_a_cluster_is_asked_about_under_the_names_that_operators_give if {
 	judge(object.union(plain, {"metadata": {"name": "raytest", "uid": "stored"}}), world) == set()
 }
 
-test_a_dry_run_forgives_what_another_pods_secret_or_a_stream_may_mend if {
-	dry := {"dryRun": true}
-	world := {"pulls": [
-		{"when": {"secrets": ["s"]}, "answer": {"outcome": "unauthorized", "secrets": [{"name": "s", "state": "missing"}]}},
-		{"when": {}, "answer": {"outcome": "unauthorized"}},
-	]}
-	{one[0] | some one in f.brief(run(object.union(f.create(f.job(f.listing(["s"]), {})), dry), world, {}))} == {"warning"}
-	stream := object.union(f.create(f.cluster(f.running("runtime:stable"), {})), dry)
-	f.brief(run(stream, object.union(world, {"cluster": {"openshift": true}}), {})) == on_head("warning", "pull-unauthorized")
-	f.brief(run(stream, world, {})) == on_head("error", "pull-unauthorized")
+test_a_dry_run_forgives_a_name_that_a_stream_may_come_to_have if {
+	dry := object.union(f.create(f.cluster(f.running("runtime:stable"), {})), {"dryRun": true})
+	world := f.pulls({"outcome": "not-found"})
+	f.brief(run(dry, object.union(world, {"cluster": {"openshift": true}}), {})) == on_head("warning", "image-not-found")
+	f.brief(run(dry, world, {})) == on_head("error", "image-not-found")
 }
 
 test_no_pin_behind_a_tag_mirror if {
@@ -238,15 +280,24 @@ test_a_new_pull_policy_is_judged_but_not_patched if {
 	[one.details.severity | some one in found; not one.details.repair] == ["error"]
 }
 
+no_data := {"pulls": [{"when": {"image": "data"}, "answer": {"outcome": "not-found"}}]}
+
+mounting(name) := f.cluster(
+	{
+		"containers": [{"name": "ray", "image": "ray", "volumeMounts": [{"name": name}]}],
+		"volumes": [{"name": "v", "image": {"reference": "data"}}],
+	},
+	{},
+)
+
 test_an_image_volume_counts_only_if_mounted if {
-	world := {"pulls": [{"when": {"image": "data"}, "answer": {"outcome": "not-found"}}]}
 	every name, severity in {"v": "error", "other": "warning"} {
-		head := {
-			"containers": [{"name": "ray", "image": "ray", "volumeMounts": [{"name": name}]}],
-			"volumes": [{"name": "v", "image": {"reference": "data"}}],
-		}
-		[found.details.severity | some found in judge(f.cluster(head, {}), world)] == [severity]
+		[found.details.severity | some found in judge(mounting(name), no_data)] == [severity]
 	}
+}
+
+test_the_update_that_mounts_a_bad_volume_is_denied if {
+	[found.details.severity | some found in run(f.update(mounting("other"), mounting("v")), no_data, {})] == ["error"]
 }
 
 test_a_submitter_template_with_only_metadata_keeps_it if {

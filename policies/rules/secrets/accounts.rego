@@ -20,7 +20,7 @@ findings contains finding.about_pod(pod_image, {
 	]),
 	"path": array.concat(pod_image.pod.path, ["serviceAccountName"]),
 	"cause": pod_image.pod.account,
-	"absent": true,
+	"mendable": true,
 }) if {
 	some pod_image in _without_account
 }
@@ -44,9 +44,11 @@ _without_account contains pod_image if {
 	count(pod_image.workload.metadata.name) > _longest_name(pod_image.workload.kind)
 }
 
-# The name of a parent's cluster is 6 longer than the parent's.
+# The name of a parent's cluster is 6 longer than the parent's, or 17 up to KubeRay 1.3.
 _longest_name(kind) := 29 if {
 	kind == "RayCluster"
+} else := 12 if {
+	regex.match(`^1\.[0-3]\.`, answers.cluster.kuberay)
 } else := 23
 
 _no_operator_creates_it(_, pod) if pod.creator == ""

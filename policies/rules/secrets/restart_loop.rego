@@ -17,9 +17,10 @@ _heads_with_secrets := [pod_image |
 findings contains finding.about_pod(head, {
 	"code": "codeflare-restart-loop",
 	"severity": _loop_severity(head.workload, certainty),
-	"text": sprintf("%s keeps deleting a head that lists imagePullSecrets. Upgrade to 1.14, or drop the list and run `%s`.", [
+	"text": sprintf("%s keeps deleting a head that lists imagePullSecrets. %s the list and run `%s`.", [
 		_codeflare_name(head.workload),
-		sprintf("oc secrets link %s %s --for=pull", [words.account(head.pod), concat(" ", head.pod.secrets)]),
+		{"certainly": "Upgrade to 1.14, or drop", "perhaps": "If the head restarts, drop"}[certainty],
+		words.link_command(head.pod, head.pod.secrets),
 	]),
 	"path": words.secrets_path(head.pod),
 	"cause": head.workload.component,
@@ -31,7 +32,7 @@ findings contains finding.about_pod(head, {
 
 _codeflare_name(workload) := sprintf("CodeFlare %s", [version]) if {
 	version := codeflare.version(workload)
-} else := "CodeFlare, if it is 1.6 to 1.13,"
+} else := "CodeFlare, if it is 1.6 to 1.13 (OpenShift AI before 2.19),"
 
 _loop_severity(workload, certainty) := "error" if {
 	certainty == "certainly"

@@ -32,6 +32,7 @@ findings contains _secret_finding(pod_image, secret, {
 		"Recreate it with `kubectl create secret docker-registry`.",
 		fields.text(secret, "detail"),
 	]),
+	"mendable": true,
 }) if {
 	some [secret, pod_image] in _unsound
 	secret.state == "undecodable"
@@ -59,7 +60,7 @@ findings contains _secret_finding(pod_image, secret, {
 	"code": "secret-missing",
 	"severity": "warning",
 	"text": _useless_text(secret),
-	"absent": true,
+	"mendable": true,
 }) if {
 	some [secret, pod_image] in _useless
 	secret.state == "missing"
@@ -87,6 +88,7 @@ _useless_text(secret) := sprintf("%s. %s, or stop naming it.", [problem.cause, p
 
 # OpenShift lists an account's secret before it creates and fills it.
 _is_being_generated(secret, pod) if {
+	answers.cluster.openshift == true
 	count(pod.secrets) == 0
 	contains(secret.name, "-dockercfg-")
 }
@@ -104,6 +106,7 @@ findings contains finding.about_pod(pod_image, {
 	]),
 	"path": _secret_path(pod_image.pod, name),
 	"cause": [pod_image.pod.account, name],
+	"mendable": true,
 }) if {
 	some pull in answers.pulls
 	pull.account.enforcesMountable == true

@@ -100,6 +100,18 @@ test_a_name_too_long_for_codeflares_account_is_predicted if {
 	]}
 }
 
+test_older_kuberay_leaves_less_room_for_a_name if {
+	job := object.union(f.job({}, {"submissionMode": "HTTPMode", "rayClusterSpec": {"enableInTreeAutoscaling": true}}), {"metadata": {"name": "a23456789-123"}})
+	judge(job, object.union(under_codeflare("1.14.0"), {"cluster": {"kuberay": "1.4.0"}})) == set()
+	count(judge(job, object.union(under_codeflare("1.14.0"), {"cluster": {"kuberay": "1.3.2"}}))) == 1
+}
+
+test_a_mended_openshift_ai_is_not_told_of_the_loop if {
+	head := mutated("UNKNOWN", ["s"], {})
+	judge(head, openshift({"codeflare": {"platformVersion": "2.16.1", "oauth": true}})) == loop("warning")
+	judge(head, openshift({"codeflare": {"platformVersion": "2.19.0", "oauth": true}})) == set()
+}
+
 test_an_unreadable_cluster_does_not_hide_the_loop if {
 	unread := openshift({"detail": "may not list Deployments"})
 	{found[0] | some found in judge(f.job(f.listing(["s"]), {}), unread)} == {"warning"}

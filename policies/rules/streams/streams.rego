@@ -30,7 +30,7 @@ _stream_finding(pod_image, found) := finding.about_image(pod_image, object.union
 } else := finding.about_image(pod_image, found)
 
 # OpenShift's image policy plugin skips every pod that has a controller, so lookupPolicy makes no difference.
-findings contains _stream_finding(pod_image, object.union(
+findings contains _stream_finding(pod_image, object.union_n([
 	{
 		"code": "imagestream-unresolved",
 		"severity": effect.severity,
@@ -42,13 +42,22 @@ findings contains _stream_finding(pod_image, object.union(
 		]),
 	},
 	_pin(pod_image, stream),
-)) if {
+	_doubt(pod_image),
+])) if {
 	some pod_image in _references
 	stream := pod_image.pull.stream
 	not stream.internal
 	stream.state == "present"
 	effect := _effect(pod_image.pull)
 }
+
+# The name may be a public image's too, unless the registries said no. The stream's image is still what the author meant.
+_doubt(pod_image) := {"excuse": "it could not be checked that no registry has an image of that name", "repair_anyway": true} if {
+	pod_image.pull.outcome == "unknown"
+} else := {"excuse": reason, "repair_anyway": true} if {
+	not nodes.may_hold(pod_image)
+	reason := nodes.may_succeed(pod_image)
+} else := {}
 
 _whose_pods(pod) := "Ray pods" if {
 	pod.role in {"head", "worker", "submitter"}
@@ -80,7 +89,7 @@ findings contains _stream_finding(pod_image, {
 	"code": "imagestream-tag-missing",
 	"severity": "error",
 	"text": sprintf("%s cannot pull %s: %s", [words.pod(pod_image.pod), _name(stream), _what_is_missing(stream)]),
-	"absent": stream.state == "missing",
+	"mendable": true,
 }) if {
 	some pod_image in _failed
 	pod_image.pull.outcome == "not-found"
@@ -100,14 +109,13 @@ _what_is_missing(stream) := "the ImageStream does not exist. Create it with `oc 
 findings contains _stream_finding(pod_image, {
 	"code": "imagestream-import-failed",
 	"severity": "error",
-	"text": sprintf("%s cannot pull %s: its import failed. Mend the source, then run `oc import-image %s:%s -n %s`. OpenShift says %q.", [
+	"text": sprintf("%s cannot pull %s: its import failed. Mend the source, then run `%s`. OpenShift says %q.", [
 		words.pod(pod_image.pod),
 		_name(stream),
-		stream.name,
-		stream.tag,
-		stream.namespace,
+		words.command("oc import-image", [sprintf("%s:%s", [stream.name, stream.tag]), "-n", stream.namespace]),
 		words.clip(fields.text(stream, "importError"), 300),
 	]),
+	"mendable": true,
 }) if {
 	some pod_image in _failed
 	pod_image.pull.outcome == "not-found"
@@ -121,7 +129,7 @@ findings contains _stream_finding(pod_image, {
 	"severity": "error",
 	"text": sprintf("%s may not pull %s. %s", [words.pod(pod_image.pod), _name(pod_image.pull.stream), fix]),
 	"cause": fix,
-	"absent": answers.may_be_mended_soon(pod_image),
+	"mendable": true,
 }) if {
 	some pod_image in _failed
 	pod_image.pull.outcome == "unauthorized"
@@ -132,13 +140,14 @@ findings contains _stream_finding(pod_image, {
 _how_to_grant(pod, stream) := sprintf("Its own list hides the account's dockercfg secret: add that to %s.", [words.secrets_field(pod)]) if {
 	stream.access == "no-credential"
 	count(pod.secrets) > 0
-} else := sprintf("Run `oc policy add-role-to-user system:image-puller %s -n %s`.", [stream.identity, stream.namespace]) if {
+} else := sprintf("Run `%s`.", [words.command("oc policy add-role-to-user system:image-puller", [stream.identity, "-n", stream.namespace])]) if {
 	pod.account != ""
 	startswith(stream.identity, "system:serviceaccount:")
-} else := sprintf("Run `oc policy add-role-to-group system:image-puller system:serviceaccounts:%s -n %s`.", [
-	review.namespace,
+} else := sprintf("Run `%s`.", [words.command("oc policy add-role-to-group system:image-puller", [
+	sprintf("system:serviceaccounts:%s", [review.namespace]),
+	"-n",
 	stream.namespace,
-])
+])])
 
 # The field `tag` may hold a digest.
 _name(stream) := words.image(sprintf("%s/%s@%s", [stream.namespace, stream.name, stream.tag])) if {

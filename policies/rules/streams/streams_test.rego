@@ -16,10 +16,15 @@ on_head(severity, code) := f.only(severity, code, f.head_image)
 pinned := {"pullSpec": "reg.test/ray@sha256:1", "resolved": "works"}
 
 test_a_bare_name_is_denied_and_pinned if {
-	every outcome in ["unauthorized", "not-found", "unknown"] {
+	every outcome in ["unauthorized", "not-found"] {
 		f.brief(judge(outcome, pinned)) == on_head("error", "imagestream-unresolved")
 		f.patched(subject, judge(outcome, pinned)).spec == f.cluster_spec(f.running("reg.test/ray@sha256:1"), {})
 	}
+}
+
+test_a_bare_name_that_could_not_be_checked_only_warns_and_is_pinned if {
+	f.brief(judge("unknown", pinned)) == on_head("warning", "imagestream-unresolved")
+	f.patched(subject, run(f.repairing(f.create(subject)), "unknown", pinned)).spec == f.cluster_spec(f.running("reg.test/ray@sha256:1"), {})
 }
 
 test_a_bare_name_that_pulls_publicly_only_warns if {

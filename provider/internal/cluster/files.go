@@ -60,7 +60,7 @@ func (f *Files) Complete() bool { return f.complete }
 func clusterScoped(groupKind schema.GroupKind) bool {
 	switch groupKind.Kind {
 	case "Node", "ClusterRole", "ClusterRoleBinding", "MutatingWebhookConfiguration",
-		"Image", "ImageDigestMirrorSet", "ImageTagMirrorSet", "ImageContentSourcePolicy":
+		"Image", "ImageDigestMirrorSet", "ImageTagMirrorSet", "ImageContentSourcePolicy", "CRIOCredentialProviderConfig":
 		return true
 	}
 	return false
@@ -88,10 +88,13 @@ func (f *Files) Get(_ context.Context, namespace, name string, into Object) erro
 }
 
 // List implements State. An object of the wrong shape gives an error, after the others have been visited.
-func (f *Files) List(_ context.Context, like Object, visit func(Object)) error {
+func (f *Files) List(_ context.Context, namespace string, like Object, visit func(Object)) error {
 	objects := f.of(like)
 	var failed error
 	for _, id := range slices.SortedFunc(maps.Keys(objects), compareNames) {
+		if namespace != "" && id.Namespace != namespace {
+			continue
+		}
 		object := reflect.New(reflect.TypeOf(like).Elem()).Interface().(Object)
 		if err := decode(objects[id], id, object); err != nil {
 			failed = cmp.Or(failed, err)

@@ -16,6 +16,7 @@ import (
 
 // kind says where objects of one Go type are found.
 type kind struct {
+	// version may be several, with commas between. The first that the server has counts.
 	group, version, name, resource string
 
 	namespaced bool
@@ -61,6 +62,12 @@ func kindOf(object Object) kind {
 	case *operatorv1alpha1.ImageContentSourcePolicy:
 		return kind{operatorv1alpha1.GroupName, "v1alpha1", "ImageContentSourcePolicy", "imagecontentsourcepolicies", false,
 			&operatorv1alpha1.ImageContentSourcePolicyList{}}
+	case *CRIOCredentialProviderConfig:
+		return kind{configv1.GroupName, "v1,v1alpha1", "CRIOCredentialProviderConfig", "criocredentialproviderconfigs", false, nil}
+	case *ExternalSecret:
+		return kind{"external-secrets.io", "v1,v1beta1", "ExternalSecret", "externalsecrets", true, &listOf[ExternalSecret]{}}
+	case *SealedSecret:
+		return kind{"bitnami.com", "v1alpha1", "SealedSecret", "sealedsecrets", true, &listOf[SealedSecret]{}}
 	}
 	panic(fmt.Sprintf("cluster: %T is not a kind that raygate reads", object))
 }

@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
+	"slices"
 	"strconv"
+	"strings"
 
 	imagev1 "github.com/openshift/api/image/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
@@ -13,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 
@@ -66,15 +70,33 @@ func (l *Live) do(ctx context.Context, request *rest.Request) rest.Result {
 	return request.Do(ctx)
 }
 
-func (l *Live) request(kind kind) *rest.Request {
-	if kind.group == "" {
-		return l.client.Get().AbsPath("/api", kind.version).Resource(kind.resource)
+// read gets from the first of the kind's versions that has what is asked for. An API server checks rights before it
+// looks for a kind, so a refusal of a kind that it does not serve is turned into the 404 that others would get.
+func (l *Live) read(ctx context.Context, kind kind, into runtime.Object, narrow func(*rest.Request) *rest.Request) (err error) {
+	for version := range strings.SplitSeq(kind.version, ",") {
+		root, builtIn := path.Join("/apis", kind.group, version), scheme.Scheme.IsGroupRegistered(kind.group)
+		if kind.group == "" {
+			root = path.Join("/api", version)
+		}
+		request := l.client.Get().AbsPath(root).Resource(kind.resource)
+		if !builtIn {
+			request.SetHeader("Accept", runtime.ContentTypeJSON)
+		}
+		err = l.do(ctx, narrow(request)).Into(into)
+		if apierrors.IsForbidden(err) && !builtIn && l.lacks(ctx, root, kind.resource) {
+			err = apierrors.NewNotFound(schema.GroupResource{Group: kind.group, Resource: kind.resource}, "")
+		}
+		if !apierrors.IsNotFound(err) {
+			break
+		}
 	}
-	request := l.client.Get().AbsPath("/apis", kind.group, kind.version).Resource(kind.resource)
-	if !scheme.Scheme.IsGroupRegistered(kind.group) {
-		request.SetHeader("Accept", runtime.ContentTypeJSON)
-	}
-	return request
+	return err
+}
+
+func (l *Live) lacks(ctx context.Context, root, resource string) bool {
+	var served metav1.APIResourceList
+	err := l.do(ctx, l.client.Get().AbsPath(root)).Into(&served)
+	return apierrors.IsNotFound(err) || err == nil && !slices.ContainsFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Name == resource })
 }
 
 // Get implements State. An object of a kind that is not served is missing.
@@ -84,7 +106,9 @@ func (l *Live) Get(ctx context.Context, namespace, name string, into Object) err
 	if !isSegment(name) || kind.namespaced && !isSegment(namespace) {
 		return ErrMissing
 	}
-	err := l.do(ctx, l.request(kind).NamespaceIfScoped(namespace, kind.namespaced).Name(name)).Into(into)
+	err := l.read(ctx, kind, into, func(request *rest.Request) *rest.Request {
+		return request.NamespaceIfScoped(namespace, kind.namespaced).Name(name)
+	})
 	if apierrors.IsNotFound(err) {
 		return ErrMissing
 	}
@@ -96,18 +120,19 @@ func isSegment(name string) bool {
 }
 
 // List implements State. A kind that is not served has no objects.
-func (l *Live) List(ctx context.Context, like Object, visit func(Object)) error {
+func (l *Live) List(ctx context.Context, namespace string, like Object, visit func(Object)) error {
 	kind := kindOf(like)
 	if kind.list == nil {
 		return fmt.Errorf("raygate never lists %s", kind.resource)
 	}
 	for next := ""; ; {
 		page := kind.list.DeepCopyObject()
-		request := l.request(kind).Param("limit", strconv.Itoa(pageSize))
-		if next != "" {
-			request.Param("continue", next)
-		}
-		err := l.do(ctx, request).Into(page)
+		err := l.read(ctx, kind, page, func(request *rest.Request) *rest.Request {
+			if next != "" {
+				request.Param("continue", next)
+			}
+			return request.NamespaceIfScoped(namespace, namespace != "").Param("limit", strconv.Itoa(pageSize))
+		})
 		if apierrors.IsNotFound(err) {
 			return nil
 		}

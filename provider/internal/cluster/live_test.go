@@ -90,7 +90,7 @@ func TestLiveAgainstAnAPIServer(t *testing.T) {
 		if read := cluster.Get[corev1.Secret](t.Context(), nobody, "ml", "absent"); read.State != facts.Unknown || read.Detail != "raygate may not get secrets" {
 			t.Errorf("a forbidden read gave %+v", read)
 		}
-		if err := admin.List(t.Context(), &corev1.Secret{}, func(cluster.Object) { t.Error("listed a Secret") }); err == nil {
+		if err := admin.List(t.Context(), "", &corev1.Secret{}, func(cluster.Object) { t.Error("listed a Secret") }); err == nil {
 			t.Error("listing Secrets gave no error")
 		}
 	})

@@ -53,9 +53,9 @@ func (o overlay) Get(ctx context.Context, namespace, name string, into Object) e
 	return nil
 }
 
-func (o overlay) List(ctx context.Context, like Object, visit func(Object)) error {
-	fromFiles := IgnorePartial(o.files.List(ctx, like, visit))
-	fromLive := o.State.List(ctx, like, func(object Object) {
+func (o overlay) List(ctx context.Context, namespace string, like Object, visit func(Object)) error {
+	fromFiles := IgnorePartial(o.files.List(ctx, namespace, like, visit))
+	fromLive := o.State.List(ctx, namespace, like, func(object Object) {
 		if !o.holds(like, object.GetNamespace(), object.GetName()) {
 			visit(object)
 		}

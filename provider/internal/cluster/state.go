@@ -25,9 +25,9 @@ type Object interface {
 type State interface {
 	// Get fills in the named object, or returns ErrMissing, or says why it cannot tell.
 	Get(ctx context.Context, namespace, name string, into Object) error
-	// List visits each object of like's kind in all namespaces. It returns
-	// ErrPartial after the last one if there may be more.
-	List(ctx context.Context, like Object, visit func(Object)) error
+	// List visits each object of like's kind in a namespace, or with "" in all. It
+	// returns ErrPartial after the last one if there may be more.
+	List(ctx context.Context, namespace string, like Object, visit func(Object)) error
 	// IsOpenShift says whether the cluster has OpenShift's image API.
 	IsOpenShift(ctx context.Context) (bool, error)
 	// Allows says whether a user holds a right.
@@ -76,7 +76,12 @@ func Get[T any, P Pointer[T]](ctx context.Context, state State, namespace, name 
 
 // Each visits every object of one kind, as State.List does.
 func Each[T any, P Pointer[T]](ctx context.Context, state State, visit func(P)) error {
-	return state.List(ctx, P(new(T)), func(object Object) { visit(object.(P)) })
+	return EachIn(ctx, state, "", visit)
+}
+
+// EachIn is Each for one namespace.
+func EachIn[T any, P Pointer[T]](ctx context.Context, state State, namespace string, visit func(P)) error {
+	return state.List(ctx, namespace, P(new(T)), func(object Object) { visit(object.(P)) })
 }
 
 // IgnorePartial drops ErrPartial, for callers that can do with the objects that the files hold.

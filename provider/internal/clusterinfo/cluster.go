@@ -29,7 +29,7 @@ func Describe(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) facts
 
 	answer := facts.Cluster{
 		OpenShift: settings.Detected, NoInternalRegistry: settings.NoInternalRegistry(),
-		CodeFlare: codeFlare, SwapsHeadAccount: hasOpenShiftAI,
+		CodeFlare: codeFlare, SwapsHeadAccount: hasOpenShiftAI, KubeRay: operator.KubeRayVersion(ctx, snap, key.Namespace),
 		Platforms: nodes.Platforms, Runtimes: nodes.Runtimes,
 	}
 	if err := cmp.Or(settings.Err, openShiftAIErr, nodesErr, codeFlareErr); err != nil {

@@ -12,7 +12,7 @@ func TestClusterFacts(t *testing.T) {
 	key := facts.Key{Lookup: facts.LookupCluster}
 	codeFlare := ct.Deployment("odh/cf", "app.kubernetes.io/name: codeflare-operator", "cf", "image: 'cf:v1.13.0'")
 	installed := facts.Cluster{CodeFlare: &facts.CodeFlare{Version: "1.13.0", OAuth: true}}
-	openShiftAI := ct.Object("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "m", "webhooks: [{name: mraycluster.kb.io}]")
+	openShiftAI := ct.Object("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "m", "webhooks: [{name: mraycluster.kb.io, clientConfig: {service: {name: kuberay-webhook-service}}}]")
 	for name, c := range map[string]struct {
 		manifest string
 		want     facts.Cluster

@@ -8,6 +8,7 @@ import (
 	"github.com/distribution/reference"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/snapshot"
@@ -18,6 +19,8 @@ type Nodes struct {
 	// Platforms ("linux/amd64") and Runtimes ("cri-o://1.34.1") are sorted and distinct.
 	Platforms []string
 	Runtimes  []string
+	// Verify says that some kubelet has KubeletEnsureSecretPulledImages on by default.
+	Verify bool
 	// images holds hashes, as a large cluster lists many long names. A collision makes Holds true, never false.
 	images sets.Set[uint64]
 }
@@ -39,10 +42,14 @@ func CachedNodes(ctx context.Context, snap *snapshot.Snapshot) (Nodes, error) {
 func ReadNodes(ctx context.Context, state cluster.State) (Nodes, error) {
 	platforms, runtimes := sets.New[string](), sets.New[string]()
 	images, seen := sets.New[uint64](), sets.New[uint64]()
+	verify := false
 	err := cluster.Each(ctx, state, func(node *corev1.Node) {
 		info := node.Status.NodeInfo
 		if arch := cmp.Or(node.Labels[corev1.LabelArchStable], info.Architecture); arch != "" {
 			platforms.Insert(cmp.Or(node.Labels[corev1.LabelOSStable], info.OperatingSystem, "linux") + "/" + arch)
+		}
+		if kubelet, err := version.ParseGeneric(info.KubeletVersion); err == nil && kubelet.AtLeast(version.MajorMinor(1, 35)) {
+			verify = true
 		}
 		if info.ContainerRuntimeVersion != "" {
 			runtimes.Insert(info.ContainerRuntimeVersion)
@@ -60,7 +67,7 @@ func ReadNodes(ctx context.Context, state cluster.State) (Nodes, error) {
 	if cluster.IgnorePartial(err) != nil {
 		return Nodes{}, err
 	}
-	return Nodes{Platforms: sets.List(platforms), Runtimes: sets.List(runtimes), images: images}, nil
+	return Nodes{Platforms: sets.List(platforms), Runtimes: sets.List(runtimes), Verify: verify, images: images}, nil
 }
 
 // normalised gives the name that a runtime stores an image under: a digest wins over a tag.

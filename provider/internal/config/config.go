@@ -62,6 +62,8 @@ type Registry struct {
 	Host              string `json:"host"`
 	NodeAuthenticated bool   `json:"nodeAuthenticated,omitempty"`
 	PlainHTTP         bool   `json:"plainHTTP,omitempty"`
+	// PullThrough says that it is a cache, which may lack an image until a node asks for it.
+	PullThrough bool `json:"pullThrough,omitempty"`
 	// CA is PEM text and CAFile a path to some; both add to the system's roots for this host.
 	CA     string `json:"ca,omitempty"`
 	CAFile string `json:"caFile,omitempty"`

@@ -20,6 +20,8 @@ func (c *checker) neededRights(openShift bool) []rbac.Right {
 	rights := []rbac.Right{
 		{Verb: "get", Resource: "serviceaccounts"},
 		{Verb: "list", Resource: "nodes"},
+		{Verb: "list", Group: "external-secrets.io", Resource: "externalsecrets"},
+		{Verb: "list", Group: "bitnami.com", Resource: "sealedsecrets"},
 		{Verb: "get", Resource: "configmaps", Name: "codeflare-operator-config"},
 		{Verb: "list", Group: "apps", Resource: "deployments"},
 		{Verb: "list", Group: admission, Resource: "mutatingwebhookconfigurations"},

@@ -127,6 +127,16 @@ func TestEngine(t *testing.T) {
 		}
 	})
 
+	t.Run("every container is repaired, however many need a secret of their own", func(t *testing.T) {
+		var images []string
+		for i := range 40 {
+			images = append(images, fmt.Sprint("private-s", i))
+		}
+		if got := repair(cluster(t, images...), nil, engine.ForAdmission); len(got.Patch) == 0 || len(got.Findings) > 0 {
+			t.Errorf("%d edits left %+v", len(got.Patch), got.Findings)
+		}
+	})
+
 	t.Run("an error that remains stops a repair at admission, but not in files", func(t *testing.T) {
 		object := cluster(t, "private-a", "gone")
 		if got := repair(object, nil, engine.ForAdmission); len(got.Patch) > 0 {

@@ -22,8 +22,8 @@ const (
 
 func (m Mode) heeds(f Finding) bool { return m == ForFiles || f.Denies }
 
-// maxRounds is far above real use, as one round mends all pods that share a cause.
-const maxRounds = 32
+// maxRounds is above the most secrets that a judged pod can list. One round mends all pods for one code.
+const maxRounds = 128
 
 // Repaired is the outcome of a repair run.
 type Repaired struct {
@@ -47,7 +47,7 @@ func (e *Engine) Repair(ctx context.Context, request Request, mode Mode) (Repair
 		if err != nil {
 			return Repaired{}, err
 		}
-		next := slices.IndexFunc(found, func(f Finding) bool { return len(f.Repair) > 0 && mode.heeds(f) })
+		next := nextRepair(found, mode)
 		current.Answers = known.lastAsked
 		current.Findings = slices.DeleteFunc(slices.Clone(found), func(f Finding) bool { return f.Severity == optional })
 		if round == 0 || acceptable(current, best, mode) {
@@ -62,6 +62,17 @@ func (e *Engine) Repair(ctx context.Context, request Request, mode Mode) (Repair
 		current.Patch = slices.Concat(current.Patch, found[next].Patch)
 		current.Notes = slices.Concat(current.Notes, found[next].Repair)
 	}
+}
+
+// nextRepair picks the first code that has a repair, and of its findings the one whose patch covers the others'. It is -1 if there is none.
+func nextRepair(found []Finding, mode Mode) int {
+	next := -1
+	for i, f := range found {
+		if len(f.Repair) > 0 && mode.heeds(f) && (next < 0 || f.Code == found[next].Code && len(f.Repair) > len(found[next].Repair)) {
+			next = i
+		}
+	}
+	return next
 }
 
 func acceptable(result, earlier Repaired, mode Mode) bool {

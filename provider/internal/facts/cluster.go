@@ -10,6 +10,8 @@ type Cluster struct {
 	// SwapsHeadAccount says that OpenShift AI's KubeRay is installed, whose webhook
 	// gives every head an account of its own.
 	SwapsHeadAccount bool `json:"swapsHeadAccount,omitempty"`
+	// KubeRay is the image tag, without "v", of an operator that watches the namespace.
+	KubeRay string `json:"kuberay,omitempty"`
 	// Platforms ("linux/amd64") and Runtimes ("cri-o://1.34.1") are the nodes', sorted and distinct.
 	Platforms []string `json:"platforms,omitempty"`
 	Runtimes  []string `json:"runtimes,omitempty"`
@@ -21,6 +23,8 @@ type Cluster struct {
 type CodeFlare struct {
 	// Version is its image's tag without "v", or empty if it has none.
 	Version string `json:"version,omitempty"`
+	// PlatformVersion is the release of OpenShift AI or Open Data Hub that installed it, if its Deployment says.
+	PlatformVersion string `json:"platformVersion,omitempty"`
 	// OAuth says that it runs, with the dashboard's OAuth proxy on.
 	OAuth bool `json:"oauth"`
 }

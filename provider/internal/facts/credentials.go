@@ -59,4 +59,14 @@ type PullSecret struct {
 	// Hosts are the registries, with any path, that it holds an entry for.
 	Hosts []string   `json:"hosts,omitempty"`
 	Flaw  SecretFlaw `json:"flaw,omitempty"`
+	// Producer is set for a missing secret that a controller is asked to create.
+	Producer *Producer `json:"producer,omitempty"`
+}
+
+// Producer is an ExternalSecret or a SealedSecret. It has no name if raygate could not list its kind.
+type Producer struct {
+	Kind string `json:"kind"`
+	Name string `json:"name,omitempty"`
+	// Failing says that its status reports a failure.
+	Failing bool `json:"failing,omitempty"`
 }

@@ -34,6 +34,25 @@ const (
 	NodeMirror NodeAccess = "mirror"
 	// NodeShortName: CRI-O may resolve the name by an alias or a search list of its own.
 	NodeShortName NodeAccess = "short-name"
+	// NodePullThrough: the registry is a cache that fetches an image when a node first asks for it.
+	NodePullThrough NodeAccess = "pull-through"
+)
+
+// Defect is why a node cannot use what a tag names.
+type Defect string
+
+// The defects.
+const (
+	// DefectArtifact: it is no container image, but a Helm chart or the like.
+	DefectArtifact Defect = "artifact"
+	// DefectSchema1: it has Docker's first manifest format, which containerd 2 does not pull.
+	DefectSchema1 Defect = "schema1"
+	// DefectIncomplete: its config, or the image for some platform, has been deleted.
+	DefectIncomplete Defect = "incomplete"
+	// DefectRefused: the registry confirms the tag, and then refuses a download.
+	DefectRefused Defect = "refused"
+	// DefectPolicy: the registry's signature or vulnerability policy forbids the pull.
+	DefectPolicy Defect = "policy"
 )
 
 // Pull says whether a pod can pull an image, and holds what a message needs if not.
@@ -59,10 +78,18 @@ type Pull struct {
 	// Digest and Platforms ("linux/amd64", without variant) describe an image that works.
 	Digest    string   `json:"digest,omitempty"`
 	Platforms []string `json:"platforms,omitempty"`
+	// Defect is set if the registry has the tag and a node still cannot use it.
+	// MissingPlatforms are those of an incomplete index whose images are gone.
+	Defect           Defect   `json:"defect,omitempty"`
+	MissingPlatforms []string `json:"missingPlatforms,omitempty"`
 	// Siblings maps an architecture that the image lacks to a tag that exists for it.
 	Siblings map[string]string `json:"siblings,omitempty"`
 	// NearTags are the existing tags closest to a missing one, best first.
 	NearTags []string `json:"nearTags,omitempty"`
+	// Unlisted says that no login that got the 404 could list the repository, which may therefore be hidden from them.
+	Unlisted bool `json:"unlisted,omitempty"`
+	// Unanswered says that the registry gave no clear answer to one of the pod's other logins.
+	Unanswered bool `json:"unanswered,omitempty"`
 
 	// Account is the pod's account. Secrets are the ones the pod gets: its own, or else the account's.
 	Account ServiceAccount `json:"account"`
@@ -80,6 +107,8 @@ type Pull struct {
 	// NodeAccess and OnNode are set for a failed pull only. OnNode says that a node lists the image.
 	NodeAccess NodeAccess `json:"nodeAccess,omitempty"`
 	OnNode     bool       `json:"onNode,omitempty"`
+	// NodesVerify, beside OnNode, says that some kubelet gives an image that it pulled with a secret only to pods that have one.
+	NodesVerify bool `json:"nodesVerify,omitempty"`
 
 	// Stream is set when the reference is in OpenShift's internal registry, or is the
 	// bare name of an ImageStream that exists.

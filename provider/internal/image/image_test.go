@@ -73,6 +73,9 @@ func TestNearTags(t *testing.T) {
 	if got, want := image.NearTags("2.52", []string{"multi", "2.52.0-gpu", "2.52.0"}), []string{"2.52.0", "2.52.0-gpu"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
+	if got := image.NearTags("nightly-cu121", tags); got != nil {
+		t.Errorf("suggested %q, which resemble nothing that was written", got)
+	}
 	if got := image.NearTags("sha256-2.sig", []string{"sha256-1.sig"}); got != nil {
 		t.Errorf("suggested the signature %q", got)
 	}

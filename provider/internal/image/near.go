@@ -11,8 +11,7 @@ import (
 // MaxNearTags is how many tags NearTags suggests.
 const MaxNearTags = 3
 
-// NearTags returns the tags closest to a missing one, best first. The closest is always
-// returned; the others only if they resemble the missing tag.
+// NearTags returns the tags closest to a missing one, best first, as far as they resemble it.
 func NearTags(missing string, tags []string) []string {
 	type candidate struct {
 		tag              string
@@ -36,7 +35,7 @@ func NearTags(missing string, tags []string) []string {
 		if len(near) == MaxNearTags {
 			break
 		}
-		if len(near) == 0 || c.distance <= len(missing)/2 || c.shared > len(missing)/2 {
+		if c.distance <= len(missing)/2 || c.shared > len(missing)/2 {
 			near = append(near, c.tag)
 		}
 	}

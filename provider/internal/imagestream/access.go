@@ -70,7 +70,7 @@ func checkAccess(ctx context.Context, snap *snapshot.Snapshot, key facts.Key, ho
 			unknown = err
 		}
 	}
-	if len(keyring.Lookup(repository, openshift.GlobalPullSecret(ctx, snap))) > 0 {
+	if len(keyring.Lookup(repository, openshift.NodeSecrets(ctx, snap)...)) > 0 {
 		unknown = cmp.Or(unknown, errors.New("raygate cannot tell whose token the global pull secret holds for the internal registry"))
 	}
 	if unknown != nil {

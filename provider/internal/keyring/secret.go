@@ -25,6 +25,8 @@ type Secret struct {
 }
 
 type entry struct {
+	// key is as it is written, and pattern as the kubelet reads it.
+	key        string
 	pattern    Pattern
 	credential Credential
 }
@@ -95,7 +97,7 @@ func Of(credentials map[string]Credential) Secret {
 	secret := Secret{PullSecret: facts.PullSecret{State: facts.SecretUsable}}
 	for _, key := range slices.Sorted(maps.Keys(credentials)) {
 		if pattern, ok := ParsePattern(key); ok {
-			secret.entries = append(secret.entries, entry{pattern, credentials[key]})
+			secret.entries = append(secret.entries, entry{key, pattern, credentials[key]})
 		}
 	}
 	return secret
@@ -125,7 +127,7 @@ func fromEntries(name string, entries map[string]dockerEntry) Secret {
 			continue
 		}
 		credential := NewCredential(username, password)
-		secret.entries = append(secret.entries, entry{pattern, credential})
+		secret.entries = append(secret.entries, entry{key, pattern, credential})
 		if host := pattern.String(); safeToShow(key, host) {
 			secret.Hosts = append(secret.Hosts, host)
 		}

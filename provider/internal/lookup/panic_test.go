@@ -58,8 +58,9 @@ func TestNoPanicInAReadEndsTheProcess(t *testing.T) {
 	for call := range maps.Keys(calls) {
 		state := ct.NewFakeLive(t, operatorWithRights)
 		state.Panic(call)
-		// A bare name whose stream cannot be read is taken as a plain image.
-		if answers, _ := json.Marshal(ask(state)); !strings.Contains(string(answers), "raygate failed") && call != "get ImageStream" {
+		// A bare name whose stream cannot be read is taken as a plain image, and a producer that cannot be listed has no name.
+		quiet := call == "get ImageStream" || call == "list ExternalSecret" || call == "list SealedSecret"
+		if answers, _ := json.Marshal(ask(state)); !strings.Contains(string(answers), "raygate failed") && !quiet {
 			t.Errorf("a panic in %q shows in no answer: %s", call, answers)
 		}
 	}

@@ -2,9 +2,14 @@ package openshift
 
 import (
 	"context"
+	"slices"
+
+	"github.com/sourcegraph/conc/iter"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/config"
+	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/keyring"
 	"github.com/raygate/raygate/provider/internal/pullsecret"
 	"github.com/raygate/raygate/provider/internal/snapshot"
@@ -32,10 +37,27 @@ func detectAndRead(ctx context.Context, state cluster.State, platform config.Pla
 	return Read(ctx, state)
 }
 
-// GlobalPullSecret is the pull secret that OpenShift writes to every node. On other clusters it is empty.
-func GlobalPullSecret(ctx context.Context, snap *snapshot.Snapshot) keyring.Secret {
+// NodeSecrets are the pull secrets that OpenShift writes to every node: the global one, and on a hosted
+// cluster the customer's own, alone and merged with that. Other clusters have none.
+func NodeSecrets(ctx context.Context, snap *snapshot.Snapshot) []keyring.Secret {
 	if !Cached(ctx, snap).Detected {
-		return keyring.Secret{}
+		return nil
 	}
-	return pullsecret.Read(ctx, snap, "openshift-config", "pull-secret")
+	names := []types.NamespacedName{
+		{Namespace: "openshift-config", Name: "pull-secret"},
+		{Namespace: "kube-system", Name: "additional-pull-secret"},
+		{Namespace: "kube-system", Name: "global-pull-secret"},
+	}
+	return iter.Mapper[types.NamespacedName, keyring.Secret]{MaxGoroutines: len(names)}.Map(names, func(id *types.NamespacedName) keyring.Secret {
+		return pullsecret.ReadStored(ctx, snap, id.Namespace, id.Name)
+	})
+}
+
+// MayOpenMirrors says whether CRI-O's credential provider may give an image's mirrors any of the namespace's Secrets.
+func MayOpenMirrors(ctx context.Context, snap *snapshot.Snapshot, repository string) bool {
+	read := snapshot.Get[cluster.CRIOCredentialProviderConfig](ctx, snap, "", "cluster")
+	return read.State == facts.Unknown || read.State == facts.Present && slices.ContainsFunc(read.Object.Spec.MatchImages, func(key string) bool {
+		pattern, ok := keyring.ParsePattern(key)
+		return ok && pattern.Matches(repository)
+	})
 }

@@ -8,8 +8,9 @@ import (
 )
 
 // MirrorsFor returns the mirrors that nodes use for an image: those of its most specific
-// source. rest is the part of the repository below that source.
-func (s Settings) MirrorsFor(name image.Reference) (sets []Mirror, rest string) {
+// source. rest is the part of the repository below that source. only says that the source itself is
+// never asked, which a set for digests says of tags too, and the other way round.
+func (s Settings) MirrorsFor(name image.Reference) (sets []Mirror, rest string, only bool) {
 	var source string
 	for _, set := range s.Mirrors {
 		if below, ok := inScope(set.Source, name); ok && len(set.Mirrors) > 0 && specificity(set.Source) > specificity(source) {
@@ -17,11 +18,14 @@ func (s Settings) MirrorsFor(name image.Reference) (sets []Mirror, rest string) 
 		}
 	}
 	for _, set := range s.Mirrors {
-		if set.Source == source && len(set.Mirrors) > 0 && set.ByDigest == (name.Digest != "") {
+		if set.Source != source || len(set.Mirrors) == 0 {
+			continue
+		}
+		if only = only || set.NeverContactSource; set.ByDigest == (name.Digest != "") {
 			sets = append(sets, set)
 		}
 	}
-	return sets, rest
+	return sets, rest, only
 }
 
 // WhyForbidden says which of the registry lists rules an image out, or is "".

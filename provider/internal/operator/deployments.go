@@ -32,6 +32,7 @@ type Deployments struct {
 // KubeRay is a Deployment that looks like the KubeRay operator.
 type KubeRay struct {
 	Account rbac.Account
+	Version string
 	// Namespaces are the only ones it watches. Empty means all.
 	Namespaces []string
 }
@@ -52,6 +53,17 @@ func CachedDeployments(ctx context.Context, snap *snapshot.Snapshot) (Deployment
 	return snapshot.ClusterFact(ctx, snap, "operators", ReadDeployments)
 }
 
+// KubeRayVersion is that of the first operator that watches the namespace, or "".
+func KubeRayVersion(ctx context.Context, snap *snapshot.Snapshot, namespace string) string {
+	deployments, _ := CachedDeployments(ctx, snap)
+	for _, operator := range deployments.KubeRay {
+		if operator.Watches(namespace) {
+			return operator.Version
+		}
+	}
+	return ""
+}
+
 // ReadDeployments searches all Deployments, since no label is certain to be on the Deployment itself.
 func ReadDeployments(ctx context.Context, state cluster.State) (Deployments, error) {
 	var found Deployments
@@ -59,13 +71,16 @@ func ReadDeployments(ctx context.Context, state cluster.State) (Deployments, err
 		pod := deployment.Spec.Template.Spec
 		account := rbac.Account{Namespace: deployment.Namespace, Name: cmp.Or(pod.ServiceAccountName, pod.DeprecatedServiceAccount, "default")}
 		if container := operatorIn(deployment, "app.kubernetes.io/component", "kuberay-operator", isKubeRayImage); container != nil {
-			found.KubeRay = append(found.KubeRay, KubeRay{Account: account, Namespaces: watchedNamespaces(container, deployment.Namespace)})
+			found.KubeRay = append(found.KubeRay, KubeRay{
+				Account: account, Version: versionOf(container), Namespaces: watchedNamespaces(ctx, state, deployment.Namespace, &pod, container),
+			})
 		}
 		if container := operatorIn(deployment, "app.kubernetes.io/name", "codeflare-operator", isCodeFlareImage); container != nil {
-			_, tag := splitImage(container.Image)
 			// Scaling CodeFlare to zero is a known way out of its restart loop.
 			running := deployment.Spec.Replicas == nil || *deployment.Spec.Replicas > 0
-			found.CodeFlare = append(found.CodeFlare, CodeFlare{account, facts.CodeFlare{Version: strings.TrimPrefix(tag, "v"), OAuth: running}})
+			found.CodeFlare = append(found.CodeFlare, CodeFlare{account, facts.CodeFlare{
+				Version: versionOf(container), PlatformVersion: deployment.Annotations["platform.opendatahub.io/version"], OAuth: running,
+			}})
 		}
 	})
 	if cluster.IgnorePartial(err) != nil {
@@ -101,46 +116,17 @@ func isCodeFlareImage(repository string) bool {
 	return strings.Contains(path.Base(repository), "codeflare-operator")
 }
 
+func versionOf(container *corev1.Container) string {
+	_, tag := splitImage(container.Image)
+	return strings.TrimPrefix(tag, "v")
+}
+
 func splitImage(image string) (repository, tag string) {
 	image, _, _ = strings.Cut(image, "@")
 	if colon := strings.LastIndex(image, ":"); colon > strings.LastIndex(image, "/") {
 		return image[:colon], image[colon+1:]
 	}
 	return image, ""
-}
-
-// watchedNamespaces reads --watch-namespace as Go's flag package does. A value that cannot be
-// worked out gives all namespaces, which leaves the account's rights to decide.
-func watchedNamespaces(container *corev1.Container, own string) []string {
-	// Splitting at spaces also finds the flag inside `sh -c "..."`.
-	words := strings.Fields(strings.Join(slices.Concat(container.Command, container.Args), " "))
-	var list string
-	for i, word := range words {
-		name, value, inline := strings.Cut(word, "=")
-		switch {
-		case name != "--watch-namespace" && name != "-watch-namespace":
-		case inline:
-			list = value
-		case i+1 < len(words) && !strings.HasPrefix(words[i+1], "-"):
-			list = words[i+1]
-		default:
-			list = ""
-		}
-	}
-	for _, env := range container.Env {
-		switch from := env.ValueFrom; {
-		case from == nil:
-			list = strings.ReplaceAll(list, "$("+env.Name+")", env.Value)
-		case from.FieldRef != nil && from.FieldRef.FieldPath == "metadata.namespace":
-			list = strings.ReplaceAll(list, "$("+env.Name+")", own)
-		}
-	}
-	namespaces := strings.Split(strings.Trim(list, `"'`), ",")
-	// To controller-runtime an empty name is every namespace.
-	if strings.Contains(list, "$") || slices.Contains(namespaces, "") {
-		return nil
-	}
-	return namespaces
 }
 
 // usesOAuth is true unless CodeFlare's configuration is seen to turn it off.

@@ -65,6 +65,18 @@ func TestWatchedNamespaces(t *testing.T) {
 	}
 }
 
+func TestTheConfigFileReplacesTheFlags(t *testing.T) {
+	deployment := ct.Object("apps/v1", "Deployment", "ops/op", `spec: {template: {metadata: {labels: {`+kubeRayLabel+`}}, spec: {
+  volumes: [{name: config, configMap: {name: settings}}],
+  containers: [{args: [--watch-namespace=flag, --config=/etc/kuberay/config.yaml], volumeMounts: [{name: config, mountPath: /etc/kuberay}]}]}}}`)
+	settings := ct.Object("v1", "ConfigMap", "ops/settings", "data: {config.yaml: 'watchNamespace: a,b'}")
+	for manifest, want := range map[string][]string{deployment + settings: {"a", "b"}, deployment: nil} {
+		if diff := cmp.Diff(want, operatorsIn(t, manifest).KubeRay[0].Namespaces); diff != "" {
+			t.Errorf("%s:\n%s", manifest, diff)
+		}
+	}
+}
+
 func TestKubeRaysOwnManifests(t *testing.T) {
 	module, err := tools.ModuleDir(t.Context(), tools.KubeRayModule)
 	if err != nil {
@@ -79,7 +91,7 @@ func TestKubeRaysOwnManifests(t *testing.T) {
 		t.Fatal(err)
 	}
 	account := rbac.Account{Namespace: "default", Name: "kuberay-operator"}
-	if diff := cmp.Diff([]operator.KubeRay{{Account: account}}, operatorsIn(t, string(manifest)).KubeRay); diff != "" {
+	if diff := cmp.Diff([]operator.KubeRay{{Account: account, Version: "1.7.0"}}, operatorsIn(t, string(manifest)).KubeRay); diff != "" {
 		t.Error(diff)
 	}
 	right := rbac.Right{User: account.User(), Verb: "update", Group: "ray.io", Resource: "rayclusters", Subresource: "finalizers", Namespace: "ml", Name: "mine"}

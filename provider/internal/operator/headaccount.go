@@ -15,8 +15,11 @@ import (
 	"github.com/raygate/raygate/provider/internal/snapshot"
 )
 
-// openShiftAIWebhook is the webhook of OpenShift AI's KubeRay that replaces a head's account.
-const openShiftAIWebhook = "mraycluster.kb.io"
+// The webhook of OpenShift AI's KubeRay that replaces a head's account. Kueue's has the same name, so only the Service tells them apart.
+const (
+	openShiftAIWebhook = "mraycluster.kb.io"
+	openShiftAIService = "kuberay-webhook-service"
+)
 
 // SwapHeadAccount returns the key as it will be once an installed operator has replaced
 // the head's account, and that operator. If there is none, the key is unchanged.
@@ -70,7 +73,7 @@ func hasOpenShiftAIWebhook(ctx context.Context, state cluster.State) (bool, erro
 	found := false
 	err := cluster.Each(ctx, state, func(config *admissionv1.MutatingWebhookConfiguration) {
 		found = found || slices.ContainsFunc(config.Webhooks, func(hook admissionv1.MutatingWebhook) bool {
-			return hook.Name == openShiftAIWebhook
+			return hook.Name == openShiftAIWebhook && hook.ClientConfig.Service != nil && hook.ClientConfig.Service.Name == openShiftAIService
 		})
 	})
 	return found, cluster.IgnorePartial(err)

@@ -42,6 +42,10 @@ func TestRayGateGivesTheUnionOfTheFive(t *testing.T) {
 		must(t, err)
 		union, err := split.Review(ctx, request)
 		must(t, err)
+		for i := range got {
+			got[i].Message = stack.AsTheFiveSayIt(got[i].Code, got[i].Message)
+		}
+		got = slices.DeleteFunc(got, func(f engine.Finding) bool { return f.Message == "" })
 		// RayImagePull refers a pull to the templates on streams and secrets with a pull-unverified, which
 		// shares its message with any other about that image. So that code compares only where there is no such referral.
 		if slices.ContainsFunc(got, mayBeReferred) || slices.ContainsFunc(union, isReferral) {

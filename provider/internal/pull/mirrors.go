@@ -30,10 +30,9 @@ func (p *puller) mirrors(name image.Reference) (mirrors []image.Reference, only 
 			}
 		}
 	}
-	sets, rest := p.openShift.MirrorsFor(name)
+	sets, rest, only := p.openShift.MirrorsFor(name)
 	for _, set := range sets {
 		add(set.Mirrors, rest)
-		only = only || set.NeverContactSource
 	}
 	return mirrors, only
 }

@@ -65,7 +65,7 @@ func TestPullThroughMirrorSetsAndLists(t *testing.T) {
 		"wildcard":                {key: pullOf("a." + away), state: tagMirrors("{source: '*.test', mirrors: [mirror.test]}"), want: pullMirrored("")},
 		"most specific, merged":   {key: pullOf(away), state: tagMirrors("{source: '*.test', mirrors: [public.test]}, {source: away.test/team, mirrors: [mirror.test/none]}, {source: away.test/team, mirrors: [mirror.test/open]}"), want: pullMirrored(""), unasked: "public.test"},
 		"whole segments only":     {key: pullOf(privateImage), state: tagMirrors("{source: private.test/te, mirrors: [mirror.test/te]}"), want: pullRefused(""), unasked: "mirror.test"},
-		"never the source":        {key: pullOf(publicImage), state: tagMirrors("{source: public.test, mirrors: [mirror.test/none]" + never), want: pullMissing(""), unasked: "public.test"},
+		"never the source":        {key: pullOf(publicImage), state: tagMirrors("{source: public.test, mirrors: [mirror.test/none]" + never), want: facts.Pull{Outcome: facts.PullNotFound, Unlisted: true}, unasked: "public.test"},
 		"pod's login stays home":  {key: pullOf(publicImage, "good2"), state: tagMirrors("{source: public.test, mirrors: [private.test]" + never), want: pullRefused(""), noLogin: "private.test"},
 		"global login at mirror":  {key: pullOf(away), state: tagMirrors("{source: away.test, mirrors: [private.test]}") + globalSecret(goodPassword, "private.test"), want: pullMirrored("")},
 		"mirror on the same host": {key: pullOf("private.test/old/ray:2.52.0", "good"), state: tagMirrors("{source: private.test/old, mirrors: [private.test/team]}"), want: pullMirrored("good")},
@@ -107,7 +107,7 @@ func TestPullFromStreams(t *testing.T) {
 }
 
 func TestAnInstalledOperatorSwapsTheHeadsAccount(t *testing.T) {
-	openShiftAI := ct.Object("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "kuberay", "webhooks: [{name: mraycluster.kb.io}]")
+	openShiftAI := ct.Object("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "kuberay", "webhooks: [{name: mraycluster.kb.io, clientConfig: {service: {name: kuberay-webhook-service}}}]")
 	codeFlare := func(replicas string) string {
 		return ct.Object("apps/v1", "Deployment", "odh/m", "spec: {replicas: "+replicas+", template: {spec: {containers: [{image: codeflare-operator}]}}}")
 	}

@@ -1,6 +1,7 @@
 package pull
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -51,7 +52,7 @@ func FoundNoWay(pull facts.Pull) bool {
 	if pull.Outcome == facts.PullBlocked || pull.Stream != nil && imagestream.FoundNoRegistry(*pull.Stream) {
 		return true
 	}
-	notServed := pull.Outcome == facts.PullNotFound || pull.Outcome == facts.PullUnauthorized
+	notServed := pull.Outcome == facts.PullNotFound || pull.Outcome == facts.PullUnauthorized || pull.Defect != ""
 	return notServed && pull.NodeAccess == "" && !pull.OnNode
 }
 
@@ -81,9 +82,11 @@ func (c *Checker) pullAsWritten(ctx context.Context, snap *snapshot.Snapshot, ke
 	default:
 		p.fromRegistries(ctx, &pull)
 	}
-	switch pull.Outcome {
-	case facts.PullNotFound, facts.PullUnauthorized, facts.PullBlocked, facts.PullBadSecret:
-		pull.OnNode = p.nodes(ctx).Holds(key.Image)
+	failures := []facts.Outcome{facts.PullNotFound, facts.PullUnauthorized, facts.PullBlocked, facts.PullBadSecret}
+	if slices.Contains(failures, pull.Outcome) || pull.Defect != "" {
+		nodes := p.nodes(ctx)
+		pull.OnNode = nodes.Holds(key.Image)
+		pull.NodesVerify = pull.OnNode && nodes.Verify
 	}
 	return pull
 }
@@ -93,18 +96,43 @@ func (p *puller) fromRegistries(ctx context.Context, pull *facts.Pull) {
 	pull.Outcome, pull.Detail, pull.Refused = tried.Outcome, tried.Detail, tried.refused
 	hints, cancel := withHintDeadline(ctx, p.snap)
 	defer cancel()
-	switch tried.Outcome {
-	case facts.PullWorks:
+	switch {
+	case tried.Outcome == facts.PullWorks:
 		p.describe(hints, pull, tried)
-	case facts.PullUnauthorized:
+	case tried.ByPolicy:
+		pull.Defect = facts.DefectPolicy
+	case tried.Outcome == facts.PullUnauthorized, tried.Outcome == facts.PullNotFound && !p.tags(hints, tried).Listed:
+		// A repository that cannot be listed may be hidden, so its 404 is looked into as a refusal is.
 		pull.NodeAccess = p.nodeAccess(ctx, tried)
 		tried = p.explainRefusal(hints, pull, tried)
 	}
+	if pull.Defect != "" {
+		pull.NodeAccess = tried.unchecked
+	}
 	if pull.Outcome == facts.PullNotFound {
-		pull.NodeAccess = p.uncheckedSource(ctx, tried)
-		if p.image.Digest == "" && !tried.ownLogin {
-			pull.NearTags = p.registry.NearTags(hints, tried.request)
+		p.describeMissing(ctx, hints, pull, tried)
+	}
+}
+
+// tags lists the repository with each login that got a 404, until one can.
+func (p *puller) tags(ctx context.Context, tried attempt) registry.Tags {
+	for _, request := range tried.notFoundBy {
+		if tags := p.registry.Tags(ctx, request); tags.Listed {
+			return tags
 		}
+	}
+	return registry.Tags{}
+}
+
+// describeMissing says how far a 404 can be trusted. Only if the repository cannot be listed could another login know better.
+func (p *puller) describeMissing(ctx, hints context.Context, pull *facts.Pull, tried attempt) {
+	tags := p.tags(hints, tried)
+	if !tried.ownLogin {
+		pull.NearTags = tags.Near
+	}
+	pull.NodeAccess = p.uncheckedSource(ctx, tried)
+	if pull.Unlisted = !tags.Listed; pull.Unlisted {
+		pull.NodeAccess, pull.Unanswered = cmp.Or(pull.NodeAccess, p.uncheckedLogin(ctx, tried.name)), tried.unanswered
 	}
 }
 
@@ -115,7 +143,8 @@ func (p *puller) describe(ctx context.Context, pull *facts.Pull, tried attempt) 
 		pull.FoundIn = found
 	}
 	pull.Mirrored = tried.request.Image.Repository() != tried.name.Repository()
-	pull.Platforms = p.registry.Platforms(ctx, tried.request, tried.Manifest)
+	content := p.registry.Content(ctx, tried.request, tried.Manifest, p.wantedPlatforms(ctx))
+	pull.Platforms, pull.Defect, pull.MissingPlatforms = content.Platforms, content.Defect, content.Missing
 	if len(pull.Platforms) == 0 || p.image.Digest != "" {
 		return
 	}
@@ -133,6 +162,14 @@ func (p *puller) describe(ctx context.Context, pull *facts.Pull, tried attempt) 
 			pull.Siblings = map[string]string{architecture: tag}
 		}
 	}
+}
+
+// wantedPlatforms are the nodes', or without those the one that the pod is likely to get.
+func (p *puller) wantedPlatforms(ctx context.Context) []string {
+	if known := p.nodes(ctx).Platforms; len(known) > 0 {
+		return known
+	}
+	return []string{"linux/" + cmp.Or(p.key.Architecture, "amd64")}
 }
 
 // withHintDeadline ends a little before ctx. It is for what only adds to an outcome, such as

@@ -186,8 +186,9 @@ func TestRegistryRequestsFollowImagesAndCredentials(t *testing.T) {
 	}
 	asks.Wait()
 	// A HEAD each; then the manifest and its config, and the confirmation and the tags.
+	// The nodes' runtime is not known, so the missing tag is also asked for as CRI-O would: /v2/, HEAD and GET.
 	heads, gets := countRequests(server, "/")
-	lt.Equal(t, "HEADs and GETs", []int{2, 4}, []int{heads, gets})
+	lt.Equal(t, "HEADs and GETs", []int{3, 6}, []int{heads, gets})
 }
 
 func TestAMendedSecretCountsAtOnce(t *testing.T) {

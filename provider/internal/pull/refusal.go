@@ -7,6 +7,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/keyring"
 	"github.com/raygate/raygate/provider/internal/pullsecret"
+	"github.com/raygate/raygate/provider/internal/registry"
 )
 
 // spare is a secret that the workload or its accounts name, and that this pod does not get.
@@ -52,15 +53,15 @@ func (p *puller) explainRefusal(ctx context.Context, pull *facts.Pull, refusal a
 		switch tried := p.resolve(ctx, matches); {
 		case tried.Outcome == facts.PullWorks && tried.secret == candidate.Secret:
 			pull.WouldWork = append(pull.WouldWork, candidate.Spare)
-		case tried.Outcome == facts.PullNotFound && missing.Outcome == "":
+		case tried.Outcome == facts.PullNotFound && (missing.Outcome == "" || p.tags(ctx, tried).Listed):
 			missing = tried
 		}
 	}
 
-	if len(pull.WouldWork) == 0 && missing.Outcome == "" {
+	if len(pull.WouldWork) == 0 && !p.tags(ctx, missing).Listed {
 		switch own := p.withOwnLogin(ctx, refusal); own.Outcome {
 		case facts.PullWorks:
-			pull.Exists = true
+			pull.Exists, missing = true, attempt{}
 		case facts.PullNotFound:
 			// Its tags are shown only where the pod's node can probably read them too.
 			missing = own
@@ -68,8 +69,19 @@ func (p *puller) explainRefusal(ctx context.Context, pull *facts.Pull, refusal a
 		}
 	}
 	if len(pull.WouldWork) == 0 && missing.Outcome != "" {
-		pull.Outcome, missing.unchecked = facts.PullNotFound, refusal.unchecked
+		pull.Outcome, missing.name, missing.unchecked, missing.unanswered = facts.PullNotFound, refusal.name, refusal.unchecked, refusal.unanswered
 		return missing
+	}
+	if refusal.Outcome == facts.PullNotFound {
+		if len(pull.WouldWork) == 0 && !pull.Exists {
+			return refusal
+		}
+		// Another login found the image, so the 404 was a refusal in disguise.
+		if pull.Outcome = facts.PullUnauthorized; refusal.unanswered {
+			pull.Outcome, pull.Detail = facts.PullUnknown, refusal.request.Image.Host+" gave no clear answer to one of the pod's logins"
+			pull.WouldWork, pull.NodeAccess = nil, ""
+			return refusal
+		}
 	}
 	// Where nodes log in, the pod's secrets make no difference.
 	if unreadable := p.pod.Unreadable(); unreadable != "" && pull.NodeAccess != facts.NodeDeclared {
@@ -81,12 +93,12 @@ func (p *puller) explainRefusal(ctx context.Context, pull *facts.Pull, refusal a
 
 // withOwnLogin repeats a refused request with raygate's own credentials, if it was given any.
 func (p *puller) withOwnLogin(ctx context.Context, refusal attempt) attempt {
-	best := refusal
+	best := attempt{}
 	for _, own := range p.logins.For(ctx, refusal.request.Image) {
 		request := refusal.request
 		request.Credential, request.IdentityToken = own.Login, own.IdentityToken
 		if manifest := p.registry.Manifest(ctx, request); precedence(manifest.Outcome) > precedence(best.Outcome) {
-			best = attempt{Manifest: manifest, request: request}
+			best = attempt{Manifest: manifest, request: request, notFoundBy: []registry.Request{request}}
 		}
 		if best.Outcome == facts.PullWorks {
 			break

@@ -9,7 +9,6 @@ import (
 	"github.com/raygate/raygate/provider/internal/image"
 	"github.com/raygate/raygate/provider/internal/keyring"
 	"github.com/raygate/raygate/provider/internal/openshift"
-	"github.com/raygate/raygate/provider/internal/pullsecret"
 	"github.com/raygate/raygate/provider/internal/registry"
 )
 
@@ -25,6 +24,9 @@ type attempt struct {
 	// secret and refused are the pod's secrets that worked and that were turned down.
 	secret  string
 	refused []string
+	// notFoundBy are the requests that got a 404, and unanswered says that another got no clear answer.
+	notFoundBy []registry.Request
+	unanswered bool
 	// unchecked is a mirror or a search registry that may serve a node, and that could not be checked.
 	unchecked facts.NodeAccess
 	// ownLogin says that request holds raygate's own login, so the repository's tags must not be shown.
@@ -76,6 +78,9 @@ func (p *puller) resolve(ctx context.Context, matches []keyring.Match) attempt {
 	case result.Outcome == "":
 		return notAsked(facts.PullUnknown, "containerRuntimeSearchRegistries holds no valid host")
 	}
+	if unchecked == "" && mayBeAlias(p.image.ShortName) {
+		unchecked = facts.NodeShortName
+	}
 	result.unchecked = unchecked
 	return result
 }
@@ -113,22 +118,20 @@ func (p *puller) tryName(ctx context.Context, name image.Reference, matches []ke
 		if mirror.Host == name.Host {
 			passed = matches
 		}
-		tried := p.tryRepository(ctx, mirror, passed)
+		tried := p.tryRepository(ctx, mirror, name, passed)
 		if tried.Outcome == facts.PullWorks {
 			return tried
 		}
-		// Only on OpenShift can raygate know the nodes' login to a mirror.
-		unchecked = unchecked || tried.Outcome == facts.PullUnknown ||
-			tried.Outcome == facts.PullUnauthorized && (!p.openShift.Detected || p.uncheckedLogin(ctx, mirror) != "")
+		unchecked = unchecked || p.mayServeNodes(ctx, mirror, name, tried)
 		if atMirrors.Outcome != facts.PullUnknown {
 			atMirrors = tried
 		}
 	}
 	switch {
 	case !onlyMirrors:
-		result = p.tryRepository(ctx, name, matches)
+		result = p.tryRepository(ctx, name, name, matches)
 	case len(mirrors) == 0:
-		result = notAsked(facts.PullBlocked, name.Host+" may be pulled from mirrors only, and all of them are in blockedRegistries")
+		result = notAsked(facts.PullBlocked, name.Host+" may be pulled from mirrors only, and none of them may serve this reference")
 	default:
 		result = atMirrors
 	}
@@ -138,51 +141,13 @@ func (p *puller) tryName(ctx context.Context, name image.Reference, matches []ke
 	return result
 }
 
-// tryRepository does as the kubelet: every match in turn, the pod's before the node's, and
-// no credential only if nothing matched.
-func (p *puller) tryRepository(ctx context.Context, ref image.Reference, matches []keyring.Match) attempt {
-	var best attempt
-	var refused []string
-	works := func(match keyring.Match) bool {
-		request := p.request(ref, match.Credential)
-		manifest := p.registry.Manifest(ctx, request)
-		if manifest.Outcome == facts.PullUnauthorized {
-			refused = append(refused, match.Secret)
-		}
-		if precedence(manifest.Outcome) > precedence(best.Outcome) {
-			best = attempt{Manifest: manifest, request: request, secret: match.Secret}
-		}
-		return manifest.Outcome == facts.PullWorks
+// mayServeNodes says whether a mirror that did not serve raygate may serve a node. Only on OpenShift can
+// raygate know the nodes' login to a mirror. Elsewhere containerd also gives it the pod's, which raygate holds back.
+func (p *puller) mayServeNodes(ctx context.Context, mirror, source image.Reference, tried attempt) bool {
+	if tried.Outcome == facts.PullUnknown {
+		return true
 	}
-	if !slices.ContainsFunc(matches, works) {
-		ofNode := keyring.Lookup(ref.Repository(), openshift.GlobalPullSecret(ctx, p.snap))
-		if len(matches)+len(ofNode) == 0 {
-			ofNode = []keyring.Match{{}}
-		}
-		for _, match := range ofNode {
-			if works(keyring.Match{Credential: match.Credential}) {
-				break
-			}
-		}
-	}
-	// A secret with several matching keys is turned down only if all of them are.
-	best.refused = slices.DeleteFunc(pullsecret.Distinct(refused), func(name string) bool {
-		return name == best.secret && best.Outcome != facts.PullUnauthorized
-	})
-	return best
-}
-
-// precedence picks among the outcomes of several credentials; the highest wins. A 404 shows that
-// a credential was accepted, and the pull is unauthorized only if all of them were refused.
-func precedence(outcome facts.Outcome) int {
-	return slices.Index([]facts.Outcome{facts.PullUnauthorized, facts.PullUnknown, facts.PullNotFound, facts.PullWorks}, outcome)
-}
-
-func (p *puller) request(ref image.Reference, credential keyring.Credential) registry.Request {
-	return registry.Request{
-		Image:      ref,
-		Credential: credential,
-		Trust:      registry.Trust{CA: p.openShift.TrustedCAs[ref.Host], Insecure: p.openShift.IsInsecure(ref)},
-		Reuse:      p.reuse(),
-	}
+	wantsLogin := tried.Outcome == facts.PullUnauthorized || tried.Challenged && !p.tags(ctx, tried).Listed
+	return wantsLogin && (!p.openShift.Detected || tried.unanswered || p.uncheckedLogin(ctx, mirror) != "" ||
+		openshift.MayOpenMirrors(ctx, p.snap, source.Repository()))
 }

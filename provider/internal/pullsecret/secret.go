@@ -28,6 +28,15 @@ func Unknown(key facts.Key, detail string) facts.PullSecret {
 
 // Read reads a Secret and decodes it as the kubelet does.
 func Read(ctx context.Context, snap *snapshot.Snapshot, namespace, name string) keyring.Secret {
+	secret := ReadStored(ctx, snap, namespace, name)
+	if secret.State == facts.SecretMissing {
+		secret.Producer = findProducer(ctx, snap, namespace, name)
+	}
+	return secret
+}
+
+// ReadStored is Read without the search for what would create a missing one.
+func ReadStored(ctx context.Context, snap *snapshot.Snapshot, namespace, name string) keyring.Secret {
 	switch read := snapshot.Get[corev1.Secret](ctx, snap, namespace, name); read.State {
 	case facts.Present:
 		return keyring.Decode(read.Object)

@@ -135,10 +135,10 @@ func TestSlowExtrasLeaveVerdictsAlone(t *testing.T) {
 	w.on("/tags/", hang)
 	w.on("/blobs/", hang)
 	request := w.request("public.test/team/ray:2.52.0", "")
-	if got := w.client.Platforms(t.Context(), request, w.want(request, works, "")); got != nil {
+	if got := w.client.Content(t.Context(), request, w.want(request, works, ""), nil).Platforms; got != nil {
 		t.Errorf("platforms: %q", got)
 	}
-	if got := w.client.NearTags(t.Context(), w.request("public.test/team/ray:9", "")); got != nil {
+	if got := w.client.Tags(t.Context(), w.request("public.test/team/ray:9", "")).Near; got != nil {
 		t.Errorf("near tags: %q", got)
 	}
 	w.want(w.request("public.test/team/ray:8", ""), notFound, "")

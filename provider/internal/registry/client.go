@@ -16,7 +16,7 @@ import (
 
 // Limits. What exceeds one is answered unknown, with the reason.
 const (
-	// MaxConcurrent is how many lookups of one kind (manifests, platforms, tags) run against one host.
+	// MaxConcurrent is how many lookups of one kind (manifests, contents, tags) run against one host.
 	MaxConcurrent = 16
 	// MaxWaiting is how many lookups of one kind may run or wait for one host.
 	MaxWaiting = 1024
@@ -62,8 +62,12 @@ type Request struct {
 	Credential keyring.Credential
 	// IdentityToken says that the password is an OAuth refresh token, as `az acr login` stores.
 	IdentityToken bool
-	Trust         Trust
-	Reuse         Reuse
+	// AsCRIO asks as CRI-O does, and not as containerd.
+	AsCRIO bool
+	// MirrorOf is the image's own registry, if Image is at one of containerd's mirrors.
+	MirrorOf string
+	Trust    Trust
+	Reuse    Reuse
 }
 
 // requestKey holds the credential's hash, so that an answer is reused only for the same credential.
@@ -71,10 +75,12 @@ type requestKey struct {
 	host, path, identifier string
 	credential             keyring.ID
 	trust                  Trust
+	asCRIO                 bool
+	mirrorOf               string
 }
 
 func (r Request) key() requestKey {
-	return requestKey{r.Image.Host, r.Image.Path, r.Image.Identifier(), r.Credential.ID(), r.Trust}
+	return requestKey{r.Image.Host, r.Image.Path, r.Image.Identifier(), r.Credential.ID(), r.Trust, r.AsCRIO, r.MirrorOf}
 }
 
 // Client is safe for concurrent use.
@@ -86,8 +92,8 @@ type Client struct {
 	tokens *otter.Cache[requestKey, token]
 
 	manifests *answerCache[Manifest]
-	platforms *answerCache[[]string]
-	tags      *answerCache[[]string]
+	contents  *answerCache[Content]
+	tags      *answerCache[Tags]
 }
 
 // shared is what a Client and its caches have in common.
@@ -122,8 +128,8 @@ func New(options Options) (*Client, error) {
 		hostHints:  newCache[string, hostHints](MaxHosts, time.Hour),
 		tokens:     newCache[requestKey, token](maxTokens, tokenTTL),
 		manifests:  newAnswerCache[Manifest](common, WorkingTTL),
-		platforms:  newAnswerCache[[]string](common, platformsTTL),
-		tags:       newAnswerCache[[]string](common, WorkingTTL),
+		contents:   newAnswerCache[Content](common, contentTTL),
+		tags:       newAnswerCache[Tags](common, WorkingTTL),
 	}, nil
 }
 
@@ -131,7 +137,7 @@ func New(options Options) (*Client, error) {
 func (c *Client) Close() {
 	c.group.Stop()
 	c.manifests.cache.StopAllGoroutines()
-	c.platforms.cache.StopAllGoroutines()
+	c.contents.cache.StopAllGoroutines()
 	c.tags.cache.StopAllGoroutines()
 	c.hostHints.StopAllGoroutines()
 	c.tokens.StopAllGoroutines()

@@ -27,6 +27,8 @@ const (
 	ClassTooLarge  Class = "too-large"
 	ClassForbidden Class = "forbidden-address"
 	ClassBusy      Class = "busy"
+	// ClassUnchallenged is a refusal that asks for no login.
+	ClassUnchallenged Class = "unchallenged"
 )
 
 // Error says why nothing is known. Its text is raygate's own: a registry supplies

@@ -16,7 +16,7 @@ import (
 func (w *world) wantPlatforms(text string, want ...string) {
 	w.t.Helper()
 	request := w.request(text, "")
-	if got := w.client.Platforms(w.t.Context(), request, w.want(request, works, "")); !slices.Equal(got, want) {
+	if got := w.client.Content(w.t.Context(), request, w.want(request, works, ""), nil).Platforms; !slices.Equal(got, want) {
 		w.t.Errorf("%s: got platforms %q, want %q", text, got, want)
 	}
 }
@@ -62,7 +62,7 @@ func TestNearTags(t *testing.T) {
 	w := newWorld(t)
 	best := func(text, want string) {
 		t.Helper()
-		if got := w.client.NearTags(t.Context(), w.request(text, "")); len(got) == 0 || got[0] != want {
+		if got := w.client.Tags(t.Context(), w.request(text, "")).Near; len(got) == 0 || got[0] != want {
 			t.Errorf("%s: got %q, want %s first", text, got, want)
 		}
 	}

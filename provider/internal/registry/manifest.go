@@ -20,8 +20,12 @@ type Manifest struct {
 	// Detail says why the outcome is unknown.
 	Detail string
 	Digest string
-	// content is kept if a GET was needed anyway, so that Platforms need not repeat it.
-	content *content
+	// Challenged says that the registry asked for a login. If not, it gives everyone the same answer.
+	Challenged bool
+	// ByPolicy says that the outcome is unknown because the registry's own policy forbids the image.
+	ByPolicy bool
+	// body is kept if a GET was needed anyway, so that Content need not repeat it.
+	body *manifestBody
 }
 
 // Manifest says whether the request's credential can pull its image. It returns by the
@@ -46,9 +50,10 @@ func (c *Client) manifestFetcher(request Request) fetcher[Manifest] {
 	return func(ctx context.Context) answer[Manifest] {
 		s := c.open(request)
 		manifest, err := s.manifest(ctx)
+		manifest.Challenged = s.loggedIn || s.token != token{} || s.challengedAtPing
 		switch {
 		case errors.Is(err, errLoginRefused):
-			return answer[Manifest]{value: Manifest{Outcome: facts.PullUnauthorized}, failing: true}
+			return answer[Manifest]{value: Manifest{Outcome: facts.PullUnauthorized, Challenged: true}, failing: true}
 		case err != nil:
 			return answer[Manifest]{err: classify(request.Image.Host, err)}
 		case manifest.Outcome != facts.PullWorks:
@@ -66,7 +71,7 @@ func (s *session) manifest(ctx context.Context) (Manifest, error) {
 	headFailed := false
 	if !s.hostHints().refusesHEAD {
 		head, err := s.do(ctx, http.MethodHead, path)
-		if err != nil {
+		if err != nil && !isUnchallenged(err) {
 			return Manifest{}, err
 		}
 		digest := head.header.Get("Docker-Content-Digest")
@@ -88,6 +93,8 @@ func (s *session) manifest(ctx context.Context) (Manifest, error) {
 		return Manifest{Outcome: facts.PullNotFound}, nil
 	case isRefusal(got.status):
 		return Manifest{Outcome: facts.PullUnauthorized}, nil
+	case got.status == http.StatusPreconditionFailed:
+		return Manifest{Outcome: facts.PullUnknown, ByPolicy: true, Detail: badStatus(s.Image.Host, got.status).Detail}, nil
 	case got.status != http.StatusOK:
 		return Manifest{}, badStatus(s.Image.Host, got.status)
 	}
@@ -98,14 +105,10 @@ func (s *session) manifest(ctx context.Context) (Manifest, error) {
 	if headFailed {
 		s.updateHints(func(h *hostHints) { h.refusesHEAD = true })
 	}
-	return Manifest{Outcome: facts.PullWorks, Digest: cmp.Or(s.Image.Digest, digestOf(got.body)), content: parsed}, nil
+	return Manifest{Outcome: facts.PullWorks, Digest: cmp.Or(s.Image.Digest, digestOf(got.body)), body: parsed}, nil
 }
 
-// get returns the body of a 200.
-func (s *session) get(ctx context.Context, path string) (response, error) {
-	got, err := s.do(ctx, http.MethodGet, path)
-	if err == nil && got.status != http.StatusOK {
-		err = badStatus(s.Image.Host, got.status)
-	}
-	return got, err
+func isUnchallenged(err error) bool {
+	failed, ok := errors.AsType[*Error](err)
+	return ok && failed.Class == ClassUnchallenged
 }

@@ -9,8 +9,8 @@ const (
 
 	// tokenTTL is short because a token goes on working after its credential is revoked.
 	tokenTTL = WorkingTTL / 2
-	// platformsTTL is long since what a digest names never changes.
-	platformsTTL = 24 * time.Hour
+	// contentTTL is long since what a digest names never changes, though a part of it may be deleted.
+	contentTTL = time.Hour
 )
 
 // Reuse says how old an answer may be. The zero value suits the command line: any

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -26,6 +27,9 @@ type hostHints struct {
 	challenge challenge
 	// refusesHEAD says that GET found what HEAD did not.
 	refusesHEAD bool
+	// ping is the challenge at /v2/, if pinged.
+	ping   challenge
+	pinged bool
 }
 
 // session is one lookup's requests to one repository with one credential.
@@ -41,6 +45,8 @@ type session struct {
 	triedHints bool
 	// loggedIn says that token answers a challenge made to this session, so a refusal is final.
 	loggedIn bool
+	// challengedAtPing says that token answers the challenge at /v2/.
+	challengedAtPing bool
 	// last is the latest exchange with a token service, which is not repeated for the same challenge.
 	last struct {
 		challenge challenge
@@ -91,13 +97,17 @@ func isRefusal(status int) bool {
 	return status == http.StatusUnauthorized || status == http.StatusForbidden
 }
 
-// do asks for a path below the repository. A node asks with no credential first and answers
+// do asks for a path below the repository. containerd asks with no credential first and answers
 // the challenge that comes back. do starts from the host's last challenge instead, and does
 // as a node does only if that is refused: the repository may be open, or the token stale.
 func (s *session) do(ctx context.Context, method, path string) (response, error) {
 	if !s.triedHints {
 		s.triedHints = true
-		s.tokenFromHints(ctx)
+		if !s.AsCRIO {
+			s.tokenFromHints(ctx)
+		} else if err := s.loginFirst(ctx); err != nil {
+			return response{}, err
+		}
 	}
 	guess := s.token
 	guessed, err := s.send(ctx, method, path)
@@ -113,8 +123,12 @@ func (s *session) do(ctx context.Context, method, path string) (response, error)
 		}
 	}
 	c := parseChallenge(bare.header)
+	if c.scheme == "" && s.challengedAtPing {
+		return guessed, nil
+	}
 	if c.scheme == "" {
-		return bare, nil
+		// No login was asked for, so this is a firewall or the like, which may well let the nodes through.
+		return response{}, failure(ClassUnchallenged, "%s answered %d without asking for a login, as a firewall does", s.Image.Host, bare.status)
 	}
 	s.updateHints(func(h *hostHints) { h.challenge = challenge{scheme: c.scheme, realm: c.realm, service: c.service} })
 	if s.token, err = s.login(ctx, c); err != nil {
@@ -127,9 +141,38 @@ func (s *session) do(ctx context.Context, method, path string) (response, error)
 	return s.send(ctx, method, path)
 }
 
+// loginFirst does as CRI-O, which takes the challenge from /v2/ and logs in before it asks for anything.
+// A refusal after that is still confirmed as containerd would, since the token or the challenge may be old.
+func (s *session) loginFirst(ctx context.Context) (err error) {
+	hints := s.hostHints()
+	if !hints.pinged {
+		got, err := s.send(ctx, http.MethodGet, "")
+		if err != nil {
+			return err
+		}
+		hints.ping = parseChallenge(got.header)
+		hints.ping.scope = ""
+		s.updateHints(func(h *hostHints) {
+			h.ping, h.pinged = hints.ping, got.status == http.StatusOK || hints.ping.scheme != ""
+		})
+	}
+	if cached, ok := s.cachedToken(); ok {
+		s.token = cached
+	} else if hints.ping.scheme != "" {
+		s.token, err = s.login(ctx, hints.ping)
+	}
+	s.challengedAtPing = hints.ping.scheme != ""
+	return err
+}
+
+func (s *session) cachedToken() (token, bool) {
+	cached, ok := s.client.tokens.GetIfPresent(s.tokenKey())
+	return cached, ok && s.client.now().Sub(cached.issued) < tokenTTL
+}
+
 // tokenFromHints sets the token that the host will probably want, without asking the host.
 func (s *session) tokenFromHints(ctx context.Context) {
-	if cached, ok := s.client.tokens.GetIfPresent(s.tokenKey()); ok && s.client.now().Sub(cached.issued) < tokenTTL {
+	if cached, ok := s.cachedToken(); ok {
 		s.token = cached
 	} else if c := s.hostHints().challenge; c.scheme != "" && (s.Credential.Anonymous() || c.inDomainOf(s.Image.Host)) {
 		var err error
@@ -156,7 +199,7 @@ func (s *session) sendOnce(ctx context.Context, method, path string) (response, 
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, method, scheme+s.endpoint+"/v2/"+s.Image.Path+"/"+path, nil)
+	request, err := http.NewRequestWithContext(ctx, method, scheme+s.endpoint+s.urlOf(path), nil)
 	if err != nil {
 		return response{}, failure(ClassProtocol, "%s is not a valid host", s.Image.Host)
 	}
@@ -182,6 +225,23 @@ func (s *session) sendOnce(ctx context.Context, method, path string) (response, 
 		_, _ = io.CopyN(io.Discard, raw.Body, drainBytes)
 	}
 	return got, err
+}
+
+// urlOf takes a path below the repository, or "" for the API's root.
+func (s *session) urlOf(path string) string {
+	if path == "" {
+		return "/v2/"
+	}
+	path = "/v2/" + s.Image.Path + "/" + path
+	if s.MirrorOf == "" {
+		return path
+	}
+	// A mirror that serves several registries needs to be told which one is meant.
+	separator := "?"
+	if strings.Contains(path, "?") {
+		separator = "&"
+	}
+	return path + separator + url.Values{"ns": {s.MirrorOf}}.Encode()
 }
 
 func (s *session) read(raw *http.Response) ([]byte, error) {

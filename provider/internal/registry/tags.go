@@ -17,18 +17,25 @@ const (
 	MaxTagPages = 3
 )
 
-// NearTags returns the existing tags closest to the request's missing one, or nil if they
-// cannot be learned by the end of ctx. The caller must not change the result.
-func (c *Client) NearTags(ctx context.Context, request Request) []string {
+// Tags is what a repository's list says of a missing tag.
+type Tags struct {
+	// Listed says that the caller may read the repository, so that it is not hidden behind a 404.
+	Listed bool
+	// Near are the existing tags closest to the missing one.
+	Near []string
+}
+
+// Tags is the zero value if it cannot be learned by the end of ctx. The caller must not change the result.
+func (c *Client) Tags(ctx context.Context, request Request) Tags {
 	key := request.key()
 	known, hit := c.tags.cached(key, request.Reuse)
 	if !hit {
-		known = c.tags.await(ctx, key, request.Reuse, func(ctx context.Context) answer[[]string] {
-			near := c.open(request).nearTags(ctx)
+		known = c.tags.await(ctx, key, request.Reuse, func(ctx context.Context) answer[Tags] {
+			found := c.open(request).nearTags(ctx)
 			if ctx.Err() != nil {
-				return answer[[]string]{err: timedOut(key.host)}
+				return answer[Tags]{err: timedOut(key.host)}
 			}
-			return answer[[]string]{value: near}
+			return answer[Tags]{value: found, failing: !found.Listed}
 		})
 	}
 	return known.value
@@ -38,24 +45,27 @@ func (c *Client) NearTags(ctx context.Context, request Request) []string {
 // with the tag lookups, so a slow one cannot make the host's manifests unknown.
 func (c *Client) HasTag(ctx context.Context, request Request) bool {
 	key := request.key()
-	key.identifier = "=" + key.identifier // NearTags uses the same cache.
+	key.identifier = "=" + key.identifier // Tags uses the same cache.
 	known, hit := c.tags.cached(key, request.Reuse)
 	if !hit {
-		known = c.tags.await(ctx, key, request.Reuse, func(ctx context.Context) answer[[]string] {
-			return answer[[]string]{value: c.open(request).existing(ctx, []string{request.Image.Identifier()})}
+		known = c.tags.await(ctx, key, request.Reuse, func(ctx context.Context) answer[Tags] {
+			return answer[Tags]{value: Tags{Near: c.open(request).existing(ctx, []string{request.Image.Identifier()})}}
 		})
 	}
-	return len(known.value) > 0
+	return len(known.value.Near) > 0
 }
 
-func (s *session) nearTags(ctx context.Context) []string {
+func (s *session) nearTags(ctx context.Context) Tags {
 	missing := s.Image.Identifier()
 	tags, complete := s.listTags(ctx, missing)
+	if s.Image.Digest != "" {
+		return Tags{Listed: len(tags) > 0}
+	}
 	if !complete {
 		unlisted := slices.DeleteFunc(image.LikelyTags(missing), func(tag string) bool { return slices.Contains(tags, tag) })
 		tags = append(tags, s.existing(ctx, unlisted)...)
 	}
-	return image.NearTags(missing, tags)
+	return Tags{Listed: len(tags) > 0, Near: image.NearTags(missing, tags)}
 }
 
 // listTags reads the first page. If there are more, it skips to where the missing tag would

@@ -28,3 +28,18 @@ spec:
     storage: true
     schema:
       openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: criocredentialproviderconfigs.config.openshift.io
+spec:
+  group: config.openshift.io
+  scope: Cluster
+  names: {kind: CRIOCredentialProviderConfig, plural: criocredentialproviderconfigs}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}

@@ -110,12 +110,12 @@ func (c *FakeLive) Get(ctx context.Context, namespace, name string, into cluster
 }
 
 // List implements cluster.State.
-func (c *FakeLive) List(ctx context.Context, like cluster.Object, visit func(cluster.Object)) error {
+func (c *FakeLive) List(ctx context.Context, namespace string, like cluster.Object, visit func(cluster.Object)) error {
 	files, err := c.call(ctx, "list "+kindName(like))
 	if err != nil {
 		return err
 	}
-	return files.List(ctx, like, visit)
+	return files.List(ctx, namespace, like, visit)
 }
 
 // IsOpenShift implements cluster.State.
