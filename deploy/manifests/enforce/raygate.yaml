@@ -361,7 +361,7 @@ rules:
     resources: [nodes]
     verbs: [list]
   - apiGroups: [config.openshift.io]
-    resources: [images, criocredentialproviderconfigs]
+    resources: [images, infrastructures, criocredentialproviderconfigs]
     resourceNames: [cluster]
     verbs: [get]
   - apiGroups: [config.openshift.io]

@@ -60,7 +60,7 @@ func (f *Files) Complete() bool { return f.complete }
 func clusterScoped(groupKind schema.GroupKind) bool {
 	switch groupKind.Kind {
 	case "Node", "ClusterRole", "ClusterRoleBinding", "MutatingWebhookConfiguration",
-		"Image", "ImageDigestMirrorSet", "ImageTagMirrorSet", "ImageContentSourcePolicy", "CRIOCredentialProviderConfig":
+		"Image", "Infrastructure", "ImageDigestMirrorSet", "ImageTagMirrorSet", "ImageContentSourcePolicy", "CRIOCredentialProviderConfig":
 		return true
 	}
 	return false

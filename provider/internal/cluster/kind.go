@@ -53,6 +53,8 @@ func kindOf(object Object) kind {
 		return kind{imagev1.GroupName, "v1", "ImageStream", "imagestreams", true, nil}
 	case *configv1.Image:
 		return kind{configv1.GroupName, "v1", "Image", "images", false, nil}
+	case *configv1.Infrastructure:
+		return kind{configv1.GroupName, "v1", "Infrastructure", "infrastructures", false, nil}
 	case *configv1.ImageDigestMirrorSet:
 		return kind{configv1.GroupName, "v1", "ImageDigestMirrorSet", "imagedigestmirrorsets", false,
 			&configv1.ImageDigestMirrorSetList{}}

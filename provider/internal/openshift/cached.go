@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	configv1 "github.com/openshift/api/config/v1"
 	"github.com/sourcegraph/conc/iter"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -48,9 +49,19 @@ func NodeSecrets(ctx context.Context, snap *snapshot.Snapshot) []keyring.Secret 
 		{Namespace: "kube-system", Name: "additional-pull-secret"},
 		{Namespace: "kube-system", Name: "global-pull-secret"},
 	}
-	return iter.Mapper[types.NamespacedName, keyring.Secret]{MaxGoroutines: len(names)}.Map(names, func(id *types.NamespacedName) keyring.Secret {
+	secrets := iter.Mapper[types.NamespacedName, keyring.Secret]{MaxGoroutines: len(names)}.Map(names, func(id *types.NamespacedName) keyring.Secret {
 		return pullsecret.ReadStored(ctx, snap, id.Namespace, id.Name)
 	})
+	// Elsewhere the last two do not exist, so that they cannot be read is no doubt.
+	if unread := secrets[1].State == facts.SecretUnknown || secrets[2].State == facts.SecretUnknown; unread && !mayBeHosted(ctx, snap) {
+		return secrets[:1]
+	}
+	return secrets
+}
+
+func mayBeHosted(ctx context.Context, snap *snapshot.Snapshot) bool {
+	read := snapshot.Get[configv1.Infrastructure](ctx, snap, "", "cluster")
+	return read.State == facts.Unknown || read.State == facts.Present && read.Object.Status.ControlPlaneTopology == configv1.ExternalTopologyMode
 }
 
 // MayOpenMirrors says whether CRI-O's credential provider may give an image's mirrors any of the namespace's Secrets.

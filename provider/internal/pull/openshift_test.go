@@ -52,6 +52,19 @@ func TestPullWithGlobalSecretAndSearchList(t *testing.T) {
 	}))
 }
 
+func TestOnlyAHostedClusterHasLoginsInKubeSystem(t *testing.T) {
+	topology := func(name string) string {
+		return ct.Object("config.openshift.io/v1", "Infrastructure", "cluster", "status: {controlPlaneTopology: "+name+"}")
+	}
+	narrow := func(cfg *config.Config) {
+		cfg.Platform, cfg.Secrets.Namespaces = config.PlatformOpenShift, []string{"ml", "openshift-config"}
+	}
+	runPulls(t, startRegistry(t), map[string]pullCase{
+		"hosted":     {key: pullOf(privateImage), config: narrow, state: topology("External"), want: pullRefused(facts.NodeGlobalSecret)},
+		"standalone": {key: pullOf(privateImage), config: narrow, state: topology("HighlyAvailable"), want: pullRefused("")},
+	})
+}
+
 func TestPullThroughMirrorSetsAndLists(t *testing.T) {
 	server := startRegistry(t)
 	byDigest := "away.test/team/ray@" + server.Digest("2.52.0")

@@ -75,7 +75,7 @@ func TestNoTenantGainsFromAnothersLogin(t *testing.T) {
 
 func TestDryRunForgivesASecretThatIsYetToCome(t *testing.T) {
 	t.Parallel()
-	verdict := e2e.NewTenant(t, s).Judge(workload.With(workload.Private, "applied-with-it"))
+	verdict, _ := e2e.NewTenant(t, s).Try(workload.With(workload.Private, "applied-with-it"))
 	if verdict.Denied || !verdict.Has(stack.Warning, "pull-unauthorized") {
 		t.Errorf("want a warning, but it was %s", verdict)
 	}

@@ -45,6 +45,14 @@ func try(t *testing.T, object *unstructured.Unstructured) stack.Verdict {
 	return verdict
 }
 
+// create is for an object that a dry run would only warn about.
+func create(t *testing.T, object *unstructured.Unstructured) stack.Verdict {
+	t.Helper()
+	verdict, err := s.Create(t.Context(), object.DeepCopy())
+	e2e.Must(t, err)
+	return verdict
+}
+
 // expectPinned stores a manifest whose image is a stream's bare name, and applies it again after the tag has moved.
 func (p *project) expectPinned(t *testing.T, manifest *unstructured.Unstructured, field string) {
 	t.Helper()
@@ -66,7 +74,7 @@ func TestWrappedClusterIsJudgedAndRepaired(t *testing.T) {
 	platform, err := stack.Read("test/stack/manifests/openshift-state.yaml")
 	e2e.Must(t, err)
 	offline := e2e.JudgeOffline(t, s, map[string][]byte{"state": e2e.Manifest(t, slices.Concat(platform, p.state)...), "wrapper": e2e.Manifest(t, broken)})
-	verdict := try(t, broken)
+	verdict := create(t, broken)
 	e2e.Expect(t, verdict, e2e.Denial("imagestream-tag-missing", wrappedImage))
 	offline.Agrees(t, broken, verdict)
 
@@ -78,7 +86,7 @@ func TestNotebookIsJudgedOnlyWhenAskedFor(t *testing.T) {
 	e2e.Expect(t, try(t, p.notebook(t, p.internal(":locale"))))
 
 	e2e.WithPolicy(t, s, stack.Policy{Match: map[string]any{"kinds": []any{map[string]any{"apiGroups": []any{"kubeflow.org"}, "kinds": []any{"Notebook"}}}}})
-	e2e.Expect(t, try(t, p.notebook(t, p.internal(":locale"))), e2e.Denial("imagestream-tag-missing", notebookImage))
+	e2e.Expect(t, create(t, p.notebook(t, p.internal(":locale"))), e2e.Denial("imagestream-tag-missing", notebookImage))
 	p.expectPinned(t, p.notebook(t, "ray-runtime:local"), notebookImage)
 
 	for _, placeholder := range []string{" ", "ray-runtime:local"} {

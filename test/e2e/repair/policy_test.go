@@ -17,7 +17,10 @@ func awaitNoRepair(t *testing.T, ns *e2e.Tenant, want ...stack.Finding) {
 	t.Helper()
 	e2e.Eventually(t, "repairs to stop", func() error {
 		ray := workload.Ray{Head: hiding()}
-		verdict, object := ns.Try(ray)
+		verdict, object := ns.Create(ray)
+		if !verdict.Denied {
+			ns.Delete(object)
+		}
 		return errors.Join(e2e.Is(verdict, want...), e2e.SameSpec(ray.In(ns.Name), object))
 	})
 }
