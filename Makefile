@@ -11,11 +11,12 @@ CAPABILITIES := .tools/capabilities.json
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
-build: ## Build bin/raygate
+build: ## Build bin/raygate, and link it as a kubectl plugin
 	go build -o bin/raygate ./provider/cmd/raygate
+	ln -sf raygate bin/kubectl-raygate
 
 demo: ## Deny and repair examples/ on a local API server and Gatekeeper (KEEP=1 keeps them up)
-	@echo "Building the demo. The first run compiles Gatekeeper too, which takes some minutes."
+	@echo "Building the demo. The first run compiles Gatekeeper and KubeRay too, which takes some minutes."
 	@go build -o .tools/bin/demo ./test/demo
 	@exec .tools/bin/demo $(if $(filter-out 0,$(KEEP)),-keep)
 

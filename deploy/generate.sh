@@ -20,6 +20,7 @@ render >deploy/manifests/enforce/raygate.yaml
 for mode in warn audit-only; do
 	render --set mode="$mode" --show-only templates/installation.yaml >"deploy/manifests/$mode/installation.yaml"
 done
+render --values deploy/recommended.yaml --show-only templates/progress.yaml >deploy/manifests/recommended/enforce/progress.yaml
 for mode in enforce warn audit-only; do
 	render --values deploy/recommended.yaml --set mode="$mode" --show-only templates/installation.yaml \
 		>"deploy/manifests/recommended/$mode/installation.yaml"

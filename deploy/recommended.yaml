@@ -3,5 +3,10 @@
 
 constraints:
   # One template, RayGate, with two constraints, in place of five templates with ten. Admission is
-  # faster, and `kubectl get constraints` is one table. It grants raygate no further right.
+  # faster, and `kubectl get constraints` is one table. Its audit also says why a workload is stuck,
+  # for which raygate may read Ray objects, Jobs, pods and Events in every namespace.
   layout: combined
+
+events:
+  # `kubectl describe rayjob` shows why a job is stuck. raygate may also watch Ray objects, and write Events.
+  enabled: true

@@ -54,6 +54,10 @@ webhook:
   enabled: true
   timeoutSeconds: 5
 
+# Puts the cause of each stuck workload on it as a Warning Event. It lets raygate watch Ray objects, list pods, and read and write Events.
+events:
+  enabled: false
+
 # Gatekeeper Assign mutators that pin fully qualified ImageStream references. They need Gatekeeper 3.23.
 mutators:
   enabled: false

@@ -1,5 +1,6 @@
 package lib.kinds
 
+import data.lib.fields
 import data.lib.kuberay
 
 # METADATA
@@ -12,3 +13,11 @@ import data.lib.kuberay
 #   mutators:
 #   - {name: raycluster, cluster: spec}
 workload("RayCluster", ray, at) := kuberay.cluster_workload(ray, at, ["spec"], [])
+
+# `state` stays "ready" whatever happens later, so it is not enough.
+ready("RayCluster", ray) if {
+	head := {condition.status | some condition in ray.status.conditions; condition.type == "HeadPodReady"}
+	true in {"True" in head, fields.text(ray.status, "state") == "ready"}
+	not "False" in head
+	fields.number(ray.status, "readyWorkerReplicas", 0) >= fields.number(ray.status, "desiredWorkerReplicas", 0)
+}

@@ -14,3 +14,8 @@ import data.lib.kuberay
 workload("RayJob", ray, at) := kuberay.job_workload(ray, at, ["spec"], ["rayjobs"])
 
 finished("RayJob", ray) if ray.status.jobDeploymentStatus in {"Complete", "Failed", "ValidationFailed"}
+
+# jobDeploymentStatus says Running as soon as the submitter's Job exists, so only Ray's own status counts.
+ready("RayJob", ray) if ray.status.jobStatus in {"RUNNING", "SUCCEEDED", "FAILED", "STOPPED"}
+
+ready("RayJob", ray) if ray.status.jobDeploymentStatus == "Waiting"

@@ -12,3 +12,15 @@ import data.lib.kuberay
 #   mutators:
 #   - {name: rayservice, cluster: spec.rayClusterConfig}
 workload("RayService", ray, at) := kuberay.cluster_workload(ray, at, ["spec", "rayClusterConfig"], ["rayservices"])
+
+ready("RayService", ray) if {
+	_serves(ray.status)
+	object.get(ray.status, ["pendingServiceStatus", "rayClusterName"], "") == ""
+}
+
+_serves(status) if {
+	some condition in status.conditions
+	[condition.type, condition.status] == ["Ready", "True"]
+}
+
+_serves(status) if status.serviceStatus == "Running"

@@ -7,6 +7,7 @@
 #     mendable  true if a Secret, account, binding or stream in the same apply could mend it
 #     remedy  what to do if the error is wrong, as the end of a sentence
 #     edit    {ops, record, note}: a repair. With repair_anyway, it is made although the error is excused
+#     observed, symptom  set by rules/stuck: it was seen in the cluster, and a sentence that says how
 #   On an UPDATE, a finding whose identity the stored object has too is not new.
 package lib.finding
 

@@ -30,6 +30,12 @@ undone_repairs(templates) := {violation | _reports("error")} if violation := rep
 # Whether this constraint would report a code that has this default severity. A costly rule can ask first.
 would_report(code, severity) if _reports(_severity({"code": code, "severity": severity}))
 
+# Whether this constraint or its twin would give the finding.
+is_given(found) if {
+	not _is_exempt(found)
+	_severity(found) in {"error", "warning"}
+}
+
 _reports("error") if _report in {"errors", "all"}
 
 _reports("warning") if _report in {"warnings", "all"}
@@ -102,8 +108,8 @@ _is_being_repaired(found) if {
 }
 
 _violation(group, grouped) := {
-	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, first.aside, _also(others), repairs.advice(edits), _remedy(first), field]),
-	"details": object.union({"code": first.code, "severity": first.severity, "field": field}, repairs.details(patched)),
+	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, _aside(first), _also(others), repairs.advice(edits), _remedy(first), field]),
+	"details": object.union_n([object.filter(first, ["code", "severity", "observed"]), {"field": field}, repairs.details(patched)]),
 } if {
 	members := [member | some [_, member] in group]
 	first := members[0]
@@ -125,8 +131,12 @@ _with_siblings(edits, first, grouped) := {same_field[0] | some same_field in gro
 	by_field := [[edit.ops[0].path, edit] | some key in siblings; some edit in _edits(grouped[key])]
 } else := edits
 
+_aside(found) := concat("", [object.get(found, "symptom", ""), found.aside])
+
+# What was seen to fail needs no way out of a wrong prediction.
 _remedy(found) := sprintf(" %s.", [found.remedy]) if {
 	found.severity == "error"
+	not found.observed
 } else := ""
 
 _also(others) := "" if {

@@ -3,6 +3,7 @@
 # description: >-
 #   Denies a workload whose pods cannot start: an image that they cannot pull or run, a pull secret or
 #   ServiceAccount that stops them, an ImageStream that nothing resolves, or an operator without finalizer rights.
+#   Audit also says why a stored workload is stuck.
 # custom:
 #   kind: RayGate
 #   version: 1.1.0
@@ -14,24 +15,30 @@ import data.lib.answers
 import data.lib.content
 import data.lib.finalizers
 import data.lib.ignores
+import data.lib.progress
 import data.lib.pull
 import data.lib.review
 import data.lib.secrets
 import data.lib.streams
+import data.lib.stuck
 import data.lib.submitter
 import data.lib.verdict
 import data.lib.versions
 
 violation contains found if {
-	review.needs_judging
+	_has_work
 	some found in _violations
 }
 
+_has_work if review.needs_judging
+
+_has_work if progress.is_wanted
+
 _violations := undo if {
 	undo := verdict.undone_repairs({"RayImagePull", "RayImageStreams"})
-} else := verdict.violations(ignores.applied(_findings) | answers.unanswered)
+} else := verdict.violations(ignores.applied(stuck.joined_with(_predictions)) | answers.unanswered)
 
-_findings := union({
+_predictions := union({
 	pull.findings,
 	content.findings,
 	submitter.findings,

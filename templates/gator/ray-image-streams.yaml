@@ -416,6 +416,7 @@ spec:
                 #     mendable  true if a Secret, account, binding or stream in the same apply could mend it
                 #     remedy  what to do if the error is wrong, as the end of a sentence
                 #     edit    {ops, record, note}: a repair. With repair_anyway, it is made although the error is excused
+                #     observed, symptom  set by rules/stuck: it was seen in the cluster, and a sentence that says how
                 #   On an UPDATE, a finding whose identity the stored object has too is not new.
                 package lib.finding
 
@@ -722,6 +723,7 @@ spec:
               - |
                 package lib.kinds
 
+                import data.lib.fields
                 import data.lib.kuberay
 
                 # METADATA
@@ -734,6 +736,14 @@ spec:
                 #   mutators:
                 #   - {name: raycluster, cluster: spec}
                 workload("RayCluster", ray, at) := kuberay.cluster_workload(ray, at, ["spec"], [])
+
+                # `state` stays "ready" whatever happens later, so it is not enough.
+                ready("RayCluster", ray) if {
+                	head := {condition.status | some condition in ray.status.conditions; condition.type == "HeadPodReady"}
+                	true in {"True" in head, fields.text(ray.status, "state") == "ready"}
+                	not "False" in head
+                	fields.number(ray.status, "readyWorkerReplicas", 0) >= fields.number(ray.status, "desiredWorkerReplicas", 0)
+                }
               - |
                 package lib.kinds
 
@@ -772,6 +782,11 @@ spec:
                 workload("RayJob", ray, at) := kuberay.job_workload(ray, at, ["spec"], ["rayjobs"])
 
                 finished("RayJob", ray) if ray.status.jobDeploymentStatus in {"Complete", "Failed", "ValidationFailed"}
+
+                # jobDeploymentStatus says Running as soon as the submitter's Job exists, so only Ray's own status counts.
+                ready("RayJob", ray) if ray.status.jobStatus in {"RUNNING", "SUCCEEDED", "FAILED", "STOPPED"}
+
+                ready("RayJob", ray) if ray.status.jobDeploymentStatus == "Waiting"
               - |
                 package lib.kinds
 
@@ -787,6 +802,18 @@ spec:
                 #   mutators:
                 #   - {name: rayservice, cluster: spec.rayClusterConfig}
                 workload("RayService", ray, at) := kuberay.cluster_workload(ray, at, ["spec", "rayClusterConfig"], ["rayservices"])
+
+                ready("RayService", ray) if {
+                	_serves(ray.status)
+                	object.get(ray.status, ["pendingServiceStatus", "rayClusterName"], "") == ""
+                }
+
+                _serves(status) if {
+                	some condition in status.conditions
+                	[condition.type, condition.status] == ["Ready", "True"]
+                }
+
+                _serves(status) if status.serviceStatus == "Running"
               - |
                 # METADATA
                 # description: |
@@ -1741,6 +1768,12 @@ spec:
                 # Whether this constraint would report a code that has this default severity. A costly rule can ask first.
                 would_report(code, severity) if _reports(_severity({"code": code, "severity": severity}))
 
+                # Whether this constraint or its twin would give the finding.
+                is_given(found) if {
+                	not _is_exempt(found)
+                	_severity(found) in {"error", "warning"}
+                }
+
                 _reports("error") if _report in {"errors", "all"}
 
                 _reports("warning") if _report in {"warnings", "all"}
@@ -1813,8 +1846,8 @@ spec:
                 }
 
                 _violation(group, grouped) := {
-                	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, first.aside, _also(others), repairs.advice(edits), _remedy(first), field]),
-                	"details": object.union({"code": first.code, "severity": first.severity, "field": field}, repairs.details(patched)),
+                	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, _aside(first), _also(others), repairs.advice(edits), _remedy(first), field]),
+                	"details": object.union_n([object.filter(first, ["code", "severity", "observed"]), {"field": field}, repairs.details(patched)]),
                 } if {
                 	members := [member | some [_, member] in group]
                 	first := members[0]
@@ -1836,8 +1869,12 @@ spec:
                 	by_field := [[edit.ops[0].path, edit] | some key in siblings; some edit in _edits(grouped[key])]
                 } else := edits
 
+                _aside(found) := concat("", [object.get(found, "symptom", ""), found.aside])
+
+                # What was seen to fail needs no way out of a wrong prediction.
                 _remedy(found) := sprintf(" %s.", [found.remedy]) if {
                 	found.severity == "error"
+                	not found.observed
                 } else := ""
 
                 _also(others) := "" if {

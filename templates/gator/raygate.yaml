@@ -3,7 +3,7 @@ apiVersion: templates.gatekeeper.sh/v1
 kind: ConstraintTemplate
 metadata:
   annotations:
-    description: 'Denies a workload whose pods cannot start: an image that they cannot pull or run, a pull secret or ServiceAccount that stops them, an ImageStream that nothing resolves, or an operator without finalizer rights.'
+    description: 'Denies a workload whose pods cannot start: an image that they cannot pull or run, a pull secret or ServiceAccount that stops them, an ImageStream that nothing resolves, or an operator without finalizer rights. Audit also says why a stored workload is stuck.'
     metadata.gatekeeper.sh/title: Ray workloads can start
     metadata.gatekeeper.sh/version: 1.1.0
   labels:
@@ -57,7 +57,31 @@ spec:
                     - warning
                     - ignore
                   type: string
+                cluster-missing:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
                 codeflare-restart-loop:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                container-crashing:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                container-misconfigured:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                container-out-of-memory:
                   enum:
                     - error
                     - warning
@@ -70,6 +94,18 @@ spec:
                     - ignore
                   type: string
                 finalizer-forbidden:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                group-without-hosts:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                head-recreated:
                   enum:
                     - error
                     - warning
@@ -123,6 +159,12 @@ spec:
                     - warning
                     - ignore
                   type: string
+                mount-failed:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
                 operator-not-found:
                   enum:
                     - error
@@ -130,6 +172,36 @@ spec:
                     - ignore
                   type: string
                 platform-mismatch:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                pod-evicted:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                pod-refused:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                pod-unschedulable:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                progress-unverified:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                pull-failed:
                   enum:
                     - error
                     - warning
@@ -148,6 +220,12 @@ spec:
                     - ignore
                   type: string
                 registry-blocked:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                sandbox-failed:
                   enum:
                     - error
                     - warning
@@ -189,6 +267,12 @@ spec:
                     - warning
                     - ignore
                   type: string
+                spec-rejected:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
                 submitter-empty:
                   enum:
                     - error
@@ -196,6 +280,18 @@ spec:
                     - ignore
                   type: string
                 version-skew:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                workload-queued:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                workload-stalled:
                   enum:
                     - error
                     - warning
@@ -619,9 +715,7 @@ spec:
                 findings contains _defect_finding(pod_image, {
                 	"code": "download-refused",
                 	"severity": "error",
-                	"text": sprintf("%s: the registry's signature or vulnerability policy forbids it (HTTP 412). Sign or mend the image.", [
-                		words.cannot_pull(pod_image),
-                	]),
+                	"text": sprintf("%s: the registry's signature or vulnerability policy forbids it (HTTP 412). Sign or mend the image.", [words.cannot_pull(pod_image)]),
                 }) if {
                 	some pod_image in _defective
                 	pod_image.pull.defect == "policy"
@@ -787,6 +881,7 @@ spec:
                 #     mendable  true if a Secret, account, binding or stream in the same apply could mend it
                 #     remedy  what to do if the error is wrong, as the end of a sentence
                 #     edit    {ops, record, note}: a repair. With repair_anyway, it is made although the error is excused
+                #     observed, symptom  set by rules/stuck: it was seen in the cluster, and a sentence that says how
                 #   On an UPDATE, a finding whose identity the stored object has too is not new.
                 package lib.finding
 
@@ -1109,6 +1204,7 @@ spec:
               - |
                 package lib.kinds
 
+                import data.lib.fields
                 import data.lib.kuberay
 
                 # METADATA
@@ -1121,6 +1217,14 @@ spec:
                 #   mutators:
                 #   - {name: raycluster, cluster: spec}
                 workload("RayCluster", ray, at) := kuberay.cluster_workload(ray, at, ["spec"], [])
+
+                # `state` stays "ready" whatever happens later, so it is not enough.
+                ready("RayCluster", ray) if {
+                	head := {condition.status | some condition in ray.status.conditions; condition.type == "HeadPodReady"}
+                	true in {"True" in head, fields.text(ray.status, "state") == "ready"}
+                	not "False" in head
+                	fields.number(ray.status, "readyWorkerReplicas", 0) >= fields.number(ray.status, "desiredWorkerReplicas", 0)
+                }
               - |
                 package lib.kinds
 
@@ -1159,6 +1263,11 @@ spec:
                 workload("RayJob", ray, at) := kuberay.job_workload(ray, at, ["spec"], ["rayjobs"])
 
                 finished("RayJob", ray) if ray.status.jobDeploymentStatus in {"Complete", "Failed", "ValidationFailed"}
+
+                # jobDeploymentStatus says Running as soon as the submitter's Job exists, so only Ray's own status counts.
+                ready("RayJob", ray) if ray.status.jobStatus in {"RUNNING", "SUCCEEDED", "FAILED", "STOPPED"}
+
+                ready("RayJob", ray) if ray.status.jobDeploymentStatus == "Waiting"
               - |
                 package lib.kinds
 
@@ -1174,6 +1283,18 @@ spec:
                 #   mutators:
                 #   - {name: rayservice, cluster: spec.rayClusterConfig}
                 workload("RayService", ray, at) := kuberay.cluster_workload(ray, at, ["spec", "rayClusterConfig"], ["rayservices"])
+
+                ready("RayService", ray) if {
+                	_serves(ray.status)
+                	object.get(ray.status, ["pendingServiceStatus", "rayClusterName"], "") == ""
+                }
+
+                _serves(status) if {
+                	some condition in status.conditions
+                	[condition.type, condition.status] == ["Ready", "True"]
+                }
+
+                _serves(status) if status.serviceStatus == "Running"
               - |
                 # METADATA
                 # description: |
@@ -1574,6 +1695,102 @@ spec:
                 	}
                 	added := {mount.name | some other in pod.images; some mount in other.mounts}
                 	not trim_prefix(image.container, "volume/") in (written | added)
+                }
+              - |
+                # METADATA
+                # description: |
+                #   What became of the stored workload under audit. Admission never asks, so nothing that follows from this can deny.
+                #   The key is asked apart from lib.keys, since only RayGate needs it and no answers file holds it.
+                package lib.progress
+
+                import data.lib.fields
+                import data.lib.kinds
+                import data.lib.pods
+                import data.lib.review
+                import data.lib.source
+                import data.lib.workloads
+
+                is_wanted if {
+                	source.auditing
+                	review.is_ray
+                	not _is_at_rest
+                	not _has_ray_owner
+                	not workload.remote
+                }
+
+                _is_at_rest if kinds.ready(review.subject.kind, review.subject)
+
+                # A job that KubeRay rejected is finished too, but never had its chance.
+                _is_at_rest if {
+                	kinds.finished(review.subject.kind, review.subject)
+                	not review.subject.status.jobDeploymentStatus == "ValidationFailed"
+                }
+
+                _is_at_rest if {
+                	review.subject.spec.suspend == true
+                	not queue
+                }
+
+                _is_at_rest if is_string(review.subject.metadata.deletionTimestamp)
+
+                # The owner's finding names the field that the user wrote.
+                _has_ray_owner if {
+                	some owner in review.subject.metadata.ownerReferences
+                	owner.controller == true
+                	startswith(owner.apiVersion, "ray.io/")
+                }
+
+                queue := name if {
+                	name := fields.text(review.subject.metadata.labels, "kueue.x-k8s.io/queue-name")
+                	name != ""
+                }
+
+                workload := object.union(workloads.of(review.subject)[0], {"old": false})
+
+                answer := source.ask({key}).answers[key] if {
+                	is_wanted
+                	key := {"lookup": "progress", "namespace": review.namespace, "resource": workload.owners[0], "name": review.subject.metadata.name}
+                }
+
+                objects := [observed | some observed in answer.objects]
+
+                # The pods that are not ready. Each has its own facts, with name, conditions and events,
+                # and `written`, the pod of the workload that it was made from.
+                unready_pods := [pod |
+                	some observed in objects
+                	not observed.pod.ready
+                	pod := object.union_n([observed, observed.pod, {"written": written(observed.pod.role, observed.pod.group)}])
+                ]
+
+                has_ready_head if {
+                	some observed in objects
+                	observed.pod.role == "head"
+                	observed.pod.ready
+                }
+
+                # A selected cluster's pods are not in the job, and a group may have been taken out of the spec.
+                written(role, group) := matching[0] if {
+                	matching := [pod | some pod in workload.pods; pod.role == role; pod.group == group]
+                } else := object.union(pods.new(role, _source_of_other_pods, {}), {"group": group, "foreign": true})
+
+                _source_of_other_pods := array.concat(workload.job_path, ["clusterSelector"]) if {
+                	not workload.cluster
+                } else := workload.cluster_path
+
+                # An object's warnings whose reason matches, newest first, less those that a later event has overtaken.
+                standing(observed, reasons, overtaking) := [event |
+                	some event in observed.events
+                	event.warning
+                	regex.match(reasons, event.reason)
+                	every other in observed.events {
+                		not _overtakes(other, event, overtaking)
+                	}
+                ]
+
+                _overtakes(other, event, reasons) if {
+                	not other.warning
+                	other.age < event.age
+                	regex.match(reasons, other.reason)
                 }
               - |
                 # Images that do not exist, may not be used, or could not be checked.
@@ -3033,6 +3250,668 @@ spec:
                 	contains(stream.tag, ":")
                 } else := words.image(sprintf("%s/%s:%s", [stream.namespace, stream.name, stream.tag]))
               - |
+                # Pods and objects that were never made.
+                package lib.stuck
+
+                import data.lib.fields
+                import data.lib.kuberay
+                import data.lib.progress
+                import data.lib.review
+                import data.lib.words
+
+                _observations contains _observation({
+                	"code": "spec-rejected",
+                	"text": sprintf("KubeRay rejects %s %s: %s. Correct that, and create it again.", [observed.kind, observed.name, said]),
+                	"path": _rejected_field(said),
+                	"cause": "spec",
+                	"explained_by": {"submitter-empty"},
+                	"evidence": "KubeRay rejects it",
+                }) if {
+                	some observed in progress.objects
+                	said := _quote(_rejections(observed)[0].message, `^The Ray\w+ \w+ is invalid( \S+/\S+)?: `)
+                }
+
+                # A RayCluster and a RayCronJob have only an event, which must be about the spec as it is now.
+                _rejections(observed) := [condition | some condition in observed.conditions; condition.reason == "ValidationFailed"] if {
+                	observed.kind in {"RayJob", "RayService"}
+                } else := [event |
+                	some event in progress.standing(observed, `^InvalidRay\w+(Spec|Metadata)$`, `^Created`)
+                	not contains(event.message, "spec warning")
+                	event.age <= object.get(observed, "specAge", event.age)
+                ]
+
+                _rejected_field(said) := ["metadata", "name"] if {
+                	regex.match(`Ray\w+ name should`, said)
+                } else := ["spec"]
+
+                _observations contains _observation({
+                	"code": "pod-refused",
+                	"text": _sentences([sprintf("%s cannot be created: %s", [_missing(refusal.lack), said]), _refusal_fix(written, hint)]),
+                	"path": _refused_field(written, refusal.lack, said, hint),
+                	"cause": said,
+                	"about": {"role": written.role, "group": written.group, "image": object.get(written, ["images", 0, "image"], "")},
+                	"explained_by": object.get(hint, "predictions", set()),
+                	"evidence": sprintf("%s cannot be created", [_missing(refusal.lack)]),
+                }) if {
+                	some observed in progress.objects
+                	refusal := _refusals(observed)[0]
+                	said := _quote(refusal.message, `^(Failed ?[Tt]o ?[Cc]reate|FailedCreate|Error creating)[^:,\n]*[:,\n] ?|(pods|Pod|Job.batch) "[^"]*" is `)
+                	written := _written_for(refusal.lack)
+                	hint := _hint(_refusal_hints, said)
+                }
+
+                # KubeRay refreshes a repeated event only twice an hour, so its age says nothing: it counts while what it is about is missing.
+                # KubeRay stops at the first refusal, and makes things in the order of `lacks`.
+                _refusals(observed) := [{"lack": lacks[0], "message": remark.message} |
+                	events := progress.standing(observed, `^(FailedToCreate|FailedCreate$|AutoscalerServiceAccountNotFound$)`, `^(Created|SuccessfulCreate)`)
+                	some remark in array.concat([condition | some condition in observed.conditions; startswith(condition.reason, "FailedCreate")], events)
+                	lacks := [lack | some lack in observed.lacks; lack.role in _roles_held_up(remark.reason); not _has_no_hosts(lack)]
+                ]
+
+                _roles_held_up(reason) := {"worker"} if {
+                	contains(reason, "Worker")
+                } else := {"submitter"} if {
+                	reason in {"FailedCreate", "FailedToCreateRayJobSubmitter"}
+                } else := {"head", "cluster"}
+
+                _missing(lack) := "its RayCluster" if {
+                	lack.role == "cluster"
+                } else := sprintf("a pod of worker group %q", [words.clip(lack.name, 40)]) if {
+                	lack.role == "worker"
+                } else := sprintf("the %s pod", [lack.role])
+
+                _written_for(lack) := progress.written("worker", lack.name) if {
+                	lack.role == "worker"
+                } else := progress.written(lack.role, "")
+
+                _refusal_hints := [
+                	{
+                		"pattern": `blockOwnerDeletion`, "steps": [], "predictions": {"finalizer-forbidden"},
+                		"fix": "Ask the platform team to give the KubeRay operator update on the finalizers of Ray's kinds",
+                	},
+                	{
+                		"pattern": `(?i)service ?account.* not (found|exist)`, "steps": ["serviceAccountName"], "predictions": {"account-missing"},
+                		"fix": "Create that ServiceAccount, or correct its name",
+                	},
+                	{
+                		"pattern": `does not reference that imagePullSecret`, "steps": ["imagePullSecrets"], "predictions": {"secret-not-mountable"},
+                		"fix": "List the secret in the ServiceAccount too",
+                	},
+                	{"pattern": `\.image: `, "steps": [], "predictions": {"image-invalid"}, "fix": "Write the image as host/repository:tag"},
+                	{"pattern": `exceeded quota`, "steps": ["containers", 0, "resources"], "fix": "Ask for less, free some of the quota, or have it raised"},
+                	{"pattern": `failed quota`, "steps": ["containers", 0, "resources"], "fix": "Set those resources on every container"},
+                	{
+                		"pattern": `usage per (Container|Pod)|resources\.(requests|limits)`, "steps": ["containers", 0, "resources"],
+                		"fix": "Set requests and limits that agree with each other and with `kubectl describe limitrange`",
+                	},
+                	{"pattern": `PodSecurity|security context constraint`, "steps": ["securityContext"], "fix": "Set the securityContext that the namespace demands"},
+                	{"pattern": `no PriorityClass`, "steps": ["priorityClassName"], "fix": "Name one that `kubectl get priorityclass` lists"},
+                	{"pattern": `RuntimeClass`, "steps": ["runtimeClassName"], "fix": "Name one that `kubectl get runtimeclass` lists"},
+                	{"pattern": `restartPolicy`, "steps": ["restartPolicy"], "fix": "Set restartPolicy: Never"},
+                	{"pattern": `volumeMounts\[\d+\]\.name: Not found`, "steps": ["volumes"], "fix": "Add that volume, or remove the mount"},
+                ]
+
+                _refusal_fix(written, hint) := "KubeRay builds this pod itself: give the job a submitterPodTemplate that meets the demand" if {
+                	kuberay.is_default_submitter(written)
+                	not hint.predictions
+                } else := hint.fix
+
+                # The API server names the field of an invalid pod. It is the user's if the container that it is in is.
+                _refused_field(written, lack, said, hint) := ["spec"] if {
+                	lack.role == "cluster"
+                } else := _field(written, steps) if {
+                	named := regex.find_all_string_submatch_n(`^invalid: \[?spec\.(?:template\.spec\.)?([\w.\[\]]+):`, said, 1)[0][1]
+                	steps := [_step(word) | some word in regex.find_n(`\w+`, named, -1)]
+                	object.get(written.spec, array.slice(steps, 0, min([2, count(steps) - 1])), false)
+                } else := _field(written, hint.steps)
+
+                _step(word) := to_number(word) if {
+                	regex.match(`^\d+$`, word)
+                } else := word
+
+                _observations contains _observation({
+                	"code": "group-without-hosts",
+                	"text": sprintf("worker group %q has replicas but gets no pod, since its numOfHosts is 0. Set it to 1, or leave it out.", [words.clip(lack.name, 40)]),
+                	"path": array.concat(array.slice(path, 0, count(path) - 2), ["numOfHosts"]),
+                }) if {
+                	some lack in _lacks
+                	_has_no_hosts(lack)
+                	path := _written_for(lack).path
+                }
+
+                _has_no_hosts(lack) if fields.number(_written_for(lack).scale, "numOfHosts", 1) == 0
+
+                _observations contains _observation({
+                	"code": "cluster-missing",
+                	"text": sprintf("the job selects RayCluster %q, which does not exist in namespace %q. Create it, or correct the name.", [lack.name, review.namespace]),
+                	"path": array.concat(progress.workload.job_path, ["clusterSelector"]),
+                }) if {
+                	some lack in _lacks
+                	lack.role == "selected-cluster"
+                }
+
+                _lacks := [lack | some observed in progress.objects; some lack in observed.lacks]
+              - |
+                # Containers that cannot be set up, or that do not stay up.
+                package lib.stuck
+
+                import data.lib.progress
+                import data.lib.review
+                import data.lib.words
+
+                _observations contains _about_pod(pod, container.image, {
+                	"code": "container-misconfigured",
+                	"text": _sentences([sprintf("%s cannot start container %q: %s", [_name(pod), container.name, said]), hint.fix]),
+                	"path": _misconfigured_field(pod, container, hint),
+                	"cause": said,
+                	"explained_by": {"image-unusable", "image-incomplete"},
+                }) if {
+                	some pod in progress.unready_pods
+                	some container in pod.containers
+                	_cannot_start(container)
+                	said := _quote(container.message, ` \(pod: .*\)$|failed to create (containerd|shim) task: |OCI runtime create failed: `)
+                	hint := _hint(_configuration_hints, said)
+                }
+
+                _cannot_start(container) if container.waiting in {"CreateContainerConfigError", "CreateContainerError", "RunContainerError"}
+
+                _cannot_start(container) if {
+                	container.exit.reason == "StartError"
+                	not container.exit.restarted
+                }
+
+                _configuration_hints := [
+                	{"pattern": `(?i)(secret|configmap) ".*" not found`, "steps": ["env"], "fix": "Create it in this namespace, or mark the reference optional"},
+                	{"pattern": `couldn't find key`, "steps": ["env"], "fix": "Add that key, or correct its name"},
+                	{"pattern": `runAsNonRoot|non-root`, "steps": ["securityContext"], "fix": "Set runAsUser to a number other than 0, such as 1000 for Ray's images"},
+                	{"pattern": `executable file not found|no such file|no command`, "steps": ["image"], "fix": "Use an image that has the command, or change the command"},
+                ]
+
+                # The variable that refers to what the message names, if there is one.
+                _misconfigured_field(pod, container, hint) := _container_field(pod.written, container.name, references[0]) if {
+                	references := [[list, i] |
+                		some written in array.concat(pod.written.spec.containers, object.get(pod.written.spec, "initContainers", []))
+                		written.name == container.name
+                		some list in ["env", "envFrom"]
+                		some i, variable in written[list]
+                		some reference in object.get(variable, "valueFrom", variable)
+                		_is_named_in(container.message, reference)
+                	]
+                } else := _container_field(pod.written, container.name, hint.steps)
+
+                _is_named_in(message, reference) if contains(message, sprintf("%q not found", [reference.name]))
+
+                _is_named_in(message, reference) if contains(message, sprintf("key %s in ", [reference.key]))
+
+                _observations contains _about_pod(crash.pod, crash.container.image, {
+                	"code": "container-out-of-memory",
+                	"text": sprintf("%s has container %q killed for want of memory (OOMKilled). Raise its memory limit.", [_name(crash.pod), crash.container.name]),
+                	"path": _container_field(crash.pod.written, crash.container.name, ["resources"]),
+                	"cause": crash.container.name,
+                }) if {
+                	some crash in _crashes
+                	crash.container.exit.reason == "OOMKilled"
+                }
+
+                _observations contains _about_pod(crash.pod, crash.container.image, {
+                	"code": "container-crashing",
+                	"text": sprintf("%s has container %q end with exit code %d, after %d restarts. Its log says why: `%s`.", [
+                		_name(crash.pod), crash.container.name,
+                		crash.container.exit.code, crash.container.restarts,
+                		words.command("kubectl logs", [crash.pod.name, "-c", crash.container.name, "-n", review.namespace]),
+                	]),
+                	"path": _container_field(crash.pod.written, crash.container.name, []),
+                	"cause": [crash.container.image, crash.container.exit.code],
+                	"explained_by": {"platform-mismatch"},
+                }) if {
+                	some crash in _crashes
+                	crash.container.exit.reason != "OOMKilled"
+                }
+
+                _crashes := [{"pod": pod, "container": container} |
+                	some pod in progress.unready_pods
+                	not _was_evicted(pod)
+                	some container in pod.containers
+                	_is_down(container)
+                	not _cannot_start(container)
+                	not _follows_from_head(pod, container)
+                ]
+
+                _is_down(container) if container.waiting == "CrashLoopBackOff"
+
+                _is_down(container) if {
+                	container.exit.code != 0
+                	not container.exit.restarted
+                	not container.waiting
+                }
+
+                # Between two crashes it runs for a moment.
+                _is_down(container) if {
+                	container.restarts >= 2
+                	container.exit.restarted
+                	container.exit.age < 60
+                	not container.ready
+                }
+
+                # Workers and submitters give up when there is no head to talk to.
+                _follows_from_head(pod, container) if {
+                	pod.role != "head"
+                	container.exit.reason != "OOMKilled"
+                	not progress.has_ready_head
+                }
+
+                _observations contains _about_pod(pod, "", {
+                	"code": "pod-evicted",
+                	"text": _sentences([sprintf("%s was ended by its node (%s): %s", [_name(pod), pod.conditions[0].reason, _quote(pod.conditions[0].message, `^$`)])]),
+                	"cause": pod.conditions[0].reason,
+                }) if {
+                	some pod in progress.unready_pods
+                	_was_evicted(pod)
+                }
+
+                _was_evicted(pod) if {
+                	pod.phase == "Failed"
+                	pod.conditions[0]
+                }
+
+                _observations contains _observation({
+                	"code": "head-recreated",
+                	"text": _sentences([
+                		sprintf("KubeRay has created the head of RayCluster %s %d times in ten minutes", [cluster.name, created.recent]),
+                		_last_head(cluster),
+                	]),
+                	"path": _field(progress.written("head", ""), []),
+                	"about": {"role": "head", "group": "", "image": ""},
+                	"explained_by": {"codeflare-restart-loop"},
+                	"evidence": sprintf("the head was created %d times in ten minutes", [created.recent]),
+                }) if {
+                	not progress.has_ready_head
+                	not _has_broken_head
+                	some cluster in progress.objects
+                	some created in cluster.events
+                	created.reason == "CreatedHeadPod"
+                	created.recent >= 3
+                	created.age < 120
+                }
+
+                # Someone who deletes a head that cannot start has not changed the cause.
+                _has_broken_head if {
+                	some pod in progress.unready_pods
+                	pod.role == "head"
+                	pod.phase == "Pending"
+                	not pod.status in {"Pending", "ContainerCreating", "PodInitializing"}
+                }
+
+                _last_head(cluster) := sprintf("The last one ended with exit code %s (%s): see its log, and its memory limit", [ended[0][1], ended[0][2]]) if {
+                	ended := [regex.find_all_string_submatch_n(`ExitCode:(\d+),.*Reason:(\w*)`, event.message, 1)[0] |
+                		some event in cluster.events
+                		event.reason == "DeletedHeadPod"
+                	]
+                } else := "Something deletes it: look for another controller that manages the cluster"
+              - |
+                # Pods that wait for a queue, a node or a volume.
+                package lib.stuck
+
+                import data.lib.progress
+                import data.lib.review
+
+                _observations contains _observation({
+                	"code": "workload-queued",
+                	"severity": "warning",
+                	"text": _sentences(array.concat([sprintf("it waits for Kueue to admit it from queue %q", [progress.queue])], array.slice(reasons, 0, 1))),
+                	"path": ["metadata", "labels"],
+                }) if {
+                	review.subject.spec.suspend == true
+                	reasons := [sprintf("Kueue says: %s", [_quote(event.message, `^$`)]) | some event in progress.objects[0].events; event.reason == "Pending"]
+                }
+
+                _observations contains _about_pod(pod, "", {
+                	"code": "workload-queued",
+                	"severity": "warning",
+                	"text": sprintf("%s waits in a queue: %s.", [_name(pod), reason]),
+                	"cause": reason,
+                }) if {
+                	some pod in progress.unready_pods
+                	reason := _held_by_queue(pod)
+                }
+
+                _held_by_queue(pod) := sprintf("it has scheduling gate %s", [concat(", ", pod.gates)]) if {
+                	pod.gates
+                } else := _scheduling_failure(pod) if {
+                	regex.match(`pod group is not ready|(?i)\bqueue\b.*(quota|capacity|resource)`, _scheduling_failure(pod))
+                }
+
+                _scheduling_failure(pod) := _quote(pod.conditions[0].message, `( no new claims to deallocate,)? preemption: .*`) if {
+                	pod.conditions[0].reason == "Unschedulable"
+                }
+
+                _observations contains _about_pod(pod, "", {
+                	"code": "pod-unschedulable",
+                	"text": _sentences([sprintf("%s cannot be scheduled: %s", [_name(pod), said]), hint.fix]),
+                	"path": _field(pod.written, _volume_or(pod, said, _as_written(pod, hint.steps))),
+                	"cause": said,
+                }) if {
+                	some pod in progress.unready_pods
+                	said := _scheduling_failure(pod)
+                	not _held_by_queue(pod)
+                	not _awaits_node(pod)
+                	hint := _hint(_scheduling_hints, said)
+                }
+
+                # The cluster autoscaler or Karpenter has said that a node is on its way, and has not taken that back.
+                _awaits_node(pod) if {
+                	verdicts := [event | some event in pod.events; event.reason in {"TriggeredScaleUp", "Nominated", "NotTriggerScaleUp", "FailedScaleUp"}]
+                	verdicts[0].reason in {"TriggeredScaleUp", "Nominated"}
+                	verdicts[0].age < 900
+                }
+
+                _scheduling_hints := [
+                	{"pattern": `persistentvolumeclaim ".*" not found`, "steps": ["volumes"], "fix": "Create that claim, or correct its name"},
+                	{"pattern": `(?i)PersistentVolume|volume node affinity`, "steps": ["volumes"], "fix": "`kubectl describe pvc` says what the claim waits for"},
+                	{"pattern": `Insufficient`, "steps": ["containers", 0, "resources"], "fix": "Ask for less, or add nodes that have it"},
+                	{"pattern": `affinity/selector`, "steps": ["nodeSelector"], "fix": "Select labels that a node has, or add such a node"},
+                	{"pattern": `untolerated taint`, "steps": ["tolerations"], "fix": "Tolerate that taint, or add other nodes"},
+                ]
+
+                _as_written(pod, steps) := ["affinity"] if {
+                	steps == ["nodeSelector"]
+                	not pod.written.spec.nodeSelector
+                	pod.written.spec.affinity
+                } else := steps
+
+                # The volume that a message names, by its own name or its claim's.
+                _volume_or(pod, said, steps) := ["volumes", named[0]] if {
+                	named := [i |
+                		some i, volume in pod.written.spec.volumes
+                		some mention in [sprintf("volume %q", [volume.name]), sprintf("claim %q", [object.get(volume, ["persistentVolumeClaim", "claimName"], "")])]
+                		contains(said, mention)
+                	]
+                } else := steps
+
+                _observations contains _about_pod(pod, "", {
+                	"code": "mount-failed",
+                	"text": _sentences([sprintf("%s cannot mount a volume: %s", [_name(pod), said]), _hint(_mount_hints, said).fix]),
+                	"path": _field(pod.written, _volume_or(pod, said, ["volumes"])),
+                	"cause": said,
+                }) if {
+                	some pod in progress.unready_pods
+                	said := _setback(pod, `^Failed(Mount|AttachVolume|MapVolume)$`)
+                }
+
+                _mount_hints := [
+                	{"pattern": `(?i)(secret|configmap) ".*" not found`, "fix": "Create it in this namespace, or mark the volume optional"},
+                	{"pattern": `non-existent`, "fix": "Add that key, or correct its name"},
+                	{"pattern": `Multi-Attach`, "fix": "Use a ReadWriteMany claim, or one for each pod"},
+                ]
+
+                _observations contains _about_pod(pod, "", {
+                	"code": "sandbox-failed",
+                	"text": sprintf("%s cannot be set up on its node: %s. Check its runtimeClassName, or ask the platform team.", [_name(pod), said]),
+                	"cause": "sandbox",
+                }) if {
+                	some pod in progress.unready_pods
+                	said := _setback(pod, `^FailedCreatePodSandBox$`)
+                }
+
+                # The latest such warning about a pod that has not come as far as any container.
+                _setback(pod, reasons) := _quote(warnings[0].message, `rpc error: code = \w+ desc = | "[0-9a-f]{64}"`) if {
+                	pod.phase == "Pending"
+                	every container in pod.containers {
+                		container.waiting in {"ContainerCreating", "PodInitializing"}
+                	}
+                	every event in pod.events {
+                		not event.reason in {"Pulling", "Pulled"}
+                	}
+                	warnings := progress.standing(pod, reasons, `^SuccessfulAttachVolume$`)
+                }
+              - |
+                # Pods whose node cannot pull an image.
+                package lib.stuck
+
+                import data.lib.kuberay
+                import data.lib.progress
+                import data.lib.words
+                import data.lib.workloads
+
+                _observations contains _about_pod(pod, container.image, {
+                	"code": "pull-failed",
+                	"text": _sentences([
+                		sprintf("%s cannot pull %s: %s", [_name(pod), words.image(container.image), said]),
+                		_pull_fix(pod, container, said),
+                	]),
+                	"path": _written_image(pod, container).path,
+                	"cause": container.image,
+                	"explained_by": _pull_predictions,
+                }) if {
+                	some pod in progress.unready_pods
+                	some container in pod.containers
+                	container.waiting in _pull_failures
+                	said := _quote(_pull_error(pod, container), _pull_noise)
+                }
+
+                _pull_failures := {
+                	"ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName",
+                	"ImageInspectError", "RegistryUnavailable", "SignatureValidationFailed",
+                }
+
+                _pull_predictions := {
+                	"image-invalid", "image-not-found", "pull-unauthorized", "secret-not-inherited", "secret-undecodable",
+                	"registry-blocked", "platform-mismatch", "image-incomplete", "image-unusable", "download-refused",
+                	"imagestream-unresolved", "imagestream-tag-missing", "imagestream-import-failed", "imagestream-pull-forbidden",
+                }
+
+                # During the back-off, a kubelet before 1.32 has the error only in an event.
+                _pull_error(pod, container) := errors[0] if {
+                	regex.match(`^(Back-off pulling image "[^"]*")?$`, container.message)
+                	errors := [event.message | some event in pod.events; event.reason == "Failed"; contains(event.message, sprintf("%q", [container.image]))]
+                } else := container.message if {
+                	container.message != ""
+                } else := container.waiting
+
+                _pull_noise := concat("|", [
+                	`(?i)(Back-off pulling|Failed to pull( and unpack)?|failed to resolve) (image|reference) "[^"]*": `,
+                	`ErrImagePull: `,
+                	`rpc error: code = \w+ desc = `,
+                ])
+
+                # KubeRay's own containers repeat the Ray container's image, under names of their own.
+                _written_image(pod, container) := candidates[0] if {
+                	named := [image | some image in pod.written.images; image.container == container.name]
+                	same := [image | some image in pod.written.images; image.image == container.image]
+                	candidates := array.concat(named, same)
+                } else := {"image": container.image, "path": _field(pod.written, [])}
+
+                _pull_fix(pod, container, said) := "The spec names another image, so a webhook changed it, or the pod is older than the spec and must be deleted" if {
+                	_written_image(pod, container).image != container.image
+                } else := "The default submitter takes the head's image but not its secrets: add a submitterPodTemplate that lists them" if {
+                	regex.match(_refused_login, said)
+                	kuberay.is_default_submitter(pod.written)
+                	progress.has_ready_head
+                } else := sprintf("The head lists %s, and pods do not share pull secrets", [words.quoted(head.secrets)]) if {
+                	regex.match(_refused_login, said)
+                	head := workloads.head(progress.workload)
+                	count(head.secrets) > 0
+                	count(pod.written.secrets) == 0
+                } else := _hint(_pull_hints, said).fix
+
+                _refused_login := `(?i)unauthorized|authoriz\w+ failed|authentication required|denied|forbidden|no basic auth`
+
+                _pull_hints := [
+                	{"pattern": `pull policy of Never`, "fix": "Load the image onto the nodes, or change imagePullPolicy"},
+                	{"pattern": `no match for platform|no image found in`, "fix": "Use an image for the node's architecture, or select other nodes"},
+                	{"pattern": `(?i)toomanyrequests|too many requests`, "fix": "The registry limits pulls: use a pull secret or a mirror"},
+                	{"pattern": `: not found|manifest unknown`, "fix": "Correct the name or push the image"},
+                	{"pattern": _refused_login, "fix": "Check the name, and that the pod has a pull secret for that registry"},
+                	{"pattern": `x509|no such host|dial tcp|timeout`, "fix": "Check the host's name, and that nodes reach and trust it"},
+                ]
+              - |
+                # Workloads that do not get on, with nothing to say why.
+                package lib.stuck
+
+                import data.lib.finding
+                import data.lib.progress
+                import data.lib.review
+
+                # The operator acts within seconds, so this is long. Until then only a prediction can say that something will never come.
+                _patience := 300
+
+                # Ray itself may take minutes to install packages or load a model.
+                _patience_with_ray := 900
+
+                _stalls contains _observation({
+                	"code": "workload-stalled",
+                	"text": sprintf("%s has been missing for %d minutes, and no condition or event of %s says why. %s", [
+                		_missing(_lacks[0]), floor(progress.answer.quiet / 60), _looked_at,
+                		"Only the KubeRay operator's log can tell: ask the platform team whether it runs and watches this namespace.",
+                	]),
+                	"explained_by": {"finalizer-forbidden"},
+                	"evidence": sprintf("%s is missing", [_missing(_lacks[0])]),
+                	"too_early": progress.answer.quiet < _patience,
+                }) if {
+                	_is_unexplained
+                }
+
+                _stalls contains _observation({
+                	"code": "workload-stalled",
+                	"severity": "warning",
+                	"text": sprintf("it has not been ready for %d minutes, and no condition or event of %s says why. %s", [
+                		floor(progress.answer.quiet / 60), _looked_at,
+                		"Ray's dashboard, the head's log or the KubeRay operator's log may.",
+                	]),
+                }) if {
+                	_is_unexplained
+                	count(_lacks) == 0
+                	progress.objects[0].stage == "starting"
+                	progress.answer.quiet >= _patience_with_ray
+                	not _is_pulling
+                }
+
+                _is_unexplained if {
+                	count(_observations) == 0
+                	not progress.answer.unread
+                }
+
+                _is_pulling if {
+                	some pod in progress.unready_pods
+                	pod.events[0].reason == "Pulling"
+                }
+
+                _looked_at := concat(", ", sort({sprintf("its %s", [observed.kind]) | some observed in progress.objects; observed.depth > 0} | {"the object"}))
+
+                _unverified contains finding.about_workload(progress.workload, {
+                	"code": "progress-unverified",
+                	"severity": "warning",
+                	"text": sprintf("it is not ready, and raygate could not see why: %s.", [concat("; ", reasons)]),
+                	"path": ["status"],
+                }) if {
+                	count(_observations) == 0
+                	time.now_ns() - time.parse_rfc3339_ns(review.subject.metadata.creationTimestamp) > _patience * 1000000000
+                	reasons := _unread
+                }
+
+                _unread := progress.answer.unread if {
+                	progress.answer.state
+                } else := ["the provider gave no answer"] if {
+                	not progress.answer.state
+                }
+              - |
+                # METADATA
+                # description: |
+                #   Why a stored workload does not run, from its pods and events. The other files add to _observations, whose members have,
+                #   besides a finding's fields:
+                #     explained_by  the codes of the predictions that would be its cause
+                #     about         the role, group and image of the pod that such a prediction must be about
+                #     evidence      what was seen, as a clause to add to that prediction
+                package lib.stuck
+
+                import data.lib.answers
+                import data.lib.finding
+                import data.lib.kuberay
+                import data.lib.progress
+                import data.lib.verdict
+                import data.lib.words
+
+                # Adds what was seen to what was predicted. Where a prediction explains an observation, they are one finding.
+                joined_with(predictions) := union({kept, unexplained, _unverified}) if {
+                	progress.is_wanted
+                	count(answers.unanswered) == 0
+                	seen := _observations | _stalls
+                	links := [{"cause": [found.code, found.cause], "observation": observation} |
+                		some observation in seen
+                		some found in predictions
+                		_explains(found, observation)
+                	]
+                	kept := {_confirmed(found, links) | some found in predictions; not _is_settled_by_observation(found)}
+                	unexplained := {observation | some observation in (seen - {link.observation | some link in links}); not observation.too_early}
+                } else := predictions
+
+                _explains(found, observation) if {
+                	found.code in observation.explained_by
+                	_is_about(found.identity, observation.about)
+                	verdict.is_given(found)
+                }
+
+                _is_about([_, _], _) := true
+
+                _is_about([_, _, role, group, image], about) if {
+                	[role, group] == [about.role, about.group]
+                	image in {"", about.image}
+                }
+
+                # It has come true, so no excuse is left.
+                _confirmed(found, links) := object.union(found, {"severity": "error", "excuse": "", "observed": true, "symptom": symptom}) if {
+                	evidence := min({link.observation.evidence | some link in links; link.cause == [found.code, found.cause]})
+                	symptom := sprintf(" Seen: %s.", [evidence])
+                } else := found
+
+                _is_settled_by_observation(found) if {
+                	found.code == "pull-unverified"
+                	some observation in _observations
+                	observation.code == "pull-failed"
+                	observation.about.image == found.image
+                }
+
+                _observation(found) := finding.about_workload(progress.workload, object.union(
+                	{"severity": "error", "observed": true, "path": ["spec"], "explained_by": set(), "about": {}},
+                	found,
+                ))
+
+                # `pod` is one of progress.unready_pods.
+                _about_pod(pod, image, found) := _observation(object.union(
+                	{
+                		"path": _field(pod.written, []),
+                		"about": {"role": pod.role, "group": pod.group, "image": image},
+                		"evidence": sprintf("pod %s is in %s", [pod.name, pod.status]),
+                	},
+                	found,
+                ))
+
+                _name(pod) := sprintf("pod %s (%s, and %d more)", [pod.name, words.pod(pod), pod.count - 1]) if {
+                	pod.count > 1
+                } else := sprintf("pod %s (%s)", [pod.name, words.pod(pod)])
+
+                # A field below a pod's spec, or what stands for that pod in the object.
+                _field(written, steps) := written.path if {
+                	written.foreign
+                } else := words.secrets_path(written) if {
+                	kuberay.is_default_submitter(written)
+                } else := array.concat(written.path, steps)
+
+                # The field of a container, which KubeRay or a webhook may have added.
+                _container_field(written, name, steps) := _field(written, array.concat(places[0], steps)) if {
+                	places := [[list, i] | some list in ["containers", "initContainers"]; some i, container in written.spec[list]; container.name == name]
+                } else := _field(written, [])
+
+                # The first hint whose pattern is in the text.
+                _hint(hints, text) := matching[0] if {
+                	matching := [hint | some hint in hints; regex.match(hint.pattern, text)]
+                } else := {"steps": [], "fix": ""}
+
+                # The cluster's words as one sentence, less what the pattern matches.
+                _quote(message, noise) := words.clip(trim_right(trim_space(regex.replace(regex.replace(message, noise, ""), `\s+`, " ")), ".:"), 400)
+
+                _sentences(parts) := concat(" ", [sprintf("%s.", [part]) | some part in parts; part != ""])
+              - |
                 # METADATA
                 # description: A submitter that KubeRay cannot build.
                 package lib.submitter
@@ -3085,6 +3964,12 @@ spec:
 
                 # Whether this constraint would report a code that has this default severity. A costly rule can ask first.
                 would_report(code, severity) if _reports(_severity({"code": code, "severity": severity}))
+
+                # Whether this constraint or its twin would give the finding.
+                is_given(found) if {
+                	not _is_exempt(found)
+                	_severity(found) in {"error", "warning"}
+                }
 
                 _reports("error") if _report in {"errors", "all"}
 
@@ -3158,8 +4043,8 @@ spec:
                 }
 
                 _violation(group, grouped) := {
-                	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, first.aside, _also(others), repairs.advice(edits), _remedy(first), field]),
-                	"details": object.union({"code": first.code, "severity": first.severity, "field": field}, repairs.details(patched)),
+                	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, _aside(first), _also(others), repairs.advice(edits), _remedy(first), field]),
+                	"details": object.union_n([object.filter(first, ["code", "severity", "observed"]), {"field": field}, repairs.details(patched)]),
                 } if {
                 	members := [member | some [_, member] in group]
                 	first := members[0]
@@ -3181,8 +4066,12 @@ spec:
                 	by_field := [[edit.ops[0].path, edit] | some key in siblings; some edit in _edits(grouped[key])]
                 } else := edits
 
+                _aside(found) := concat("", [object.get(found, "symptom", ""), found.aside])
+
+                # What was seen to fail needs no way out of a wrong prediction.
                 _remedy(found) := sprintf(" %s.", [found.remedy]) if {
                 	found.severity == "error"
+                	not found.observed
                 } else := ""
 
                 _also(others) := "" if {
@@ -3395,6 +4284,7 @@ spec:
               # description: >-
               #   Denies a workload whose pods cannot start: an image that they cannot pull or run, a pull secret or
               #   ServiceAccount that stops them, an ImageStream that nothing resolves, or an operator without finalizer rights.
+              #   Audit also says why a stored workload is stuck.
               # custom:
               #   kind: RayGate
               #   version: 1.1.0
@@ -3406,24 +4296,30 @@ spec:
               import data.lib.content
               import data.lib.finalizers
               import data.lib.ignores
+              import data.lib.progress
               import data.lib.pull
               import data.lib.review
               import data.lib.secrets
               import data.lib.streams
+              import data.lib.stuck
               import data.lib.submitter
               import data.lib.verdict
               import data.lib.versions
 
               violation contains found if {
-              	review.needs_judging
+              	_has_work
               	some found in _violations
               }
 
+              _has_work if review.needs_judging
+
+              _has_work if progress.is_wanted
+
               _violations := undo if {
               	undo := verdict.undone_repairs({"RayImagePull", "RayImageStreams"})
-              } else := verdict.violations(ignores.applied(_findings) | answers.unanswered)
+              } else := verdict.violations(ignores.applied(stuck.joined_with(_predictions)) | answers.unanswered)
 
-              _findings := union({
+              _predictions := union({
               	pull.findings,
               	content.findings,
               	submitter.findings,

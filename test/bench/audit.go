@@ -40,11 +40,15 @@ func (b *bench) audit(ctx context.Context) error {
 	if err := errors.Join(b.switchTo(ctx, constraints), b.ungoverned(ctx, planted)); err != nil {
 		return err
 	}
-	if err := b.stack.Apply(ctx, workload.With(workload.Missing).In(planted)); err != nil {
+	if err := b.createReady(ctx, workload.With(workload.Missing).In(planted)); err != nil {
 		return err
 	}
 	b.stack.Registry.AddHost(fleetHost, registry.Basic)
 	program, err := tools.Path(ctx, tools.Raygate)
+	if err != nil {
+		return err
+	}
+	readsBefore, err := b.podAndEventReads(ctx)
 	if err != nil {
 		return err
 	}
@@ -54,7 +58,7 @@ func (b *bench) audit(ctx context.Context) error {
 		progress(fmt.Sprintf("Auditing %d RayClusters", counts[i+1]))
 		err := b.grow(ctx, counts[i], counts[i+1])
 		if err == nil {
-			gatekeeper[i], err = b.gatekeeperAudit(ctx)
+			gatekeeper[i], err = b.gatekeeperAudit(ctx, 1)
 		}
 		if err == nil {
 			own[i], err = b.ownAudit(ctx, program)
@@ -71,6 +75,11 @@ func (b *bench) audit(ctx context.Context) error {
 			float64(large.lookups) / float64(pairs*large.periods), "", atMost(1),
 		})
 	}
+	reads, err := b.podAndEventReads(ctx)
+	if err != nil {
+		return err
+	}
+	b.table.add(row{"Lists of pods or events in those audits", "every cluster is ready", reads - readsBefore, "", below(1)})
 	b.table.ratio("raygate audit / Gatekeeper's", own[1].took, gatekeeper[1].took, target{})
 	err = b.againstRelease(ctx, rounds, func(program string) side {
 		return side{work: func() error { _, err := b.ownAudit(ctx, program); return err }}
@@ -79,7 +88,10 @@ func (b *bench) audit(ctx context.Context) error {
 		return err
 	}
 	b.table.add(row{"Provider memory in Gatekeeper's audit", "highest resident size", gatekeeper[1].memory, " MiB", below(100)})
-	return b.amongSecrets(ctx, gatekeeper[1])
+	if err := b.amongSecrets(ctx, gatekeeper[1]); err != nil {
+		return err
+	}
+	return b.withStuck(ctx)
 }
 
 func (b *bench) amongSecrets(ctx context.Context, without audited) error {
@@ -94,7 +106,7 @@ func (b *bench) amongSecrets(ctx context.Context, without audited) error {
 	if err != nil {
 		return err
 	}
-	with, err := b.gatekeeperAudit(ctx)
+	with, err := b.gatekeeperAudit(ctx, 1)
 	if err != nil {
 		return err
 	}
@@ -122,7 +134,7 @@ func (b *bench) grow(ctx context.Context, from, to int) error {
 		for i := max(from, base); i < min(to, base+clustersPerNamespace); i++ {
 			ray := typical(b.newImage(fleetHost, fmt.Sprint("build-", i%fleetImages)))
 			ray.Name = fmt.Sprint("train-", i)
-			if err := b.stack.Client.Create(ctx, ray.In(name)); err != nil {
+			if err := b.createReady(ctx, ray.In(name)); err != nil {
 				return err
 			}
 		}
@@ -152,7 +164,7 @@ func (b *bench) ownAudit(ctx context.Context, program string) (audited, error) {
 }
 
 // gatekeeperAudit times the first audit of a new Gatekeeper, against a new provider, by Gatekeeper's own log.
-func (b *bench) gatekeeperAudit(ctx context.Context) (result audited, err error) {
+func (b *bench) gatekeeperAudit(ctx context.Context, broken int) (result audited, err error) {
 	if err := b.stack.Provider.Restart(ctx); err != nil {
 		return result, err
 	}
@@ -172,8 +184,8 @@ func (b *bench) gatekeeperAudit(ctx context.Context) (result audited, err error)
 		if len(events["audit_finished"]) == 0 {
 			continue
 		}
-		if len(events["audit_started"]) == 0 || len(events["violation_audited"]) != 1 {
-			return result, fmt.Errorf("the audit should find the one broken cluster, but found %d violations\n%s", len(events["violation_audited"]), b.stack.Group.Tail(stack.AuditProcess))
+		if len(events["audit_started"]) == 0 || len(events["violation_audited"]) != broken {
+			return result, fmt.Errorf("the audit should find %d broken clusters, but found %d violations\n%s", broken, len(events["violation_audited"]), b.stack.Group.Tail(stack.AuditProcess))
 		}
 		start, end := events["audit_started"][0], events["audit_finished"][0]
 		if start.Before(ready) {

@@ -43,6 +43,7 @@ func (t *tour) give(ctx context.Context) error {
 		{"An operator whose role lacks rayclusters/finalizers", t.finalizers},
 		{"With the repair webhook on, as it is after an install, the hidden secret is added", t.repair},
 		{"Audit finds what breaks later: someone deletes the secret", t.audit},
+		{"A job is admitted and sits in Initializing: `raygate why` finds the cause two objects down", t.why},
 	} {
 		t.out.heading(fmt.Sprintf("%d. %s", i+1, scene.title))
 		if err := scene.play(ctx); err != nil {
@@ -116,6 +117,31 @@ func (t *tour) audit(ctx context.Context) error {
 	if err == nil && !strings.Contains(output, "[good] pull-unauthorized: ") {
 		return errors.New("audit should have found that the good cluster can no longer pull")
 	}
+	return err
+}
+
+func (t *tour) why(ctx context.Context) error {
+	t.out.progress("Building and starting the KubeRay operator (minutes, the first time)")
+	if _, err := t.StartOperator(ctx, "batch"); err != nil {
+		return err
+	}
+	if err := t.admitted("8-stuck.yaml")(ctx); err != nil {
+		return err
+	}
+	args := []string{"why", "rayjob/train", "-n", "batch", "--wait"}
+	t.out.command(append([]string{"raygate"}, args...)...)
+	cmd, err := t.Command(ctx, tools.Raygate, args...)
+	if err != nil {
+		return err
+	}
+	output, _ := cmd.CombinedOutput()
+	if t.out.output(string(output)); cmd.ProcessState.ExitCode() != 1 || !strings.Contains(string(output), "no PriorityClass") {
+		return errors.New("raygate why should have found the missing PriorityClass")
+	}
+	if err := t.await(ctx, "pod-refused: ", "-n", "batch", "events", "--for", "rayjob/train"); err != nil {
+		return err
+	}
+	_, err = t.show(ctx, "-n", "batch", "events", "--for", "rayjob/train", "--types", "Warning")
 	return err
 }
 

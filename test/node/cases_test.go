@@ -41,6 +41,7 @@ func TestCases(t *testing.T) {
 	Run(t, Options{WithholdFinalizers: true, Tools: []tools.Tool{tools.Raygate}}, func(t *testing.T, c *Cluster) {
 		trials := setUp(t, c)
 		verdicts := judge(t, c, trials)
+		author := newAuthor(t, c)
 		var score tally
 		var running sync.WaitGroup
 		slots := make(chan struct{}, atOnce)
@@ -49,7 +50,7 @@ func TestCases(t *testing.T) {
 			running.Go(func() {
 				defer func() { <-slots }()
 				t.Run(trial.Name, func(t *testing.T) {
-					fates := play(t, c, trial)
+					fates := play(t, c, trial, author)
 					if !maps.Equal(fates, trial.Pods) {
 						t.Errorf("on the node: %v; the table has %v", fates, trial.Pods)
 					}
@@ -96,14 +97,16 @@ func setUp(t *testing.T, c *Cluster) (trials []trial) {
 	return trials
 }
 
-// play creates a case's Ray objects, sees what their pods do, and makes room for the next.
-func play(t *testing.T, c *Cluster, trial trial) map[cases.Role]cases.Fate {
+// play creates a case's Ray objects, sees what their pods do and what `why` makes of that, and makes room for the next.
+func play(t *testing.T, c *Cluster, trial trial, author author) map[cases.Role]cases.Fate {
 	defer c.clear(t, trial)
 	for _, object := range trial.ray {
 		check(t, c.Client.Create(t.Context(), object, client.FieldValidation("Strict")))
 		release(t, c, object)
 	}
-	return c.Observe(t, trial.Name)
+	fates := c.Observe(t, trial.Name)
+	author.expectFates(t, trial.ray[len(trial.ray)-1], fates)
+	return fates
 }
 
 // release does what a queue and Ray's autoscaler would: it lifts a suspension, and asks for a worker in every empty group.

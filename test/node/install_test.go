@@ -65,6 +65,8 @@ func TestTheChartRunsTheImage(t *testing.T) {
 		check(t, err)
 		t.Log("\n" + run(t, doctor))
 
+		deleteImageAfterAdmission(t, c)
+
 		// Both pods are replaced, and no admission meanwhile may notice.
 		old := strings.Fields(c.Kubectl(t, "", "get", "pods", "-n", "raygate-system", "-o", "name"))
 		c.Kubectl(t, "", "rollout", "restart", "deployment/raygate", "-n", "raygate-system")

@@ -24,6 +24,13 @@ func (r *Registry) Image(label, arch string) string {
 	return r.image(label, arch).Digest.String()
 }
 
+// ImageAs stores an amd64 image whose USER is set, and returns its digest.
+func (r *Registry) ImageAs(user string) string {
+	data, config := r.content("amd64")
+	config.User = user
+	return r.imageOf("", "amd64", data, config).Digest.String()
+}
+
 // Index stores an index of linux images and returns its digest.
 func (r *Registry) Index(label string, arches ...string) string {
 	index := v1.IndexManifest{SchemaVersion: 2, MediaType: types.OCIImageIndex}
@@ -37,6 +44,10 @@ func (r *Registry) Index(label string, arches ...string) string {
 
 func (r *Registry) image(label, arch string) v1.Descriptor {
 	data, config := r.content(arch)
+	return r.imageOf(label, arch, data, config)
+}
+
+func (r *Registry) imageOf(label, arch string, data []byte, config v1.Config) v1.Descriptor {
 	layer := r.store(types.OCIUncompressedLayer, data)
 	return r.storeJSON(types.OCIManifestSchema1, v1.Manifest{
 		SchemaVersion: 2,

@@ -130,3 +130,15 @@ func (c *Cluster) InstallCRDs(path string) error {
 	_, err := envtest.InstallCRDs(c.Config, envtest.CRDInstallOptions{Paths: []string{path}, ErrorIfPathMissing: true, MaxTime: process.Patience})
 	return err
 }
+
+// AuthorKubeconfig is that of a user who may see only Ray objects, Jobs, pods and events.
+func (c *Cluster) AuthorKubeconfig(ctx context.Context) (string, error) {
+	objects, err := Read("test/stack/manifests/author.yaml")
+	if err == nil {
+		err = c.Apply(ctx, objects...)
+	}
+	if err != nil {
+		return "", err
+	}
+	return c.AccountKubeconfig(ctx, "default", "author")
+}

@@ -46,6 +46,8 @@ type ProviderOptions struct {
 	Detour func(apiServer string) string
 	// Repair registers the repair webhook.
 	Repair bool
+	// Events makes it put the causes of stuck workloads on them.
+	Events bool
 }
 
 // Provider is the real `raygate serve`, under its own account and behind mutual TLS.
@@ -101,6 +103,7 @@ func (g *Gatekeeper) StartProvider(ctx context.Context, options ProviderOptions)
 		"--cert-dir", p.certDir(), "--client-ca", g.CAFile, "--webhook-token-file", tokenFile,
 		"--config", p.ConfigFile, "--kubeconfig", kubeconfig, "--gatekeeper-namespace", GatekeeperNamespace,
 	}
+	p.SetEvents(options.Events)
 	if err := errors.Join(os.WriteFile(tokenFile, []byte(token), 0o600), p.Configure(options.Config), p.RotateCA(ctx)); err != nil {
 		return nil, err
 	}
@@ -110,10 +113,11 @@ func (g *Gatekeeper) StartProvider(ctx context.Context, options ProviderOptions)
 // installIdentity applies the account and the rights that ship, and nothing else of the installation.
 func (c *Cluster) installIdentity(ctx context.Context) error {
 	shipped, err := Read("deploy/manifests/enforce/*.yaml")
-	if err != nil {
+	recommended, moreErr := Read("deploy/manifests/recommended/enforce/progress.yaml")
+	if err := errors.Join(err, moreErr); err != nil {
 		return err
 	}
-	return c.Apply(ctx, slices.DeleteFunc(shipped, func(object *unstructured.Unstructured) bool {
+	return c.Apply(ctx, slices.DeleteFunc(append(shipped, recommended...), func(object *unstructured.Unstructured) bool {
 		return object.GroupVersionKind().Group != rbacv1.GroupName && object.GetKind() != "Namespace" && object.GetKind() != "ServiceAccount"
 	})...)
 }
@@ -131,6 +135,14 @@ func (p *Provider) Configure(text string) error {
 		return err
 	}
 	return os.WriteFile(p.ConfigFile, file, 0o644)
+}
+
+// SetEvents sets ProviderOptions.Events for the next Restart.
+func (p *Provider) SetEvents(on bool) {
+	p.flags = slices.DeleteFunc(p.flags, func(flag string) bool { return flag == "--events" })
+	if on {
+		p.flags = append(p.flags, "--events")
+	}
 }
 
 // Restart kills the provider if it runs, starts it on the same ports, and returns when it is ready.

@@ -43,6 +43,9 @@ spec:
             {{- end }}
             - --shutdown-delay=5s
             - --log-level={{ .Values.logLevel }}
+            {{- if (.Values.events).enabled }}
+            - --events
+            {{- end }}
           env:
             - name: GOMEMLIMIT
               valueFrom:

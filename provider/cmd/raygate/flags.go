@@ -35,18 +35,24 @@ type judgeFlags struct {
 	discovery *discovery.DiscoveryClient
 }
 
-func (f *judgeFlags) register(cmd *cobra.Command, namespaceUsage string) {
+// registerAccess adds the flags that say how to reach the cluster and the registries.
+func (f *judgeFlags) registerAccess(cmd *cobra.Command, namespaceUsage string, timeout time.Duration) {
 	flags := cmd.Flags()
 	flags.StringVarP(&f.namespace, "namespace", "n", "", namespaceUsage)
 	flags.BoolVar(&f.noRegistry, "no-registry", false, "ask no registry")
+	flags.StringVar(&f.config, "config", "", "raygate's configuration `FILE`")
+	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "the kubeconfig `FILE` (default: as kubectl)")
+	flags.StringVar(&f.context, "context", "", "the kubeconfig context's `NAME`")
+	flags.DurationVar(&f.timeout, "timeout", timeout, "how long one lookup may take before it counts as unknown")
+}
+
+func (f *judgeFlags) register(cmd *cobra.Command, namespaceUsage string) {
+	f.registerAccess(cmd, namespaceUsage, 30*time.Second)
+	flags := cmd.Flags()
 	flags.BoolVar(&f.dockerLogin, "docker-login", false, "use your docker login to learn whether a private image exists")
 	flags.StringVar(&f.constraints, "constraints", "", "use the constraints in this file or folder (`PATH`), not the built-in ones")
 	flags.StringSliceVar(&f.kinds, "kinds", nil, fmt.Sprintf("the `KINDS` to judge, of %s; KubeRay's are added if you name none of them (default: %s)",
 		strings.Join(kinds.All().Names(), ", "), strings.Join(kinds.Default().Names(), ",")))
-	flags.StringVar(&f.config, "config", "", "raygate's configuration `FILE`")
-	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "the kubeconfig `FILE` (default: as kubectl)")
-	flags.StringVar(&f.context, "context", "", "the kubeconfig context's `NAME`")
-	flags.DurationVar(&f.timeout, "timeout", 30*time.Second, "how long one lookup may take before it counts as unknown")
 	choiceFlag(cmd, &f.platform, "platform", "", "the kind of cluster (default: detected)", config.PlatformKubernetes, config.PlatformOpenShift, config.PlatformAuto)
 }
 
@@ -78,33 +84,39 @@ func (f *judgeFlags) validate() error {
 	return nil
 }
 
-// withJudge runs work with progress on standard error, which is clear again when it returns.
-func withJudge[T any](cmd *cobra.Command, f *judgeFlags, paths []string, work func(*judge.Judge) (T, error)) (result T, err error) {
+// prepare checks the flags, connects if there is a cluster, and returns the configuration.
+func (f *judgeFlags) prepare() (settings config.Config, err error) {
 	if err := f.validate(); err != nil {
-		return result, err
+		return settings, err
 	}
 	// Rego makes much short-lived garbage, and a command can spare the memory.
 	setGCPercent(400)
 	klog.SetSlogLogger(slog.New(slog.DiscardHandler))
 
-	options := judge.Options{Paths: paths, Complete: f.complete, NoRegistry: f.noRegistry, Constraints: f.constraints}
-	if options.Config, err = config.Load(f.config); err != nil {
-		return result, err
+	if settings, err = config.Load(f.config); err != nil {
+		return settings, err
 	}
+	settings.Platform = cmp.Or(f.platform, settings.Platform)
+	settings.Login.Docker = settings.Login.Docker || f.dockerLogin
+	settings.Deadline.Duration = f.timeout
+	if f.live {
+		err = f.connect()
+	}
+	f.namespace = cmp.Or(f.namespace, "default")
+	return settings, err
+}
+
+// withJudge runs work with progress on standard error, which is clear again when it returns.
+func withJudge[T any](cmd *cobra.Command, f *judgeFlags, paths []string, work func(*judge.Judge) (T, error)) (result T, err error) {
+	options := judge.Options{Paths: paths, Complete: f.complete, NoRegistry: f.noRegistry, Constraints: f.constraints}
 	if len(f.kinds) > 0 {
 		if options.Kinds, err = kinds.Select(f.kinds); err != nil {
 			return result, fmt.Errorf("--kinds: %w", err)
 		}
 	}
-	options.Config.Platform = cmp.Or(f.platform, options.Config.Platform)
-	options.Config.Login.Docker = options.Config.Login.Docker || f.dockerLogin
-	options.Config.Deadline.Duration = f.timeout
-	if f.live {
-		if err := f.connect(); err != nil {
-			return result, err
-		}
+	if options.Config, err = f.prepare(); err != nil {
+		return result, err
 	}
-	f.namespace = cmp.Or(f.namespace, "default")
 	options.Live, options.Read.Stdin, options.Read.Namespace, options.Read.Exclude = f.rest, cmd.InOrStdin(), f.namespace, f.exclude
 	options.Progress = report.StartProgress(cmd.ErrOrStderr(), isTerminal(cmd.ErrOrStderr()))
 	defer options.Progress.Stop()

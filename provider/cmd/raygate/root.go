@@ -2,6 +2,9 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -17,10 +20,15 @@ through Gatekeeper.
 Exit status: 0 clean, 1 findings at or above --fail-on, 2 could not run.`,
 		Example: `  raygate check manifests/
   raygate fix -w --live job.yaml
-  raygate audit -A`,
+  raygate audit -A
+  raygate why rayjob/train`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+	}
+	// kubectl runs a program of this name on the PATH as `kubectl raygate`.
+	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl-") {
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl raygate"}
 	}
 	root.SetVersionTemplate("raygate {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -31,6 +39,7 @@ Exit status: 0 clean, 1 findings at or above --fail-on, 2 could not run.`,
 		newFixCommand(),
 		newAnswersCommand(),
 		newAuditCommand(),
+		newWhyCommand(),
 		newServeCommand(),
 		newDoctorCommand(),
 		newVersionCommand(),

@@ -15,12 +15,14 @@ import (
 	"github.com/raygate/raygate/provider/internal/certs"
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/config"
+	"github.com/raygate/raygate/provider/internal/events"
 	"github.com/raygate/raygate/provider/internal/installation"
 	"github.com/raygate/raygate/provider/internal/lookup"
 	"github.com/raygate/raygate/provider/internal/metrics"
 	"github.com/raygate/raygate/provider/internal/pressure"
 	"github.com/raygate/raygate/provider/internal/repair"
 	"github.com/raygate/raygate/provider/internal/server"
+	"github.com/raygate/raygate/provider/internal/why"
 )
 
 func newServeCommand() *cobra.Command {
@@ -110,6 +112,14 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 			return err
 		}
 	}
+	if flags.events {
+		reporter, err := newReporter(ctx, restConfig, service, log)
+		if err != nil {
+			return err
+		}
+		measured.Stuck(reporter.Stuck)
+		background.Go(func() { reporter.Run(ctx) })
+	}
 	listeners, err := server.Listen(options)
 	if err != nil {
 		return err
@@ -118,6 +128,22 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 
 	background.Go(func() { keep(ctx) })
 	return listeners.Run(ctx)
+}
+
+func newReporter(ctx context.Context, restConfig *rest.Config, service *lookup.Service, log *slog.Logger) (*events.Reporter, error) {
+	explainer, err := why.New(ctx, service)
+	if err != nil {
+		return nil, err
+	}
+	untyped, err := dynamic.NewForConfig(restConfig)
+	if err != nil {
+		return nil, err
+	}
+	typed, err := kubernetes.NewForConfig(restConfig)
+	if err != nil {
+		return nil, err
+	}
+	return events.NewReporter(events.Options{Explainer: explainer, Client: untyped, Events: typed.CoreV1(), Logger: log}), nil
 }
 
 // keepCredentials sets options.Ready and returns the job that keeps options.Certs current.

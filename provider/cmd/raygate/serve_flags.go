@@ -25,7 +25,7 @@ type serveFlags struct {
 	gatekeeperNamespace string
 	shutdownDelay       time.Duration
 	logLevel            string
-	profiling           bool
+	profiling, events   bool
 }
 
 func (f *serveFlags) register(cmd *cobra.Command) {
@@ -43,6 +43,7 @@ func (f *serveFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.config, "config", "", "configuration `file`")
 	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "kubeconfig `file` (default $KUBECONFIG, ~/.kube/config, then the pod's account)")
 	flags.StringVar(&f.gatekeeperNamespace, "gatekeeper-namespace", defaultGatekeeperNamespace, "Gatekeeper's `namespace`")
+	flags.BoolVar(&f.events, "events", false, "put the cause of each stuck workload on it, as an Event")
 	flags.DurationVar(&f.shutdownDelay, "shutdown-delay", 0, "how long to go on serving after SIGTERM")
 	flags.StringVar(&f.logLevel, "log-level", "info", "`level`: debug, info, warn or error")
 	flags.BoolVar(&f.profiling, "profiling", false, "serve /debug/pprof beside /metrics")

@@ -34,8 +34,8 @@ type Cluster struct {
 	Discovery discovery.ServerResourcesInterface
 }
 
-// serves asks discovery, since a list is refused for want of rights before its kind is looked up.
-func (c Cluster) serves(kind kinds.Kind) (bool, error) {
+// Serves asks discovery, since a list is refused for want of rights before its kind is looked up.
+func (c Cluster) Serves(kind kinds.Kind) (bool, error) {
 	served, err := c.Discovery.ServerResourcesForGroupVersion(kind.GroupVersionResource().GroupVersion().String())
 	if apierrors.IsNotFound(err) {
 		return false, nil
@@ -50,7 +50,7 @@ func Run(ctx context.Context, j *judge.Judge, cluster Cluster, namespace string)
 	served := false
 	var failure error
 	for _, kind := range j.Kinds {
-		exists, err := cluster.serves(kind)
+		exists, err := cluster.Serves(kind)
 		if exists {
 			served = true
 			err = r.list(ctx, cluster.Client, kind, namespace)
@@ -78,7 +78,7 @@ func Run(ctx context.Context, j *judge.Judge, cluster Cluster, namespace string)
 
 func (r *run) list(ctx context.Context, client dynamic.Interface, kind kinds.Kind, namespace string) error {
 	objects := client.Resource(kind.GroupVersionResource()).Namespace(namespace)
-	err := eachPage(ctx, objects, r.judge.Progress, func(object *unstructured.Unstructured) { r.add(ctx, object) })
+	_, err := EachPage(ctx, objects, r.judge.Progress, func(object *unstructured.Unstructured) { r.add(ctx, object) })
 	switch {
 	case !apierrors.IsForbidden(err):
 		return err
@@ -113,7 +113,8 @@ func (r *run) add(ctx context.Context, object *unstructured.Unstructured) {
 	})
 }
 
-func eachPage(ctx context.Context, client dynamic.ResourceInterface, progress *report.Progress, visit func(*unstructured.Unstructured)) error {
+// EachPage visits every object, and returns the resource version of the listing.
+func EachPage(ctx context.Context, client dynamic.ResourceInterface, progress *report.Progress, visit func(*unstructured.Unstructured)) (string, error) {
 	options := metav1.ListOptions{Limit: pageSize}
 	expected := 0
 	for {
@@ -125,7 +126,7 @@ func eachPage(ctx context.Context, client dynamic.ResourceInterface, progress *r
 			continue
 		}
 		if err != nil {
-			return err
+			return "", err
 		}
 		remaining := 0
 		if count := page.GetRemainingItemCount(); count != nil {
@@ -137,7 +138,7 @@ func eachPage(ctx context.Context, client dynamic.ResourceInterface, progress *r
 			visit(&page.Items[i])
 		}
 		if options.Continue = page.GetContinue(); options.Continue == "" {
-			return nil
+			return page.GetResourceVersion(), nil
 		}
 	}
 }

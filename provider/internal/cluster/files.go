@@ -16,6 +16,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -89,10 +90,10 @@ func (f *Files) Get(_ context.Context, namespace, name string, into Object) erro
 
 // List implements State. An object of the wrong shape gives an error, after the others have been visited.
 func (f *Files) List(_ context.Context, namespace string, like Object, visit func(Object)) error {
-	objects := f.of(like)
+	objects, wanted := f.of(like), labels.SelectorFromSet(like.GetLabels())
 	var failed error
 	for _, id := range slices.SortedFunc(maps.Keys(objects), compareNames) {
-		if namespace != "" && id.Namespace != namespace {
+		if namespace != "" && id.Namespace != namespace || !wanted.Matches(labels.Set(objects[id].GetLabels())) {
 			continue
 		}
 		object := reflect.New(reflect.TypeOf(like).Elem()).Interface().(Object)

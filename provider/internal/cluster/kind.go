@@ -9,6 +9,7 @@ import (
 	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -32,6 +33,12 @@ func kindOf(object Object) kind {
 		return kind{"", "v1", "ServiceAccount", "serviceaccounts", true, nil}
 	case *corev1.ConfigMap:
 		return kind{"", "v1", "ConfigMap", "configmaps", true, nil}
+	case *corev1.Pod:
+		return kind{"", "v1", "Pod", "pods", true, &corev1.PodList{}}
+	case *corev1.Event:
+		return kind{"", "v1", "Event", "events", true, &corev1.EventList{}}
+	case *batchv1.Job:
+		return kind{batchv1.GroupName, "v1", "Job", "jobs", true, nil}
 	case *corev1.Node:
 		return kind{"", "v1", "Node", "nodes", false, &corev1.NodeList{}}
 	case *appsv1.Deployment:
@@ -49,6 +56,12 @@ func kindOf(object Object) kind {
 		return kind{rbacv1.GroupName, "v1", "ClusterRoleBinding", "clusterrolebindings", false, nil}
 	case *rayv1.RayCluster:
 		return kind{"ray.io", "v1", "RayCluster", "rayclusters", true, nil}
+	case *rayv1.RayJob:
+		return kind{"ray.io", "v1", "RayJob", "rayjobs", true, &rayv1.RayJobList{}}
+	case *rayv1.RayService:
+		return kind{"ray.io", "v1", "RayService", "rayservices", true, nil}
+	case *rayv1.RayCronJob:
+		return kind{"ray.io", "v1", "RayCronJob", "raycronjobs", true, nil}
 	case *imagev1.ImageStream:
 		return kind{imagev1.GroupName, "v1", "ImageStream", "imagestreams", true, nil}
 	case *configv1.Image:

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -125,11 +126,18 @@ func (l *Live) List(ctx context.Context, namespace string, like Object, visit fu
 	if kind.list == nil {
 		return fmt.Errorf("raygate never lists %s", kind.resource)
 	}
+	// No object has such a label, and the server would refuse the selector.
+	if _, invalid := labels.ValidatedSelectorFromSet(like.GetLabels()); invalid != nil {
+		return nil //nolint:nilerr // An empty list is the true answer.
+	}
 	for next := ""; ; {
 		page := kind.list.DeepCopyObject()
 		err := l.read(ctx, kind, page, func(request *rest.Request) *rest.Request {
 			if next != "" {
 				request.Param("continue", next)
+			}
+			if wanted := like.GetLabels(); len(wanted) > 0 {
+				request.Param("labelSelector", labels.Set(wanted).String())
 			}
 			return request.NamespaceIfScoped(namespace, namespace != "").Param("limit", strconv.Itoa(pageSize))
 		})

@@ -25,8 +25,8 @@ type Object interface {
 type State interface {
 	// Get fills in the named object, or returns ErrMissing, or says why it cannot tell.
 	Get(ctx context.Context, namespace, name string, into Object) error
-	// List visits each object of like's kind in a namespace, or with "" in all. It
-	// returns ErrPartial after the last one if there may be more.
+	// List visits each object of like's kind that has like's labels, in a namespace or with "" in all.
+	// It returns ErrPartial after the last one if there may be more.
 	List(ctx context.Context, namespace string, like Object, visit func(Object)) error
 	// IsOpenShift says whether the cluster has OpenShift's image API.
 	IsOpenShift(ctx context.Context) (bool, error)

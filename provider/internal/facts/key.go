@@ -22,6 +22,7 @@ const (
 	LookupFinalizerRBAC  Lookup = "finalizerRBAC"
 	LookupRayCluster     Lookup = "rayCluster"
 	LookupCluster        Lookup = "cluster"
+	LookupProgress       Lookup = "progress"
 )
 
 // Key is one question.
@@ -35,9 +36,9 @@ type Key struct {
 	Request string `json:"request,omitempty"`
 	Period  int64  `json:"period,omitempty"`
 
-	// Name is the ServiceAccount, the Secret, or the owner whose finalizers are asked about.
+	// Name is the ServiceAccount, the Secret or the Ray object that is asked about.
 	Name string `json:"name,omitempty"`
-	// Resource is the owner's plural, such as "rayclusters".
+	// Resource is the Ray object's plural, such as "rayclusters".
 	Resource string `json:"resource,omitempty"`
 	// Image is the reference as written in the pod.
 	Image string `json:"image,omitempty"`

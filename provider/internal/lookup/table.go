@@ -5,6 +5,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/imagestream"
 	"github.com/raygate/raygate/provider/internal/operator"
+	"github.com/raygate/raygate/provider/internal/progress"
 	"github.com/raygate/raygate/provider/internal/pull"
 	"github.com/raygate/raygate/provider/internal/pullsecret"
 )
@@ -56,6 +57,12 @@ func newTable(pulls *pull.Checker) table {
 			unknown: operator.Unknown,
 			outcome: func(answer facts.FinalizerRBAC) string { return string(answer.Discovery) },
 			recheck: operator.FoundNoWay,
+		},
+		facts.LookupProgress: row[facts.Progress]{
+			needs:   []keyField{resource, name},
+			find:    progress.Follow,
+			unknown: progress.Unknown,
+			outcome: func(answer facts.Progress) string { return string(answer.State) },
 		},
 		facts.LookupCluster: row[facts.Cluster]{
 			find:    clusterinfo.Describe,

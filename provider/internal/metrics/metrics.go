@@ -95,6 +95,16 @@ func (m *Metrics) Handovers() func() {
 	return m.counter("raygate_webhook_handovers_total", "Admissions whose findings the webhook gave as warnings, since Gatekeeper was slow.").WithLabelValues().Inc
 }
 
+// Stuck reports how many workloads have a lasting cause of each code.
+func (m *Metrics) Stuck(counts func() map[string]int) {
+	description := prometheus.NewDesc("raygate_stuck_workloads", "Workloads that are not ready, by the code of their cause.", []string{"code"}, nil)
+	m.registry.MustRegister(prometheus.CollectorFunc(func(out chan<- prometheus.Metric) {
+		for code, count := range counts() {
+			out <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, float64(count), code)
+		}
+	}))
+}
+
 // Lookup counts an answered key.
 func (m *Metrics) Lookup(lookup facts.Lookup, outcome string, took time.Duration) {
 	m.lookups.WithLabelValues(string(lookup), outcome).Inc()

@@ -35,13 +35,15 @@ func makePrintable(texts ...*string) {
 	}
 }
 
-// allNotes returns the notes, plus NoObjects if nothing was checked. The text format says that in its summary instead.
+// allNotes adds the headline, or NoObjects if nothing was checked. The text format has those in its summary instead.
 func (r *Report) allNotes() []string {
 	notes := []string{}
 	for _, note := range r.Notes {
 		notes = append(notes, Printable(note))
 	}
-	if sum := r.Summary(); sum.Objects+sum.Unjudged == 0 {
+	if r.Headline != "" {
+		notes = append(notes, Printable(r.Headline))
+	} else if sum := r.Summary(); sum.Objects+sum.Unjudged == 0 {
 		notes = append(notes, NoObjects)
 	}
 	return notes

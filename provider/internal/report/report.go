@@ -59,6 +59,8 @@ type Subject struct {
 	// Judged says that it is a Ray object and the templates evaluated it.
 	Judged   bool
 	Findings []Finding
+	// Tree, if set, takes the title's place in the text format.
+	Tree []string
 }
 
 // Add fills in the finding's kind, namespace, name and file, and inserts it in order of line.
@@ -100,6 +102,8 @@ type Report struct {
 	Repairs  []Repair
 	// Notes say what was not checked.
 	Notes []string
+	// Headline, if set, is the conclusion. The text format gives it in place of the counts.
+	Headline string
 }
 
 // Summary counts a report.

@@ -41,10 +41,10 @@ func (r *Report) writeText(w io.Writer, color bool) error {
 		p.WriteByte('\n')
 	}
 	for _, subject := range r.Subjects {
-		if len(subject.Findings) == 0 {
+		if len(subject.Findings)+len(subject.Tree) == 0 {
 			continue
 		}
-		fmt.Fprintln(&p.Builder, p.paint(bold, subject.Title()))
+		p.heading(&subject)
 		for _, finding := range subject.Findings {
 			p.finding(finding)
 		}
@@ -53,12 +53,29 @@ func (r *Report) writeText(w io.Writer, color bool) error {
 	for _, note := range r.Notes {
 		fmt.Fprintln(&p.Builder, p.paint(faint, "Note: "+note))
 	}
-	p.summary(r.Summary())
+	if r.Headline != "" {
+		fmt.Fprintln(&p.Builder, p.paint(bold, r.Headline))
+	} else {
+		p.summary(r.Summary())
+	}
 	if len(r.Repairs) > 0 && !r.Repairs[0].Written {
 		fmt.Fprintf(&p.Builder, "That is after %s, which -w writes to the files.\n", Count(len(r.Repairs), "repair"))
 	}
 	_, err := io.WriteString(w, p.String())
 	return err
+}
+
+func (p *textWriter) heading(subject *Subject) {
+	if len(subject.Tree) == 0 {
+		fmt.Fprintln(&p.Builder, p.paint(bold, subject.Title()))
+		return
+	}
+	for _, line := range subject.Tree {
+		fmt.Fprintln(&p.Builder, Printable(line))
+	}
+	if len(subject.Findings) > 0 {
+		p.WriteByte('\n')
+	}
 }
 
 func (p *textWriter) finding(f Finding) {

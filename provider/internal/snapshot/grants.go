@@ -39,7 +39,7 @@ func (s *Snapshot) allowsWithoutStalling(ctx context.Context, right rbac.Right) 
 		ctx, cancel = context.WithTimeout(ctx, s.Config().Deadline.Duration/30)
 		defer cancel()
 	}
-	allowed, err := readOnce(ctx, s, right, func(ctx context.Context) (bool, error) {
+	allowed, err := Once(ctx, s, right, func(ctx context.Context) (bool, error) {
 		allowed, err := s.store.state.Allows(ctx, right)
 		if err == nil {
 			s.store.remember(right, allowed)

@@ -71,8 +71,8 @@ func estimateBytes(_ readKey, result readResult) uint32 {
 	return entry
 }
 
-// readOnce shares one call of read among the snapshots of a cacheScope. The read goes on if ctx ends first.
-func readOnce[T any](ctx context.Context, s *Snapshot, what any, read func(context.Context) (T, error)) (T, error) {
+// Once shares one call of read among the snapshots of a cacheScope. The read goes on if ctx ends first.
+func Once[T any](ctx context.Context, s *Snapshot, what any, read func(context.Context) (T, error)) (T, error) {
 	if s.store.files != nil {
 		return read(ctx)
 	}

@@ -42,7 +42,7 @@ func (s *Snapshot) Allows(ctx context.Context, right rbac.Right) (bool, error) {
 	if s.scope.request != "" && s.store.files == nil {
 		return s.allowsWithoutStalling(ctx, right)
 	}
-	return readOnce(ctx, s, right, func(ctx context.Context) (bool, error) { return s.store.state.Allows(ctx, right) })
+	return Once(ctx, s, right, func(ctx context.Context) (bool, error) { return s.store.state.Allows(ctx, right) })
 }
 
 // AllowsCached is Allows for a right that seldom changes: it accepts an earlier request's review.

@@ -45,6 +45,9 @@ func (s *Snapshot) Config() *config.Config { return &s.store.config }
 // Files is the state if that comes from files alone, and else nil.
 func (s *Snapshot) Files() *cluster.Files { return s.store.files }
 
+// State reads with no cache, for what no other key will ask about.
+func (s *Snapshot) State() cluster.State { return s.store.state }
+
 // objectName is generic so that objects of different kinds are different cache keys.
 type objectName[T any] struct{ namespace, name string }
 
@@ -54,7 +57,7 @@ func Get[T any, P cluster.Pointer[T]](ctx context.Context, s *Snapshot, namespac
 	if listed := s.Config().Secrets.Namespaces; isSecret && len(listed) > 0 && !slices.Contains(listed, namespace) {
 		return cluster.Read[T]{State: facts.Unknown, Detail: "raygate is not set to read this namespace's Secrets"}
 	}
-	object, err := readOnce(ctx, s, objectName[T]{namespace, name}, func(ctx context.Context) (*T, error) {
+	object, err := Once(ctx, s, objectName[T]{namespace, name}, func(ctx context.Context) (*T, error) {
 		read := cluster.Get[T, P](ctx, s.store.state, namespace, name)
 		if read.State == facts.Unknown {
 			return nil, errors.New(read.Detail)
@@ -75,7 +78,7 @@ type listName[T any] struct{ namespace string }
 
 // List reads a namespace's objects of one kind. Files give those that they hold.
 func List[T any, P cluster.Pointer[T]](ctx context.Context, s *Snapshot, namespace string) ([]P, error) {
-	return readOnce(ctx, s, listName[T]{namespace}, func(ctx context.Context) (all []P, err error) {
+	return Once(ctx, s, listName[T]{namespace}, func(ctx context.Context) (all []P, err error) {
 		err = cluster.EachIn(ctx, s.store.state, namespace, func(object P) {
 			object.SetManagedFields(nil)
 			all = append(all, object)

@@ -2,5 +2,9 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - ../../enforce
+  - progress.yaml
 patches:
   - path: installation.yaml
+  - target: {kind: Deployment, name: raygate}
+    patch: |
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: --events}

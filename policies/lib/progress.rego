@@ -1,0 +1,95 @@
+# METADATA
+# description: |
+#   What became of the stored workload under audit. Admission never asks, so nothing that follows from this can deny.
+#   The key is asked apart from lib.keys, since only RayGate needs it and no answers file holds it.
+package lib.progress
+
+import data.lib.fields
+import data.lib.kinds
+import data.lib.pods
+import data.lib.review
+import data.lib.source
+import data.lib.workloads
+
+is_wanted if {
+	source.auditing
+	review.is_ray
+	not _is_at_rest
+	not _has_ray_owner
+	not workload.remote
+}
+
+_is_at_rest if kinds.ready(review.subject.kind, review.subject)
+
+# A job that KubeRay rejected is finished too, but never had its chance.
+_is_at_rest if {
+	kinds.finished(review.subject.kind, review.subject)
+	not review.subject.status.jobDeploymentStatus == "ValidationFailed"
+}
+
+_is_at_rest if {
+	review.subject.spec.suspend == true
+	not queue
+}
+
+_is_at_rest if is_string(review.subject.metadata.deletionTimestamp)
+
+# The owner's finding names the field that the user wrote.
+_has_ray_owner if {
+	some owner in review.subject.metadata.ownerReferences
+	owner.controller == true
+	startswith(owner.apiVersion, "ray.io/")
+}
+
+queue := name if {
+	name := fields.text(review.subject.metadata.labels, "kueue.x-k8s.io/queue-name")
+	name != ""
+}
+
+workload := object.union(workloads.of(review.subject)[0], {"old": false})
+
+answer := source.ask({key}).answers[key] if {
+	is_wanted
+	key := {"lookup": "progress", "namespace": review.namespace, "resource": workload.owners[0], "name": review.subject.metadata.name}
+}
+
+objects := [observed | some observed in answer.objects]
+
+# The pods that are not ready. Each has its own facts, with name, conditions and events,
+# and `written`, the pod of the workload that it was made from.
+unready_pods := [pod |
+	some observed in objects
+	not observed.pod.ready
+	pod := object.union_n([observed, observed.pod, {"written": written(observed.pod.role, observed.pod.group)}])
+]
+
+has_ready_head if {
+	some observed in objects
+	observed.pod.role == "head"
+	observed.pod.ready
+}
+
+# A selected cluster's pods are not in the job, and a group may have been taken out of the spec.
+written(role, group) := matching[0] if {
+	matching := [pod | some pod in workload.pods; pod.role == role; pod.group == group]
+} else := object.union(pods.new(role, _source_of_other_pods, {}), {"group": group, "foreign": true})
+
+_source_of_other_pods := array.concat(workload.job_path, ["clusterSelector"]) if {
+	not workload.cluster
+} else := workload.cluster_path
+
+# An object's warnings whose reason matches, newest first, less those that a later event has overtaken.
+standing(observed, reasons, overtaking) := [event |
+	some event in observed.events
+	event.warning
+	regex.match(reasons, event.reason)
+	every other in observed.events {
+		not _overtakes(other, event, overtaking)
+	}
+]
+
+_overtakes(other, event, reasons) if {
+	not other.warning
+	other.age < event.age
+	regex.match(reasons, other.reason)
+}

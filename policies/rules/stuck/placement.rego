@@ -1,0 +1,115 @@
+# Pods that wait for a queue, a node or a volume.
+package lib.stuck
+
+import data.lib.progress
+import data.lib.review
+
+_observations contains _observation({
+	"code": "workload-queued",
+	"severity": "warning",
+	"text": _sentences(array.concat([sprintf("it waits for Kueue to admit it from queue %q", [progress.queue])], array.slice(reasons, 0, 1))),
+	"path": ["metadata", "labels"],
+}) if {
+	review.subject.spec.suspend == true
+	reasons := [sprintf("Kueue says: %s", [_quote(event.message, `^$`)]) | some event in progress.objects[0].events; event.reason == "Pending"]
+}
+
+_observations contains _about_pod(pod, "", {
+	"code": "workload-queued",
+	"severity": "warning",
+	"text": sprintf("%s waits in a queue: %s.", [_name(pod), reason]),
+	"cause": reason,
+}) if {
+	some pod in progress.unready_pods
+	reason := _held_by_queue(pod)
+}
+
+_held_by_queue(pod) := sprintf("it has scheduling gate %s", [concat(", ", pod.gates)]) if {
+	pod.gates
+} else := _scheduling_failure(pod) if {
+	regex.match(`pod group is not ready|(?i)\bqueue\b.*(quota|capacity|resource)`, _scheduling_failure(pod))
+}
+
+_scheduling_failure(pod) := _quote(pod.conditions[0].message, `( no new claims to deallocate,)? preemption: .*`) if {
+	pod.conditions[0].reason == "Unschedulable"
+}
+
+_observations contains _about_pod(pod, "", {
+	"code": "pod-unschedulable",
+	"text": _sentences([sprintf("%s cannot be scheduled: %s", [_name(pod), said]), hint.fix]),
+	"path": _field(pod.written, _volume_or(pod, said, _as_written(pod, hint.steps))),
+	"cause": said,
+}) if {
+	some pod in progress.unready_pods
+	said := _scheduling_failure(pod)
+	not _held_by_queue(pod)
+	not _awaits_node(pod)
+	hint := _hint(_scheduling_hints, said)
+}
+
+# The cluster autoscaler or Karpenter has said that a node is on its way, and has not taken that back.
+_awaits_node(pod) if {
+	verdicts := [event | some event in pod.events; event.reason in {"TriggeredScaleUp", "Nominated", "NotTriggerScaleUp", "FailedScaleUp"}]
+	verdicts[0].reason in {"TriggeredScaleUp", "Nominated"}
+	verdicts[0].age < 900
+}
+
+_scheduling_hints := [
+	{"pattern": `persistentvolumeclaim ".*" not found`, "steps": ["volumes"], "fix": "Create that claim, or correct its name"},
+	{"pattern": `(?i)PersistentVolume|volume node affinity`, "steps": ["volumes"], "fix": "`kubectl describe pvc` says what the claim waits for"},
+	{"pattern": `Insufficient`, "steps": ["containers", 0, "resources"], "fix": "Ask for less, or add nodes that have it"},
+	{"pattern": `affinity/selector`, "steps": ["nodeSelector"], "fix": "Select labels that a node has, or add such a node"},
+	{"pattern": `untolerated taint`, "steps": ["tolerations"], "fix": "Tolerate that taint, or add other nodes"},
+]
+
+_as_written(pod, steps) := ["affinity"] if {
+	steps == ["nodeSelector"]
+	not pod.written.spec.nodeSelector
+	pod.written.spec.affinity
+} else := steps
+
+# The volume that a message names, by its own name or its claim's.
+_volume_or(pod, said, steps) := ["volumes", named[0]] if {
+	named := [i |
+		some i, volume in pod.written.spec.volumes
+		some mention in [sprintf("volume %q", [volume.name]), sprintf("claim %q", [object.get(volume, ["persistentVolumeClaim", "claimName"], "")])]
+		contains(said, mention)
+	]
+} else := steps
+
+_observations contains _about_pod(pod, "", {
+	"code": "mount-failed",
+	"text": _sentences([sprintf("%s cannot mount a volume: %s", [_name(pod), said]), _hint(_mount_hints, said).fix]),
+	"path": _field(pod.written, _volume_or(pod, said, ["volumes"])),
+	"cause": said,
+}) if {
+	some pod in progress.unready_pods
+	said := _setback(pod, `^Failed(Mount|AttachVolume|MapVolume)$`)
+}
+
+_mount_hints := [
+	{"pattern": `(?i)(secret|configmap) ".*" not found`, "fix": "Create it in this namespace, or mark the volume optional"},
+	{"pattern": `non-existent`, "fix": "Add that key, or correct its name"},
+	{"pattern": `Multi-Attach`, "fix": "Use a ReadWriteMany claim, or one for each pod"},
+]
+
+_observations contains _about_pod(pod, "", {
+	"code": "sandbox-failed",
+	"text": sprintf("%s cannot be set up on its node: %s. Check its runtimeClassName, or ask the platform team.", [_name(pod), said]),
+	"cause": "sandbox",
+}) if {
+	some pod in progress.unready_pods
+	said := _setback(pod, `^FailedCreatePodSandBox$`)
+}
+
+# The latest such warning about a pod that has not come as far as any container.
+_setback(pod, reasons) := _quote(warnings[0].message, `rpc error: code = \w+ desc = | "[0-9a-f]{64}"`) if {
+	pod.phase == "Pending"
+	every container in pod.containers {
+		container.waiting in {"ContainerCreating", "PodInitializing"}
+	}
+	every event in pod.events {
+		not event.reason in {"Pulling", "Pulled"}
+	}
+	warnings := progress.standing(pod, reasons, `^SuccessfulAttachVolume$`)
+}

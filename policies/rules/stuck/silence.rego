@@ -1,0 +1,69 @@
+# Workloads that do not get on, with nothing to say why.
+package lib.stuck
+
+import data.lib.finding
+import data.lib.progress
+import data.lib.review
+
+# The operator acts within seconds, so this is long. Until then only a prediction can say that something will never come.
+_patience := 300
+
+# Ray itself may take minutes to install packages or load a model.
+_patience_with_ray := 900
+
+_stalls contains _observation({
+	"code": "workload-stalled",
+	"text": sprintf("%s has been missing for %d minutes, and no condition or event of %s says why. %s", [
+		_missing(_lacks[0]), floor(progress.answer.quiet / 60), _looked_at,
+		"Only the KubeRay operator's log can tell: ask the platform team whether it runs and watches this namespace.",
+	]),
+	"explained_by": {"finalizer-forbidden"},
+	"evidence": sprintf("%s is missing", [_missing(_lacks[0])]),
+	"too_early": progress.answer.quiet < _patience,
+}) if {
+	_is_unexplained
+}
+
+_stalls contains _observation({
+	"code": "workload-stalled",
+	"severity": "warning",
+	"text": sprintf("it has not been ready for %d minutes, and no condition or event of %s says why. %s", [
+		floor(progress.answer.quiet / 60), _looked_at,
+		"Ray's dashboard, the head's log or the KubeRay operator's log may.",
+	]),
+}) if {
+	_is_unexplained
+	count(_lacks) == 0
+	progress.objects[0].stage == "starting"
+	progress.answer.quiet >= _patience_with_ray
+	not _is_pulling
+}
+
+_is_unexplained if {
+	count(_observations) == 0
+	not progress.answer.unread
+}
+
+_is_pulling if {
+	some pod in progress.unready_pods
+	pod.events[0].reason == "Pulling"
+}
+
+_looked_at := concat(", ", sort({sprintf("its %s", [observed.kind]) | some observed in progress.objects; observed.depth > 0} | {"the object"}))
+
+_unverified contains finding.about_workload(progress.workload, {
+	"code": "progress-unverified",
+	"severity": "warning",
+	"text": sprintf("it is not ready, and raygate could not see why: %s.", [concat("; ", reasons)]),
+	"path": ["status"],
+}) if {
+	count(_observations) == 0
+	time.now_ns() - time.parse_rfc3339_ns(review.subject.metadata.creationTimestamp) > _patience * 1000000000
+	reasons := _unread
+}
+
+_unread := progress.answer.unread if {
+	progress.answer.state
+} else := ["the provider gave no answer"] if {
+	not progress.answer.state
+}

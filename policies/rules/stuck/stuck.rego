@@ -1,0 +1,96 @@
+# METADATA
+# description: |
+#   Why a stored workload does not run, from its pods and events. The other files add to _observations, whose members have,
+#   besides a finding's fields:
+#     explained_by  the codes of the predictions that would be its cause
+#     about         the role, group and image of the pod that such a prediction must be about
+#     evidence      what was seen, as a clause to add to that prediction
+package lib.stuck
+
+import data.lib.answers
+import data.lib.finding
+import data.lib.kuberay
+import data.lib.progress
+import data.lib.verdict
+import data.lib.words
+
+# Adds what was seen to what was predicted. Where a prediction explains an observation, they are one finding.
+joined_with(predictions) := union({kept, unexplained, _unverified}) if {
+	progress.is_wanted
+	count(answers.unanswered) == 0
+	seen := _observations | _stalls
+	links := [{"cause": [found.code, found.cause], "observation": observation} |
+		some observation in seen
+		some found in predictions
+		_explains(found, observation)
+	]
+	kept := {_confirmed(found, links) | some found in predictions; not _is_settled_by_observation(found)}
+	unexplained := {observation | some observation in (seen - {link.observation | some link in links}); not observation.too_early}
+} else := predictions
+
+_explains(found, observation) if {
+	found.code in observation.explained_by
+	_is_about(found.identity, observation.about)
+	verdict.is_given(found)
+}
+
+_is_about([_, _], _) := true
+
+_is_about([_, _, role, group, image], about) if {
+	[role, group] == [about.role, about.group]
+	image in {"", about.image}
+}
+
+# It has come true, so no excuse is left.
+_confirmed(found, links) := object.union(found, {"severity": "error", "excuse": "", "observed": true, "symptom": symptom}) if {
+	evidence := min({link.observation.evidence | some link in links; link.cause == [found.code, found.cause]})
+	symptom := sprintf(" Seen: %s.", [evidence])
+} else := found
+
+_is_settled_by_observation(found) if {
+	found.code == "pull-unverified"
+	some observation in _observations
+	observation.code == "pull-failed"
+	observation.about.image == found.image
+}
+
+_observation(found) := finding.about_workload(progress.workload, object.union(
+	{"severity": "error", "observed": true, "path": ["spec"], "explained_by": set(), "about": {}},
+	found,
+))
+
+# `pod` is one of progress.unready_pods.
+_about_pod(pod, image, found) := _observation(object.union(
+	{
+		"path": _field(pod.written, []),
+		"about": {"role": pod.role, "group": pod.group, "image": image},
+		"evidence": sprintf("pod %s shows %s", [pod.name, pod.status]),
+	},
+	found,
+))
+
+_name(pod) := sprintf("pod %s (%s, and %d more)", [pod.name, words.pod(pod), pod.count - 1]) if {
+	pod.count > 1
+} else := sprintf("pod %s (%s)", [pod.name, words.pod(pod)])
+
+# A field below a pod's spec, or what stands for that pod in the object.
+_field(written, steps) := written.path if {
+	written.foreign
+} else := words.secrets_path(written) if {
+	kuberay.is_default_submitter(written)
+} else := array.concat(written.path, steps)
+
+# The field of a container, which KubeRay or a webhook may have added.
+_container_field(written, name, steps) := _field(written, array.concat(places[0], steps)) if {
+	places := [[list, i] | some list in ["containers", "initContainers"]; some i, container in written.spec[list]; container.name == name]
+} else := _field(written, [])
+
+# The first hint whose pattern is in the text.
+_hint(hints, text) := matching[0] if {
+	matching := [hint | some hint in hints; regex.match(hint.pattern, text)]
+} else := {"steps": [], "fix": ""}
+
+# The cluster's words as one sentence, less what the pattern matches.
+_quote(message, noise) := words.clip(trim_right(trim_space(regex.replace(regex.replace(message, noise, ""), `\s+`, " ")), ".:"), 400)
+
+_sentences(parts) := concat(" ", [sprintf("%s.", [part]) | some part in parts; part != ""])

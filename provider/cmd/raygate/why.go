@@ -1,0 +1,139 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/dynamic"
+
+	"github.com/raygate/raygate/provider/internal/audit"
+	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/lookup"
+	"github.com/raygate/raygate/provider/internal/report"
+	"github.com/raygate/raygate/provider/internal/why"
+)
+
+type whyFlags struct {
+	judgeFlags
+	output    outputFlags
+	all, wait bool
+	waitLimit time.Duration
+}
+
+func newWhyCommand() *cobra.Command {
+	flags := whyFlags{judgeFlags: judgeFlags{live: true}}
+	cmd := &cobra.Command{
+		Use:   "why [KIND/NAME]",
+		Short: "Say why a Ray workload is stuck",
+		Long: `Why follows a RayCluster, RayJob, RayService or RayCronJob down to its pods, and
+names what keeps it from running. With no name, it shows every stuck workload in
+the namespace. It needs only to read Ray objects, Jobs, pods and events.
+
+Exit status: 0 running or on its way, 1 stuck or failed, 2 could not tell.`,
+		Example: `  raygate why rayjob/train -n ml
+  raygate why -n ml
+  kubectl apply -f job.yaml && raygate why rayjob/train --wait`,
+		Args: cobra.MaximumNArgs(2),
+		RunE: flags.run,
+	}
+	flags.registerAccess(cmd, "the `NAME` of the namespace (default: the kubeconfig's)", 10*time.Second)
+	cmd.Flags().BoolVarP(&flags.all, "all-namespaces", "A", false, "with no name, look in every namespace")
+	cmd.Flags().BoolVar(&flags.wait, "wait", false, "follow the workload until it runs or is stuck")
+	cmd.Flags().DurationVar(&flags.waitLimit, "wait-timeout", 30*time.Minute, "how long --wait goes on before it ends with status 2")
+	cmd.MarkFlagsMutuallyExclusive("namespace", "all-namespaces")
+	flags.output.register(cmd)
+	return cmd
+}
+
+func (f *whyFlags) run(cmd *cobra.Command, args []string) error {
+	var ref why.Ref
+	var err error
+	switch {
+	case len(args) == 0 && f.wait:
+		return errors.New("--wait follows one workload; name it as KIND/NAME")
+	case len(args) > 0 && f.all:
+		return errors.New("-A is for every workload; give a named one's namespace with -n")
+	case len(args) > 0:
+		if ref, err = why.ParseRef(args); err != nil {
+			return err
+		}
+	}
+	settings, err := f.prepare()
+	if err != nil {
+		return err
+	}
+	state, err := cluster.NewLive(f.rest)
+	if err != nil {
+		return err
+	}
+	client, err := dynamic.NewForConfig(f.rest)
+	if err != nil {
+		return err
+	}
+	lookups, err := lookup.New(lookup.Options{State: state, Config: settings, NoRegistry: f.noRegistry})
+	if err != nil {
+		return err
+	}
+	defer lookups.Close()
+	explainer, err := why.New(cmd.Context(), lookups)
+	if err != nil {
+		return err
+	}
+	if len(args) == 0 {
+		return f.explainAll(cmd, explainer, client)
+	}
+	ref.Namespace = f.namespace
+	return f.explainOne(cmd, func(ctx context.Context) (why.Explanation, error) { return explainer.One(ctx, client, ref) })
+}
+
+func (f *whyFlags) explainOne(cmd *cobra.Command, look func(context.Context) (why.Explanation, error)) (err error) {
+	var found why.Explanation
+	var timedOut bool
+	if f.wait {
+		found, timedOut, err = why.Wait(cmd.Context(), f.waitLimit, look)
+	} else {
+		found, err = look(cmd.Context())
+	}
+	if err != nil {
+		return err
+	}
+	switch err := f.output.finish(cmd.OutOrStdout(), why.Report([]why.Explanation{found}, nil, found.Headline())); {
+	case err != nil:
+		return err
+	case timedOut:
+		return fmt.Errorf("it was neither running nor stuck after %s; --wait-timeout sets that limit", f.waitLimit)
+	case found.IsUnknown():
+		return errIncomplete
+	case found.Stage() == facts.StageFailed && f.output.failOn != report.FailNever:
+		return errFindings
+	}
+	return nil
+}
+
+func (f *whyFlags) explainAll(cmd *cobra.Command, explainer *why.Explainer, client dynamic.Interface) error {
+	where := fmt.Sprintf("namespace %q", f.namespace)
+	if f.all {
+		f.namespace, where = "", "any namespace"
+	}
+	refs, unread, err := why.Starting(cmd.Context(), audit.Cluster{Client: client, Discovery: f.discovery}, f.namespace)
+	if err != nil {
+		return err
+	}
+	found, err := explainer.Each(cmd.Context(), client, refs)
+	if err != nil {
+		return err
+	}
+	shown := slices.DeleteFunc(slices.Clone(found), func(one why.Explanation) bool { return len(one.Causes) == 0 && !one.IsUnknown() })
+	if err := f.output.finish(cmd.OutOrStdout(), why.Report(shown, unread, why.Tally(found, where))); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(shown, why.Explanation.IsUnknown) {
+		return errIncomplete
+	}
+	return nil
+}

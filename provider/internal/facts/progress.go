@@ -1,0 +1,109 @@
+package facts
+
+// Stage is how far a Ray object has come, by its own spec and status.
+type Stage string
+
+// A starting object may be on its way, wait in a queue, or be stuck.
+const (
+	StageStarting  Stage = "starting"
+	StageRunning   Stage = "running"
+	StageSuspended Stage = "suspended"
+	StageFinished  Stage = "finished"
+	StageFailed    Stage = "failed"
+	StageElsewhere Stage = "elsewhere"
+)
+
+// Progress is what has become of a stored Ray object. Every age is in seconds.
+type Progress struct {
+	State Presence `json:"state"`
+	// Objects holds the Ray object and then what was made for it, each before its children.
+	Objects []Observed `json:"objects,omitempty"`
+	// Quiet is the time since any of them was made, edited or got a step further.
+	Quiet int `json:"quiet"`
+	// Unread says what could not be read, once for each reason.
+	Unread []string `json:"unread,omitempty"`
+}
+
+// Observed is a Ray object, a submitter's Job, or the oldest of some pods that are alike.
+type Observed struct {
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	// Depth is the number of objects above it.
+	Depth int `json:"depth"`
+	Age   int `json:"age"`
+	// SpecAge is the time since the last edit, if its spec was ever changed.
+	SpecAge *int `json:"specAge,omitempty"`
+	// Status is a word or two, much as kubectl shows it.
+	Status     string   `json:"status"`
+	Stage      Stage    `json:"stage,omitempty"`
+	Lacks      []Lack   `json:"lacks,omitempty"`
+	Conditions []Remark `json:"conditions,omitempty"`
+	Events     []Remark `json:"events,omitempty"`
+	Pod        *Pod     `json:"pod,omitempty"`
+}
+
+// Lack is something that an object should have below it, and does not.
+type Lack struct {
+	Role Role `json:"role"`
+	// Name is a worker group's or a RayCluster's.
+	Name string `json:"name"`
+}
+
+// Role is a pod's or an object's part in a workload.
+type Role string
+
+// The last two are not pods.
+const (
+	RoleHead      Role = "head"
+	RoleWorker    Role = "worker"
+	RoleSubmitter Role = "submitter"
+	RoleCluster   Role = "cluster"
+	RoleSelected  Role = "selected-cluster"
+)
+
+// Remark is a condition that reports trouble, or the events that an object got for one reason.
+type Remark struct {
+	Reason  string `json:"reason"`
+	Warning bool   `json:"warning,omitempty"`
+	// Message is empty unless it is known to hold nothing that a container wrote.
+	Message string `json:"message"`
+	// Container is the one that an event is about.
+	Container string `json:"container,omitempty"`
+	Age       int    `json:"age"`
+	// Recent counts the events that were last seen in the past ten minutes.
+	Recent int `json:"recent,omitempty"`
+}
+
+// Pod is what only a pod has.
+type Pod struct {
+	Role  Role   `json:"role"`
+	Group string `json:"group"`
+	// Count is the number of pods that it stands for.
+	Count      int         `json:"count"`
+	Phase      string      `json:"phase"`
+	Ready      bool        `json:"ready,omitempty"`
+	Gates      []string    `json:"gates,omitempty"`
+	Containers []Container `json:"containers,omitempty"`
+}
+
+// Container is one of a pod's, init containers first.
+type Container struct {
+	Name     string `json:"name"`
+	Image    string `json:"image"`
+	Ready    bool   `json:"ready,omitempty"`
+	Restarts int    `json:"restarts"`
+	// Waiting is the kubelet's reason, and Message follows the rule of Remark's.
+	Waiting string `json:"waiting,omitempty"`
+	Message string `json:"message"`
+	// Exit is set if it has ever ended.
+	Exit *Exit `json:"exit,omitempty"`
+}
+
+// Exit is how a container last ended.
+type Exit struct {
+	Code   int    `json:"code"`
+	Reason string `json:"reason"`
+	Age    int    `json:"age"`
+	// Restarted says that the container runs again.
+	Restarted bool `json:"restarted,omitempty"`
+}

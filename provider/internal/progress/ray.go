@@ -1,0 +1,204 @@
+package progress
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/facts"
+)
+
+// The labels that KubeRay and the Job controller put on what they make.
+const (
+	clusterLabel = "ray.io/cluster"
+	roleLabel    = "ray.io/node-type"
+	groupLabel   = "ray.io/group"
+	cronLabel    = "ray.io/cronjob-name"
+	jobLabel     = "job-name"
+)
+
+// cronJobsFollowed is enough to tell a cause, since a RayCronJob's jobs share one template.
+const cronJobsFollowed = 3
+
+func (w *walk) rayObject(ctx context.Context, depth int, object cluster.Object) {
+	entry := facts.Observed{Depth: depth, Stage: stageOf(object)}
+	entry.Status = string(entry.Stage)
+	if entry.Stage == facts.StageStarting {
+		entry.Status = "not ready"
+	}
+	switch ray := object.(type) {
+	case *rayv1.RayCluster:
+		w.cluster(ctx, entry, ray)
+	case *rayv1.RayJob:
+		w.job(ctx, entry, ray)
+	case *rayv1.RayService:
+		w.service(ctx, entry, ray)
+	case *rayv1.RayCronJob:
+		w.cronJob(ctx, entry, ray)
+	}
+}
+
+// wantsPods says whether KubeRay should be making things for an object now.
+func wantsPods(stage facts.Stage, suspended bool) bool {
+	return !suspended && (stage == facts.StageStarting || stage == facts.StageRunning)
+}
+
+func (w *walk) cluster(ctx context.Context, entry facts.Observed, ray *rayv1.RayCluster) {
+	entry.Kind, entry.Conditions = "RayCluster", w.conditions(ray.Status.Conditions)
+	w.noteClusterLiterals(&ray.Spec)
+	at := w.add(ctx, ray, entry)
+	counts, read := w.pods(ctx, entry.Depth+1, clusterLabel, ray.Name)
+	if !read || !wantsPods(entry.Stage, ptr.Deref(ray.Spec.Suspend, false)) {
+		return
+	}
+	if counts[facts.Lack{Role: facts.RoleHead}] == 0 {
+		w.lacks(at, facts.RoleHead, "")
+	}
+	for i := range ray.Spec.WorkerGroupSpecs {
+		if group := &ray.Spec.WorkerGroupSpecs[i]; counts[facts.Lack{Role: facts.RoleWorker, Name: group.GroupName}] < wantedPods(group) {
+			w.lacks(at, facts.RoleWorker, group.GroupName)
+		}
+	}
+}
+
+// wantedPods takes a replica for at least one pod, so that a group with numOfHosts 0 shows as lacking.
+func wantedPods(group *rayv1.WorkerGroupSpec) int {
+	if ptr.Deref(group.Suspend, false) {
+		return 0
+	}
+	replicas := min(max(ptr.Deref(group.Replicas, 0), ptr.Deref(group.MinReplicas, 0)), ptr.Deref(group.MaxReplicas, math.MaxInt32))
+	return int(replicas) * int(max(group.NumOfHosts, 1))
+}
+
+// clusterNamed follows the cluster of a job or service, whose status may not name one yet.
+func (w *walk) clusterNamed(ctx context.Context, depth int, name string) (*rayv1.RayCluster, facts.Presence) {
+	ray := &rayv1.RayCluster{}
+	state := w.get(ctx, name, ray)
+	if state == facts.Present {
+		w.rayObject(ctx, depth, ray)
+	}
+	return ray, state
+}
+
+func (w *walk) job(ctx context.Context, entry facts.Observed, job *rayv1.RayJob) {
+	status := &job.Status
+	entry.Kind, entry.Status = "RayJob", cmp.Or(string(status.JobDeploymentStatus), "new")
+	switch {
+	case status.Reason != "" && entry.Stage == facts.StageFailed:
+		entry.Status += " (" + string(status.Reason) + ")"
+	case status.JobDeploymentStatus == rayv1.JobDeploymentStatusRunning && entry.Stage == facts.StageStarting:
+		entry.Status += " (Ray has not started the job)"
+	case status.JobDeploymentStatus == rayv1.JobDeploymentStatusValidationFailed:
+		entry.Conditions = []facts.Remark{w.remark("ValidationFailed", status.Message, job.CreationTimestamp.Time)}
+	}
+	w.noteClusterLiterals(job.Spec.RayClusterSpec)
+	if template := job.Spec.SubmitterPodTemplate; template != nil {
+		w.noteLiterals(&template.Spec)
+	}
+	at, wanted := w.add(ctx, job, entry), entry.Stage == facts.StageStarting && !job.Spec.Suspend
+
+	role, name := facts.RoleCluster, status.RayClusterName
+	if selected := job.Spec.ClusterSelector[clusterLabel]; selected != "" {
+		role, name = facts.RoleSelected, selected
+	}
+	ray, state := w.clusterNamed(ctx, entry.Depth+1, name)
+	if wanted && state == facts.Missing {
+		w.lacks(at, role, name)
+	}
+	if cmp.Or(job.Spec.SubmissionMode, rayv1.K8sJobMode) != rayv1.K8sJobMode {
+		return
+	}
+	if w.submitter(ctx, entry.Depth+1, job) == facts.Missing && wanted && wasReady(&ray.Status) {
+		w.lacks(at, facts.RoleSubmitter, "")
+	}
+}
+
+func (w *walk) submitter(ctx context.Context, depth int, ray *rayv1.RayJob) facts.Presence {
+	job := &batchv1.Job{}
+	state := w.get(ctx, ray.Name, job)
+	switch owner := metav1.GetControllerOf(job); {
+	case state == facts.Unknown:
+		// Whoever may not read Jobs may still see the pods.
+		w.pods(ctx, depth, jobLabel, ray.Name)
+		return state
+	case state == facts.Missing, owner != nil && owner.Kind != "RayJob":
+		return facts.Missing
+	}
+	entry := facts.Observed{Kind: "Job", Depth: depth, Status: "active"}
+	for _, condition := range job.Status.Conditions {
+		if condition.Status == corev1.ConditionTrue {
+			entry.Status = string(condition.Type)
+		}
+	}
+	at := w.add(ctx, job, entry)
+	if counts, read := w.pods(ctx, depth+1, jobLabel, job.Name); read && len(counts) == 0 && entry.Status == "active" {
+		w.lacks(at, facts.RoleSubmitter, "")
+	}
+	return state
+}
+
+func (w *walk) service(ctx context.Context, entry facts.Observed, service *rayv1.RayService) {
+	entry.Kind, entry.Conditions = "RayService", w.conditions(service.Status.Conditions)
+	w.noteClusterLiterals(&service.Spec.RayClusterSpec)
+	at := w.add(ctx, service, entry)
+	active, pending := service.Status.ActiveServiceStatus.RayClusterName, service.Status.PendingServiceStatus.RayClusterName
+	// The same name twice, if it has only one or none.
+	for _, name := range slices.Compact([]string{cmp.Or(active, pending), cmp.Or(pending, active)}) {
+		if _, state := w.clusterNamed(ctx, entry.Depth+1, name); state == facts.Missing && wantsPods(entry.Stage, service.Spec.Suspend) {
+			w.lacks(at, facts.RoleCluster, name)
+		}
+	}
+}
+
+// cronJob follows the oldest jobs that have yet to start. With none, it is as good as running.
+func (w *walk) cronJob(ctx context.Context, entry facts.Observed, cron *rayv1.RayCronJob) {
+	var jobs []*rayv1.RayJob
+	var newest time.Time
+	like := &rayv1.RayJob{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{cronLabel: cron.Name}}}
+	read := w.wasRead(w.snap.State().List(ctx, w.namespace, like, func(object cluster.Object) {
+		if created := object.GetCreationTimestamp().Time; created.After(newest) {
+			newest = created
+		}
+		if stageOf(object) == facts.StageStarting {
+			jobs = append(jobs, object.(*rayv1.RayJob).DeepCopy())
+		}
+	}))
+	// A rejected job stays for good, also after the template is mended.
+	jobs = slices.DeleteFunc(jobs, func(job *rayv1.RayJob) bool {
+		return job.Status.JobDeploymentStatus == rayv1.JobDeploymentStatusValidationFailed && job.CreationTimestamp.Time.Before(newest)
+	})
+	slices.SortStableFunc(jobs, func(a, b *rayv1.RayJob) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
+	entry.Kind = "RayCronJob"
+	if read && len(jobs) == 0 && entry.Stage == facts.StageStarting {
+		entry.Stage, entry.Status = facts.StageRunning, "no job is waiting to start"
+	}
+	w.add(ctx, cron, entry)
+	for _, job := range jobs[:min(len(jobs), cronJobsFollowed)] {
+		w.rayObject(ctx, entry.Depth+1, job)
+	}
+}
+
+// conditions keeps those that hold KubeRay's reason for making no pod.
+func (w *walk) conditions(all []metav1.Condition) (kept []facts.Remark) {
+	for _, condition := range all {
+		w.sawProgress(condition.LastTransitionTime.Time)
+		failure := condition.Type == string(rayv1.RayClusterReplicaFailure) && condition.Status == metav1.ConditionTrue
+		if failure || condition.Reason == string(rayv1.RayServiceValidationFailed) {
+			kept = append(kept, w.remark(condition.Reason, condition.Message, condition.LastTransitionTime.Time))
+		}
+	}
+	return kept
+}
+
+func (w *walk) remark(reason, message string, when time.Time) facts.Remark {
+	return facts.Remark{Reason: reason, Warning: true, Message: quotable(reason, message), Age: w.age(when)}
+}

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/raygate/raygate/test/process"
+	"github.com/raygate/raygate/test/tools"
+)
+
+func (b *bench) createReady(ctx context.Context, cluster *unstructured.Unstructured) error {
+	if err := b.stack.Client.Create(ctx, cluster); err != nil {
+		return err
+	}
+	return b.stack.Client.Status().Patch(ctx, cluster, client.RawPatch(types.MergePatchType, []byte(`{"status": {"state": "ready"}}`)))
+}
+
+var podAndEventLists = regexp.MustCompile(`(?m)^apiserver_request_total\{.*resource="(?:pods|events)",scope="namespace".*verb="LIST".*\} (\S+)$`)
+
+// podAndEventReads goes by the API server's own count.
+func (b *bench) podAndEventReads(ctx context.Context) (total float64, err error) {
+	cmd, err := b.stack.Command(ctx, tools.Kubectl, "get", "--raw", "/metrics")
+	if err != nil {
+		return 0, err
+	}
+	metrics, err := cmd.Output()
+	for _, match := range podAndEventLists.FindAllSubmatch(metrics, -1) {
+		count, parseErr := strconv.ParseFloat(string(match[1]), 64)
+		total, err = total+count, errors.Join(err, parseErr)
+	}
+	return total, err
+}
+
+// withStuck adds a stuck cluster for each ten that are ready, and measures a provider that serves audit and writes Events.
+func (b *bench) withStuck(ctx context.Context) error {
+	count := b.clusters / 10
+	progress(fmt.Sprintf("Auditing with %d stuck RayClusters, and Events on", count))
+	err := inParallel(ctx, count, 4, func(ctx context.Context, i int) error {
+		return b.createStuck(ctx, fleetNamespace(i/clustersPerNamespace), i)
+	})
+	if err != nil {
+		return err
+	}
+	readsBefore, err := b.podAndEventReads(ctx)
+	if err != nil {
+		return err
+	}
+	b.stack.Provider.SetEvents(true)
+	audit, err := b.gatekeeperAudit(ctx, 1+count)
+	if err != nil {
+		return err
+	}
+	err = process.Await(ctx, "an Event on each", func() error {
+		time.Sleep(500 * time.Millisecond)
+		resident, err := b.stack.Provider.Metric(ctx, "process_resident_memory_bytes")
+		audit.memory = max(audit.memory, resident/(1<<20))
+		var events corev1.EventList
+		if err := errors.Join(err, b.stack.Client.List(ctx, &events, client.MatchingFields{"source": "raygate"})); err != nil || len(events.Items) == count {
+			return err
+		}
+		return fmt.Errorf("%d of %d have one", len(events.Items), count)
+	})
+	reads, readsErr := b.podAndEventReads(ctx)
+	if err := errors.Join(err, readsErr); err != nil {
+		return err
+	}
+	if reads-readsBefore < float64(count) {
+		return fmt.Errorf("the API server counted only %v lists of pods and events, so that count is not to be trusted", reads-readsBefore)
+	}
+	b.table.add(row{fmt.Sprintf("  with %d stuck clusters and Events", count), "highest resident size, audit in " + audit.took.Round(time.Second).String(), audit.memory, " MiB", below(150)})
+	return nil
+}
+
+// createStuck stands in for KubeRay and the scheduler: a head and two workers that no node takes, with an event each.
+func (b *bench) createStuck(ctx context.Context, namespace string, i int) error {
+	const reason = "0/3 nodes are available: 3 Insufficient nvidia.com/gpu."
+	image := b.newImage(fleetHost, fmt.Sprint("build-", i%fleetImages))
+	ray := typical(image)
+	ray.Name = fmt.Sprint("stuck-", i)
+	err := b.stack.Client.Create(ctx, ray.In(namespace))
+	for n, role := range []string{"head", "worker", "worker"} {
+		pod := &corev1.Pod{
+			ObjectMeta: metav1.ObjectMeta{
+				Namespace: namespace, Name: fmt.Sprint(ray.Name, "-", n),
+				Labels: map[string]string{"ray.io/cluster": ray.Name, "ray.io/node-type": role, "ray.io/group": fmt.Sprint("group-", n)},
+			},
+			Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "ray", Image: image}}},
+		}
+		err = errors.Join(err, b.stack.Client.Create(ctx, pod))
+		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: "Unschedulable", Message: reason}}
+		err = errors.Join(err, b.stack.Client.Status().Update(ctx, pod), b.stack.Client.Create(ctx, &corev1.Event{
+			ObjectMeta:     metav1.ObjectMeta{Namespace: namespace, Name: pod.Name},
+			InvolvedObject: corev1.ObjectReference{Kind: "Pod", Namespace: namespace, Name: pod.Name, UID: pod.UID},
+			Type:           corev1.EventTypeWarning, Reason: "FailedScheduling", Message: reason, LastTimestamp: metav1.Now(),
+		}))
+	}
+	return err
+}
