@@ -3316,6 +3316,8 @@ spec:
 
                 _missing(lack) := "its RayCluster" if {
                 	lack.role == "cluster"
+                } else := "the RayJob that is due" if {
+                	lack.role == "job"
                 } else := sprintf("a pod of worker group %q", [words.clip(lack.name, 40)]) if {
                 	lack.role == "worker"
                 } else := sprintf("the %s pod", [lack.role])
@@ -3409,11 +3411,17 @@ spec:
                 	some pod in progress.unready_pods
                 	some container in pod.containers
                 	_cannot_start(container)
-                	said := _quote(container.message, ` \(pod: .*\)$|failed to create (containerd|shim) task: |OCI runtime create failed: `)
+                	message := [text | some field in ["message", "waiting"]; text := container[field]; text != ""][0]
+                	said := _quote(message, ` \(pod: .*\)$|failed to create (containerd|shim) task: |(OCI runtime|runc) create failed: `)
                 	hint := _hint(_configuration_hints, said)
                 }
 
-                _cannot_start(container) if container.waiting in {"CreateContainerConfigError", "CreateContainerError", "RunContainerError"}
+                # Any reason to wait that is not a usual one, so that a new kind of failure does not pass in silence.
+                _cannot_start(container) if {
+                	is_string(container.waiting)
+                	not container.waiting in {"ContainerCreating", "PodInitializing", "CrashLoopBackOff"}
+                	not _cannot_pull(container)
+                }
 
                 _cannot_start(container) if {
                 	container.exit.reason == "StartError"
@@ -3445,7 +3453,7 @@ spec:
 
                 _observations contains _about_pod(crash.pod, crash.container.image, {
                 	"code": "container-out-of-memory",
-                	"text": sprintf("%s has container %q killed for want of memory (OOMKilled). Raise its memory limit.", [_name(crash.pod), crash.container.name]),
+                	"text": sprintf("in %s, container %q is killed for want of memory. Raise its memory limit.", [_name(crash.pod), crash.container.name]),
                 	"path": _container_field(crash.pod.written, crash.container.name, ["resources"]),
                 	"cause": crash.container.name,
                 }) if {
@@ -3455,9 +3463,8 @@ spec:
 
                 _observations contains _about_pod(crash.pod, crash.container.image, {
                 	"code": "container-crashing",
-                	"text": sprintf("%s has container %q end with exit code %d, after %d restarts. Its log says why: `%s`.", [
-                		_name(crash.pod), crash.container.name,
-                		crash.container.exit.code, crash.container.restarts,
+                	"text": sprintf("in %s, container %q ends with exit code %d. Its log says why: `%s`.", [
+                		_name(crash.pod), crash.container.name, crash.container.exit.code,
                 		words.command("kubectl logs", [crash.pod.name, "-c", crash.container.name, "-n", review.namespace]),
                 	]),
                 	"path": _container_field(crash.pod.written, crash.container.name, []),
@@ -3581,7 +3588,7 @@ spec:
                 	regex.match(`pod group is not ready|(?i)\bqueue\b.*(quota|capacity|resource)`, _scheduling_failure(pod))
                 }
 
-                _scheduling_failure(pod) := _quote(pod.conditions[0].message, `( no new claims to deallocate,)? preemption: .*`) if {
+                _scheduling_failure(pod) := _quote(pod.conditions[0].message, `(\. not found|( no new claims to deallocate,)? preemption: .*)`) if {
                 	pod.conditions[0].reason == "Unschedulable"
                 }
 
@@ -3685,9 +3692,14 @@ spec:
                 }) if {
                 	some pod in progress.unready_pods
                 	some container in pod.containers
-                	container.waiting in _pull_failures
+                	_cannot_pull(container)
                 	said := _quote(_pull_error(pod, container), _pull_noise)
                 }
+
+                _cannot_pull(container) if container.waiting in _pull_failures
+
+                # With a pull secret that it cannot decode, the kubelet puts the error itself where the reason should be.
+                _cannot_pull(container) if contains(container.waiting, " ")
 
                 _pull_failures := {
                 	"ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName",
@@ -3710,7 +3722,7 @@ spec:
 
                 _pull_noise := concat("|", [
                 	`(?i)(Back-off pulling|Failed to pull( and unpack)?|failed to resolve) (image|reference) "[^"]*": `,
-                	`ErrImagePull: `,
+                	`ErrImagePull: |failed to resolve image: `,
                 	`rpc error: code = \w+ desc = `,
                 ])
 
@@ -3737,6 +3749,7 @@ spec:
                 _refused_login := `(?i)unauthorized|authoriz\w+ failed|authentication required|denied|forbidden|no basic auth`
 
                 _pull_hints := [
+                	{"pattern": `illegal base64|cannot unmarshal|parse auth field`, "fix": "A pull secret of the pod cannot be decoded: recreate it"},
                 	{"pattern": `pull policy of Never`, "fix": "Load the image onto the nodes, or change imagePullPolicy"},
                 	{"pattern": `no match for platform|no image found in`, "fix": "Use an image for the node's architecture, or select other nodes"},
                 	{"pattern": `(?i)toomanyrequests|too many requests`, "fix": "The registry limits pulls: use a pull secret or a mirror"},
@@ -3881,7 +3894,7 @@ spec:
                 	{
                 		"path": _field(pod.written, []),
                 		"about": {"role": pod.role, "group": pod.group, "image": image},
-                		"evidence": sprintf("pod %s is in %s", [pod.name, pod.status]),
+                		"evidence": sprintf("pod %s shows %s", [pod.name, pod.status]),
                 	},
                 	found,
                 ))

@@ -3,6 +3,7 @@
 package node
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"regexp"
@@ -28,7 +29,7 @@ var pullSymptoms = []symptom{
 	{regexp.MustCompile(`no match for platform`), cases.NoPlatform},
 	{regexp.MustCompile(`failed to resolve (reference|image).*: not found`), cases.NotFound},
 	{regexp.MustCompile(`failed to copy: .*not found`), cases.Incomplete},
-	{regexp.MustCompile(`prettyjws" is no longer supported|unknown image config media type|no command specified|not found: image`), cases.NoImage},
+	{regexp.MustCompile(`no longer supported|unknown image config media type|no command specified|not found: image`), cases.NoImage},
 	{regexp.MustCompile(`401 Unauthorized|pull access denied|authorization failed`), cases.Refused},
 }
 
@@ -52,6 +53,10 @@ func diagnose(symptoms []symptom, text string) (cases.Fate, bool) {
 // podFate returns an error for as long as the pod has neither failed nor started in full.
 func podFate(pod *corev1.Pod) (cases.Fate, error) {
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		// containerd 2 pulls an artifact, and then finds no program in it.
+		if ended := cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated); ended != nil && strings.Contains(ended.Message, "stat /bin/bash") {
+			return cases.NoImage, nil
+		}
 		if ended := status.State.Terminated; status.RestartCount > 0 || ended != nil && ended.ExitCode != 0 {
 			return cases.Crashes, nil
 		}

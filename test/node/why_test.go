@@ -84,6 +84,13 @@ func (a author) expectNothing(t *testing.T, object *unstructured.Unstructured) {
 
 // expectFates holds `why` against what the node did.
 func (a author) expectFates(t *testing.T, object *unstructured.Unstructured, fates map[cases.Role]cases.Fate) {
+	if strings.HasSuffix(t.Name(), "/zero-hosts") {
+		// Nothing fails, but a group that asks for a worker gets none.
+		a.await(t, object, func(report told) bool {
+			return len(report.Findings) == 1 && report.Findings[0].Code == "group-without-hosts"
+		})
+		return
+	}
 	if (cases.Case{Pods: fates}).Starts() {
 		a.expectNothing(t, object)
 		return

@@ -64,6 +64,8 @@ _roles_held_up(reason) := {"worker"} if {
 
 _missing(lack) := "its RayCluster" if {
 	lack.role == "cluster"
+} else := "the RayJob that is due" if {
+	lack.role == "job"
 } else := sprintf("a pod of worker group %q", [words.clip(lack.name, 40)]) if {
 	lack.role == "worker"
 } else := sprintf("the %s pod", [lack.role])

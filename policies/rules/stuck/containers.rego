@@ -15,11 +15,17 @@ _observations contains _about_pod(pod, container.image, {
 	some pod in progress.unready_pods
 	some container in pod.containers
 	_cannot_start(container)
-	said := _quote(container.message, ` \(pod: .*\)$|failed to create (containerd|shim) task: |OCI runtime create failed: `)
+	message := [text | some field in ["message", "waiting"]; text := container[field]; text != ""][0]
+	said := _quote(message, ` \(pod: .*\)$|failed to create (containerd|shim) task: |(OCI runtime|runc) create failed: `)
 	hint := _hint(_configuration_hints, said)
 }
 
-_cannot_start(container) if container.waiting in {"CreateContainerConfigError", "CreateContainerError", "RunContainerError"}
+# Any reason to wait that is not a usual one, so that a new kind of failure does not pass in silence.
+_cannot_start(container) if {
+	is_string(container.waiting)
+	not container.waiting in {"ContainerCreating", "PodInitializing", "CrashLoopBackOff"}
+	not _cannot_pull(container)
+}
 
 _cannot_start(container) if {
 	container.exit.reason == "StartError"
@@ -51,7 +57,7 @@ _is_named_in(message, reference) if contains(message, sprintf("key %s in ", [ref
 
 _observations contains _about_pod(crash.pod, crash.container.image, {
 	"code": "container-out-of-memory",
-	"text": sprintf("%s has container %q killed for want of memory (OOMKilled). Raise its memory limit.", [_name(crash.pod), crash.container.name]),
+	"text": sprintf("in %s, container %q is killed for want of memory. Raise its memory limit.", [_name(crash.pod), crash.container.name]),
 	"path": _container_field(crash.pod.written, crash.container.name, ["resources"]),
 	"cause": crash.container.name,
 }) if {
@@ -61,9 +67,8 @@ _observations contains _about_pod(crash.pod, crash.container.image, {
 
 _observations contains _about_pod(crash.pod, crash.container.image, {
 	"code": "container-crashing",
-	"text": sprintf("%s has container %q end with exit code %d, after %d restarts. Its log says why: `%s`.", [
-		_name(crash.pod), crash.container.name,
-		crash.container.exit.code, crash.container.restarts,
+	"text": sprintf("in %s, container %q ends with exit code %d. Its log says why: `%s`.", [
+		_name(crash.pod), crash.container.name, crash.container.exit.code,
 		words.command("kubectl logs", [crash.pod.name, "-c", crash.container.name, "-n", review.namespace]),
 	]),
 	"path": _container_field(crash.pod.written, crash.container.name, []),

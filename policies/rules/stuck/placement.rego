@@ -30,7 +30,7 @@ _held_by_queue(pod) := sprintf("it has scheduling gate %s", [concat(", ", pod.ga
 	regex.match(`pod group is not ready|(?i)\bqueue\b.*(quota|capacity|resource)`, _scheduling_failure(pod))
 }
 
-_scheduling_failure(pod) := _quote(pod.conditions[0].message, `( no new claims to deallocate,)? preemption: .*`) if {
+_scheduling_failure(pod) := _quote(pod.conditions[0].message, `(\. not found|( no new claims to deallocate,)? preemption: .*)`) if {
 	pod.conditions[0].reason == "Unschedulable"
 }
 

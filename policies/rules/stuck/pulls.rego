@@ -18,9 +18,14 @@ _observations contains _about_pod(pod, container.image, {
 }) if {
 	some pod in progress.unready_pods
 	some container in pod.containers
-	container.waiting in _pull_failures
+	_cannot_pull(container)
 	said := _quote(_pull_error(pod, container), _pull_noise)
 }
+
+_cannot_pull(container) if container.waiting in _pull_failures
+
+# With a pull secret that it cannot decode, the kubelet puts the error itself where the reason should be.
+_cannot_pull(container) if contains(container.waiting, " ")
 
 _pull_failures := {
 	"ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName",
@@ -43,7 +48,7 @@ _pull_error(pod, container) := errors[0] if {
 
 _pull_noise := concat("|", [
 	`(?i)(Back-off pulling|Failed to pull( and unpack)?|failed to resolve) (image|reference) "[^"]*": `,
-	`ErrImagePull: `,
+	`ErrImagePull: |failed to resolve image: `,
 	`rpc error: code = \w+ desc = `,
 ])
 
@@ -70,6 +75,7 @@ _pull_fix(pod, container, said) := "The spec names another image, so a webhook c
 _refused_login := `(?i)unauthorized|authoriz\w+ failed|authentication required|denied|forbidden|no basic auth`
 
 _pull_hints := [
+	{"pattern": `illegal base64|cannot unmarshal|parse auth field`, "fix": "A pull secret of the pod cannot be decoded: recreate it"},
 	{"pattern": `pull policy of Never`, "fix": "Load the image onto the nodes, or change imagePullPolicy"},
 	{"pattern": `no match for platform|no image found in`, "fix": "Use an image for the node's architecture, or select other nodes"},
 	{"pattern": `(?i)toomanyrequests|too many requests`, "fix": "The registry limits pulls: use a pull secret or a mirror"},

@@ -51,9 +51,15 @@ func (c *checker) neededRights(openShift bool) []rbac.Right {
 		resource := installation.ConstraintResource(kind)
 		add(true, rbac.Right{Verb: "list", Group: resource.Group, Resource: resource.Resource})
 	}
+	add(c.spec.Constraints.Uses("RayGate"),
+		rbac.Right{Verb: "list", Resource: "pods"},
+		rbac.Right{Verb: "list", Resource: "events"},
+		rbac.Right{Verb: "get", Group: "batch", Resource: "jobs"},
+		rbac.Right{Verb: "get", Group: "ray.io", Resource: "rayjobs"})
 	add(openShift,
 		rbac.Right{Verb: "get", Group: "image.openshift.io", Resource: "imagestreams"},
 		rbac.Right{Verb: "get", Group: "config.openshift.io", Resource: "images", Name: "cluster"},
+		rbac.Right{Verb: "get", Group: "config.openshift.io", Resource: "infrastructures", Name: "cluster"},
 		rbac.Right{Verb: "list", Group: "config.openshift.io", Resource: "imagedigestmirrorsets"},
 		rbac.Right{Verb: "list", Group: "config.openshift.io", Resource: "imagetagmirrorsets"},
 		rbac.Right{Verb: "list", Group: "operator.openshift.io", Resource: "imagecontentsourcepolicies"},

@@ -52,12 +52,13 @@ type Lack struct {
 // Role is a pod's or an object's part in a workload.
 type Role string
 
-// The last two are not pods.
+// The last three are not pods.
 const (
 	RoleHead      Role = "head"
 	RoleWorker    Role = "worker"
 	RoleSubmitter Role = "submitter"
 	RoleCluster   Role = "cluster"
+	RoleJob       Role = "job"
 	RoleSelected  Role = "selected-cluster"
 )
 

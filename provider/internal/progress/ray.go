@@ -26,9 +26,6 @@ const (
 	jobLabel     = "job-name"
 )
 
-// cronJobsFollowed is enough to tell a cause, since a RayCronJob's jobs share one template.
-const cronJobsFollowed = 3
-
 func (w *walk) rayObject(ctx context.Context, depth int, object cluster.Object) {
 	entry := facts.Observed{Depth: depth, Stage: stageOf(object)}
 	entry.Status = string(entry.Stage)
@@ -156,34 +153,6 @@ func (w *walk) service(ctx context.Context, entry facts.Observed, service *rayv1
 		if _, state := w.clusterNamed(ctx, entry.Depth+1, name); state == facts.Missing && wantsPods(entry.Stage, service.Spec.Suspend) {
 			w.lacks(at, facts.RoleCluster, name)
 		}
-	}
-}
-
-// cronJob follows the oldest jobs that have yet to start. With none, it is as good as running.
-func (w *walk) cronJob(ctx context.Context, entry facts.Observed, cron *rayv1.RayCronJob) {
-	var jobs []*rayv1.RayJob
-	var newest time.Time
-	like := &rayv1.RayJob{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{cronLabel: cron.Name}}}
-	read := w.wasRead(w.snap.State().List(ctx, w.namespace, like, func(object cluster.Object) {
-		if created := object.GetCreationTimestamp().Time; created.After(newest) {
-			newest = created
-		}
-		if stageOf(object) == facts.StageStarting {
-			jobs = append(jobs, object.(*rayv1.RayJob).DeepCopy())
-		}
-	}))
-	// A rejected job stays for good, also after the template is mended.
-	jobs = slices.DeleteFunc(jobs, func(job *rayv1.RayJob) bool {
-		return job.Status.JobDeploymentStatus == rayv1.JobDeploymentStatusValidationFailed && job.CreationTimestamp.Time.Before(newest)
-	})
-	slices.SortStableFunc(jobs, func(a, b *rayv1.RayJob) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
-	entry.Kind = "RayCronJob"
-	if read && len(jobs) == 0 && entry.Stage == facts.StageStarting {
-		entry.Stage, entry.Status = facts.StageRunning, "no job is waiting to start"
-	}
-	w.add(ctx, cron, entry)
-	for _, job := range jobs[:min(len(jobs), cronJobsFollowed)] {
-		w.rayObject(ctx, entry.Depth+1, job)
 	}
 }
 

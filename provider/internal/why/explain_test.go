@@ -97,7 +97,12 @@ func TestCauses(t *testing.T) {
 			}, with(backOff, starting)...),
 			[]string{"pull-failed spec.jobTemplate.rayClusterSpec.headGroupSpec.template.spec.containers[0].image"}, "pod head",
 		},
-		"a RayCronJob between runs": {objects: []string{ray("RayCronJob", "nightly", "{jobTemplate: {rayClusterSpec: "+clusterSpec+"}}", "")}},
+		"a RayCronJob between runs": {objects: []string{ray("RayCronJob", "nightly", `{schedule: "@every 24h", jobTemplate: {rayClusterSpec: `+clusterSpec+"}}", "")}},
+		"a RayCronJob's run is overdue": {
+			[]string{ray("RayCronJob", "nightly", `{schedule: "* * * * *", jobTemplate: {rayClusterSpec: `+clusterSpec+"}}", "")},
+			[]string{"workload-stalled spec"}, "the RayJob that is due has been missing",
+		},
+		"a reason that raygate has never met": {with(waiting("PostStartHookError", "hunter2-log"), starting), []string{"container-misconfigured " + head + ".containers[0]"}, "PostStartHookError"},
 		"Kueue holds a job back": {
 			[]string{
 				object("ray.io/v1", "RayJob", "my-job", "kueue.x-k8s.io/queue-name: team", "spec: {suspend: true, rayClusterSpec: "+clusterSpec+"}"),
