@@ -136,7 +136,9 @@ func (r *Reporter) look(ctx context.Context, ref why.Ref) (time.Duration, error)
 		return 0, nil
 	}
 	explanation, err := r.Explainer.Explain(ctx, root, fmt.Sprint("events-", time.Now().Truncate(shortInterval).Unix()))
-	if err != nil || explanation.IsSettled() {
+	// A RayCronJob that misses a run does not change, so only looking again can tell.
+	awaitsRun := err == nil && ref.Kind == "RayCronJob" && explanation.Stage() == facts.StageRunning
+	if err != nil || explanation.IsSettled() && !awaitsRun {
 		return 0, err
 	}
 	if len(explanation.Unread) > 0 {
@@ -159,7 +161,7 @@ func (r *Reporter) look(ctx context.Context, ref why.Ref) (time.Duration, error)
 		err = errors.Join(err, write(ctx, r.Events.Events(ref.Namespace), root, cause))
 	}
 	allTold := len(lasted) == len(explanation.Causes)
-	if allTold && (len(lasted) > 0 || time.Duration(explanation.Quiet)*time.Second > calmAfter && explanation.Stage() == facts.StageRunning) {
+	if allTold && (len(lasted) > 0 || explanation.IsSettled() || time.Duration(explanation.Quiet)*time.Second > calmAfter && explanation.Stage() == facts.StageRunning) {
 		return longInterval, err
 	}
 	return shortInterval, err
