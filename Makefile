@@ -3,7 +3,7 @@ export CGO_ENABLED := 0
 
 TOOL := go run ./test/tools/path
 OPA := go tool opa
-REGO := policies/kinds policies/lib policies/rules policies/templates
+REGO := policies/kinds policies/lib policies/rules policies/templates policies/layouts/combined
 CAPABILITIES := .tools/capabilities.json
 
 .PHONY: help demo bench build generate image push test test-unit test-rego test-go test-race test-components lint $(CAPABILITIES)
@@ -66,6 +66,7 @@ lint: $(CAPABILITIES) ## Run the linters and type checks
 	$$($(TOOL) golangci-lint) run ./...
 	$(OPA) check --strict --capabilities $(CAPABILITIES) $(REGO) policies/source/provider
 	$(OPA) check --strict $(REGO) policies/source/gator --ignore '*_test.rego'
+	$(OPA) check --strict policies/layouts/split
 	$(OPA) fmt --list --fail policies
 	go tool -modfile test/tools/regal/go.mod regal lint policies
 

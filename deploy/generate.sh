@@ -20,7 +20,9 @@ render >deploy/manifests/enforce/raygate.yaml
 for mode in warn audit-only; do
 	render --set mode="$mode" --show-only templates/installation.yaml >"deploy/manifests/$mode/installation.yaml"
 done
-render --values deploy/recommended.yaml --show-only templates/progress.yaml >deploy/manifests/recommended/enforce/progress.yaml
+for part in progress rehearsal; do
+	render --values deploy/recommended.yaml --show-only "templates/$part.yaml" >"deploy/manifests/recommended/enforce/$part.yaml"
+done
 for mode in enforce warn audit-only; do
 	render --values deploy/recommended.yaml --set mode="$mode" --show-only templates/installation.yaml \
 		>"deploy/manifests/recommended/$mode/installation.yaml"

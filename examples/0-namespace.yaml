@@ -1,5 +1,6 @@
 # What the examples expect to find: a namespace whose default account can pull from a private
-# registry, a second pull secret, and an ImageStream. The hosts are the demo's own registry.
+# registry, a second pull secret, and an ImageStream; one with Pod Security; and one with a quota.
+# The hosts are the demo's own registry.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -50,3 +51,27 @@ status:
     - image: sha256:3f93b88e0e84adb4e61d1286c1e197e694dd0a8c95dfbe448b92756942dec669
       dockerImageReference: private.test/team/ray@sha256:3f93b88e0e84adb4e61d1286c1e197e694dd0a8c95dfbe448b92756942dec669
       generation: 1
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: secure
+  labels: {pod-security.kubernetes.io/enforce: restricted}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: default, namespace: secure}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: batch}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: default, namespace: batch}
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata: {name: team, namespace: batch}
+spec:
+  hard: {limits.cpu: 4}

@@ -132,6 +132,7 @@ spec:
                 import data.lib.finding
                 import data.lib.groups
                 import data.lib.keys
+                import data.lib.layout
                 import data.lib.review
                 import data.lib.source
 
@@ -143,8 +144,10 @@ spec:
                 	is_string(pull.outcome)
                 }
 
+                pulls contains pull if some pull in layout.more_pulls
+
                 # For each of those answers, the pod images that got it.
-                pod_images := groups.by_key([[pod_image.pull, pod_image] | some pod_image in array.concat(_own_images, _selected_images)])
+                pod_images := groups.by_key([[pod_image.pull, pod_image] | some pod_image in layout.as_admitted(array.concat(_own_images, _selected_images))])
 
                 _own_images := [object.union(asked.image, {"workload": review.summaries[asked.index], "pod": pod, "pull": pull}) |
                 	some asked in keys.pulls
@@ -184,6 +187,8 @@ spec:
                 		"path": array.concat(workload.job_path, ["clusterSelector"]),
                 	}
                 ]
+
+                to(key) := _answers[key]
 
                 default cluster := {}
 
@@ -228,6 +233,9 @@ spec:
                 	"cluster": {"field": "openshift", "values": {true, false}},
                 	"finalizerRBAC": {"field": "discovery", "values": {"found", "none", "not-given", "unknown"}},
                 	"serviceAccount": {"field": "state", "values": {"present", "missing", "unknown"}},
+                	"autoscalerRBAC": {"field": "discovery", "values": {"found", "none", "not-given", "unknown"}},
+                	"reference": {"field": "state", "values": {"present", "missing", "deleting", "not-given", "unknown"}},
+                	"rehearsal": {"field": "state", "values": {"present", "unknown"}},
                 	"rayCluster": {"field": "state", "values": {"present", "missing", "unknown"}},
                 	"pull": {
                 		"field": "outcome",
@@ -246,14 +254,14 @@ spec:
                 # The autoscaler and the operator update all the time, so the first test builds no pods.
                 # The second compares the pods, since the operator's own updates spell the same spec differently.
                 is_routine(before, after) if {
-                	_without_scaling(before.spec) == _without_scaling(after.spec)
+                	without_scaling(before.spec) == without_scaling(after.spec)
                 } else if {
                 	resuming := _is_resuming(before, after)
                 	count(_requirements(after, resuming) - _requirements(before, resuming)) == 0
                 	count(_ray_versions(after) - _ray_versions(before)) == 0
                 }
 
-                _without_scaling(spec) := [
+                without_scaling(spec) := [
                 	object.remove(spec, ["workerGroupSpecs", "suspend"]),
                 	[[group.groupName, group.template] | some group in spec.workerGroupSpecs],
                 ]
@@ -548,6 +556,7 @@ spec:
 
                 import data.lib.fields
                 import data.lib.kuberay
+                import data.lib.layout
                 import data.lib.limits
                 import data.lib.pods
                 import data.lib.review
@@ -555,6 +564,7 @@ spec:
                 # Undefined where there is nothing to judge.
                 asked := union({
                 	{cluster},
+                	layout.more_keys,
                 	{pull.key | some pull in pulls},
                 	{selection.key | some selection in selections},
                 	{key | some workload in review.all_workloads; some key in finalizers(workload)},
@@ -1031,6 +1041,19 @@ spec:
                 _max_replicas(scale) := fields.number(scale, "maxReplicas", 2147483647)
               - |
                 # METADATA
+                # description: The five templates of one topic ask and judge nothing more than they did when they were released. See ../combined.
+                package lib.layout
+
+                more_keys := set()
+
+                more_pulls := set()
+
+                as_admitted(pod_images) := pod_images
+
+                # regal ignore:argument-always-wildcard
+                changes_more(_, _) := false
+              - |
+                # METADATA
                 # description: How large an object raygate judges. Gatekeeper has 3 s, and real workloads have a few dozen pod templates at most.
                 package lib.limits
 
@@ -1039,6 +1062,9 @@ spec:
                 images := 2000
 
                 secrets_in_a_pod := 100
+
+                # Distinct Secrets, ConfigMaps and claims that are read for one object. Further ones are reported as unchecked.
+                references := 100
 
                 # A key names at most this many of the workload's other secrets, and as many accounts, besides the head's.
                 # If it named them all, the keys would grow with the square of the object.
@@ -1423,6 +1449,7 @@ spec:
                 import data.lib.changes
                 import data.lib.fields
                 import data.lib.kinds
+                import data.lib.layout
                 import data.lib.limits
                 import data.lib.records
                 import data.lib.source
@@ -1457,7 +1484,10 @@ spec:
                 	not _is_finished
                 }
 
-                _is_routine_update if changes.is_routine(stored, subject)
+                _is_routine_update if {
+                	changes.is_routine(stored, subject)
+                	not layout.changes_more(stored, subject)
+                }
 
                 _is_deletion if input.review.operation == "DELETE"
 

@@ -129,14 +129,14 @@ spec:
                 # The autoscaler and the operator update all the time, so the first test builds no pods.
                 # The second compares the pods, since the operator's own updates spell the same spec differently.
                 is_routine(before, after) if {
-                	_without_scaling(before.spec) == _without_scaling(after.spec)
+                	without_scaling(before.spec) == without_scaling(after.spec)
                 } else if {
                 	resuming := _is_resuming(before, after)
                 	count(_requirements(after, resuming) - _requirements(before, resuming)) == 0
                 	count(_ray_versions(after) - _ray_versions(before)) == 0
                 }
 
-                _without_scaling(spec) := [
+                without_scaling(spec) := [
                 	object.remove(spec, ["workerGroupSpecs", "suspend"]),
                 	[[group.groupName, group.template] | some group in spec.workerGroupSpecs],
                 ]
@@ -736,6 +736,19 @@ spec:
                 _max_replicas(scale) := fields.number(scale, "maxReplicas", 2147483647)
               - |
                 # METADATA
+                # description: The five templates of one topic ask and judge nothing more than they did when they were released. See ../combined.
+                package lib.layout
+
+                more_keys := set()
+
+                more_pulls := set()
+
+                as_admitted(pod_images) := pod_images
+
+                # regal ignore:argument-always-wildcard
+                changes_more(_, _) := false
+              - |
+                # METADATA
                 # description: How large an object raygate judges. Gatekeeper has 3 s, and real workloads have a few dozen pod templates at most.
                 package lib.limits
 
@@ -744,6 +757,9 @@ spec:
                 images := 2000
 
                 secrets_in_a_pod := 100
+
+                # Distinct Secrets, ConfigMaps and claims that are read for one object. Further ones are reported as unchecked.
+                references := 100
 
                 # A key names at most this many of the workload's other secrets, and as many accounts, besides the head's.
                 # If it named them all, the keys would grow with the square of the object.
@@ -1128,6 +1144,7 @@ spec:
                 import data.lib.changes
                 import data.lib.fields
                 import data.lib.kinds
+                import data.lib.layout
                 import data.lib.limits
                 import data.lib.records
                 import data.lib.source
@@ -1162,7 +1179,10 @@ spec:
                 	not _is_finished
                 }
 
-                _is_routine_update if changes.is_routine(stored, subject)
+                _is_routine_update if {
+                	changes.is_routine(stored, subject)
+                	not layout.changes_more(stored, subject)
+                }
 
                 _is_deletion if input.review.operation == "DELETE"
 

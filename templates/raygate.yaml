@@ -3,7 +3,7 @@ apiVersion: templates.gatekeeper.sh/v1
 kind: ConstraintTemplate
 metadata:
   annotations:
-    description: 'Denies a workload whose pods cannot start: an image that they cannot pull or run, a pull secret or ServiceAccount that stops them, an ImageStream that nothing resolves, or an operator without finalizer rights. Audit also says why a stored workload is stuck.'
+    description: 'Denies a workload whose pods cannot start: an image that they cannot pull or run, a pull secret or ServiceAccount that stops them, an ImageStream that nothing resolves, an operator without finalizer rights, or a pod that the API server refuses. Warns of absent Secrets, ConfigMaps and claims, and of what KubeRay rejects. Audit also says why a stored workload is stuck.'
     metadata.gatekeeper.sh/title: Ray workloads can start
     metadata.gatekeeper.sh/version: 1.1.0
   labels:
@@ -52,6 +52,12 @@ spec:
               description: Another severity for a code.
               properties:
                 account-missing:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                autoscaler-forbidden:
                   enum:
                     - error
                     - warning
@@ -124,6 +130,18 @@ spec:
                     - ignore
                   type: string
                 image-not-found:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                image-not-loaded:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                image-runs-as-root:
                   enum:
                     - error
                     - warning
@@ -219,6 +237,12 @@ spec:
                     - warning
                     - ignore
                   type: string
+                reference-missing:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
                 registry-blocked:
                   enum:
                     - error
@@ -268,6 +292,12 @@ spec:
                     - ignore
                   type: string
                 spec-rejected:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
+                start-unverified:
                   enum:
                     - error
                     - warning
@@ -387,6 +417,7 @@ spec:
                 import data.lib.finding
                 import data.lib.groups
                 import data.lib.keys
+                import data.lib.layout
                 import data.lib.review
                 import data.lib.source
 
@@ -398,8 +429,10 @@ spec:
                 	is_string(pull.outcome)
                 }
 
+                pulls contains pull if some pull in layout.more_pulls
+
                 # For each of those answers, the pod images that got it.
-                pod_images := groups.by_key([[pod_image.pull, pod_image] | some pod_image in array.concat(_own_images, _selected_images)])
+                pod_images := groups.by_key([[pod_image.pull, pod_image] | some pod_image in layout.as_admitted(array.concat(_own_images, _selected_images))])
 
                 _own_images := [object.union(asked.image, {"workload": review.summaries[asked.index], "pod": pod, "pull": pull}) |
                 	some asked in keys.pulls
@@ -439,6 +472,8 @@ spec:
                 		"path": array.concat(workload.job_path, ["clusterSelector"]),
                 	}
                 ]
+
+                to(key) := _answers[key]
 
                 default cluster := {}
 
@@ -483,12 +518,60 @@ spec:
                 	"cluster": {"field": "openshift", "values": {true, false}},
                 	"finalizerRBAC": {"field": "discovery", "values": {"found", "none", "not-given", "unknown"}},
                 	"serviceAccount": {"field": "state", "values": {"present", "missing", "unknown"}},
+                	"autoscalerRBAC": {"field": "discovery", "values": {"found", "none", "not-given", "unknown"}},
+                	"reference": {"field": "state", "values": {"present", "missing", "deleting", "not-given", "unknown"}},
+                	"rehearsal": {"field": "state", "values": {"present", "unknown"}},
                 	"rayCluster": {"field": "state", "values": {"present", "missing", "unknown"}},
                 	"pull": {
                 		"field": "outcome",
                 		"values": {"works", "not-found", "unauthorized", "invalid", "blocked", "bad-secret", "skipped", "unknown"},
                 	},
                 }
+              - |
+                # METADATA
+                # description: The rights that the operator needs to set up Ray's autoscaler. Without the right to watch, it hangs and leaves no event.
+                package lib.autoscaler
+
+                import data.lib.answers
+                import data.lib.finding
+                import data.lib.review
+
+                keys contains key if count(_autoscaled) > 0
+
+                key := {"lookup": "autoscalerRBAC", "namespace": review.namespace}
+
+                _autoscaled := [workload | some workload in review.summaries; workload.cluster.enableInTreeAutoscaling == true; not workload.remote]
+
+                findings contains finding.about_workload(workload, {
+                	"code": "autoscaler-forbidden",
+                	"severity": "warning",
+                	"text": sprintf("KubeRay lacks rights that autoscaling needs, so no pod starts. Let %s/%s %s.", [rights.namespace, rights.account, _list(lacks)]),
+                	"path": array.concat(workload.cluster_path, ["enableInTreeAutoscaling"]),
+                	"mendable": true,
+                }) if {
+                	some workload in _autoscaled
+                	rights := answers.to(key)
+                	lacks := [right | some right in rights.lacks; not _does_without(workload, right)]
+                	count(lacks) > 0
+                }
+
+                _does_without(workload, right) if {
+                	[right.verb, right.resource] == ["create", "serviceaccounts"]
+                	workload.pods[0].creator != "kuberay"
+                }
+
+                # Earlier releases do not hand this right out.
+                _does_without(_, right) if {
+                	right.resource == "pods/resize"
+                	not _is_recent
+                }
+
+                _is_recent if regex.match(`^(1\.([7-9]|\d\d)|[2-9])\.`, answers.cluster.kuberay)
+
+                _list(lacks) := concat("; ", [sprintf("%s %s", [concat(", ", verbs), resource]) |
+                	some resource in sort({right.resource | some right in lacks})
+                	verbs := [right.verb | some right in lacks; right.resource == resource]
+                ])
               - |
                 # METADATA
                 # description: Whether an UPDATE touches anything that decides if a pod can start.
@@ -501,14 +584,14 @@ spec:
                 # The autoscaler and the operator update all the time, so the first test builds no pods.
                 # The second compares the pods, since the operator's own updates spell the same spec differently.
                 is_routine(before, after) if {
-                	_without_scaling(before.spec) == _without_scaling(after.spec)
+                	without_scaling(before.spec) == without_scaling(after.spec)
                 } else if {
                 	resuming := _is_resuming(before, after)
                 	count(_requirements(after, resuming) - _requirements(before, resuming)) == 0
                 	count(_ray_versions(after) - _ray_versions(before)) == 0
                 }
 
-                _without_scaling(spec) := [
+                without_scaling(spec) := [
                 	object.remove(spec, ["workerGroupSpecs", "suspend"]),
                 	[[group.groupName, group.template] | some group in spec.workerGroupSpecs],
                 ]
@@ -720,6 +803,142 @@ spec:
                 	some pod_image in _defective
                 	pod_image.pull.defect == "policy"
                 }
+              - |
+                # Images that are never pulled, and that no node holds.
+                package lib.content
+
+                import data.lib.answers
+                import data.lib.finding
+                import data.lib.words
+
+                findings contains finding.about_image(pod_image, {
+                	"code": "image-not-loaded",
+                	"severity": "warning",
+                	"text": sprintf("%s has %s with pull policy Never, and no node lists it. Load it onto the nodes, or change imagePullPolicy.", [
+                		words.pod(pod_image.pod),
+                		words.image(pod_image.image),
+                	]),
+                }) if {
+                	some pull in answers.pulls
+                	pull.onNoNode == true
+                	some pod_image in answers.pod_images[pull]
+                	not [pod_image.workload.old, pod_image.pod.path, pod_image.image] in _pulled
+                }
+
+                # Another container of the pod brings the image to the node.
+                _pulled contains [pod_image.workload.old, pod_image.pod.path, pod_image.image] if {
+                	some pull in answers.pulls
+                	pull.outcome in {"works", "unknown"}
+                	some pod_image in answers.pod_images[pull]
+                }
+              - |
+                # Containers that must not run as root, and whose user the kubelet will not accept.
+                package lib.content
+
+                import data.lib.answers
+                import data.lib.finding
+                import data.lib.keys
+                import data.lib.places
+                import data.lib.rehearsal
+                import data.lib.review
+                import data.lib.words
+
+                findings contains finding.about_image(pod_image, {
+                	"code": "image-runs-as-root",
+                	"severity": "warning",
+                	"text": sprintf("%s cannot start container %q: it has runAsNonRoot, and %s. Set runAsUser to a number other than 0, such as 1000 for Ray's images.", [
+                		words.pod(pod_image.pod), pod_image.container, why,
+                	]),
+                	"path": places.in_container(pod_image.pod, pod_image.container, ["securityContext"]),
+                	"cause": why,
+                }) if {
+                	_may_demand_non_root
+                	some pod_images in answers.pod_images
+                	some pod_image in pod_images
+                	why := _why_root(pod_image, _security(pod_image.workload, pod_image.pod, pod_image.container))
+                }
+
+                # Spares most workloads the building of their pod images.
+                _may_demand_non_root if {
+                	some asked in keys.pulls
+                	_security(review.summaries[asked.index], asked.pod, asked.image.container).runAsNonRoot == true
+                }
+
+                _may_demand_non_root if count(rehearsal.pulls) > 0
+
+                _why_root(pod_image, security) := "runAsUser is 0" if {
+                	[security.runAsNonRoot, security.runAsUser] == [true, 0]
+                } else := sprintf("%s runs as %s", [words.image(pod_image.image), _users[pod_image.pull.user]]) if {
+                	_checks_user(pod_image, security)
+                }
+
+                _users := {"root": "root", "named": "a user name, which the kubelet cannot tell from root"}
+
+                # A dry run knows what a webhook sets. OpenShift gives every pod a user.
+                _checks_user(pod_image, _) if pod_image.checks_user == true
+
+                _checks_user(pod_image, security) if {
+                	not "checks_user" in object.keys(pod_image)
+                	security.runAsNonRoot == true
+                	not is_number(object.get(security, "runAsUser", null))
+                	answers.cluster.openshift != true
+                }
+
+                # A container's own settings go before its pod's. Undefined for an image volume.
+                _security(workload, pod, name) := object.union_n([context | some holder in holders; context := holder.securityContext; is_object(context)]) if {
+                	not startswith(name, "volume/")
+                	written := [container | some list in ["containers", "initContainers"]; some container in pod.spec[list]; container.name == name]
+                	holders := array.concat([pod.spec], array.concat(written, [workload.cluster.autoscalerOptions | name == "autoscaler"]))
+                }
+              - |
+                # METADATA
+                # description: Tells an author's edit of a spec from the updates that controllers make, which must pass with no lookup.
+                package lib.edits
+
+                import data.lib.changes
+                import data.lib.workloads
+
+                default is_authors_edit(_, _) := false
+
+                # A queue edits the pod templates as it suspends and resumes.
+                is_authors_edit(before, after) if {
+                	changes.without_scaling(before.spec) != changes.without_scaling(after.spec)
+                	_is_suspended(before) == _is_suspended(after)
+                	count(_parts(after) - _parts(before)) > 0
+                }
+
+                # Each worker group is a part of its own, so that to remove one is no edit.
+                _parts(resource) := {_settings(part) |
+                	some workload in workloads.of(resource)
+                	groups := [object.get(resource, array.slice(pod.path, 0, count(pod.path) - 2), {}) | some pod in workload.pods; pod.role == "worker"]
+                	some part in array.concat([object.filter(workload, ["cluster", "job"])], groups)
+                }
+
+                default _is_suspended(_) := false
+
+                _is_suspended(ray) if ray.spec.suspend == true
+
+                # A Go client writes the same spec with other empty fields, and with 500m for 0.5.
+                _settings(part) := {[path, _plain(path, value)] |
+                	walk(part, [path, value])
+                	type_name(value) in {"string", "number", "boolean"}
+                	not _is_empty(path, value)
+                	every step in path {
+                		not step in _changed_in_operation
+                	}
+                }
+
+                _changed_in_operation := {"replicas", "minReplicas", "maxReplicas", "numOfHosts", "scaleStrategy", "suspend", "jobId"}
+
+                _is_empty(path, value) if {
+                	value in {"", "0", 0, false}
+                	not "securityContext" in path
+                }
+
+                _plain(path, value) := units.parse(sprintf("%v", [value])) if {
+                	some step in path
+                	step in {"resources", "sizeLimit", "divisor"}
+                } else := value
               - |
                 # METADATA
                 # description: Why an error about an image or a pod is only a warning. "" means that it stands.
@@ -981,6 +1200,7 @@ spec:
 
                 import data.lib.fields
                 import data.lib.kuberay
+                import data.lib.layout
                 import data.lib.limits
                 import data.lib.pods
                 import data.lib.review
@@ -988,6 +1208,7 @@ spec:
                 # Undefined where there is nothing to judge.
                 asked := union({
                 	{cluster},
+                	layout.more_keys,
                 	{pull.key | some pull in pulls},
                 	{selection.key | some selection in selections},
                 	{key | some workload in review.all_workloads; some key in finalizers(workload)},
@@ -1464,6 +1685,24 @@ spec:
                 _max_replicas(scale) := fields.number(scale, "maxReplicas", 2147483647)
               - |
                 # METADATA
+                # description: What RayGate adds to the libraries that it shares with the five templates of one topic. Those get ../split in its place.
+                package lib.layout
+
+                import data.lib.autoscaler
+                import data.lib.edits
+                import data.lib.needs
+                import data.lib.rehearsal
+
+                more_keys := union({rehearsal.keys, needs.keys, autoscaler.keys})
+
+                more_pulls := rehearsal.pulls
+
+                as_admitted(pod_images) := rehearsal.as_admitted(pod_images)
+
+                # Whether an update that changes no pull must be judged all the same.
+                changes_more(before, after) := edits.is_authors_edit(before, after)
+              - |
+                # METADATA
                 # description: How large an object raygate judges. Gatekeeper has 3 s, and real workloads have a few dozen pod templates at most.
                 package lib.limits
 
@@ -1472,6 +1711,9 @@ spec:
                 images := 2000
 
                 secrets_in_a_pod := 100
+
+                # Distinct Secrets, ConfigMaps and claims that are read for one object. Further ones are reported as unchecked.
+                references := 100
 
                 # A key names at most this many of the workload's other secrets, and as many accounts, besides the head's.
                 # If it named them all, the keys would grow with the square of the object.
@@ -1487,6 +1729,121 @@ spec:
                 	some pod in workload.pods
                 	count(pod.secrets) > secrets_in_a_pod
                 }
+              - |
+                # METADATA
+                # description: |
+                #   The Secrets, ConfigMaps and claims without which a Ray pod does not start. A need has resource, name, path, and `key` if it is
+                #   for one key. With `variable`, that key becomes a variable.
+                package lib.needs
+
+                import data.lib.fields
+                import data.lib.groups
+                import data.lib.limits
+                import data.lib.review
+
+                # Each need, with its workload's summary and its pod.
+                all := [object.union(need, {"workload": review.summaries[index], "pod": pod}) |
+                	some index, workload in review.all_workloads
+                	workload.owners[0]
+                	not workload.remote
+                	some pod in workload.pods
+                	some need in _of_pod(review.summaries[index], pod)
+                	need.name != ""
+                ]
+
+                keys := {key | some key in key_for}
+
+                # One key for each object, by its resource and name.
+                key_for[[resource, name]] := key if {
+                	some [resource, name] in array.slice(sort(object.keys(_wanted)), 0, limits.references)
+                	wanted := {text | some text in _wanted[[resource, name]]} - {""}
+                	key := {"lookup": "reference", "namespace": review.namespace, "resource": resource, "name": name, "keys": sort(wanted)}
+                }
+
+                _wanted := groups.by_key([[[need.resource, need.name], fields.text(need, "key")] | some need in all])
+
+                _of_pod(workload, pod) := union({variables, whole_objects, volumes, _of_options(workload, pod.role)}) if {
+                	containers := _containers(workload, pod)
+                	variables := {need |
+                		some container in containers
+                		some i, variable in container.spec.env
+                		some need in _of_variable(variable.valueFrom, array.concat(container.path, ["env", i]))
+                	}
+                	whole_objects := {_need(resource, fields.text(source[field], "name"), array.concat(container.path, ["envFrom", i])) |
+                		some container in containers
+                		some i, source in container.spec.envFrom
+                		some field, resource in {"secretRef": "secrets", "configMapRef": "configmaps"}
+                		_is_required(source[field])
+                	}
+                	volumes := {need |
+                		some i, volume in pod.spec.volumes
+                		some need in _of_volume(volume, array.concat(pod.path, ["volumes", i]), _is_mounted(volume, containers))
+                	}
+                }
+
+                # The options for KubeRay's own containers have a container's fields.
+                _containers(workload, pod) := array.concat(written, array.concat(autoscalers, collectors)) if {
+                	written := [{"spec": container, "path": array.concat(pod.path, [list, i])} |
+                		some list in ["containers", "initContainers"]
+                		some i, container in pod.spec[list]
+                	]
+                	autoscalers := [{"spec": workload.cluster.autoscalerOptions, "path": array.concat(workload.cluster_path, ["autoscalerOptions"])} |
+                		workload.cluster.enableInTreeAutoscaling == true
+                		pod.role == "head"
+                	]
+                	collectors := [{"spec": options, "path": array.concat(workload.cluster_path, ["historyServerOptions", "collectorOptions"])} |
+                		options := workload.cluster.historyServerOptions.collectorOptions
+                		pod.role != "submitter"
+                	]
+                }
+
+                _need(resource, name, path) := {"resource": resource, "name": name, "path": path}
+
+                _is_required(reference) if object.get(reference, "optional", false) != true
+
+                _of_variable(from, path) := {object.union(_need(resource, fields.text(from[field], "name"), path), key) |
+                	some field, resource in {"secretKeyRef": "secrets", "configMapKeyRef": "configmaps"}
+                	_is_required(from[field])
+                	key := {"key": fields.text(from[field], "key"), "variable": true}
+                }
+
+                default _is_mounted(_, _) := false
+
+                _is_mounted(volume, containers) if {
+                	some container in containers
+                	some mount in container.spec.volumeMounts
+                	mount.name == volume.name
+                }
+
+                # The scheduler wants every claim, and the kubelet only the volumes that are mounted.
+                _of_volume(volume, path, mounted) := {_need("persistentvolumeclaims", fields.text(volume.persistentVolumeClaim, "claimName"), path)} if {
+                	is_object(volume.persistentVolumeClaim)
+                } else := {object.union(_need(resource, name, path), {"key": key}) |
+                	mounted
+                	some source in array.concat([volume], [projected | some projected in volume.projected.sources])
+                	some field, resource in {"secret": "secrets", "configMap": "configmaps"}
+                	_is_required(source[field])
+                	name := concat("", [fields.text(source[field], "name"), fields.text(source[field], "secretName")])
+                	some key in ({""} | {fields.text(item, "key") | some item in source[field].items})
+                }
+
+                # What KubeRay makes variables and volumes of.
+                _of_options(workload, role) := union({redis, token, storage}) if {
+                	role == "head"
+                	tolerance := array.concat(workload.cluster_path, ["gcsFaultToleranceOptions"])
+                	redis := {need |
+                		some field in ["redisPassword", "redisUsername"]
+                		some need in _of_variable(workload.cluster.gcsFaultToleranceOptions[field].valueFrom, array.concat(tolerance, [field]))
+                	}
+                	token := {need |
+                		workload.cluster.authOptions.mode == "token"
+                		from := {"secretKeyRef": {"name": workload.cluster.authOptions.secretName, "key": "auth_token"}}
+                		some need in _of_variable(from, array.concat(workload.cluster_path, ["authOptions", "secretName"]))
+                	}
+                	storage := {_need("persistentvolumeclaims", name, array.concat(tolerance, ["storage", "claimName"])) |
+                		name := fields.text(workload.cluster.gcsFaultToleranceOptions.storage, "claimName")
+                	}
+                } else := set()
               - |
                 # METADATA
                 # description: When a pull that failed for raygate may still work, or never happen, on a node.
@@ -1546,6 +1903,23 @@ spec:
                 	"cloud": "nodes often log in to this cloud registry themselves; if yours do, set nodeAuthenticated for it in raygate's config",
                 	"global-secret": "nodes also have OpenShift's own pull secrets, which raygate could not read",
                 }
+              - |
+                # METADATA
+                # description: The field of the object that stands for a part of a pod, which KubeRay or a webhook may have added.
+                package lib.places
+
+                import data.lib.kuberay
+                import data.lib.words
+
+                in_pod(pod, steps) := pod.path if {
+                	pod.foreign
+                } else := words.secrets_path(pod) if {
+                	kuberay.is_default_submitter(pod)
+                } else := array.concat(pod.path, steps)
+
+                in_container(pod, name, steps) := in_pod(pod, array.concat(found[0], steps)) if {
+                	found := [[list, i] | some list in ["containers", "initContainers"]; some i, container in pod.spec[list]; container.name == name]
+                } else := in_pod(pod, [])
               - |
                 # METADATA
                 # description: The platforms, such as linux/amd64, of the nodes that a pod may land on.
@@ -1723,13 +2097,16 @@ spec:
                 # A job that KubeRay rejected is finished too, but never had its chance.
                 _is_at_rest if {
                 	kinds.finished(review.subject.kind, review.subject)
-                	not review.subject.status.jobDeploymentStatus == "ValidationFailed"
+                	not _was_rejected
                 }
 
                 _is_at_rest if {
                 	review.subject.spec.suspend == true
                 	not queue
+                	not _was_rejected
                 }
+
+                _was_rejected if review.subject.status.jobDeploymentStatus == "ValidationFailed"
 
                 _is_at_rest if is_string(review.subject.metadata.deletionTimestamp)
 
@@ -2402,6 +2779,23 @@ spec:
                 }
               - |
                 # METADATA
+                # description: Puts the cluster's own words into a message.
+                package lib.quotes
+
+                import data.lib.words
+
+                # The words as one sentence, less what the pattern matches.
+                of(message, noise) := words.clip(trim_right(trim_space(regex.replace(regex.replace(message, noise, ""), `\s+`, " ")), ".:"), 700)
+
+                # The first hint whose pattern is in the text. A hint has the `steps` to a field below the pod's spec, a `fix`,
+                # and perhaps `predictions`, the codes that foresee the same failure.
+                hint(hints, text) := matching[0] if {
+                	matching := [one | some one in hints; regex.match(one.pattern, text)]
+                } else := {"steps": [], "fix": ""}
+
+                sentences(parts) := concat(" ", [sprintf("%s.", [part]) | some part in parts; part != ""])
+              - |
+                # METADATA
                 # description: |
                 #   The record of repairs that an object carries in an annotation, and their replay when its manifest is applied again.
                 #   A replay only ever puts back what the stored object holds, so a forged record gains nothing.
@@ -2530,6 +2924,423 @@ spec:
                 _from_original(record, known) := object.union(record, {"from": earlier[0].from}) if {
                 	earlier := [other | some other in known; _target(other) == _target(record); other.to == record.from]
                 } else := record
+              - |
+                # METADATA
+                # description: Secrets, ConfigMaps, keys and claims that a pod waits for. They may come later, so none of this is an error.
+                package lib.references
+
+                import data.lib.answers
+                import data.lib.fields
+                import data.lib.finding
+                import data.lib.needs
+                import data.lib.review
+                import data.lib.words
+                import data.lib.workloads
+
+                findings contains finding.about_pod(need, {
+                	"code": "reference-missing",
+                	"severity": "warning",
+                	"text": sprintf("%s cannot start: %s. %s.", [words.pod(need.pod), problem.cause, problem.fix]),
+                	"path": need.path,
+                	"cause": problem.cause,
+                	"mendable": true,
+                }) if {
+                	some need in needs.all
+                	problem := _problem(need, name_of(need), answers.to(needs.key_for[[need.resource, need.name]]))
+                	not _comes_with_it(need)
+                }
+
+                name_of(need) := sprintf("%s %q", [_kinds[need.resource], words.clip(need.name, 80)])
+
+                _kinds := {"secrets": "Secret", "configmaps": "ConfigMap", "persistentvolumeclaims": "PersistentVolumeClaim"}
+
+                # Undefined if there is none, also for a Secret that a controller is about to create.
+                _problem(_, name, answer) := {
+                	"cause": sprintf("%s does not exist, and %s %q fails to create it", [name, answer.producer.kind, answer.producer.name]),
+                	"fix": "Mend what its status reports",
+                } if {
+                	answer.producer.failing
+                }
+
+                _problem(_, name, answer) := {
+                	"cause": sprintf("%s does not exist in namespace %q", [name, review.namespace]),
+                	"fix": "Create it there, or correct the name",
+                } if {
+                	answer.state == "missing"
+                	not answer.producer.name
+                }
+
+                _problem(_, name, answer) := {"cause": sprintf("%s is being deleted", [name]), "fix": "Create it again once it is gone"} if {
+                	answer.state == "deleting"
+                }
+
+                _problem(need, name, answer) := {"cause": sprintf("%s has no key %q", [name, need.key]), "fix": "Add it, or correct the key"} if {
+                	answer.state == "present"
+                	need.key in answer.missingKeys
+                } else := {"cause": sprintf("%s has key %q only in binaryData, which no variable can take", [name, need.key]), "fix": "Move it to data"} if {
+                	answer.state == "present"
+                	need.variable
+                	need.key in answer.binaryKeys
+                }
+
+                _comes_with_it(need) if workloads.brings(need.workload, _kinds[need.resource], need.name)
+
+                # What KubeRay creates for a RayCluster. A RayJob's or RayService's cluster has a random name, so nothing can refer to these.
+                _comes_with_it(need) if {
+                	need.workload.kind == "RayCluster"
+                	name := fields.text(need.workload.metadata, "name")
+                	some option, made in {
+                		["authOptions", "mode"]: {["secrets", name]},
+                		["tlsOptions"]: {["secrets", sprintf("ray-%s-secret-%s", [role, name])] | some role in ["head", "worker"]},
+                		["gcsFaultToleranceOptions", "backend"]: {["persistentvolumeclaims", sprintf("%s-gcs-pvc", [name])]},
+                	}
+                	not object.get(need.workload.cluster, option, null) in {null, "disabled", "redis"}
+                	[need.resource, need.name] in made
+                }
+
+                # CodeFlare and OpenShift AI add references to the RayCluster, and create the objects afterwards.
+                _comes_with_it(need) if {
+                	regex.match(`ca-secret|proxy-tls|oauth-config|kube-rbac-proxy`, need.name)
+                	contains(need.name, need.workload.metadata.name)
+                }
+
+                # The Secrets Store CSI driver can create Secrets as it mounts its volume.
+                _comes_with_it(need) if {
+                	need.resource == "secrets"
+                	some volume in need.pod.spec.volumes
+                	startswith(volume.csi.driver, "secrets-store")
+                }
+              - |
+                # METADATA
+                # description: Reads a refusal by the API server or by KubeRay's validators, whether it came in a dry run or in an event.
+                package lib.refusal
+
+                import data.lib.kuberay
+                import data.lib.places
+                import data.lib.quotes
+
+                pod_words(message) := quotes.of(message, concat("|", [
+                	`^(Failed ?[Tt]o ?[Cc]reate|FailedCreate|Error creating)[^:,\n]*[:,\n] ?`,
+                	`(pods|jobs\.batch|Pod|Job\.batch) "[^"]*" is `,
+                	_examples,
+                ]))
+
+                _examples := ` \(e\.g\. .*?regex used for validation is '.*?'\)`
+
+                hint(said) := quotes.hint(_hints, said)
+
+                _hints := [
+                	{
+                		"pattern": `blockOwnerDeletion`, "steps": [], "predictions": {"finalizer-forbidden"},
+                		"fix": "Ask the platform team to give the KubeRay operator update on the finalizers of Ray's kinds",
+                	},
+                	{
+                		"pattern": `attempting to grant RBAC`, "steps": [], "predictions": {"autoscaler-forbidden"},
+                		"fix": "Ask the platform team to give the KubeRay operator those rights",
+                	},
+                	{
+                		"pattern": `(?i)service ?account.* not (found|exist)`, "steps": ["serviceAccountName"], "predictions": {"account-missing"},
+                		"fix": "Create that ServiceAccount, or correct its name",
+                	},
+                	{
+                		"pattern": `does not reference that imagePullSecret`, "steps": ["imagePullSecrets"], "predictions": {"secret-not-mountable"},
+                		"fix": "List the secret in the ServiceAccount too",
+                	},
+                	{"pattern": `\.image: `, "steps": [], "predictions": {"image-invalid"}, "fix": "Write the image as host/repository:tag"},
+                	{"pattern": `exceeded quota`, "steps": ["containers", 0, "resources"], "fix": "Ask for less, free some of the quota, or have it raised"},
+                	{"pattern": `failed quota`, "steps": ["containers", 0, "resources"], "fix": "Set those resources on every container"},
+                	{
+                		"pattern": `(usage|ratio) per (Container|Pod)|resources\.(requests|limits)`, "steps": ["containers", 0, "resources"],
+                		"fix": "Set requests and limits that agree with each other and with `kubectl describe limitrange`",
+                	},
+                	{"pattern": `PodSecurity|security context constraint`, "steps": ["securityContext"], "fix": "Set the securityContext that the namespace demands"},
+                	{"pattern": `no PriorityClass`, "steps": ["priorityClassName"], "fix": "Name one that `kubectl get priorityclass` lists"},
+                	{"pattern": `RuntimeClass`, "steps": ["runtimeClassName"], "fix": "Name one that `kubectl get runtimeclass` lists"},
+                	{"pattern": `restartPolicy`, "steps": ["restartPolicy"], "fix": "Set restartPolicy: Never"},
+                	{"pattern": `volumeMounts\[\d+\]\.name: Not found`, "steps": ["volumes"], "fix": "Add that volume, or remove the mount"},
+                	{"pattern": `metadata\.generateName`, "steps": [], "fix": "Use only letters, digits and dashes in the group's name"},
+                ]
+
+                fix(pod, said) := "KubeRay builds this pod itself: give the job a submitterPodTemplate that meets the demand" if {
+                	kuberay.is_default_submitter(pod)
+                	not hint(said).predictions
+                } else := hint(said).fix
+
+                # The API server names the field of an invalid pod. It is the user's if the container that it is in is.
+                field(pod, said) := array.concat(array.slice(pod.path, 0, count(pod.path) - 2), ["groupName"]) if {
+                	contains(said, "metadata.generateName")
+                	pod.role == "worker"
+                } else := array.concat(array.slice(pod.path, 0, count(pod.path) - 1), ["metadata"]) if {
+                	regex.match(`^invalid: \[?(spec\.template\.)?metadata\.`, said)
+                	pod.spec != {}
+                } else := places.in_pod(pod, steps) if {
+                	named := regex.find_all_string_submatch_n(`^invalid: \[?spec\.(?:template\.spec\.)?([\w.\[\]]+):`, said, 1)[0][1]
+                	steps := [_step(word) | some word in regex.find_n(`\w+`, named, -1)]
+                	object.get(pod.spec, array.slice(steps, 0, min([2, count(steps) - 1])), false)
+                } else := places.in_pod(pod, hint(said).steps)
+
+                _step(word) := to_number(word) if {
+                	regex.match(`^\d+$`, word)
+                } else := word
+
+                spec_words(message) := quotes.of(message, concat("|", [`(The Ray\w+ \w+ is invalid( \S+/\S+)?|^\S+/\S+): `, _examples]))
+
+                spec_field(said) := ["metadata", "name"] if {
+                	regex.match(`Ray\w+ name should`, said)
+                } else := ["spec"]
+              - |
+                # METADATA
+                # description: Workloads that KubeRay rejects, and pods that are never created.
+                package lib.refusals
+
+                import data.lib.fields
+                import data.lib.finding
+                import data.lib.places
+                import data.lib.quotes
+                import data.lib.refusal
+                import data.lib.rehearsal
+                import data.lib.review
+                import data.lib.words
+
+                # Only a warning, since the validators are those of one KubeRay release and the operator may be another.
+                findings contains finding.about_workload(result.workload, {
+                	"code": "spec-rejected",
+                	"severity": "warning",
+                	"text": sprintf("KubeRay 1.7 rejects this %s, and starts nothing: %s.", [result.workload.kind, said]),
+                	"path": array.concat(result.workload.path, refusal.spec_field(said)),
+                }) if {
+                	some result in rehearsal.results
+                	said := refusal.spec_words(result.answer.rejection)
+                }
+
+                # KubeRay leaves a zero out when it creates a RayJob's or a RayService's cluster, and the CRD then sets 1.
+                findings contains finding.about_pod({"workload": review.summaries[index], "pod": pod}, {
+                	"code": "group-without-hosts",
+                	"severity": "warning",
+                	"text": sprintf("%s can never get a pod, since its numOfHosts is %d. Set it to 1, or leave it out.", [words.pod(pod), hosts]),
+                	"path": array.concat(array.slice(pod.path, 0, count(pod.path) - 2), ["numOfHosts"]),
+                	"cause": pod.group,
+                }) if {
+                	some index, workload in review.all_workloads
+                	some pod in workload.pods
+                	hosts := fields.number(pod.scale, "numOfHosts", 1)
+                	true in {hosts < 0, [hosts, workload.kind] == [0, "RayCluster"]}
+                }
+
+                findings contains finding.about_pod(one, object.union(_doubt(one, said), {
+                	"code": "pod-refused",
+                	"severity": _severity(said),
+                	"text": quotes.sentences([sprintf("the API server refuses %s: %s", [_pods_of(one.pod), said]), _fix(one, said), _caveat(said)]),
+                	"path": _field(one, said),
+                	"cause": said,
+                	"mendable": _depends_on_namespace(said),
+                })) if {
+                	some one in rehearsal.tried
+                	one.result.outcome == "refused"
+                	said := refusal.pod_words(one.result.detail)
+
+                	# Another rule says it better.
+                	not refusal.hint(said).predictions
+                	not _is_in_the_files(one.pending, said)
+                }
+
+                # Validation, Pod Security and a LimitRange refuse whoever asks, and for good. Anything else
+                # may pass by itself, as quota does, or depend on who asks, as an SCC or a policy engine may.
+                _severity(said) := "error" if {
+                	regex.match(`^invalid: |^forbidden: (violates PodSecurity|\[?((minimum|maximum) \S+ usage|\S+ max limit to request ratio) per )`, said)
+                } else := "warning"
+
+                _caveat(said) := "The operator may fare better" if {
+                	_severity(said) == "warning"
+                	not regex.match(`quota|PriorityClass|RuntimeClass`, said)
+                } else := ""
+
+                # A LimitRange's defaults can make a pod's resources invalid.
+                _depends_on_namespace(said) := regex.match(`^forbidden|\.resources\.`, said)
+
+                _is_in_the_files(pending, said) if {
+                	[kind, name] := split(replace(pending, `"`, ""), " ")
+                	kind in {"PriorityClass", "RuntimeClass"}
+                	contains(said, kind)
+                	contains(said, name)
+                }
+
+                _doubt(one, said) := {"excuse": sprintf("the files change %s, and the dry run met the cluster as it is", [one.pending])} if {
+                	one.pending != ""
+                	_depends_on_namespace(said)
+                } else := {"excuse": "the operator may be set not to add that container"} if {
+                	one.result.assumed
+                } else := {"excuse": sprintf("it was tried as ServiceAccount \"default\", since %q does not exist yet", [one.pod.account])} if {
+                	one.result.standIn
+                	one.pod.creator == ""
+                } else := {}
+
+                _pods_of(pod) := sprintf("the pods of %s", [words.pod(pod)]) if {
+                	pod.role == "worker"
+                } else := sprintf("the %s pod", [pod.role])
+
+                _fix(one, said) := sprintf("It passes without what KubeRay adds (%s): %s", [concat(", ", one.result.atFault), fix]) if {
+                	fix := object.get(_additions, one.result.atFault[0], "ask the platform team")
+                } else := refusal.fix(one.pod, said)
+
+                _additions := {
+                	"autoscaler": "meet the demand in autoscalerOptions",
+                	"ray-history-collector": "meet the demand in collectorOptions",
+                	"ray-job-submitter": "use K8sJobMode, with a submitterPodTemplate that meets the demand",
+                	"wait-gcs-ready": "it has 200m of CPU and 256Mi, so allow that, or set ENABLE_INIT_CONTAINER_INJECTION=false on the operator and write your own",
+                }
+
+                _field(one, said) := array.concat(one.workload.cluster_path, ["autoscalerOptions"]) if {
+                	one.result.atFault[0] == "autoscaler"
+                } else := places.in_pod(one.pod, []) if {
+                	one.result.atFault[0]
+                } else := refusal.field(one.pod, said)
+              - |
+                # METADATA
+                # description: What KubeRay's validators say of each workload, and what the API server made of its pods in dry runs.
+                package lib.rehearsal
+
+                import data.lib.answers
+                import data.lib.fields
+                import data.lib.groups
+                import data.lib.kinds
+                import data.lib.review
+                import data.lib.source
+                import data.lib.words
+
+                keys := {key | some key in _keys}
+
+                # By the index of the workload. One that runs has passed the validators, and audit makes no dry runs.
+                _keys[index] := key if {
+                	not _runs
+                	some index, workload in review.all_workloads
+                	ray := object.get(_object_of(workload), workload.path, {})
+                	key := {
+                		"lookup": "rehearsal",
+                		"namespace": review.namespace,
+                		"resource": workload.owners[0],
+                		"name": fields.text(workload.metadata, "name"),
+                		"object": json.marshal({"metadata": _metadata(workload.metadata), "spec": object.get(ray, "spec", {})}),
+                		"dryRun": _is_tried_here(workload.remote),
+                	}
+                }
+
+                _runs if {
+                	source.auditing
+                	kinds.ready(review.subject.kind, review.subject)
+                }
+
+                _object_of(workload) := review.stored if {
+                	workload.old
+                } else := review.subject
+
+                default _is_tried_here(_) := false
+
+                _is_tried_here(false) if not source.auditing
+
+                # Only what KubeRay reads, so that the key is the same at every step of admission.
+                _metadata(metadata) := {
+                	"generateName": fields.text(metadata, "generateName"),
+                	"labels": {name: value | some name, value in metadata.labels; startswith(name, "ray.io/")},
+                	"annotations": {name: value | some name, value in metadata.annotations; startswith(name, "ray.io/")},
+                }
+
+                # Each workload's summary, with its answer.
+                results := [{"index": index, "workload": review.summaries[index], "answer": answers.to(key)} | some index, key in _keys]
+
+                # Each pod that was tried, with its workload's summary and its `result`.
+                tried := [{"workload": found.workload, "pod": pod, "result": result, "pending": fields.text(found.answer, "pending")} |
+                	some found in results
+                	some i, result in found.answer.pods
+                	pod := review.all_workloads[found.index].pods[i]
+                ]
+
+                pulls contains container.pull if {
+                	some one in _changed
+                	some container in one.result.containers
+                	is_string(container.pull.outcome)
+                }
+
+                _changed[[one.workload.old, one.pod.path]] := one if {
+                	some one in tried
+                	one.result.containers[0]
+                }
+
+                # The pod images as admission leaves them. One with `written` is not the author's: that is what it replaces, or "" in an added container.
+                as_admitted(pod_images) := pod_images if {
+                	count(_changed) == 0
+                } else := array.concat([_admitted(pod_image) | some pod_image in pod_images], _added)
+
+                _admitted(pod_image) := object.union_n([object.remove(pod_image, ["pull"]), _final(container), _rewritten(pod_image, container)]) if {
+                	result := _changed[[pod_image.workload.old, pod_image.pod.path]].result
+                	container := [final | some final in result.containers; final.name == pod_image.container][0]
+                	not _knows_better(pod_image, container, result)
+                } else := pod_image
+
+                _final(container) := {
+                	"image": fields.text(container, "image"),
+                	"policy": fields.text(container, "policy"),
+                	"pull": container.pull,
+                	"checks_user": object.get(container, "checksUser", false),
+                }
+
+                _rewritten(pod_image, container) := {"written": pod_image.image} if {
+                	container.image != pod_image.image
+                } else := {}
+
+                # OpenShift resolves an ImageStream's name in a pod that has no owner, and will not in the real one.
+                _knows_better(pod_image, _, result) if {
+                	result.unowned
+                	pod_image.pull.stream
+                	not pod_image.pull.stream.internal
+                }
+
+                # The dry run did not have the account that an operator swaps in.
+                _knows_better(pod_image, container, _) if {
+                	pod_image.pull.swappedBy
+                	container.image == pod_image.image
+                }
+
+                # KubeRay's own containers repeat an image of the author's, and are left out as they are everywhere.
+                _added := [object.union(_final(container), place) |
+                	some one in _changed
+                	authors := {image.container | some image in one.pod.images} | {"ray-job-submitter"}
+                	judged := {final.image | some final in one.result.containers; final.name in authors}
+                	some container in one.result.containers
+                	not container.image in judged
+                	place := {"container": fields.text(container, "name"), "written": "", "path": one.pod.path, "workload": one.workload, "pod": one.pod}
+                ]
+
+                # Findings about images, as far as the dry runs bear them out.
+                applied(findings) := findings if {
+                	count(_changed) == 0
+                	not _is_late
+                } else := {_applied_to(found) | some found in findings}
+
+                _is_late if {
+                	some found in results
+                	not found.workload.old
+                	found.answer.late == true
+                }
+
+                # exemptImages goes by the name in the manifest, and no repair is made from another.
+                _applied_to(found) := object.union(object.remove(found, ["edit"]), {"image": written, "text": concat(" ", [found.text, _origin(written)])}) if {
+                	written := _written[[found.old, array.slice(found.identity, 1, 5)]][0]
+                } else := object.union(found, {"excuse": "the pod's dry run did not finish, and a Pod webhook may mend it", "repair_anyway": true}) if {
+                	_is_late
+                	found.image
+                	found.excuse == ""
+                } else := found
+
+                _written := groups.by_key([[place, pod_image.written] |
+                	some pod_images in answers.pod_images
+                	some pod_image in pod_images
+                	place := [pod_image.workload.old, [pod_image.workload.component, pod_image.pod.role, pod_image.pod.group, pod_image.image]]
+                ])
+
+                _origin(written) := "A Pod webhook adds that image." if {
+                	written == ""
+                } else := sprintf("A Pod webhook makes that name of %s.", [words.image(written)])
               - |
                 # METADATA
                 # description: Turns the edits of findings into a JSON patch, and says when raygate may apply it.
@@ -2675,6 +3486,7 @@ spec:
                 import data.lib.changes
                 import data.lib.fields
                 import data.lib.kinds
+                import data.lib.layout
                 import data.lib.limits
                 import data.lib.records
                 import data.lib.source
@@ -2709,7 +3521,10 @@ spec:
                 	not _is_finished
                 }
 
-                _is_routine_update if changes.is_routine(stored, subject)
+                _is_routine_update if {
+                	changes.is_routine(stored, subject)
+                	not layout.changes_more(stored, subject)
+                }
 
                 _is_deletion if input.review.operation == "DELETE"
 
@@ -3234,21 +4049,22 @@ spec:
                 package lib.stuck
 
                 import data.lib.fields
-                import data.lib.kuberay
                 import data.lib.progress
+                import data.lib.quotes
+                import data.lib.refusal
                 import data.lib.review
                 import data.lib.words
 
                 _observations contains _observation({
                 	"code": "spec-rejected",
                 	"text": sprintf("KubeRay rejects %s %s: %s. Correct that, and create it again.", [observed.kind, observed.name, said]),
-                	"path": _rejected_field(said),
+                	"path": refusal.spec_field(said),
                 	"cause": "spec",
                 	"explained_by": {"submitter-empty"},
                 	"evidence": "KubeRay rejects it",
                 }) if {
                 	some observed in progress.objects
-                	said := _quote(_rejections(observed)[0].message, `^The Ray\w+ \w+ is invalid( \S+/\S+)?: `)
+                	said := refusal.spec_words(_rejections(observed)[0].message)
                 }
 
                 # A RayCluster and a RayCronJob have only an event, which must be about the spec as it is now.
@@ -3260,24 +4076,19 @@ spec:
                 	event.age <= object.get(observed, "specAge", event.age)
                 ]
 
-                _rejected_field(said) := ["metadata", "name"] if {
-                	regex.match(`Ray\w+ name should`, said)
-                } else := ["spec"]
-
                 _observations contains _observation({
                 	"code": "pod-refused",
-                	"text": _sentences([sprintf("%s cannot be created: %s", [_missing(refusal.lack), said]), _refusal_fix(written, hint)]),
-                	"path": _refused_field(written, refusal.lack, said, hint),
+                	"text": quotes.sentences([sprintf("%s cannot be created: %s", [_missing(refused.lack), said]), refusal.fix(written, said)]),
+                	"path": _refused_field(written, refused.lack, said),
                 	"cause": said,
                 	"about": {"role": written.role, "group": written.group, "image": object.get(written, ["images", 0, "image"], "")},
-                	"explained_by": object.get(hint, "predictions", set()),
-                	"evidence": sprintf("%s cannot be created", [_missing(refusal.lack)]),
+                	"explained_by": _predicted_by(refusal.hint(said)),
+                	"evidence": sprintf("%s cannot be created", [_missing(refused.lack)]),
                 }) if {
                 	some observed in progress.objects
-                	refusal := _refusals(observed)[0]
-                	said := _quote(refusal.message, `^(Failed ?[Tt]o ?[Cc]reate|FailedCreate|Error creating)[^:,\n]*[:,\n] ?|(pods|Pod|Job.batch) "[^"]*" is `)
-                	written := _written_for(refusal.lack)
-                	hint := _hint(_refusal_hints, said)
+                	refused := _refusals(observed)[0]
+                	said := refusal.pod_words(refused.message)
+                	written := _written_for(refused.lack)
                 }
 
                 # KubeRay refreshes a repeated event only twice an hour, so its age says nothing: it counts while what it is about is missing.
@@ -3306,50 +4117,9 @@ spec:
                 	lack.role == "worker"
                 } else := progress.written(lack.role, "")
 
-                _refusal_hints := [
-                	{
-                		"pattern": `blockOwnerDeletion`, "steps": [], "predictions": {"finalizer-forbidden"},
-                		"fix": "Ask the platform team to give the KubeRay operator update on the finalizers of Ray's kinds",
-                	},
-                	{
-                		"pattern": `(?i)service ?account.* not (found|exist)`, "steps": ["serviceAccountName"], "predictions": {"account-missing"},
-                		"fix": "Create that ServiceAccount, or correct its name",
-                	},
-                	{
-                		"pattern": `does not reference that imagePullSecret`, "steps": ["imagePullSecrets"], "predictions": {"secret-not-mountable"},
-                		"fix": "List the secret in the ServiceAccount too",
-                	},
-                	{"pattern": `\.image: `, "steps": [], "predictions": {"image-invalid"}, "fix": "Write the image as host/repository:tag"},
-                	{"pattern": `exceeded quota`, "steps": ["containers", 0, "resources"], "fix": "Ask for less, free some of the quota, or have it raised"},
-                	{"pattern": `failed quota`, "steps": ["containers", 0, "resources"], "fix": "Set those resources on every container"},
-                	{
-                		"pattern": `usage per (Container|Pod)|resources\.(requests|limits)`, "steps": ["containers", 0, "resources"],
-                		"fix": "Set requests and limits that agree with each other and with `kubectl describe limitrange`",
-                	},
-                	{"pattern": `PodSecurity|security context constraint`, "steps": ["securityContext"], "fix": "Set the securityContext that the namespace demands"},
-                	{"pattern": `no PriorityClass`, "steps": ["priorityClassName"], "fix": "Name one that `kubectl get priorityclass` lists"},
-                	{"pattern": `RuntimeClass`, "steps": ["runtimeClassName"], "fix": "Name one that `kubectl get runtimeclass` lists"},
-                	{"pattern": `restartPolicy`, "steps": ["restartPolicy"], "fix": "Set restartPolicy: Never"},
-                	{"pattern": `volumeMounts\[\d+\]\.name: Not found`, "steps": ["volumes"], "fix": "Add that volume, or remove the mount"},
-                ]
-
-                _refusal_fix(written, hint) := "KubeRay builds this pod itself: give the job a submitterPodTemplate that meets the demand" if {
-                	kuberay.is_default_submitter(written)
-                	not hint.predictions
-                } else := hint.fix
-
-                # The API server names the field of an invalid pod. It is the user's if the container that it is in is.
-                _refused_field(written, lack, said, hint) := ["spec"] if {
+                _refused_field(written, lack, said) := ["spec"] if {
                 	lack.role == "cluster"
-                } else := _field(written, steps) if {
-                	named := regex.find_all_string_submatch_n(`^invalid: \[?spec\.(?:template\.spec\.)?([\w.\[\]]+):`, said, 1)[0][1]
-                	steps := [_step(word) | some word in regex.find_n(`\w+`, named, -1)]
-                	object.get(written.spec, array.slice(steps, 0, min([2, count(steps) - 1])), false)
-                } else := _field(written, hint.steps)
-
-                _step(word) := to_number(word) if {
-                	regex.match(`^\d+$`, word)
-                } else := word
+                } else := refusal.field(written, said)
 
                 _observations contains _observation({
                 	"code": "group-without-hosts",
@@ -3377,23 +4147,25 @@ spec:
                 # Containers that cannot be set up, or that do not stay up.
                 package lib.stuck
 
+                import data.lib.places
                 import data.lib.progress
+                import data.lib.quotes
                 import data.lib.review
                 import data.lib.words
 
                 _observations contains _about_pod(pod, container.image, {
                 	"code": "container-misconfigured",
-                	"text": _sentences([sprintf("%s cannot start container %q: %s", [_name(pod), container.name, said]), hint.fix]),
+                	"text": quotes.sentences([sprintf("%s cannot start container %q: %s", [_name(pod), container.name, said]), hint.fix]),
                 	"path": _misconfigured_field(pod, container, hint),
                 	"cause": said,
-                	"explained_by": {"image-unusable", "image-incomplete"},
+                	"explained_by": {"image-unusable", "image-incomplete"} | _predicted_by(hint),
                 }) if {
                 	some pod in progress.unready_pods
                 	some container in pod.containers
                 	_cannot_start(container)
                 	message := [text | some field in ["message", "waiting"]; text := container[field]; text != ""][0]
-                	said := _quote(message, ` \(pod: .*\)$|failed to create (containerd|shim) task: |(OCI runtime|runc) create failed: `)
-                	hint := _hint(_configuration_hints, said)
+                	said := quotes.of(message, ` \(pod: .*\)$|failed to create (containerd|shim) task: |(OCI runtime|runc) create failed: `)
+                	hint := quotes.hint(_configuration_hints, said)
                 }
 
                 # Any reason to wait that is not a usual one, so that a new kind of failure does not pass in silence.
@@ -3409,14 +4181,20 @@ spec:
                 }
 
                 _configuration_hints := [
-                	{"pattern": `(?i)(secret|configmap) ".*" not found`, "steps": ["env"], "fix": "Create it in this namespace, or mark the reference optional"},
-                	{"pattern": `couldn't find key`, "steps": ["env"], "fix": "Add that key, or correct its name"},
-                	{"pattern": `runAsNonRoot|non-root`, "steps": ["securityContext"], "fix": "Set runAsUser to a number other than 0, such as 1000 for Ray's images"},
+                	{
+                		"pattern": `(?i)(secret|configmap) ".*" not found`, "steps": ["env"], "predictions": {"reference-missing"},
+                		"fix": "Create it in this namespace, or mark the reference optional",
+                	},
+                	{"pattern": `couldn't find key`, "steps": ["env"], "predictions": {"reference-missing"}, "fix": "Add that key, or correct its name"},
+                	{
+                		"pattern": `runAsNonRoot|non-root`, "steps": ["securityContext"], "predictions": {"image-runs-as-root"},
+                		"fix": "Set runAsUser to a number other than 0, such as 1000 for Ray's images",
+                	},
                 	{"pattern": `executable file not found|no such file|no command`, "steps": ["image"], "fix": "Use an image that has the command, or change the command"},
                 ]
 
                 # The variable that refers to what the message names, if there is one.
-                _misconfigured_field(pod, container, hint) := _container_field(pod.written, container.name, references[0]) if {
+                _misconfigured_field(pod, container, hint) := places.in_container(pod.written, container.name, references[0]) if {
                 	references := [[list, i] |
                 		some written in array.concat(pod.written.spec.containers, object.get(pod.written.spec, "initContainers", []))
                 		written.name == container.name
@@ -3425,7 +4203,7 @@ spec:
                 		some reference in object.get(variable, "valueFrom", variable)
                 		_is_named_in(container.message, reference)
                 	]
-                } else := _container_field(pod.written, container.name, hint.steps)
+                } else := places.in_container(pod.written, container.name, hint.steps)
 
                 _is_named_in(message, reference) if contains(message, sprintf("%q not found", [reference.name]))
 
@@ -3434,7 +4212,7 @@ spec:
                 _observations contains _about_pod(crash.pod, crash.container.image, {
                 	"code": "container-out-of-memory",
                 	"text": sprintf("in %s, container %q is killed for want of memory. Raise its memory limit.", [_name(crash.pod), crash.container.name]),
-                	"path": _container_field(crash.pod.written, crash.container.name, ["resources"]),
+                	"path": places.in_container(crash.pod.written, crash.container.name, ["resources"]),
                 	"cause": crash.container.name,
                 }) if {
                 	some crash in _crashes
@@ -3447,7 +4225,7 @@ spec:
                 		_name(crash.pod), crash.container.name, crash.container.exit.code,
                 		words.command("kubectl logs", [crash.pod.name, "-c", crash.container.name, "-n", review.namespace]),
                 	]),
-                	"path": _container_field(crash.pod.written, crash.container.name, []),
+                	"path": places.in_container(crash.pod.written, crash.container.name, []),
                 	"cause": [crash.container.image, crash.container.exit.code],
                 	"explained_by": {"platform-mismatch"},
                 }) if {
@@ -3489,7 +4267,7 @@ spec:
 
                 _observations contains _about_pod(pod, "", {
                 	"code": "pod-evicted",
-                	"text": _sentences([sprintf("%s was ended by its node (%s): %s", [_name(pod), pod.conditions[0].reason, _quote(pod.conditions[0].message, `^$`)])]),
+                	"text": quotes.sentences([sprintf("%s was ended by its node (%s): %s", [_name(pod), pod.conditions[0].reason, quotes.of(pod.conditions[0].message, `^$`)])]),
                 	"cause": pod.conditions[0].reason,
                 }) if {
                 	some pod in progress.unready_pods
@@ -3503,11 +4281,11 @@ spec:
 
                 _observations contains _observation({
                 	"code": "head-recreated",
-                	"text": _sentences([
+                	"text": quotes.sentences([
                 		sprintf("KubeRay has created the head of RayCluster %s %d times in ten minutes", [cluster.name, created.recent]),
                 		_last_head(cluster),
                 	]),
-                	"path": _field(progress.written("head", ""), []),
+                	"path": places.in_pod(progress.written("head", ""), []),
                 	"about": {"role": "head", "group": "", "image": ""},
                 	"explained_by": {"codeflare-restart-loop"},
                 	"evidence": sprintf("the head was created %d times in ten minutes", [created.recent]),
@@ -3539,17 +4317,19 @@ spec:
                 # Pods that wait for a queue, a node or a volume.
                 package lib.stuck
 
+                import data.lib.places
                 import data.lib.progress
+                import data.lib.quotes
                 import data.lib.review
 
                 _observations contains _observation({
                 	"code": "workload-queued",
                 	"severity": "warning",
-                	"text": _sentences(array.concat([sprintf("it waits for Kueue to admit it from queue %q", [progress.queue])], array.slice(reasons, 0, 1))),
+                	"text": quotes.sentences(array.concat([sprintf("it waits for Kueue to admit it from queue %q", [progress.queue])], array.slice(reasons, 0, 1))),
                 	"path": ["metadata", "labels"],
                 }) if {
                 	review.subject.spec.suspend == true
-                	reasons := [sprintf("Kueue says: %s", [_quote(event.message, `^$`)]) | some event in progress.objects[0].events; event.reason == "Pending"]
+                	reasons := [sprintf("Kueue says: %s", [quotes.of(event.message, `^$`)]) | some event in progress.objects[0].events; event.reason == "Pending"]
                 }
 
                 _observations contains _about_pod(pod, "", {
@@ -3568,21 +4348,22 @@ spec:
                 	regex.match(`pod group is not ready|(?i)\bqueue\b.*(quota|capacity|resource)`, _scheduling_failure(pod))
                 }
 
-                _scheduling_failure(pod) := _quote(pod.conditions[0].message, `(\. not found|( no new claims to deallocate,)? preemption: .*)`) if {
+                _scheduling_failure(pod) := quotes.of(pod.conditions[0].message, `(\. not found|( no new claims to deallocate,)? preemption: .*)`) if {
                 	pod.conditions[0].reason == "Unschedulable"
                 }
 
                 _observations contains _about_pod(pod, "", {
                 	"code": "pod-unschedulable",
-                	"text": _sentences([sprintf("%s cannot be scheduled: %s", [_name(pod), said]), hint.fix]),
-                	"path": _field(pod.written, _volume_or(pod, said, _as_written(pod, hint.steps))),
+                	"text": quotes.sentences([sprintf("%s cannot be scheduled: %s", [_name(pod), said]), hint.fix]),
+                	"path": places.in_pod(pod.written, _volume_or(pod, said, _as_written(pod, hint.steps))),
+                	"explained_by": _predicted_by(hint),
                 	"cause": said,
                 }) if {
                 	some pod in progress.unready_pods
                 	said := _scheduling_failure(pod)
                 	not _held_by_queue(pod)
                 	not _awaits_node(pod)
-                	hint := _hint(_scheduling_hints, said)
+                	hint := quotes.hint(_scheduling_hints, said)
                 }
 
                 # The cluster autoscaler or Karpenter has said that a node is on its way, and has not taken that back.
@@ -3593,7 +4374,10 @@ spec:
                 }
 
                 _scheduling_hints := [
-                	{"pattern": `persistentvolumeclaim ".*" not found`, "steps": ["volumes"], "fix": "Create that claim, or correct its name"},
+                	{
+                		"pattern": `persistentvolumeclaim ".*" not found`, "steps": ["volumes"], "predictions": {"reference-missing"},
+                		"fix": "Create that claim, or correct its name",
+                	},
                 	{"pattern": `(?i)PersistentVolume|volume node affinity`, "steps": ["volumes"], "fix": "`kubectl describe pvc` says what the claim waits for"},
                 	{"pattern": `Insufficient`, "steps": ["containers", 0, "resources"], "fix": "Ask for less, or add nodes that have it"},
                 	{"pattern": `affinity/selector`, "steps": ["nodeSelector"], "fix": "Select labels that a node has, or add such a node"},
@@ -3617,8 +4401,9 @@ spec:
 
                 _observations contains _about_pod(pod, "", {
                 	"code": "mount-failed",
-                	"text": _sentences([sprintf("%s cannot mount a volume: %s", [_name(pod), said]), _hint(_mount_hints, said).fix]),
-                	"path": _field(pod.written, _volume_or(pod, said, ["volumes"])),
+                	"text": quotes.sentences([sprintf("%s cannot mount a volume: %s", [_name(pod), said]), quotes.hint(_mount_hints, said).fix]),
+                	"path": places.in_pod(pod.written, _volume_or(pod, said, ["volumes"])),
+                	"explained_by": _predicted_by(quotes.hint(_mount_hints, said)),
                 	"cause": said,
                 }) if {
                 	some pod in progress.unready_pods
@@ -3626,8 +4411,8 @@ spec:
                 }
 
                 _mount_hints := [
-                	{"pattern": `(?i)(secret|configmap) ".*" not found`, "fix": "Create it in this namespace, or mark the volume optional"},
-                	{"pattern": `non-existent`, "fix": "Add that key, or correct its name"},
+                	{"pattern": `(?i)(secret|configmap) ".*" not found`, "predictions": {"reference-missing"}, "fix": "Create it in this namespace, or mark the volume optional"},
+                	{"pattern": `non-existent`, "predictions": {"reference-missing"}, "fix": "Add that key, or correct its name"},
                 	{"pattern": `Multi-Attach`, "fix": "Use a ReadWriteMany claim, or one for each pod"},
                 ]
 
@@ -3641,7 +4426,7 @@ spec:
                 }
 
                 # The latest such warning about a pod that has not come as far as any container.
-                _setback(pod, reasons) := _quote(warnings[0].message, `rpc error: code = \w+ desc = | "[0-9a-f]{64}"`) if {
+                _setback(pod, reasons) := quotes.of(warnings[0].message, `rpc error: code = \w+ desc = | "[0-9a-f]{64}"`) if {
                 	pod.phase == "Pending"
                 	every container in pod.containers {
                 		container.waiting in {"ContainerCreating", "PodInitializing"}
@@ -3656,13 +4441,15 @@ spec:
                 package lib.stuck
 
                 import data.lib.kuberay
+                import data.lib.places
                 import data.lib.progress
+                import data.lib.quotes
                 import data.lib.words
                 import data.lib.workloads
 
                 _observations contains _about_pod(pod, container.image, {
                 	"code": "pull-failed",
-                	"text": _sentences([
+                	"text": quotes.sentences([
                 		sprintf("%s cannot pull %s: %s", [_name(pod), words.image(container.image), said]),
                 		_pull_fix(pod, container, said),
                 	]),
@@ -3673,7 +4460,7 @@ spec:
                 	some pod in progress.unready_pods
                 	some container in pod.containers
                 	_cannot_pull(container)
-                	said := _quote(_pull_error(pod, container), _pull_noise)
+                	said := quotes.of(_pull_error(pod, container), _pull_noise)
                 }
 
                 _cannot_pull(container) if container.waiting in _pull_failures
@@ -3688,7 +4475,7 @@ spec:
 
                 _pull_predictions := {
                 	"image-invalid", "image-not-found", "pull-unauthorized", "secret-not-inherited", "secret-undecodable",
-                	"registry-blocked", "platform-mismatch", "image-incomplete", "image-unusable", "download-refused",
+                	"registry-blocked", "platform-mismatch", "image-incomplete", "image-unusable", "download-refused", "image-not-loaded",
                 	"imagestream-unresolved", "imagestream-tag-missing", "imagestream-import-failed", "imagestream-pull-forbidden",
                 }
 
@@ -3711,7 +4498,7 @@ spec:
                 	named := [image | some image in pod.written.images; image.container == container.name]
                 	same := [image | some image in pod.written.images; image.image == container.image]
                 	candidates := array.concat(named, same)
-                } else := {"image": container.image, "path": _field(pod.written, [])}
+                } else := {"image": container.image, "path": places.in_pod(pod.written, [])}
 
                 _pull_fix(pod, container, said) := "The spec names another image, so a webhook changed it, or the pod is older than the spec and must be deleted" if {
                 	_written_image(pod, container).image != container.image
@@ -3724,7 +4511,7 @@ spec:
                 	head := workloads.head(progress.workload)
                 	count(head.secrets) > 0
                 	count(pod.written.secrets) == 0
-                } else := _hint(_pull_hints, said).fix
+                } else := quotes.hint(_pull_hints, said).fix
 
                 _refused_login := `(?i)unauthorized|authoriz\w+ failed|authentication required|denied|forbidden|no basic auth`
 
@@ -3757,7 +4544,7 @@ spec:
                 		_missing(_lacks[0]), floor(progress.answer.quiet / 60), _looked_at,
                 		"Only the KubeRay operator's log can tell: ask the platform team whether it runs and watches this namespace.",
                 	]),
-                	"explained_by": {"finalizer-forbidden"},
+                	"explained_by": {"finalizer-forbidden", "autoscaler-forbidden"},
                 	"evidence": sprintf("%s is missing", [_missing(_lacks[0])]),
                 	"too_early": progress.answer.quiet < _patience,
                 }) if {
@@ -3819,7 +4606,7 @@ spec:
 
                 import data.lib.answers
                 import data.lib.finding
-                import data.lib.kuberay
+                import data.lib.places
                 import data.lib.progress
                 import data.lib.verdict
                 import data.lib.words
@@ -3864,6 +4651,11 @@ spec:
                 	observation.about.image == found.image
                 }
 
+                # The cluster's own words replace a prediction of them.
+                _is_settled_by_observation(found) if found.code in {observation.code | some observation in _observations}
+
+                _predicted_by(hint) := object.get(hint, "predictions", set())
+
                 _observation(found) := finding.about_workload(progress.workload, object.union(
                 	{"severity": "error", "observed": true, "path": ["spec"], "explained_by": set(), "about": {}},
                 	found,
@@ -3872,7 +4664,7 @@ spec:
                 # `pod` is one of progress.unready_pods.
                 _about_pod(pod, image, found) := _observation(object.union(
                 	{
-                		"path": _field(pod.written, []),
+                		"path": places.in_pod(pod.written, []),
                 		"about": {"role": pod.role, "group": pod.group, "image": image},
                 		"evidence": sprintf("pod %s shows %s", [pod.name, pod.status]),
                 	},
@@ -3882,28 +4674,6 @@ spec:
                 _name(pod) := sprintf("pod %s (%s, and %d more)", [pod.name, words.pod(pod), pod.count - 1]) if {
                 	pod.count > 1
                 } else := sprintf("pod %s (%s)", [pod.name, words.pod(pod)])
-
-                # A field below a pod's spec, or what stands for that pod in the object.
-                _field(written, steps) := written.path if {
-                	written.foreign
-                } else := words.secrets_path(written) if {
-                	kuberay.is_default_submitter(written)
-                } else := array.concat(written.path, steps)
-
-                # The field of a container, which KubeRay or a webhook may have added.
-                _container_field(written, name, steps) := _field(written, array.concat(places[0], steps)) if {
-                	places := [[list, i] | some list in ["containers", "initContainers"]; some i, container in written.spec[list]; container.name == name]
-                } else := _field(written, [])
-
-                # The first hint whose pattern is in the text.
-                _hint(hints, text) := matching[0] if {
-                	matching := [hint | some hint in hints; regex.match(hint.pattern, text)]
-                } else := {"steps": [], "fix": ""}
-
-                # The cluster's words as one sentence, less what the pattern matches.
-                _quote(message, noise) := words.clip(trim_right(trim_space(regex.replace(regex.replace(message, noise, ""), `\s+`, " ")), ".:"), 400)
-
-                _sentences(parts) := concat(" ", [sprintf("%s.", [part]) | some part in parts; part != ""])
               - |
                 # METADATA
                 # description: A submitter that KubeRay cannot build.
@@ -3924,6 +4694,64 @@ spec:
                 	some pod in workload.pods
                 	pod.role == "submitter"
                 	not pod.spec.containers[0]
+                }
+              - |
+                # METADATA
+                # description: One warning for all that could not be checked besides the pulls, so that no workload passes in silence.
+                package lib.unverified
+
+                import data.lib.answers
+                import data.lib.autoscaler
+                import data.lib.fields
+                import data.lib.finding
+                import data.lib.groups
+                import data.lib.limits
+                import data.lib.needs
+                import data.lib.references
+                import data.lib.rehearsal
+                import data.lib.review
+                import data.lib.words
+
+                findings contains finding.about_review({
+                	"code": "start-unverified",
+                	"severity": "warning",
+                	"text": sprintf("could not check %s.", [concat("; nor ", clauses)]),
+                }) if {
+                	count(_gaps) > 0
+                	clauses := [sprintf("%s: %s", [words.some_of(whats), why]) | some why, whats in groups.by_key([gap | some gap in _gaps])]
+                }
+
+                # Each is [why, what].
+                _gaps contains [fields.text(result.answer, "detail"), "the spec"] if {
+                	some result in rehearsal.results
+                	not result.workload.old
+                	result.answer.state == "unknown"
+                }
+
+                _gaps contains [fields.text(one.result, "detail"), "that the API server takes the pods"] if {
+                	some one in rehearsal.tried
+                	not one.workload.old
+                	one.result.outcome == "unknown"
+                }
+
+                _gaps contains [why, references.name_of(need)] if {
+                	some need in needs.all
+                	not need.workload.old
+                	why := _why_unread([need.resource, need.name])
+                }
+
+                _why_unread(id) := fields.text(answer, "detail") if {
+                	answer := answers.to(needs.key_for[id])
+                	answer.state == "unknown"
+                } else := sprintf("raygate reads at most %d such objects", [limits.references]) if {
+                	not needs.key_for[id]
+                }
+
+                # Where no right of the operator's can be checked, operator-not-found says so.
+                _gaps contains [fields.text(answer, "detail"), "the operator's rights for autoscaling"] if {
+                	answer := answers.to(autoscaler.key)
+                	answer.discovery == "unknown"
+                	answers.owners(review.summaries[0])[0].rights.discovery == "found"
                 }
               - |
                 # METADATA
@@ -4276,26 +5104,32 @@ spec:
               # title: Ray workloads can start
               # description: >-
               #   Denies a workload whose pods cannot start: an image that they cannot pull or run, a pull secret or
-              #   ServiceAccount that stops them, an ImageStream that nothing resolves, or an operator without finalizer rights.
-              #   Audit also says why a stored workload is stuck.
+              #   ServiceAccount that stops them, an ImageStream that nothing resolves, an operator without finalizer rights, or a pod
+              #   that the API server refuses. Warns of absent Secrets, ConfigMaps and claims, and of what KubeRay rejects. Audit also says why a stored workload is stuck.
               # custom:
               #   kind: RayGate
               #   version: 1.1.0
+              #   layout: combined
               #   parameters: [exemptImages, failClosed, repair, pinDigests, qualifyShortNames, allowIgnore]
               package raygate
 
               # Gatekeeper rewrites library paths in imports, but not everywhere in a rule: import each topic by name.
               import data.lib.answers
+              import data.lib.autoscaler
               import data.lib.content
               import data.lib.finalizers
               import data.lib.ignores
               import data.lib.progress
               import data.lib.pull
+              import data.lib.references
+              import data.lib.refusals
+              import data.lib.rehearsal
               import data.lib.review
               import data.lib.secrets
               import data.lib.streams
               import data.lib.stuck
               import data.lib.submitter
+              import data.lib.unverified
               import data.lib.verdict
               import data.lib.versions
 
@@ -4310,7 +5144,7 @@ spec:
 
               _violations := undo if {
               	undo := verdict.undone_repairs({"RayImagePull", "RayImageStreams"})
-              } else := verdict.violations(ignores.applied(stuck.joined_with(_predictions)) | answers.unanswered)
+              } else := verdict.violations(ignores.applied(stuck.joined_with(rehearsal.applied(_predictions))) | answers.unanswered)
 
               _predictions := union({
               	pull.findings,
@@ -4320,6 +5154,10 @@ spec:
               	streams.findings,
               	finalizers.findings,
               	versions.findings,
+              	refusals.findings,
+              	references.findings,
+              	autoscaler.findings,
+              	unverified.findings,
               })
             version: v1
       target: admission.k8s.gatekeeper.sh

@@ -42,6 +42,13 @@ groups:
         annotations:
           summary: Lookups or Gatekeeper were too slow, and Ray workloads may have got a warning in place of a denial.
           description: Run raygate audit -A to judge them. If it recurs, give Gatekeeper more maxServingThreads or replicas.
+      - alert: RaygateUnfenced
+        expr: min(raygate_rehearsal_fenced) == 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: Nothing is seen to stop raygate's account from creating pods, and rehearsal is off.
+          description: Run raygate doctor, and restore ValidatingAdmissionPolicy raygate-rehearsal and its binding.
       - alert: RaygateRegistryErrors
         expr: sum by (reason) (rate(raygate_registry_errors_total[15m])) > 0
         for: 1h

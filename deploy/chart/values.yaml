@@ -58,6 +58,11 @@ webhook:
 events:
   enabled: false
 
+# Dry-runs each workload's pods at admission, under layout `combined`. It lets raygate create pods and Jobs,
+# and installs a ValidatingAdmissionPolicy that refuses every one. It needs Kubernetes 1.30.
+rehearsal:
+  enabled: false
+
 # Gatekeeper Assign mutators that pin fully qualified ImageStream references. They need Gatekeeper 3.23.
 mutators:
   enabled: false

@@ -107,7 +107,11 @@ func TestOnlyGatorsRenderingReadsTheInventory(t *testing.T) {
 
 func codesOf(t *testing.T, source, kind string) []string {
 	t.Helper()
-	policies, libs, err := load(os.DirFS(".."), source)
+	layout := "split"
+	if kind == "RayGate" {
+		layout = "combined"
+	}
+	policies, libs, err := load(os.DirFS(".."), source, layout)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -19,6 +20,8 @@ type policy struct {
 	Kind       string   `json:"kind"`
 	Version    string   `json:"version"`
 	Parameters []string `json:"parameters"`
+	// Layout is the folder of layouts/ that it is built with. Empty means split.
+	Layout string `json:"layout"`
 
 	title, description string
 	entry              module
@@ -46,12 +49,12 @@ func capabilities() (*ast.Capabilities, error) {
 	return allowed, nil
 }
 
-// load reads the policies, with their answers coming from source/<source>.
-func load(root fs.FS, source string) ([]policy, library, error) {
+// load reads the policies, with their answers coming from source/<source>, and the library for those of one layout.
+func load(root fs.FS, source, layout string) ([]policy, library, error) {
 	var policies []policy
 	libs := library{}
-	for _, pattern := range []string{"kinds/*.rego", "lib/*.rego", "rules/*/*.rego", "templates/*.rego", path.Join("source", source, "*.rego")} {
-		names, err := fs.Glob(root, pattern)
+	for _, folder := range []string{"kinds", "lib", "rules/*", "templates", "source/" + source, "layouts/" + layout} {
+		names, err := fs.Glob(root, folder+"/*.rego")
 		if err != nil {
 			return nil, nil, err
 		}
@@ -72,7 +75,9 @@ func load(root fs.FS, source string) ([]policy, library, error) {
 			if err != nil {
 				return nil, nil, fmt.Errorf("%s: %w", name, err)
 			}
-			policies = append(policies, p)
+			if cmp.Or(p.Layout, "split") == layout {
+				policies = append(policies, p)
+			}
 		}
 	}
 	return policies, libs, nil

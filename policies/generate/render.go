@@ -18,11 +18,7 @@ const (
 
 // render returns every generated file by its path from the repository's root.
 func render(root fs.FS) (map[string][]byte, error) {
-	policies, libs, err := load(root, "provider")
-	if err != nil {
-		return nil, err
-	}
-	_, gatorLibs, err := load(root, "gator")
+	_, libs, err := load(root, "provider", "combined")
 	if err != nil {
 		return nil, err
 	}
@@ -31,16 +27,23 @@ func render(root fs.FS) (map[string][]byte, error) {
 		return nil, err
 	}
 	objects := map[string][]any{chartKindsFile: {chartTable(kinds)}}
-	for _, p := range policies {
-		for folder, libs := range map[string]library{"templates": libs, "templates/gator": gatorLibs} {
+	for _, build := range []struct{ folder, source, layout string }{
+		{"templates", "provider", "combined"}, {"templates/gator", "gator", "combined"},
+		{"templates", "provider", "split"}, {"templates/gator", "gator", "split"},
+	} {
+		policies, libs, err := load(root, build.source, build.layout)
+		if err != nil {
+			return nil, err
+		}
+		for _, p := range policies {
 			t, err := template(p, libs)
 			if err != nil {
 				return nil, err
 			}
-			objects[path.Join(folder, p.name()+".yaml")] = []any{t}
-		}
-		for _, m := range modes() {
-			objects[p.constraintFile(m)] = constraintPair(p, m, kinds)
+			objects[path.Join(build.folder, p.name()+".yaml")] = []any{t}
+			for _, m := range modes() {
+				objects[p.constraintFile(m)] = constraintPair(p, m, kinds)
+			}
 		}
 	}
 	for _, k := range kinds {

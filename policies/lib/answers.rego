@@ -8,6 +8,7 @@ import data.lib.fields
 import data.lib.finding
 import data.lib.groups
 import data.lib.keys
+import data.lib.layout
 import data.lib.review
 import data.lib.source
 
@@ -19,8 +20,10 @@ pulls contains pull if {
 	is_string(pull.outcome)
 }
 
+pulls contains pull if some pull in layout.more_pulls
+
 # For each of those answers, the pod images that got it.
-pod_images := groups.by_key([[pod_image.pull, pod_image] | some pod_image in array.concat(_own_images, _selected_images)])
+pod_images := groups.by_key([[pod_image.pull, pod_image] | some pod_image in layout.as_admitted(array.concat(_own_images, _selected_images))])
 
 _own_images := [object.union(asked.image, {"workload": review.summaries[asked.index], "pod": pod, "pull": pull}) |
 	some asked in keys.pulls
@@ -60,6 +63,8 @@ selections := [selection |
 		"path": array.concat(workload.job_path, ["clusterSelector"]),
 	}
 ]
+
+to(key) := _answers[key]
 
 default cluster := {}
 
@@ -104,6 +109,9 @@ _expected := {
 	"cluster": {"field": "openshift", "values": {true, false}},
 	"finalizerRBAC": {"field": "discovery", "values": {"found", "none", "not-given", "unknown"}},
 	"serviceAccount": {"field": "state", "values": {"present", "missing", "unknown"}},
+	"autoscalerRBAC": {"field": "discovery", "values": {"found", "none", "not-given", "unknown"}},
+	"reference": {"field": "state", "values": {"present", "missing", "deleting", "not-given", "unknown"}},
+	"rehearsal": {"field": "state", "values": {"present", "unknown"}},
 	"rayCluster": {"field": "state", "values": {"present", "missing", "unknown"}},
 	"pull": {
 		"field": "outcome",

@@ -9,14 +9,14 @@ import data.lib.workloads
 # The autoscaler and the operator update all the time, so the first test builds no pods.
 # The second compares the pods, since the operator's own updates spell the same spec differently.
 is_routine(before, after) if {
-	_without_scaling(before.spec) == _without_scaling(after.spec)
+	without_scaling(before.spec) == without_scaling(after.spec)
 } else if {
 	resuming := _is_resuming(before, after)
 	count(_requirements(after, resuming) - _requirements(before, resuming)) == 0
 	count(_ray_versions(after) - _ray_versions(before)) == 0
 }
 
-_without_scaling(spec) := [
+without_scaling(spec) := [
 	object.remove(spec, ["workerGroupSpecs", "suspend"]),
 	[[group.groupName, group.template] | some group in spec.workerGroupSpecs],
 ]

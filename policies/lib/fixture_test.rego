@@ -26,7 +26,7 @@ update(before, after) := object.union(create(after), {"operation": "UPDATE", "ol
 repairing(review) := object.union(review, {"options": {"raygateRepair": "admission"}})
 
 # world.pulls lists {when, answer}: a pull gets the first answer whose `when` its key matches, or works.
-# Any other lookup gets the world's entry of that name.
+# A reference is world.reference[name]. Any other lookup gets the world's entry of that name.
 scene(review, world, parameters) := {
 	"review": review,
 	"world": world,
@@ -50,7 +50,9 @@ _answer(key) := object.union(_works, array.concat(matching, [{}])[0]) if {
 	matching := [pull.answer | some pull in input.world.pulls; object.filter(key, object.keys(pull.when)) == pull.when]
 } else := object.get(input.world, [key.lookup, key.resource], _allowed) if {
 	key.lookup == "finalizerRBAC"
-} else := object.get(input.world, key.lookup, {"openshift": false})
+} else := object.get(input.world, [key.lookup, key.name], {"state": "present"}) if {
+	key.lookup == "reference"
+} else := object.get(input.world, key.lookup, {"openshift": false, "state": "present", "discovery": "found"})
 
 _works := {"outcome": "works", "host": "reg.test", "repository": "reg.test/ray", "account": {"state": "present"}}
 

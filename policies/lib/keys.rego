@@ -6,6 +6,7 @@ package lib.keys
 
 import data.lib.fields
 import data.lib.kuberay
+import data.lib.layout
 import data.lib.limits
 import data.lib.pods
 import data.lib.review
@@ -13,6 +14,7 @@ import data.lib.review
 # Undefined where there is nothing to judge.
 asked := union({
 	{cluster},
+	layout.more_keys,
 	{pull.key | some pull in pulls},
 	{selection.key | some selection in selections},
 	{key | some workload in review.all_workloads; some key in finalizers(workload)},

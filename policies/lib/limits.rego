@@ -8,6 +8,9 @@ images := 2000
 
 secrets_in_a_pod := 100
 
+# Distinct Secrets, ConfigMaps and claims that are read for one object. Further ones are reported as unchecked.
+references := 100
+
 # A key names at most this many of the workload's other secrets, and as many accounts, besides the head's.
 # If it named them all, the keys would grow with the square of the object.
 others := 16

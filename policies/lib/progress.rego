@@ -24,13 +24,16 @@ _is_at_rest if kinds.ready(review.subject.kind, review.subject)
 # A job that KubeRay rejected is finished too, but never had its chance.
 _is_at_rest if {
 	kinds.finished(review.subject.kind, review.subject)
-	not review.subject.status.jobDeploymentStatus == "ValidationFailed"
+	not _was_rejected
 }
 
 _is_at_rest if {
 	review.subject.spec.suspend == true
 	not queue
+	not _was_rejected
 }
+
+_was_rejected if review.subject.status.jobDeploymentStatus == "ValidationFailed"
 
 _is_at_rest if is_string(review.subject.metadata.deletionTimestamp)
 

@@ -5,6 +5,7 @@ package lib.review
 import data.lib.changes
 import data.lib.fields
 import data.lib.kinds
+import data.lib.layout
 import data.lib.limits
 import data.lib.records
 import data.lib.source
@@ -39,7 +40,10 @@ needs_judging if {
 	not _is_finished
 }
 
-_is_routine_update if changes.is_routine(stored, subject)
+_is_routine_update if {
+	changes.is_routine(stored, subject)
+	not layout.changes_more(stored, subject)
+}
 
 _is_deletion if input.review.operation == "DELETE"
 

@@ -58,6 +58,8 @@ const (
 	floor
 	constraints
 	constraintsAndRepair
+	// recommended adds what deploy/recommended.yaml turns on: rehearsal and Events.
+	recommended
 )
 
 // switchTo returns once a workload that needs a repair shows that the setup is in force.
@@ -75,35 +77,45 @@ func (b *bench) switchTo(ctx context.Context, want setup) error {
 		wanted, unwanted = slices.Concat(floorTemplates, floorConstraints), defaults
 	}
 	err = errors.Join(b.stack.Gatekeeper.Unload(ctx, unwanted...), b.stack.Gatekeeper.Load(ctx, wanted...))
-	if err := errors.Join(err, b.furnish(ctx), b.stack.Provider.SetRepair(ctx, want == constraintsAndRepair)); err != nil {
+	if err := errors.Join(err, b.furnish(ctx), b.stack.Provider.SetRepair(ctx, want >= constraintsAndRepair), b.recommend(ctx, want == recommended)); err != nil {
 		return err
 	}
 	return process.Await(ctx, "the constraints and the webhook", func() error {
 		before, callsErr := b.calls(ctx)
 		verdict, err := b.dryRun(ctx, workload.With(workload.Private, "other"))
 		after, _ := b.calls(ctx)
-		if verdict.Denied != (want == constraints) || (len(verdict.Notes) > 0) != (want == constraintsAndRepair) || (after == before) != (want == noConstraints) {
+		if verdict.Denied != (want == constraints) || (len(verdict.Notes) > 0) != (want >= constraintsAndRepair) || (after == before) != (want == noConstraints) {
 			return fmt.Errorf("the probe was %s", verdict)
 		}
 		return errors.Join(err, callsErr)
 	})
 }
 
+// recommend restarts the provider if its flags must change.
+func (b *bench) recommend(ctx context.Context, on bool) error {
+	if b.recommending == on {
+		return nil
+	}
+	b.recommending = on
+	b.stack.Provider.SetEvents(on)
+	return errors.Join(b.stack.Provider.SetRehearsal(ctx, on), b.stack.Provider.Restart(ctx))
+}
+
 func (b *bench) calls(ctx context.Context) (float64, error) {
 	return b.stack.Provider.Metric(ctx, stack.LookupCalls)
 }
 
-// acrossSetups times the same work in each setup, and returns the samples by setup.
-func (b *bench) acrossSetups(ctx context.Context, work func() error) ([]samples, error) {
+// acrossSetups times the same work in each setup up to the last, and returns the samples by setup.
+func (b *bench) acrossSetups(ctx context.Context, last setup, work func() error) ([]samples, error) {
 	var sides []side
-	for _, s := range []setup{noConstraints, floor, constraints, constraintsAndRepair} {
+	for s := range last + 1 {
 		sides = append(sides, side{func() error { return b.switchTo(ctx, s) }, work})
 	}
 	return alternate(b.requests, sides...)
 }
 
 func (b *bench) admission(ctx context.Context) error {
-	times, err := b.acrossSetups(ctx, b.admitting(ctx, typical(workload.Private)))
+	times, err := b.acrossSetups(ctx, recommended, b.admitting(ctx, typical(workload.Private)))
 	if err != nil {
 		return err
 	}
@@ -113,7 +125,11 @@ func (b *bench) admission(ctx context.Context) error {
 	b.table.ratio("  the floor: the same lookups and no rules, p50", times[floor].median(), base.median(), target{})
 	b.table.ratio("  with the repair webhook, p50", times[constraintsAndRepair].median(), base.median(), atMost(3.5))
 	b.table.ratio("  with the repair webhook, p99", times[constraintsAndRepair].percentile(99), base.percentile(99), target{})
-	return nil
+	b.table.ratio("  with all of recommended.yaml, p50", times[recommended].median(), base.median(), atMost(4.7))
+	if _, err := b.stack.Provider.Metric(ctx, `raygate_lookups_total{lookup="rehearsal",outcome="passed"}`); err != nil {
+		return fmt.Errorf("nothing was rehearsed: %w", err)
+	}
+	return b.switchTo(ctx, constraints)
 }
 
 func (b *bench) patch(ctx context.Context) error {
@@ -131,7 +147,7 @@ func (b *bench) patch(ctx context.Context) error {
 			return b.stack.Client.Patch(ctx, object, client.RawPatch(types.JSONPatchType, []byte(text)))
 		}))
 	}
-	times, err := b.acrossSetups(ctx, scale)
+	times, err := b.acrossSetups(ctx, constraintsAndRepair, scale)
 	if err != nil {
 		return err
 	}

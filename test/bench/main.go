@@ -31,6 +31,8 @@ type bench struct {
 	table                   table
 	// stack is nil until a benchmark needs it.
 	stack *stack.Stack
+	// recommending says that its provider runs as deploy/recommended.yaml has it.
+	recommending bool
 }
 
 type benchmark struct {

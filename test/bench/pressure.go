@@ -60,17 +60,19 @@ func (b *bench) pressure(ctx context.Context) (err error) {
 	if err := s.furnishGroups(ctx); err != nil {
 		return err
 	}
-	var failures []error
-	for _, mode := range []stack.Mode{stack.Enforce, stack.Warn} {
-		if err := own.Gatekeeper.SetPolicy(ctx, stack.Policy{Mode: mode}); err != nil {
-			return err
-		}
-		for _, next := range s.strains() {
-			progress(fmt.Sprintf("%s, %s", next.name, mode))
-			failures = append(failures, s.endure(ctx, next, mode))
-		}
+	return errors.Join(
+		s.endureAll(ctx, stack.Warn, ""), s.endureAll(ctx, stack.Enforce, ""), s.size(ctx),
+		s.recommend(ctx, true), s.endureAll(ctx, stack.Enforce, ", rehearsed"))
+}
+
+func (s *site) endureAll(ctx context.Context, mode stack.Mode, suffix string) error {
+	err := s.stack.Gatekeeper.SetPolicy(ctx, stack.Policy{Mode: mode})
+	for _, next := range s.strains() {
+		next.name += suffix
+		progress(fmt.Sprintf("%s, %s", next.name, mode))
+		err = errors.Join(err, s.endure(ctx, next, mode))
 	}
-	return errors.Join(append(failures, own.Gatekeeper.SetPolicy(ctx, stack.Policy{}), s.size(ctx))...)
+	return err
 }
 
 func (s *site) strains() []strain {

@@ -29,7 +29,7 @@ func main() {
 
 func run(ctx context.Context, out *screen, keep bool) (err error) {
 	out.heading("A real API server and the real Gatekeeper, on this machine, with stand-ins for OpenShift's APIs")
-	s, err := stack.Start(ctx, stack.Options{OpenShift: true, Provider: stack.ProviderOptions{Events: true}, Progress: out.progress})
+	s, err := stack.Start(ctx, stack.Options{OpenShift: true, Provider: stack.ProviderOptions{Events: true, Rehearsal: true}, Progress: out.progress})
 	if err != nil {
 		return err
 	}

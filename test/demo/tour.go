@@ -41,6 +41,7 @@ func (t *tour) give(ctx context.Context) error {
 		{"A head that CodeFlare would restart forever", t.denied("5-codeflare-loop.yaml", "codeflare-restart-loop")},
 		{"CodeFlare's sidecar and account alone are no fault", t.admitted("6-codeflare.yaml")},
 		{"An operator whose role lacks rayclusters/finalizers", t.finalizers},
+		{"A pod that the API server would refuse, found by a dry run", t.denied("8-pod-security.yaml", "pod-refused")},
 		{"With the repair webhook on, as it is after an install, the hidden secret is added", t.repair},
 		{"Audit finds what breaks later: someone deletes the secret", t.audit},
 		{"A job is admitted and sits in Initializing: `raygate why` finds the cause two objects down", t.why},
@@ -125,7 +126,12 @@ func (t *tour) why(ctx context.Context) error {
 	if _, err := t.StartOperator(ctx, "batch"); err != nil {
 		return err
 	}
-	if err := t.admitted("8-stuck.yaml")(ctx); err != nil {
+	// The demo has no controller manager, which would count the quota.
+	counted := `{"status": {"hard": {"limits.cpu": "4"}, "used": {"limits.cpu": "0"}}}`
+	if output, err := t.kubectl(ctx, "-n", "batch", "patch", "resourcequota", "team", "--subresource", "status", "-p", counted); err != nil {
+		return errors.New(output)
+	}
+	if err := t.admitted("9-stuck.yaml")(ctx); err != nil {
 		return err
 	}
 	args := []string{"why", "rayjob/train", "-n", "batch", "--wait"}
@@ -135,8 +141,8 @@ func (t *tour) why(ctx context.Context) error {
 		return err
 	}
 	output, _ := cmd.CombinedOutput()
-	if t.out.output(string(output)); cmd.ProcessState.ExitCode() != 1 || !strings.Contains(string(output), "no PriorityClass") {
-		return errors.New("raygate why should have found the missing PriorityClass")
+	if t.out.output(string(output)); cmd.ProcessState.ExitCode() != 1 || !strings.Contains(string(output), "exceeded quota") {
+		return errors.New("raygate why should have found the quota")
 	}
 	if err := t.await(ctx, "pod-refused: ", "-n", "batch", "events", "--for", "rayjob/train"); err != nil {
 		return err

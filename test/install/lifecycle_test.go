@@ -169,7 +169,7 @@ secrets: {namespaces: [` + repaired + `]}
 	check(t, s.handshake(t, s.replicas[0], ca.PEM))
 	await(t, "Secrets to be read in one namespace only", func() error {
 		listed, other := s.offer(t, repaired), s.offer(t, admitted)
-		return errors.Join(expect(listed.Has(stack.Error, "secret-not-inherited"), "in the listed namespace: %s", listed),
+		return errors.Join(expect(listed.Has(stack.Warning, "secret-not-inherited"), "in the listed namespace: %s", listed),
 			expect(!other.Denied && other.Has(stack.Warning, "pull-unverified"), "in another: %s", other))
 	})
 	await(t, "Gatekeeper's mutators to call raygate", func() error {

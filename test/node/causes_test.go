@@ -3,13 +3,10 @@
 package node
 
 import (
+	"cmp"
 	"context"
-	"crypto/tls"
-	"encoding/json"
 	"fmt"
-	"net/http"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -18,11 +15,10 @@ import (
 	"testing"
 	"time"
 
-	jsonpatch "gomodules.xyz/jsonpatch/v2"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 	"sigs.k8s.io/yaml"
 
 	"github.com/raygate/raygate/test/cases"
@@ -30,60 +26,163 @@ import (
 	"github.com/raygate/raygate/test/tools"
 )
 
-// cause is an entry of testdata/causes.yaml.
-type cause struct{ Code, Field, Says string }
+// cause is a file in testdata/causes, with its entry of testdata/causes.yaml.
+type cause struct {
+	// Admission and Live are written as stack.Finding prints itself. Code, Field and Says are for `why`.
+	Admission, Live, Code, Field, Says string
 
-// TestCauses holds `raygate why` against workloads that fail for a reason other than their manifest's image, and their sound twins.
+	name string
+	ray  *unstructured.Unstructured
+}
+
+func (c cause) starts() bool { return c.Code+c.Says == "" }
+
+// secretText stands in the cases for what no message may repeat.
+const secretText = "do-not-repeat"
+
+// goesFirst is true of two cases. The operator hangs only if it has never been able to list roles, and the node's
+// list of images is whole only until the cases have pulled one image under five names.
+func (c cause) goesFirst() bool {
+	return c.name == "operator-cannot-list-roles" || c.name == "side-loaded-forgotten"
+}
+
+// TestCauses holds raygate against workloads that fail for a reason other than their manifest's image, and their sound twins.
+// Each is offered to the installed chart. With nothing enforced, it is given to `check --live`, plays out, and `why` is asked.
 func TestCauses(t *testing.T) {
-	Run(t, Options{Tools: []tools.Tool{tools.Raygate}}, func(t *testing.T, c *Cluster) {
-		var causes map[string]cause
-		table, err := os.ReadFile("testdata/causes.yaml")
-		check(t, err)
-		check(t, yaml.UnmarshalStrict(table, &causes))
-		files, err := filepath.Glob("testdata/causes/*.yaml")
-		check(t, err)
+	Run(t, Options{Services: true, Tools: []tools.Tool{tools.Raygate, tools.Helm, tools.Gatekeeper}}, func(t *testing.T, c *Cluster) {
 		c.Registry.SetTag("public.test", "open/ray", "user-name", c.Registry.ImageAs("ray"))
 		c.Registry.SetTag("public.test", "open/ray", "user-1000", c.Registry.ImageAs("1000"))
-		servePodWebhooks(t, c)
-		withholdRoles(t, c)
-		author := newAuthor(t, c)
-
-		var running sync.WaitGroup
-		slots := make(chan struct{}, atOnce)
-		for _, file := range files {
-			name := strings.TrimSuffix(filepath.Base(file), ".yaml")
-			if !regexp.MustCompile(*only).MatchString(name) {
-				continue
+		causes, author := setUpCauses(t, c), newAuthor(t, c)
+		first := slices.DeleteFunc(slices.Clone(causes), func(one cause) bool { return !one.goesFirst() })
+		rest := slices.DeleteFunc(causes, cause.goesFirst)
+		told := map[string]int{}
+		offer := func(causes []cause) {
+			for _, one := range causes {
+				verdict := offerCause(t, c, one)
+				expectFindings(t, one.name+" at admission", one.Admission, verdict)
+				told[whenTold(one, verdict)]++
 			}
-			slots <- struct{}{}
-			running.Go(func() {
-				defer func() { <-slots }()
-				t.Run(name, func(t *testing.T) { playCause(t, author, name, file, causes[name]) })
-			})
 		}
-		running.Wait()
+		c.Await(t, "the node to list its images", func(context.Context) error {
+			return expect(c.Kubectl(t, "", "get", "nodes", "-o", "jsonpath={..images}") != "", "it lists none")
+		})
+
+		restore := withholdRoles(t, c)
+		playCauses(t, author, first)
+		installChart(t, c)
+		c.Await(t, "rehearsal", func(ctx context.Context) error { return rehearsesEverywhere(ctx, t, c) })
+		offer(first)
+		restore()
+		time.Sleep(3 * time.Second) // raygate reuses a refused access review for 2 s.
+		offer(rest)
+		if log := c.Kubectl(t, "", "logs", "-n", "raygate-system", "-l", "app.kubernetes.io/name=raygate", "--tail=-1"); strings.Contains(log, secretText) {
+			t.Errorf("the log has free text:\n%s", log)
+		}
+		helm(t, c, "uninstall", "raygate")
+		c.Await(t, "the offers' pods to go", func(context.Context) error {
+			left := c.Kubectl(t, "", "get", "rayclusters,jobs,pods", "-A", "-l", "app.kubernetes.io/created-by=kuberay-operator", "-o", "name")
+			return expect(strings.TrimSpace(left) == "", "left: %s", left)
+		})
+		playCauses(t, author, rest)
+		t.Log(told)
 	})
 }
 
-func playCause(t *testing.T, a author, name, file string, want cause) {
-	manifest, err := os.ReadFile(file)
+func whenTold(one cause, verdict stack.Verdict) string {
+	outcome := map[bool]string{true: "starts, ", false: "fails, "}[one.starts()]
+	switch {
+	case verdict.Denied:
+		return outcome + "denied"
+	case slices.ContainsFunc(verdict.Findings, func(f stack.Finding) bool { return !strings.HasSuffix(f.Code, "-unverified") }):
+		return outcome + "warned"
+	}
+	return outcome + "not told at admission"
+}
+
+// setUpCauses stores every case's state but its Ray object.
+func setUpCauses(t *testing.T, c *Cluster) (causes []cause) {
+	var table map[string]cause
+	text, err := os.ReadFile("testdata/causes.yaml")
 	check(t, err)
-	state, ray, err := cases.Case{Name: name, Manifest: manifest}.Objects()
+	check(t, yaml.UnmarshalStrict(text, &table))
+	files, err := filepath.Glob("testdata/causes/*.yaml")
 	check(t, err)
-	check(t, a.Apply(t.Context(), state...))
-	a.Await(t, "the namespace to take effect", func(ctx context.Context) error { return a.takesEffect(ctx, name, string(manifest)) })
+	called := servePodWebhooks(t, c)
+	for _, file := range files {
+		name := strings.TrimSuffix(filepath.Base(file), ".yaml")
+		if !regexp.MustCompile(*only).MatchString(name) {
+			continue
+		}
+		manifest, err := os.ReadFile(file)
+		check(t, err)
+		state, ray, err := cases.Case{Name: name, Manifest: manifest}.Objects()
+		check(t, err)
+		check(t, c.Apply(t.Context(), state...))
+		c.Await(t, name+" to take effect", func(ctx context.Context) error { return c.takesEffect(ctx, name, string(manifest), called) })
+		one := table[name]
+		one.name, one.ray = name, ray
+		causes = append(causes, one)
+	}
+	return causes
+}
+
+// takesEffect fails until the namespace has its account and CA, its quota is counted, and its webhook has been called.
+func (c *Cluster) takesEffect(ctx context.Context, namespace, manifest string, called *sync.Map) error {
+	var quotas corev1.ResourceQuotaList
+	if err := cmp.Or(c.Client.List(ctx, &quotas, client.InNamespace(namespace)),
+		c.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: "default"}, &corev1.ServiceAccount{}),
+		c.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: "kube-root-ca.crt"}, &corev1.ConfigMap{})); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(quotas.Items, func(quota corev1.ResourceQuota) bool { return len(quota.Status.Hard) == 0 }) {
+		return fmt.Errorf("the quota of %s is not counted yet", namespace)
+	}
+	if !strings.Contains(manifest, "MutatingWebhookConfiguration") {
+		return nil
+	}
+	probe := &corev1.Pod{Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "probe", Image: "probe"}}}}
+	probe.Name, probe.Namespace = "probe", namespace
+	err := c.Client.Create(ctx, probe, client.DryRunAll)
+	_, wasCalled := called.Load(namespace)
+	return expect(wasCalled, "the webhook is not called yet: %v", err)
+}
+
+func playCauses(t *testing.T, a author, causes []cause) {
+	var trials []trial
+	for _, one := range causes {
+		trials = append(trials, trial{Case: cases.Case{Name: one.name}, ray: []*unstructured.Unstructured{one.ray}})
+	}
+	if len(trials) == 0 {
+		return
+	}
+	verdicts := judge(t, a.Cluster, trials)
+	var running sync.WaitGroup
+	slots := make(chan struct{}, atOnce)
+	for _, one := range causes {
+		expectFindings(t, one.name+" in check --live", cmp.Or(one.Live, one.Admission), verdicts[one.name])
+		slots <- struct{}{}
+		running.Go(func() {
+			defer func() { <-slots }()
+			t.Run(one.name, func(t *testing.T) { playCause(t, a, one) })
+		})
+	}
+	running.Wait()
+}
+
+func playCause(t *testing.T, a author, want cause) {
+	ray := a.afresh(t, want)
 	check(t, a.Client.Create(t.Context(), ray))
 	defer func() { check(t, a.Client.Delete(t.Context(), ray)) }()
-	if want == (cause{}) {
-		if fates := a.Observe(t, name); !(cases.Case{Pods: fates}).Starts() {
+	if want.starts() {
+		if fates := a.Observe(t, want.name); !(cases.Case{Pods: fates}).Starts() || fates[cases.Worker] == cases.Unwanted {
 			t.Fatalf("on the node: %v", fates)
 		}
 		a.expectNothing(t, ray)
 		return
 	}
 	a.await(t, ray, func(report told) bool {
-		if strings.Contains(report.String(), "do-not-repeat") {
-			t.Errorf("why repeats a container's words: %s", report)
+		if strings.Contains(report.String(), secretText) {
+			t.Errorf("why repeats free text: %s", report)
 		}
 		if want.Code == "" {
 			return len(report.Findings) == 0 && strings.Contains(report.String(), want.Says)
@@ -93,65 +192,50 @@ func playCause(t *testing.T, a author, name, file string, want cause) {
 	})
 }
 
-// takesEffect fails until the namespace has its account, its quota is counted, and its webhook has been called.
-func (c *Cluster) takesEffect(ctx context.Context, namespace, manifest string) error {
-	var quotas corev1.ResourceQuotaList
-	if err := c.Client.List(ctx, &quotas, client.InNamespace(namespace)); err != nil {
-		return err
-	}
-	if slices.ContainsFunc(quotas.Items, func(quota corev1.ResourceQuota) bool { return len(quota.Status.Hard) == 0 }) {
-		return fmt.Errorf("the quota of %s is not counted yet", namespace)
-	}
-	if !strings.Contains(manifest, "MutatingWebhookConfiguration") {
-		return c.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: "default"}, &corev1.ServiceAccount{})
-	}
-	probe := &corev1.Pod{Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "probe", Image: "probe"}}}}
-	probe.Name, probe.Namespace = "probe", namespace
-	if err := c.Client.Create(ctx, probe, client.DryRunAll); err != nil {
-		return err
-	}
-	return expect(probe.Spec.Containers[0].Image != "probe" || len(probe.Spec.ImagePullSecrets) > 0, "the webhook is not called yet")
+// afresh returns a case's Ray object, once its name is free.
+func (c *Cluster) afresh(t *testing.T, one cause) *unstructured.Unstructured {
+	ray := one.ray.DeepCopy()
+	c.Await(t, "the last "+one.name+" to go", func(ctx context.Context) error {
+		return expect(c.Client.Get(ctx, client.ObjectKeyFromObject(ray), ray.DeepCopy()) != nil, "it is still there")
+	})
+	return ray
 }
 
-// servePodWebhooks stands in for the policy engines that the cases name.
-func servePodWebhooks(t *testing.T, c *Cluster) {
-	moveTo := func(repository string) func(*corev1.Pod) []jsonpatch.Operation {
-		return func(pod *corev1.Pod) (patch []jsonpatch.Operation) {
-			for i, container := range pod.Spec.Containers {
-				patch = append(patch, jsonpatch.NewOperation("replace", fmt.Sprintf("/spec/containers/%d/image", i), path.Join(repository, path.Base(container.Image))))
-			}
-			return patch
-		}
-	}
-	mux := http.NewServeMux()
-	for route, mutate := range map[string]func(*corev1.Pod) []jsonpatch.Operation{
-		"/to-proxy": moveTo("public.test/open"),
-		"/to-empty": moveTo("public.test/local"),
-		"/add-secret": func(*corev1.Pod) []jsonpatch.Operation {
-			return []jsonpatch.Operation{jsonpatch.NewOperation("add", "/spec/imagePullSecrets", []corev1.LocalObjectReference{{Name: "team-registry"}})}
-		},
-	} {
-		mux.Handle(route, &admission.Webhook{Handler: admission.HandlerFunc(func(_ context.Context, request admission.Request) admission.Response {
-			var pod corev1.Pod
-			if err := json.Unmarshal(request.Object.Raw, &pod); err != nil {
-				return admission.Errored(http.StatusBadRequest, err)
-			}
-			return admission.Patched("", mutate(&pod)...)
-		})})
-	}
-	pair, err := c.CA.Issue("127.0.0.1")
+// offerCause makes a real create, since a dry run only warns of what the same apply could mend.
+func offerCause(t *testing.T, c *Cluster, one cause) stack.Verdict {
+	ray := c.afresh(t, one)
+	verdict, err := c.Create(t.Context(), ray)
 	check(t, err)
-	folder := t.TempDir()
-	check(t, pair.Write(folder))
-	server := &http.Server{Addr: "127.0.0.1:8443", Handler: mux, ReadHeaderTimeout: time.Minute, TLSConfig: &tls.Config{MinVersion: tls.VersionTLS12}}
-	t.Cleanup(func() { _ = server.Close() })
-	go func() { _ = server.ListenAndServeTLS(folder+"/tls.crt", folder+"/tls.key") }()
+	check(t, client.IgnoreNotFound(c.Client.Delete(t.Context(), ray)))
+	return verdict
 }
 
-// withholdRoles matters only to a cluster that autoscales.
-func withholdRoles(t *testing.T, c *Cluster) {
+func expectFindings(t *testing.T, what, want string, verdict stack.Verdict) {
+	t.Helper()
+	if got := fmt.Sprint(verdict.Findings); got != "["+want+"]" || strings.Contains(verdict.String(), secretText) {
+		t.Errorf("%s: want [%s], and it was %s", what, want, verdict)
+	} else if want != "" {
+		t.Logf("%s: %s", what, verdict)
+	}
+}
+
+// rehearsesEverywhere fails until the constraints are in force and both replicas have seen the fence hold.
+func rehearsesEverywhere(ctx context.Context, t *testing.T, c *Cluster) error {
+	state, broken := caseObjects(t, "missing-tag")
+	check(t, c.Apply(ctx, state...))
+	verdict, err := c.Create(ctx, broken, client.DryRunAll)
+	return expect(verdict.Denied && replicasWith(t, c, stack.Fenced+" 1\n") == 2, "a missing tag was %s (%v)", verdict, err)
+}
+
+// withholdRoles takes the operator's rights over roles and bindings away.
+func withholdRoles(t *testing.T, c *Cluster) (restore func()) {
 	var role rbacv1.ClusterRole
 	check(t, c.Client.Get(t.Context(), client.ObjectKey{Name: stack.OperatorAccount}, &role))
+	all := slices.Clone(role.Rules)
 	role.Rules = slices.DeleteFunc(role.Rules, func(rule rbacv1.PolicyRule) bool { return slices.Contains(rule.APIGroups, rbacv1.GroupName) })
 	check(t, c.Client.Update(t.Context(), &role))
+	return func() {
+		role.Rules = all
+		check(t, c.Client.Update(t.Context(), &role))
+	}
 }

@@ -26,22 +26,12 @@ provider: {timeoutSeconds: 25}
 webhook: {timeoutSeconds: 30}
 config:
   deadline: 20s
-  registries: [{host: public.test, ca: %[1]q}, {host: private.test, ca: %[1]q}]
+  registries: [{host: public.test, ca: %[1]q}, {host: private.test, ca: %[1]q}, {host: hub.test, ca: %[1]q}]
 `
 
 func TestTheChartRunsTheImage(t *testing.T) {
-	root, err := tools.Root()
-	check(t, err)
 	Run(t, Options{Services: true, Tools: []tools.Tool{tools.Helm, tools.Gatekeeper}}, func(t *testing.T, c *Cluster) {
-		importRaygate(t, c, root)
-		_, err := c.StartGatekeeper(t.Context())
-		check(t, err)
-		c.Kubectl(t, "", "apply", "-f", root+"/deploy/manifests/enforce/namespace.yaml")
-		helm := func(args ...string) *exec.Cmd {
-			return exec.CommandContext(t.Context(), c.Tool(tools.Helm), append(args, "-n", "raygate-system", "--wait", "--timeout", "5m")...)
-		}
-		values := write(t, scratch+"/values.yaml", fmt.Sprintf(chartValues, c.CA.PEM))
-		run(t, helm("install", "raygate", root+"/deploy/chart", "-f", root+"/deploy/recommended.yaml", "-f", values))
+		installChart(t, c)
 
 		offer := func(name string) stack.Verdict {
 			state, workload := caseObjects(t, name)
@@ -76,12 +66,28 @@ func TestTheChartRunsTheImage(t *testing.T) {
 			return expect(!strings.Contains(pods, old[0]) && !strings.Contains(pods, old[1]), "still there: %s", pods)
 		})
 
-		run(t, helm("uninstall", "raygate"))
+		helm(t, c, "uninstall", "raygate")
 		c.Await(t, "every trace to go", func(context.Context) error {
-			left := c.Kubectl(t, "", "get", "providers,constrainttemplates,pods,secrets", "-n", "raygate-system", "-o", "name")
+			left := c.Kubectl(t, "", "get", "providers,validatingadmissionpolicies,constrainttemplates,pods,secrets", "-n", "raygate-system", "-o", "name")
 			return expect(strings.TrimSpace(left) == "", "left: %s", left)
 		})
 	})
+}
+
+// installChart starts Gatekeeper, and installs raygate as the README does.
+func installChart(t *testing.T, c *Cluster) {
+	root, err := tools.Root()
+	check(t, err)
+	importRaygate(t, c, root)
+	_, err = c.StartGatekeeper(t.Context())
+	check(t, err)
+	c.Kubectl(t, "", "apply", "-f", root+"/deploy/manifests/enforce/namespace.yaml")
+	values := write(t, scratch+"/values.yaml", fmt.Sprintf(chartValues, c.CA.PEM))
+	helm(t, c, "install", "raygate", root+"/deploy/chart", "-f", root+"/deploy/recommended.yaml", "-f", values)
+}
+
+func helm(t *testing.T, c *Cluster, args ...string) {
+	run(t, exec.CommandContext(t.Context(), c.Tool(tools.Helm), append(args, "-n", "raygate-system", "--wait", "--timeout", "5m")...))
 }
 
 func caseObjects(t *testing.T, name string) ([]*unstructured.Unstructured, *unstructured.Unstructured) {

@@ -66,7 +66,7 @@ func codesFor(fate cases.Fate) []string {
 		cases.Incomplete:   {"image-incomplete"},
 		cases.NoImage:      {"image-unusable"},
 		cases.InvalidName:  {"image-invalid"},
-		cases.InvalidPod:   {"image-invalid"},
+		cases.InvalidPod:   {"image-invalid", "pod-refused"},
 		cases.BadSecret:    {"secret-undecodable"},
 		cases.NoAccount:    {"account-missing"},
 		cases.NotMountable: {"secret-not-mountable"},

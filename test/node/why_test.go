@@ -152,16 +152,19 @@ func deleteImageAfterAdmission(t *testing.T, c *Cluster) {
 		len(slices.DeleteFunc(events, func(e corev1.Event) bool { return e.Reason != "ImageNotFound" })) != 1 {
 		t.Errorf("want one Event for the cause, on the RayJob, and got %v", ours(t.Context()))
 	}
-	counting := func() (replicas int) {
-		for pod := range strings.FieldsSeq(c.Kubectl(t, "", "get", "pods", "-n", "raygate-system", "-o", "jsonpath={.items[*].metadata.name}")) {
-			replicas += strings.Count(c.Kubectl(t, "", "get", "--raw", "/api/v1/namespaces/raygate-system/pods/"+pod+":8080/proxy/metrics"), metric)
-		}
-		return replicas
-	}
+	counting := func() int { return replicasWith(t, c, metric) }
 	c.Await(t, "both replicas to count it", func(context.Context) error { return expect(counting() == 2, "not both do") })
 
 	setTag()
 	// A replica refreshes the Event only while it counts the cause.
 	c.Await(t, "the cause to go", func(context.Context) error { return expect(counting() == 0, "a replica still counts it") })
 	check(t, c.Client.Delete(t.Context(), job))
+}
+
+// replicasWith counts the chart's pods whose metrics have a line.
+func replicasWith(t *testing.T, c *Cluster, line string) (replicas int) {
+	for pod := range strings.FieldsSeq(c.Kubectl(t, "", "get", "pods", "-n", "raygate-system", "-o", "jsonpath={.items[*].metadata.name}")) {
+		replicas += strings.Count(c.Kubectl(t, "", "get", "--raw", "/api/v1/namespaces/raygate-system/pods/"+pod+":8080/proxy/metrics"), "\n"+line)
+	}
+	return replicas
 }

@@ -36,6 +36,12 @@ const (
 // LookupCalls is the metric that counts Gatekeeper's answered calls.
 const LookupCalls = `raygate_provider_requests_total{code="200",endpoint="lookup"}`
 
+// Fenced is the metric that says whether pods are rehearsed.
+const Fenced = "raygate_rehearsal_fenced"
+
+// RehearsalManifests holds the fence and the rights behind it.
+const RehearsalManifests = "deploy/manifests/recommended/enforce/rehearsal.yaml"
+
 // ProviderOptions configure `raygate serve`.
 type ProviderOptions struct {
 	// Config is YAML whose top-level keys replace the stack's: the deadline of its Timeouts, and names left to the proxy to resolve.
@@ -48,6 +54,8 @@ type ProviderOptions struct {
 	Repair bool
 	// Events makes it put the causes of stuck workloads on them.
 	Events bool
+	// Rehearsal makes it dry-run pods, behind the fence that ships.
+	Rehearsal bool
 }
 
 // Provider is the real `raygate serve`, under its own account and behind mutual TLS.
@@ -104,7 +112,7 @@ func (g *Gatekeeper) StartProvider(ctx context.Context, options ProviderOptions)
 		"--config", p.ConfigFile, "--kubeconfig", kubeconfig, "--gatekeeper-namespace", GatekeeperNamespace,
 	}
 	p.SetEvents(options.Events)
-	if err := errors.Join(os.WriteFile(tokenFile, []byte(token), 0o600), p.Configure(options.Config), p.RotateCA(ctx)); err != nil {
+	if err := errors.Join(p.SetRehearsal(ctx, options.Rehearsal), os.WriteFile(tokenFile, []byte(token), 0o600), p.Configure(options.Config), p.RotateCA(ctx)); err != nil {
 		return nil, err
 	}
 	return p, p.Restart(ctx)
@@ -138,10 +146,24 @@ func (p *Provider) Configure(text string) error {
 }
 
 // SetEvents sets ProviderOptions.Events for the next Restart.
-func (p *Provider) SetEvents(on bool) {
-	p.flags = slices.DeleteFunc(p.flags, func(flag string) bool { return flag == "--events" })
+func (p *Provider) SetEvents(on bool) { p.setFlag("--events", on) }
+
+// SetRehearsal sets ProviderOptions.Rehearsal for the next Restart. The fence and the rights stay once they are there.
+func (p *Provider) SetRehearsal(ctx context.Context, on bool) error {
+	if p.setFlag("--rehearse", on); !on {
+		return nil
+	}
+	shipped, err := Read(RehearsalManifests)
+	if err != nil {
+		return err
+	}
+	return p.cluster.Apply(ctx, shipped...)
+}
+
+func (p *Provider) setFlag(name string, on bool) {
+	p.flags = slices.DeleteFunc(p.flags, func(flag string) bool { return flag == name })
 	if on {
-		p.flags = append(p.flags, "--events")
+		p.flags = append(p.flags, name)
 	}
 }
 
@@ -155,7 +177,17 @@ func (p *Provider) Restart(ctx context.Context) error {
 		return err
 	}
 	p.Process = started
-	return p.Await(ctx, "raygate", func() error { _, err := get(ctx, http.DefaultClient, p.OpsURL+"/readyz"); return err })
+	return p.Await(ctx, "raygate", func() error { return p.isReady(ctx, p.OpsURL) })
+}
+
+func (p *Provider) isReady(ctx context.Context, opsURL string) error {
+	if _, err := get(ctx, http.DefaultClient, opsURL+"/readyz"); err != nil || !slices.Contains(p.flags, "--rehearse") {
+		return err
+	}
+	if text, _ := get(ctx, http.DefaultClient, opsURL+"/metrics"); !strings.Contains(text, Fenced+" 1\n") {
+		return errors.New("it has not seen the fence hold")
+	}
+	return nil
 }
 
 // DivertToReplica starts a second raygate and sends Gatekeeper's calls there, while the webhook stays with the first. stop undoes that.
@@ -174,7 +206,7 @@ func (p *Provider) DivertToReplica(ctx context.Context) (stop func() error, err 
 		defer replica.Kill()
 		return p.Register(ctx, p.URL)
 	}
-	err = replica.Await(ctx, "the replica", func() error { _, err := get(ctx, http.DefaultClient, "http://"+ops+"/readyz"); return err })
+	err = replica.Await(ctx, "the replica", func() error { return p.isReady(ctx, "http://"+ops) })
 	return stop, errors.Join(err, p.Register(ctx, "https://"+address))
 }
 

@@ -46,6 +46,9 @@ spec:
             {{- if (.Values.events).enabled }}
             - --events
             {{- end }}
+            {{- if (.Values.rehearsal).enabled }}
+            - --rehearse
+            {{- end }}
           env:
             - name: GOMEMLIMIT
               valueFrom:

@@ -14,4 +14,8 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [list{{ if (.Values.events).enabled }}, get, create, update{{ end }}]
+  # Whether what a pod refers to exists.
+  - apiGroups: [""]
+    resources: [configmaps, persistentvolumeclaims]
+    verbs: [get]
 {{- end }}

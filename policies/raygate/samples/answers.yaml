@@ -34,3 +34,8 @@ answers:
           image: "rayproject/ray:2.52.O"
           headAccounts: *accounts
         value: {outcome: not-found, nearTags: [2.52.0]}
+    rehearsal train:
+      - key: {lookup: rehearsal, namespace: ml, resource: rayclusters, name: train, dryRun: true, object: 5aa96b470570}
+        value: {state: present}
+      - key: {lookup: rehearsal, namespace: ml, resource: rayclusters, name: train, dryRun: true, object: 99f0cce7db02}
+        value: {state: present}

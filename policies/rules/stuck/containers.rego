@@ -1,23 +1,25 @@
 # Containers that cannot be set up, or that do not stay up.
 package lib.stuck
 
+import data.lib.places
 import data.lib.progress
+import data.lib.quotes
 import data.lib.review
 import data.lib.words
 
 _observations contains _about_pod(pod, container.image, {
 	"code": "container-misconfigured",
-	"text": _sentences([sprintf("%s cannot start container %q: %s", [_name(pod), container.name, said]), hint.fix]),
+	"text": quotes.sentences([sprintf("%s cannot start container %q: %s", [_name(pod), container.name, said]), hint.fix]),
 	"path": _misconfigured_field(pod, container, hint),
 	"cause": said,
-	"explained_by": {"image-unusable", "image-incomplete"},
+	"explained_by": {"image-unusable", "image-incomplete"} | _predicted_by(hint),
 }) if {
 	some pod in progress.unready_pods
 	some container in pod.containers
 	_cannot_start(container)
 	message := [text | some field in ["message", "waiting"]; text := container[field]; text != ""][0]
-	said := _quote(message, ` \(pod: .*\)$|failed to create (containerd|shim) task: |(OCI runtime|runc) create failed: `)
-	hint := _hint(_configuration_hints, said)
+	said := quotes.of(message, ` \(pod: .*\)$|failed to create (containerd|shim) task: |(OCI runtime|runc) create failed: `)
+	hint := quotes.hint(_configuration_hints, said)
 }
 
 # Any reason to wait that is not a usual one, so that a new kind of failure does not pass in silence.
@@ -33,14 +35,20 @@ _cannot_start(container) if {
 }
 
 _configuration_hints := [
-	{"pattern": `(?i)(secret|configmap) ".*" not found`, "steps": ["env"], "fix": "Create it in this namespace, or mark the reference optional"},
-	{"pattern": `couldn't find key`, "steps": ["env"], "fix": "Add that key, or correct its name"},
-	{"pattern": `runAsNonRoot|non-root`, "steps": ["securityContext"], "fix": "Set runAsUser to a number other than 0, such as 1000 for Ray's images"},
+	{
+		"pattern": `(?i)(secret|configmap) ".*" not found`, "steps": ["env"], "predictions": {"reference-missing"},
+		"fix": "Create it in this namespace, or mark the reference optional",
+	},
+	{"pattern": `couldn't find key`, "steps": ["env"], "predictions": {"reference-missing"}, "fix": "Add that key, or correct its name"},
+	{
+		"pattern": `runAsNonRoot|non-root`, "steps": ["securityContext"], "predictions": {"image-runs-as-root"},
+		"fix": "Set runAsUser to a number other than 0, such as 1000 for Ray's images",
+	},
 	{"pattern": `executable file not found|no such file|no command`, "steps": ["image"], "fix": "Use an image that has the command, or change the command"},
 ]
 
 # The variable that refers to what the message names, if there is one.
-_misconfigured_field(pod, container, hint) := _container_field(pod.written, container.name, references[0]) if {
+_misconfigured_field(pod, container, hint) := places.in_container(pod.written, container.name, references[0]) if {
 	references := [[list, i] |
 		some written in array.concat(pod.written.spec.containers, object.get(pod.written.spec, "initContainers", []))
 		written.name == container.name
@@ -49,7 +57,7 @@ _misconfigured_field(pod, container, hint) := _container_field(pod.written, cont
 		some reference in object.get(variable, "valueFrom", variable)
 		_is_named_in(container.message, reference)
 	]
-} else := _container_field(pod.written, container.name, hint.steps)
+} else := places.in_container(pod.written, container.name, hint.steps)
 
 _is_named_in(message, reference) if contains(message, sprintf("%q not found", [reference.name]))
 
@@ -58,7 +66,7 @@ _is_named_in(message, reference) if contains(message, sprintf("key %s in ", [ref
 _observations contains _about_pod(crash.pod, crash.container.image, {
 	"code": "container-out-of-memory",
 	"text": sprintf("in %s, container %q is killed for want of memory. Raise its memory limit.", [_name(crash.pod), crash.container.name]),
-	"path": _container_field(crash.pod.written, crash.container.name, ["resources"]),
+	"path": places.in_container(crash.pod.written, crash.container.name, ["resources"]),
 	"cause": crash.container.name,
 }) if {
 	some crash in _crashes
@@ -71,7 +79,7 @@ _observations contains _about_pod(crash.pod, crash.container.image, {
 		_name(crash.pod), crash.container.name, crash.container.exit.code,
 		words.command("kubectl logs", [crash.pod.name, "-c", crash.container.name, "-n", review.namespace]),
 	]),
-	"path": _container_field(crash.pod.written, crash.container.name, []),
+	"path": places.in_container(crash.pod.written, crash.container.name, []),
 	"cause": [crash.container.image, crash.container.exit.code],
 	"explained_by": {"platform-mismatch"},
 }) if {
@@ -113,7 +121,7 @@ _follows_from_head(pod, container) if {
 
 _observations contains _about_pod(pod, "", {
 	"code": "pod-evicted",
-	"text": _sentences([sprintf("%s was ended by its node (%s): %s", [_name(pod), pod.conditions[0].reason, _quote(pod.conditions[0].message, `^$`)])]),
+	"text": quotes.sentences([sprintf("%s was ended by its node (%s): %s", [_name(pod), pod.conditions[0].reason, quotes.of(pod.conditions[0].message, `^$`)])]),
 	"cause": pod.conditions[0].reason,
 }) if {
 	some pod in progress.unready_pods
@@ -127,11 +135,11 @@ _was_evicted(pod) if {
 
 _observations contains _observation({
 	"code": "head-recreated",
-	"text": _sentences([
+	"text": quotes.sentences([
 		sprintf("KubeRay has created the head of RayCluster %s %d times in ten minutes", [cluster.name, created.recent]),
 		_last_head(cluster),
 	]),
-	"path": _field(progress.written("head", ""), []),
+	"path": places.in_pod(progress.written("head", ""), []),
 	"about": {"role": "head", "group": "", "image": ""},
 	"explained_by": {"codeflare-restart-loop"},
 	"evidence": sprintf("the head was created %d times in ten minutes", [created.recent]),

@@ -1,17 +1,19 @@
 # Pods that wait for a queue, a node or a volume.
 package lib.stuck
 
+import data.lib.places
 import data.lib.progress
+import data.lib.quotes
 import data.lib.review
 
 _observations contains _observation({
 	"code": "workload-queued",
 	"severity": "warning",
-	"text": _sentences(array.concat([sprintf("it waits for Kueue to admit it from queue %q", [progress.queue])], array.slice(reasons, 0, 1))),
+	"text": quotes.sentences(array.concat([sprintf("it waits for Kueue to admit it from queue %q", [progress.queue])], array.slice(reasons, 0, 1))),
 	"path": ["metadata", "labels"],
 }) if {
 	review.subject.spec.suspend == true
-	reasons := [sprintf("Kueue says: %s", [_quote(event.message, `^$`)]) | some event in progress.objects[0].events; event.reason == "Pending"]
+	reasons := [sprintf("Kueue says: %s", [quotes.of(event.message, `^$`)]) | some event in progress.objects[0].events; event.reason == "Pending"]
 }
 
 _observations contains _about_pod(pod, "", {
@@ -30,21 +32,22 @@ _held_by_queue(pod) := sprintf("it has scheduling gate %s", [concat(", ", pod.ga
 	regex.match(`pod group is not ready|(?i)\bqueue\b.*(quota|capacity|resource)`, _scheduling_failure(pod))
 }
 
-_scheduling_failure(pod) := _quote(pod.conditions[0].message, `(\. not found|( no new claims to deallocate,)? preemption: .*)`) if {
+_scheduling_failure(pod) := quotes.of(pod.conditions[0].message, `(\. not found|( no new claims to deallocate,)? preemption: .*)`) if {
 	pod.conditions[0].reason == "Unschedulable"
 }
 
 _observations contains _about_pod(pod, "", {
 	"code": "pod-unschedulable",
-	"text": _sentences([sprintf("%s cannot be scheduled: %s", [_name(pod), said]), hint.fix]),
-	"path": _field(pod.written, _volume_or(pod, said, _as_written(pod, hint.steps))),
+	"text": quotes.sentences([sprintf("%s cannot be scheduled: %s", [_name(pod), said]), hint.fix]),
+	"path": places.in_pod(pod.written, _volume_or(pod, said, _as_written(pod, hint.steps))),
+	"explained_by": _predicted_by(hint),
 	"cause": said,
 }) if {
 	some pod in progress.unready_pods
 	said := _scheduling_failure(pod)
 	not _held_by_queue(pod)
 	not _awaits_node(pod)
-	hint := _hint(_scheduling_hints, said)
+	hint := quotes.hint(_scheduling_hints, said)
 }
 
 # The cluster autoscaler or Karpenter has said that a node is on its way, and has not taken that back.
@@ -55,7 +58,10 @@ _awaits_node(pod) if {
 }
 
 _scheduling_hints := [
-	{"pattern": `persistentvolumeclaim ".*" not found`, "steps": ["volumes"], "fix": "Create that claim, or correct its name"},
+	{
+		"pattern": `persistentvolumeclaim ".*" not found`, "steps": ["volumes"], "predictions": {"reference-missing"},
+		"fix": "Create that claim, or correct its name",
+	},
 	{"pattern": `(?i)PersistentVolume|volume node affinity`, "steps": ["volumes"], "fix": "`kubectl describe pvc` says what the claim waits for"},
 	{"pattern": `Insufficient`, "steps": ["containers", 0, "resources"], "fix": "Ask for less, or add nodes that have it"},
 	{"pattern": `affinity/selector`, "steps": ["nodeSelector"], "fix": "Select labels that a node has, or add such a node"},
@@ -79,8 +85,9 @@ _volume_or(pod, said, steps) := ["volumes", named[0]] if {
 
 _observations contains _about_pod(pod, "", {
 	"code": "mount-failed",
-	"text": _sentences([sprintf("%s cannot mount a volume: %s", [_name(pod), said]), _hint(_mount_hints, said).fix]),
-	"path": _field(pod.written, _volume_or(pod, said, ["volumes"])),
+	"text": quotes.sentences([sprintf("%s cannot mount a volume: %s", [_name(pod), said]), quotes.hint(_mount_hints, said).fix]),
+	"path": places.in_pod(pod.written, _volume_or(pod, said, ["volumes"])),
+	"explained_by": _predicted_by(quotes.hint(_mount_hints, said)),
 	"cause": said,
 }) if {
 	some pod in progress.unready_pods
@@ -88,8 +95,8 @@ _observations contains _about_pod(pod, "", {
 }
 
 _mount_hints := [
-	{"pattern": `(?i)(secret|configmap) ".*" not found`, "fix": "Create it in this namespace, or mark the volume optional"},
-	{"pattern": `non-existent`, "fix": "Add that key, or correct its name"},
+	{"pattern": `(?i)(secret|configmap) ".*" not found`, "predictions": {"reference-missing"}, "fix": "Create it in this namespace, or mark the volume optional"},
+	{"pattern": `non-existent`, "predictions": {"reference-missing"}, "fix": "Add that key, or correct its name"},
 	{"pattern": `Multi-Attach`, "fix": "Use a ReadWriteMany claim, or one for each pod"},
 ]
 
@@ -103,7 +110,7 @@ _observations contains _about_pod(pod, "", {
 }
 
 # The latest such warning about a pod that has not come as far as any container.
-_setback(pod, reasons) := _quote(warnings[0].message, `rpc error: code = \w+ desc = | "[0-9a-f]{64}"`) if {
+_setback(pod, reasons) := quotes.of(warnings[0].message, `rpc error: code = \w+ desc = | "[0-9a-f]{64}"`) if {
 	pod.phase == "Pending"
 	every container in pod.containers {
 		container.waiting in {"ContainerCreating", "PodInitializing"}

@@ -2,13 +2,15 @@
 package lib.stuck
 
 import data.lib.kuberay
+import data.lib.places
 import data.lib.progress
+import data.lib.quotes
 import data.lib.words
 import data.lib.workloads
 
 _observations contains _about_pod(pod, container.image, {
 	"code": "pull-failed",
-	"text": _sentences([
+	"text": quotes.sentences([
 		sprintf("%s cannot pull %s: %s", [_name(pod), words.image(container.image), said]),
 		_pull_fix(pod, container, said),
 	]),
@@ -19,7 +21,7 @@ _observations contains _about_pod(pod, container.image, {
 	some pod in progress.unready_pods
 	some container in pod.containers
 	_cannot_pull(container)
-	said := _quote(_pull_error(pod, container), _pull_noise)
+	said := quotes.of(_pull_error(pod, container), _pull_noise)
 }
 
 _cannot_pull(container) if container.waiting in _pull_failures
@@ -34,7 +36,7 @@ _pull_failures := {
 
 _pull_predictions := {
 	"image-invalid", "image-not-found", "pull-unauthorized", "secret-not-inherited", "secret-undecodable",
-	"registry-blocked", "platform-mismatch", "image-incomplete", "image-unusable", "download-refused",
+	"registry-blocked", "platform-mismatch", "image-incomplete", "image-unusable", "download-refused", "image-not-loaded",
 	"imagestream-unresolved", "imagestream-tag-missing", "imagestream-import-failed", "imagestream-pull-forbidden",
 }
 
@@ -57,7 +59,7 @@ _written_image(pod, container) := candidates[0] if {
 	named := [image | some image in pod.written.images; image.container == container.name]
 	same := [image | some image in pod.written.images; image.image == container.image]
 	candidates := array.concat(named, same)
-} else := {"image": container.image, "path": _field(pod.written, [])}
+} else := {"image": container.image, "path": places.in_pod(pod.written, [])}
 
 _pull_fix(pod, container, said) := "The spec names another image, so a webhook changed it, or the pod is older than the spec and must be deleted" if {
 	_written_image(pod, container).image != container.image
@@ -70,7 +72,7 @@ _pull_fix(pod, container, said) := "The spec names another image, so a webhook c
 	head := workloads.head(progress.workload)
 	count(head.secrets) > 0
 	count(pod.written.secrets) == 0
-} else := _hint(_pull_hints, said).fix
+} else := quotes.hint(_pull_hints, said).fix
 
 _refused_login := `(?i)unauthorized|authoriz\w+ failed|authentication required|denied|forbidden|no basic auth`
 

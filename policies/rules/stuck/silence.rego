@@ -17,7 +17,7 @@ _stalls contains _observation({
 		_missing(_lacks[0]), floor(progress.answer.quiet / 60), _looked_at,
 		"Only the KubeRay operator's log can tell: ask the platform team whether it runs and watches this namespace.",
 	]),
-	"explained_by": {"finalizer-forbidden"},
+	"explained_by": {"finalizer-forbidden", "autoscaler-forbidden"},
 	"evidence": sprintf("%s is missing", [_missing(_lacks[0])]),
 	"too_early": progress.answer.quiet < _patience,
 }) if {

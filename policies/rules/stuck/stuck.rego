@@ -9,7 +9,7 @@ package lib.stuck
 
 import data.lib.answers
 import data.lib.finding
-import data.lib.kuberay
+import data.lib.places
 import data.lib.progress
 import data.lib.verdict
 import data.lib.words
@@ -54,6 +54,11 @@ _is_settled_by_observation(found) if {
 	observation.about.image == found.image
 }
 
+# The cluster's own words replace a prediction of them.
+_is_settled_by_observation(found) if found.code in {observation.code | some observation in _observations}
+
+_predicted_by(hint) := object.get(hint, "predictions", set())
+
 _observation(found) := finding.about_workload(progress.workload, object.union(
 	{"severity": "error", "observed": true, "path": ["spec"], "explained_by": set(), "about": {}},
 	found,
@@ -62,7 +67,7 @@ _observation(found) := finding.about_workload(progress.workload, object.union(
 # `pod` is one of progress.unready_pods.
 _about_pod(pod, image, found) := _observation(object.union(
 	{
-		"path": _field(pod.written, []),
+		"path": places.in_pod(pod.written, []),
 		"about": {"role": pod.role, "group": pod.group, "image": image},
 		"evidence": sprintf("pod %s shows %s", [pod.name, pod.status]),
 	},
@@ -72,25 +77,3 @@ _about_pod(pod, image, found) := _observation(object.union(
 _name(pod) := sprintf("pod %s (%s, and %d more)", [pod.name, words.pod(pod), pod.count - 1]) if {
 	pod.count > 1
 } else := sprintf("pod %s (%s)", [pod.name, words.pod(pod)])
-
-# A field below a pod's spec, or what stands for that pod in the object.
-_field(written, steps) := written.path if {
-	written.foreign
-} else := words.secrets_path(written) if {
-	kuberay.is_default_submitter(written)
-} else := array.concat(written.path, steps)
-
-# The field of a container, which KubeRay or a webhook may have added.
-_container_field(written, name, steps) := _field(written, array.concat(places[0], steps)) if {
-	places := [[list, i] | some list in ["containers", "initContainers"]; some i, container in written.spec[list]; container.name == name]
-} else := _field(written, [])
-
-# The first hint whose pattern is in the text.
-_hint(hints, text) := matching[0] if {
-	matching := [hint | some hint in hints; regex.match(hint.pattern, text)]
-} else := {"steps": [], "fix": ""}
-
-# The cluster's words as one sentence, less what the pattern matches.
-_quote(message, noise) := words.clip(trim_right(trim_space(regex.replace(regex.replace(message, noise, ""), `\s+`, " ")), ".:"), 400)
-
-_sentences(parts) := concat(" ", [sprintf("%s.", [part]) | some part in parts; part != ""])

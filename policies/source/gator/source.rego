@@ -18,14 +18,25 @@ auditing := false
 # Two files may hold the same key: the first wins, as a conflict would be an evaluation error.
 ask(keys) := {"answers": {key: found[0] |
 	some key in keys
-	wanted := _without_empties(key)
+	wanted := _without_empties(_digested(key))
 	topic := concat(" ", [wanted[field] | some field in ["lookup", "name", "image"]])
-	found := [entry.value |
+	recorded := [entry.value |
 		some name in _readable
 		some entry in data.inventory.cluster["raygate.io/v1"].Answers[name].answers[key.namespace][topic]
 		_fits(entry.key, wanted)
 	]
+	found := array.concat(recorded, [_unrecorded | key.lookup in _later_lookups; count(_readable) > 0])
 }}
+
+# Earlier releases did not record these, and nearly any edit outdates them. So without one, only its own checks are left unverified.
+_later_lookups := {"rehearsal", "reference", "autoscalerRBAC"}
+
+_unrecorded := {"state": "unknown", "discovery": "unknown", "detail": sprintf("the answers are out of date, so run `%s`", [_command])}
+
+# The object holds free text, which stays out of the file.
+_digested(key) := object.union(key, {"object": substring(crypto.sha256(key.object), 0, 12)}) if {
+	key.object
+} else := key
 
 _fits(recorded, wanted) if recorded == wanted
 

@@ -40,3 +40,9 @@ test_an_answer_that_lists_every_other_secret_is_found if {
 	count(source.ask({object.union(key, {"otherSecrets": array.slice(names, 0, 16)})}).answers) == 1 with data.inventory as files
 	source.ask({object.union(key, {"otherSecrets": ["new"]})}).answers == {} with data.inventory as files
 }
+
+test_a_later_lookup_that_the_file_lacks_is_unknown if {
+	asked := {"lookup": "rehearsal", "namespace": "ml", "object": "{}"}
+	source.ask({asked}).answers[asked].state == "unknown" with data.inventory as inventory({"a": file})
+	source.ask({asked}).answers == {}
+}

@@ -23,12 +23,12 @@ import (
 
 // judgeFlags are those of every command that judges objects.
 type judgeFlags struct {
-	live, complete, noRegistry, dockerLogin bool
-	namespace, constraints, config          string
-	kubeconfig, context                     string
-	platform                                config.Platform
-	exclude, kinds                          []string
-	timeout                                 time.Duration
+	live, complete, noRegistry, noRehearsal, dockerLogin bool
+	namespace, constraints, config                       string
+	kubeconfig, context                                  string
+	platform                                             config.Platform
+	exclude, kinds                                       []string
+	timeout                                              time.Duration
 
 	// These are set by connect, under --live.
 	rest      *rest.Config
@@ -60,6 +60,7 @@ func (f *judgeFlags) register(cmd *cobra.Command, namespaceUsage string) {
 func (f *judgeFlags) registerForFiles(cmd *cobra.Command) {
 	f.register(cmd, "the `NAME` given to objects with no namespace (default: the kubeconfig's with --live, else default)")
 	cmd.Flags().BoolVar(&f.live, "live", false, "lay the files over the kubeconfig's cluster")
+	cmd.Flags().BoolVar(&f.noRehearsal, "no-rehearsal", false, "with --live, make no dry runs of the pods")
 	cmd.Flags().BoolVar(&f.complete, "assume-complete", false, "take what the files lack as missing, not as unknown")
 	cmd.Flags().StringArrayVar(&f.exclude, "exclude", nil, "leave out the files and folders that match this `GLOB` (repeatable)")
 	cmd.Args = func(cmd *cobra.Command, paths []string) error {
@@ -108,7 +109,7 @@ func (f *judgeFlags) prepare() (settings config.Config, err error) {
 
 // withJudge runs work with progress on standard error, which is clear again when it returns.
 func withJudge[T any](cmd *cobra.Command, f *judgeFlags, paths []string, work func(*judge.Judge) (T, error)) (result T, err error) {
-	options := judge.Options{Paths: paths, Complete: f.complete, NoRegistry: f.noRegistry, Constraints: f.constraints}
+	options := judge.Options{Paths: paths, Complete: f.complete, NoRegistry: f.noRegistry, NoRehearsal: f.noRehearsal, Constraints: f.constraints}
 	if len(f.kinds) > 0 {
 		if options.Kinds, err = kinds.Select(f.kinds); err != nil {
 			return result, fmt.Errorf("--kinds: %w", err)

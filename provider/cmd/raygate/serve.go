@@ -20,6 +20,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/lookup"
 	"github.com/raygate/raygate/provider/internal/metrics"
 	"github.com/raygate/raygate/provider/internal/pressure"
+	"github.com/raygate/raygate/provider/internal/rehearsal"
 	"github.com/raygate/raygate/provider/internal/repair"
 	"github.com/raygate/raygate/provider/internal/server"
 	"github.com/raygate/raygate/provider/internal/why"
@@ -80,7 +81,12 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
-	service, err := lookup.New(lookup.Options{State: state, Config: settings, Observer: measured, Warm: true})
+	var dryRuns rehearsal.Options
+	if flags.rehearse {
+		dryRuns = rehearsal.Options{API: state, Fence: rehearsal.NewFence(state, log)}
+		measured.Fence(dryRuns.Fence.Err)
+	}
+	service, err := lookup.New(lookup.Options{State: state, Config: settings, Rehearsal: dryRuns, Observer: measured, Warm: true})
 	if err != nil {
 		return err
 	}
@@ -111,6 +117,9 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 		if err != nil {
 			return err
 		}
+	}
+	if flags.rehearse {
+		background.Go(func() { dryRuns.Fence.Watch(ctx) })
 	}
 	if flags.events {
 		reporter, err := newReporter(ctx, restConfig, service, log)

@@ -2,6 +2,7 @@
 package answers
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -64,6 +65,9 @@ func newObject(items []externaldata.Item, namespace, command string) (*Object, e
 			return nil, fmt.Errorf("the %s lookup failed: %s", key.Lookup, item.Error)
 		}
 		key.Request, key.Period = "", 0
+		if key.Object != "" {
+			key.Object = fmt.Sprintf("%.6x", sha256.Sum256([]byte(key.Object))) // as policies/source/gator has it
+		}
 		text, err := json.Marshal(key)
 		if err != nil {
 			return nil, err

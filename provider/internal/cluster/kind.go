@@ -33,6 +33,8 @@ func kindOf(object Object) kind {
 		return kind{"", "v1", "ServiceAccount", "serviceaccounts", true, nil}
 	case *corev1.ConfigMap:
 		return kind{"", "v1", "ConfigMap", "configmaps", true, nil}
+	case *corev1.PersistentVolumeClaim:
+		return kind{"", "v1", "PersistentVolumeClaim", "persistentvolumeclaims", true, nil}
 	case *corev1.Pod:
 		return kind{"", "v1", "Pod", "pods", true, &corev1.PodList{}}
 	case *corev1.Event:

@@ -14,6 +14,12 @@ import (
 	"github.com/raygate/raygate/provider/internal/snapshot"
 )
 
+// A kubelet lists at most so many images by default, and so many names of each.
+const (
+	maxListedImages = 50
+	maxListedNames  = 5
+)
+
 // Nodes sums up the cluster's nodes.
 type Nodes struct {
 	// Platforms ("linux/amd64") and Runtimes ("cri-o://1.34.1") are sorted and distinct.
@@ -21,6 +27,8 @@ type Nodes struct {
 	Runtimes  []string
 	// Verify says that some kubelet has KubeletEnsureSecretPulledImages on by default.
 	Verify bool
+	// ListsAreWhole says that no kubelet has cut its list of images short.
+	ListsAreWhole bool
 	// images holds hashes, as a large cluster lists many long names. A collision makes Holds true, never false.
 	images sets.Set[uint64]
 }
@@ -42,7 +50,7 @@ func CachedNodes(ctx context.Context, snap *snapshot.Snapshot) (Nodes, error) {
 func ReadNodes(ctx context.Context, state cluster.State) (Nodes, error) {
 	platforms, runtimes := sets.New[string](), sets.New[string]()
 	images, seen := sets.New[uint64](), sets.New[uint64]()
-	verify := false
+	verify, cutShort := false, false
 	err := cluster.Each(ctx, state, func(node *corev1.Node) {
 		info := node.Status.NodeInfo
 		if arch := cmp.Or(node.Labels[corev1.LabelArchStable], info.Architecture); arch != "" {
@@ -54,7 +62,9 @@ func ReadNodes(ctx context.Context, state cluster.State) (Nodes, error) {
 		if info.ContainerRuntimeVersion != "" {
 			runtimes.Insert(info.ContainerRuntimeVersion)
 		}
+		cutShort = cutShort || len(node.Status.Images) == 0 || len(node.Status.Images) >= maxListedImages
 		for _, listed := range node.Status.Images {
+			cutShort = cutShort || len(listed.Names) >= maxListedNames
 			for _, name := range listed.Names {
 				// Parsing is the costly part, and nodes mostly hold the same images.
 				if hash := hashOf(name); !seen.Has(hash) {
@@ -67,7 +77,10 @@ func ReadNodes(ctx context.Context, state cluster.State) (Nodes, error) {
 	if cluster.IgnorePartial(err) != nil {
 		return Nodes{}, err
 	}
-	return Nodes{Platforms: sets.List(platforms), Runtimes: sets.List(runtimes), Verify: verify, images: images}, nil
+	return Nodes{
+		Platforms: sets.List(platforms), Runtimes: sets.List(runtimes), Verify: verify,
+		ListsAreWhole: err == nil && !cutShort && len(images) > 0, images: images,
+	}, nil
 }
 
 // normalised gives the name that a runtime stores an image under: a digest wins over a tag.

@@ -65,6 +65,7 @@ type checker struct {
 	timeout    int
 	lastShed   string
 	clientName string
+	rehearses  bool
 	repairing  *admissionv1.MutatingWebhook
 
 	// constraints lacks those of the kinds that constraintsErr is about.
@@ -109,6 +110,7 @@ func Run(ctx context.Context, options Options, report func(Result)) error {
 		{"repair-webhook", c.checkRepairWebhook},
 		{"kinds", c.checkKinds},
 		{"rbac", c.checkRBAC},
+		{"rehearsal", c.checkRehearsal},
 		{"operator", c.checkOperator},
 		{"canary", c.checkCanary},
 		{"shedding", c.checkShedding},

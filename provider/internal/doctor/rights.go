@@ -52,6 +52,8 @@ func (c *checker) neededRights(openShift bool) []rbac.Right {
 		add(true, rbac.Right{Verb: "list", Group: resource.Group, Resource: resource.Resource})
 	}
 	add(c.spec.Constraints.Uses("RayGate"),
+		rbac.Right{Verb: "get", Resource: "configmaps"},
+		rbac.Right{Verb: "get", Resource: "persistentvolumeclaims"},
 		rbac.Right{Verb: "list", Resource: "pods"},
 		rbac.Right{Verb: "list", Resource: "events"},
 		rbac.Right{Verb: "get", Group: "batch", Resource: "jobs"},

@@ -72,3 +72,20 @@ type Operator struct {
 	// Namespaced says that it watches listed namespaces only, so its rights come from a Role.
 	Namespaced bool `json:"namespaced,omitempty"`
 }
+
+// AutoscalerRBAC says whether the operator may set up Ray's autoscaler in a namespace.
+type AutoscalerRBAC struct {
+	Discovery Discovery `json:"discovery"`
+	Detail    string    `json:"detail,omitempty"`
+	// Namespace and Account are the operator's.
+	Namespace string  `json:"namespace,omitempty"`
+	Account   string  `json:"account,omitempty"`
+	Lacks     []Right `json:"lacks,omitempty"`
+}
+
+// Right is one verb on one resource, as a role would grant it.
+type Right struct {
+	Verb     string `json:"verb"`
+	Group    string `json:"group"`
+	Resource string `json:"resource"`
+}

@@ -23,6 +23,9 @@ const (
 	LookupRayCluster     Lookup = "rayCluster"
 	LookupCluster        Lookup = "cluster"
 	LookupProgress       Lookup = "progress"
+	LookupReference      Lookup = "reference"
+	LookupRehearsal      Lookup = "rehearsal"
+	LookupAutoscalerRBAC Lookup = "autoscalerRBAC"
 )
 
 // Key is one question.
@@ -36,10 +39,16 @@ type Key struct {
 	Request string `json:"request,omitempty"`
 	Period  int64  `json:"period,omitempty"`
 
-	// Name is the ServiceAccount, the Secret or the Ray object that is asked about.
+	// Name is that of the object that is asked about.
 	Name string `json:"name,omitempty"`
-	// Resource is the Ray object's plural, such as "rayclusters".
+	// Resource is its plural, such as "rayclusters".
 	Resource string `json:"resource,omitempty"`
+	// Keys are those that a pod needs of a Secret or ConfigMap.
+	Keys []string `json:"keys,omitempty"`
+	// Object is a Ray object's JSON. It holds free text, so an answers file has a digest in its place.
+	Object string `json:"object,omitempty"`
+	// DryRun asks for its pods to be tried, where that is on.
+	DryRun bool `json:"dryRun,omitempty"`
 	// Image is the reference as written in the pod.
 	Image string `json:"image,omitempty"`
 	// PullPolicy matters only as "Never", which asks no registry.

@@ -55,6 +55,16 @@ const (
 	DefectPolicy Defect = "policy"
 )
 
+// ImageUser is the kind of user that an image runs as.
+type ImageUser string
+
+// The kubelet can tell only of a number that it is not root.
+const (
+	UserRoot    ImageUser = "root"
+	UserNamed   ImageUser = "named"
+	UserNumeric ImageUser = "numeric"
+)
+
 // Pull says whether a pod can pull an image, and holds what a message needs if not.
 type Pull struct {
 	Outcome Outcome `json:"outcome"`
@@ -78,6 +88,8 @@ type Pull struct {
 	// Digest and Platforms ("linux/amd64", without variant) describe an image that works.
 	Digest    string   `json:"digest,omitempty"`
 	Platforms []string `json:"platforms,omitempty"`
+	// User is set if the image's config was read.
+	User ImageUser `json:"user,omitempty"`
 	// Defect is set if the registry has the tag and a node still cannot use it.
 	// MissingPlatforms are those of an incomplete index whose images are gone.
 	Defect           Defect   `json:"defect,omitempty"`
@@ -109,6 +121,9 @@ type Pull struct {
 	OnNode     bool       `json:"onNode,omitempty"`
 	// NodesVerify, beside OnNode, says that some kubelet gives an image that it pulled with a secret only to pods that have one.
 	NodesVerify bool `json:"nodesVerify,omitempty"`
+
+	// OnNoNode, for policy Never, says that every node lists all its images, and none lists this one.
+	OnNoNode bool `json:"onNoNode,omitempty"`
 
 	// Stream is set when the reference is in OpenShift's internal registry, or is the
 	// bare name of an ImageStream that exists.

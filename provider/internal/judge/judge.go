@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
 	"github.com/raygate/raygate/provider/internal/cluster"
@@ -16,6 +17,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/lookup"
 	"github.com/raygate/raygate/provider/internal/manifest"
 	"github.com/raygate/raygate/provider/internal/pairs"
+	"github.com/raygate/raygate/provider/internal/rehearsal"
 	"github.com/raygate/raygate/provider/internal/report"
 )
 
@@ -29,7 +31,9 @@ type Options struct {
 	// Complete says that what the files lack does not exist.
 	Complete   bool
 	NoRegistry bool
-	Config     config.Config
+	// NoRehearsal makes no dry runs in the Live cluster.
+	NoRehearsal bool
+	Config      config.Config
 	// Constraints is a file or folder to use in place of the enforcing constraints.
 	Constraints string
 	// Kinds limits what is judged. Nil means the kinds that the constraints match.
@@ -87,27 +91,33 @@ func New(ctx context.Context, options Options) (*Judge, error) {
 	if j.namespaces, err = newNamespaces(constraints, j.Files.State(), options.Live); err != nil {
 		return nil, err
 	}
-	state, err := j.state()
+	lookups, err := j.lookupOptions()
 	if err != nil {
 		return nil, err
 	}
-	if j.service, err = lookup.New(lookup.Options{State: state, Config: options.Config, NoRegistry: options.NoRegistry}); err != nil {
+	if j.service, err = lookup.New(lookups); err != nil {
 		return nil, err
 	}
 	j.memory.source = j.service
 	return j, nil
 }
 
-func (j *Judge) state() (cluster.State, error) {
+func (j *Judge) lookupOptions() (lookup.Options, error) {
 	files := cluster.NewFiles(j.Files.State(), j.options.Complete)
+	options := lookup.Options{State: files, Config: j.options.Config, NoRegistry: j.options.NoRegistry}
 	if j.options.Live == nil {
-		return files, nil
+		return options, nil
 	}
 	live, err := cluster.NewLive(j.options.Live)
-	if err != nil || len(j.options.Paths) == 0 {
-		return live, err
+	if options.State = live; err != nil || len(j.options.Paths) == 0 {
+		return options, err
 	}
-	return cluster.Overlay(files, live), nil
+	options.State = cluster.Overlay(files, live)
+	client, err := dynamic.NewForConfig(j.options.Live)
+	if !j.options.NoRehearsal {
+		options.Rehearsal = rehearsal.Options{API: live, Pending: pendingRules{j.Files.State(), client}.in}
+	}
+	return options, err
 }
 
 // Close ends the lookups.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
+
 	"github.com/raygate/raygate/provider/internal/facts"
 )
 
@@ -17,6 +19,7 @@ func (j *Judge) Notes() []string {
 	if j.options.NoRegistry {
 		notes = append(notes, "No registry was asked (--no-registry), so images may be missing or private.")
 	}
+	notes = append(notes, skippedRehearsals(answers)...)
 	if j.options.Live != nil || j.options.Complete {
 		return notes
 	}
@@ -29,7 +32,7 @@ func (j *Judge) Notes() []string {
 			noNodes = noNodes || len(answer.Platforms) == 0
 		}
 	}
-	unchecked := []string{"any ServiceAccount, Secret or ImageStream that they lack"}
+	unchecked := []string{"any ServiceAccount, Secret, ConfigMap, claim or ImageStream that they lack"}
 	if noOperator {
 		unchecked = append(unchecked, "the operator's finalizer rights")
 	}
@@ -37,4 +40,16 @@ func (j *Judge) Notes() []string {
 		unchecked = append(unchecked, "the nodes' platforms")
 	}
 	return append(notes, "The files are only part of a cluster. Not checked: "+strings.Join(unchecked, "; ")+". Use --live or --assume-complete.")
+}
+
+func skippedRehearsals(answers []externaldata.Item) (notes []string) {
+	for _, item := range answers {
+		rehearsal, _ := item.Value.(facts.Rehearsal)
+		for _, pod := range rehearsal.Pods {
+			if pod.Outcome == facts.DryRunSkipped {
+				notes = append(notes, "Some pods were not rehearsed: "+pod.Detail+".")
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(notes)))
 }

@@ -97,7 +97,7 @@ func (s *Service) answerOne(ctx context.Context, q *question) (found answer) {
 		return row.answerUnknown(q.key, err.Error())
 	}
 	// An answer that the deadline cut short is not kept, and a key with no request or period is always answered anew.
-	if ctx.Err() == nil && (q.key.Request != "" || q.key.Period != 0) {
+	if ctx.Err() == nil && (q.key.Request != "" || q.key.Period != 0) && len(q.text) <= maxCachedKey {
 		s.cachedAnswers.Set(q.text, found)
 	}
 	return found

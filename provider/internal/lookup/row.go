@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/rehearsal"
 	"github.com/raygate/raygate/provider/internal/snapshot"
 )
 
@@ -72,7 +73,7 @@ type table map[facts.Lookup]anyRow
 
 // ParseKey reads a key, and checks that it names a lookup and holds what that needs.
 func ParseKey(text string) (facts.Key, error) {
-	return newTable(nil).parseKey(text)
+	return newTable(nil, rehearsal.Options{}).parseKey(text)
 }
 
 func (t table) parseKey(text string) (facts.Key, error) {

@@ -16,6 +16,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/netguard"
 	"github.com/raygate/raygate/provider/internal/operator"
 	"github.com/raygate/raygate/provider/internal/pull"
+	"github.com/raygate/raygate/provider/internal/rehearsal"
 	"github.com/raygate/raygate/provider/internal/snapshot"
 )
 
@@ -23,6 +24,8 @@ const (
 	// answerTTL lets the repair webhook and Gatekeeper's constraints share one admission's answers.
 	answerTTL  = 2 * time.Second
 	maxAnswers = 4096
+	// maxCachedKey bounds the cache's memory, since a key may hold a whole object.
+	maxCachedKey = 8 << 10
 )
 
 // Options configures a Service.
@@ -31,6 +34,7 @@ type Options struct {
 	Config config.Config
 	// NoRegistry leaves unknown whatever only a registry could tell.
 	NoRegistry bool
+	Rehearsal  rehearsal.Options
 	// Warm starts reading the cluster-wide facts at once, so that the first admission need not wait.
 	Warm bool
 	// Observer may be nil.
@@ -84,7 +88,7 @@ func New(options Options) (*Service, error) {
 		}
 	}
 	s := &Service{
-		table: newTable(pulls), deadline: cfg.Deadline.Duration, observer: observer,
+		table: newTable(pulls, options.Rehearsal), deadline: cfg.Deadline.Duration, observer: observer,
 		store: snapshot.NewStore(options.State, cfg, observer), pulls: pulls,
 		cachedAnswers: otter.Must(&otter.Options[string, answer]{
 			MaximumSize:      maxAnswers,

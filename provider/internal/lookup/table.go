@@ -8,14 +8,18 @@ import (
 	"github.com/raygate/raygate/provider/internal/progress"
 	"github.com/raygate/raygate/provider/internal/pull"
 	"github.com/raygate/raygate/provider/internal/pullsecret"
+	"github.com/raygate/raygate/provider/internal/reference"
+	"github.com/raygate/raygate/provider/internal/rehearsal"
 )
 
 // newTable lists every lookup. docs/architecture.md says how to add one.
-func newTable(pulls *pull.Checker) table {
+func newTable(pulls *pull.Checker, dryRuns rehearsal.Options) table {
+	rehearser := rehearsal.Rehearser{Options: dryRuns, Pulls: pulls}
 	var (
 		name     = keyField{"name", func(key facts.Key) string { return key.Name }}
 		image    = keyField{"image", func(key facts.Key) string { return key.Image }}
 		resource = keyField{"resource", func(key facts.Key) string { return key.Resource }}
+		object   = keyField{"object", func(key facts.Key) string { return key.Object }}
 	)
 	return table{
 		// It does not need an image: an empty one is a fact to report.
@@ -57,6 +61,23 @@ func newTable(pulls *pull.Checker) table {
 			unknown: operator.Unknown,
 			outcome: func(answer facts.FinalizerRBAC) string { return string(answer.Discovery) },
 			recheck: operator.FoundNoWay,
+		},
+		facts.LookupAutoscalerRBAC: row[facts.AutoscalerRBAC]{
+			find:    operator.AutoscalerRBAC,
+			unknown: operator.UnknownAutoscalerRBAC,
+			outcome: func(answer facts.AutoscalerRBAC) string { return string(answer.Discovery) },
+		},
+		facts.LookupReference: row[facts.Reference]{
+			needs:   []keyField{resource, name},
+			find:    reference.Describe,
+			unknown: reference.Unknown,
+			outcome: func(answer facts.Reference) string { return string(answer.State) },
+		},
+		facts.LookupRehearsal: row[facts.Rehearsal]{
+			needs:   []keyField{resource, object},
+			find:    rehearser.Rehearse,
+			unknown: rehearser.Unknown,
+			outcome: rehearsal.Outcome,
 		},
 		facts.LookupProgress: row[facts.Progress]{
 			needs:   []keyField{resource, name},

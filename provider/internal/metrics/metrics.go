@@ -70,13 +70,21 @@ func (m *Metrics) Certificate(name string, expiry func() time.Time) {
 
 // Installation reports whether the last attempt to register raygate with Gatekeeper succeeded.
 func (m *Metrics) Installation(failure func() error) {
-	m.gauge("raygate_installation_complete", "1 if the certificate, Providers, webhook and constraints were all in place at the last check.",
-		nil, func() float64 {
-			if failure() != nil {
-				return 0
-			}
-			return 1
-		})
+	m.gauge("raygate_installation_complete", "1 if the certificate, Providers, webhook and constraints were all in place at the last check.", nil, oneUnless(failure))
+}
+
+// Fence reports whether pods are rehearsed.
+func (m *Metrics) Fence(failure func() error) {
+	m.gauge("raygate_rehearsal_fenced", "1 while the policy that refuses raygate's own pods is seen to hold. At 0 nothing is rehearsed.", nil, oneUnless(failure))
+}
+
+func oneUnless(failure func() error) func() float64 {
+	return func() float64 {
+		if failure() != nil {
+			return 0
+		}
+		return 1
+	}
 }
 
 // Shedding reports the provider's budget for waiting, and returns the function that counts a call that it cut short.

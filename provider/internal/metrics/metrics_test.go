@@ -26,6 +26,7 @@ func scrape() string {
 	m.Installation(func() error { return errors.New("no Provider") })
 	m.Shedding(func() bool { return true })()
 	m.Handovers()()
+	m.Fence(func() error { return nil })
 	m.Stuck(func() map[string]int { return map[string]int{"pull-failed": 2} })
 	page := httptest.NewRecorder()
 	m.Handler().ServeHTTP(page, httptest.NewRequest(http.MethodGet, "/metrics", nil))
@@ -41,6 +42,7 @@ func TestValues(t *testing.T) {
 		`raygate_certificate_expiry_timestamp_seconds{certificate="serving"} 1000`,
 		`raygate_certificate_expiry_timestamp_seconds{certificate="client-ca"} 0`,
 		`raygate_installation_complete 0`,
+		`raygate_rehearsal_fenced 1`,
 		`raygate_stuck_workloads{code="pull-failed"} 2`,
 	} {
 		if !strings.Contains(page, line+"\n") {

@@ -80,6 +80,7 @@ func Prefetch(ctx context.Context, snap *snapshot.Snapshot) {
 	for _, kind := range kinds.KubeRays() {
 		reviewAll(ctx, snap, facts.Key{Resource: kind.Resource}, candidates, snap.Allows)
 	}
+	AutoscalerRBAC(ctx, snap, facts.Key{})
 }
 
 // Unknown is FinalizerRBAC's answer when nothing was found out.

@@ -94,7 +94,7 @@ func (h *Handoff) take(texts []string, strained bool) ([]externaldata.Item, bool
 
 // withoutOwnName is the key as the webhook asks it for an object with generateName.
 func withoutOwnName(key facts.Key) facts.Key {
-	if key.Lookup == facts.LookupFinalizerRBAC {
+	if key.Lookup == facts.LookupFinalizerRBAC || key.Lookup == facts.LookupRehearsal {
 		key.Name = ""
 	}
 	return key

@@ -12,6 +12,7 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/freetext"
 	"github.com/raygate/raygate/provider/internal/snapshot"
 )
 
@@ -76,7 +77,7 @@ func (index eventIndex) add(event *corev1.Event) {
 	case about.Kind == "Workload" && event.Reason == "Pending":
 		// Kueue gives its reason on a Workload that it names KIND-NAME-HASH.
 		kind, name, _ := strings.Cut(about.Name, "-")
-		key, next.uid, next.Message = kind+"/"+name[:max(strings.LastIndex(name, "-"), 0)], "", clip(event.Message)
+		key, next.uid, next.Message = kind+"/"+name[:max(strings.LastIndex(name, "-"), 0)], "", freetext.Clip(event.Message)
 	case about.Kind == "Pod":
 		_, container, _ := strings.Cut(about.FieldPath, "{")
 		next.Container = strings.TrimSuffix(container, "}")

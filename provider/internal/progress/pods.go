@@ -12,6 +12,7 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/freetext"
 )
 
 // likeness is what pods must share to be shown as one.
@@ -85,7 +86,7 @@ func (w *walk) describePod(pod *corev1.Pod, part facts.Lack) facts.Observed {
 	}
 	if pod.Status.Phase == corev1.PodFailed && pod.Status.Reason != "" {
 		// The kubelet's own reason for ending or refusing the whole pod, such as Evicted.
-		entry.Conditions = append(entry.Conditions, facts.Remark{Reason: pod.Status.Reason, Warning: true, Message: clip(pod.Status.Message)})
+		entry.Conditions = append(entry.Conditions, facts.Remark{Reason: pod.Status.Reason, Warning: true, Message: freetext.Clip(pod.Status.Message)})
 	}
 	for _, condition := range pod.Status.Conditions {
 		switch {

@@ -9,13 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/raygate/raygate/provider/internal/facts"
-)
-
-const (
-	maxMessage = 2000
-	hidden     = "***"
-	// A shorter value, such as "true" or "1", is too common to tell from the words around it.
-	minLiteral = 6
+	"github.com/raygate/raygate/provider/internal/freetext"
 )
 
 var (
@@ -34,24 +28,16 @@ var (
 func quotable(reason, message string) string {
 	switch {
 	case ownWords.MatchString(reason), reason == "Failed" && strings.HasPrefix(message, "Failed to pull image"):
-		return clip(message)
+		return freetext.Clip(message)
 	case runtimeWords.MatchString(reason):
 		for _, text := range quoted.FindAllString(message, -1) {
-			message = strings.ReplaceAll(message, text[1:len(text)-1], hidden)
+			message = strings.ReplaceAll(message, text[1:len(text)-1], freetext.Hidden)
 		}
-		return clip(message)
+		return freetext.Clip(message)
 	case reason == "DeletedHeadPod":
 		return exitOfHead.FindString(message)
 	}
 	return ""
-}
-
-// clip cuts at a space, so that no part of a value is left that hideLiterals would not know.
-func clip(message string) string {
-	if len(message) <= maxMessage {
-		return message
-	}
-	return message[:max(strings.LastIndex(message[:maxMessage], " "), 0)] + "..."
 }
 
 func (w *walk) noteClusterLiterals(spec *rayv1.RayClusterSpec) {
@@ -70,22 +56,14 @@ func (w *walk) noteClusterLiterals(spec *rayv1.RayClusterSpec) {
 func (w *walk) noteLiterals(spec *corev1.PodSpec) {
 	for _, container := range slices.Concat(spec.InitContainers, spec.Containers) {
 		for _, variable := range container.Env {
-			if len(variable.Value) >= minLiteral {
-				w.literals = append(w.literals, variable.Value)
-			}
+			w.literals = append(w.literals, variable.Value)
 		}
 	}
 }
 
 // hideLiterals blanks the variables' values, which an admission policy's refusal may repeat.
 func hideLiterals(objects []facts.Observed, literals []string) {
-	// The longest first, in case one value starts with another.
-	slices.SortFunc(literals, func(a, b string) int { return len(b) - len(a) })
-	var pairs []string
-	for _, literal := range literals {
-		pairs = append(pairs, literal, hidden)
-	}
-	hide := strings.NewReplacer(pairs...).Replace
+	hide := freetext.Hider(literals)
 	for _, object := range objects {
 		for _, remarks := range [][]facts.Remark{object.Conditions, object.Events} {
 			for i := range remarks {

@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	queueLabel = "kueue.x-k8s.io/queue-name"
+	// QueueLabel names the Kueue queue that a workload waits in.
+	QueueLabel = "kueue.x-k8s.io/queue-name"
 	kubeRay    = "ray.io/kuberay-operator"
 )
 
@@ -52,6 +53,10 @@ func stageOf(object cluster.Object) facts.Stage {
 			return facts.StageFinished
 		case rayv1.JobDeploymentStatusFailed:
 			return facts.StageFailed
+		case rayv1.JobDeploymentStatusValidationFailed:
+			if ray.DeletionTimestamp == nil {
+				return facts.StageStarting // It is stuck, even if it is suspended.
+			}
 		}
 		// jobDeploymentStatus says Running as soon as the submitter's Job exists, so only Ray's own status counts.
 		ready = !slices.Contains([]rayv1.JobStatus{rayv1.JobStatusNew, rayv1.JobStatusPending}, ray.Status.JobStatus) ||
@@ -70,7 +75,7 @@ func stageOf(object cluster.Object) facts.Stage {
 		return facts.StageFinished
 	case cmp.Or(ptr.Deref(manager, ""), kubeRay) != kubeRay:
 		return facts.StageElsewhere
-	case suspended && object.GetLabels()[queueLabel] == "":
+	case suspended && object.GetLabels()[QueueLabel] == "":
 		return facts.StageSuspended
 	case ready && !suspended:
 		return facts.StageRunning

@@ -49,6 +49,9 @@ func (provider) Answer(ctx context.Context, keys []string) (items []externaldata
 		if w.bare && key.Lookup == facts.LookupPull {
 			value = facts.Pull{Outcome: facts.PullNotFound, Host: "bare.test", Repository: "bare.test/ray", Account: facts.ServiceAccount{State: facts.Present}}
 		}
+		if w.garbled && key.Lookup == facts.LookupRehearsal {
+			value = d.rehearsal(key)
+		}
 		if w.garbled {
 			var loose any
 			encoded, _ := json.Marshal(value) // the facts always encode, and decode
@@ -102,6 +105,16 @@ func (d dice) answer(key facts.Key) any {
 			return facts.RayCluster{State: state, Detail: d.text()}
 		}
 		return facts.RayCluster{State: facts.Present, Image: "private.test/team/ray:2.52.0", Pull: new(d.pull(key))}
+	case facts.LookupReference:
+		state := gen.Pick(d.Rand, facts.ReferencePresent, facts.ReferenceMissing, facts.ReferenceDeleting, facts.ReferenceNotGiven, facts.ReferenceUnknown)
+		producer := gen.Pick(d.Rand, nil, &facts.Producer{Kind: "SealedSecret", Name: d.text(), Failing: d.oneIn(2)})
+		return facts.Reference{State: state, MissingKeys: d.some(slices.Clone(key.Keys)...), BinaryKeys: d.some(slices.Clone(key.Keys)...), Producer: producer}
+	case facts.LookupAutoscalerRBAC:
+		return facts.AutoscalerRBAC{
+			Discovery: gen.Pick(d.Rand, facts.OperatorFound, facts.OperatorUnknown), Lacks: []facts.Right{{Verb: "list", Resource: "roles"}}[:d.IntN(2)],
+		}
+	case facts.LookupRehearsal:
+		return facts.Rehearsal{State: facts.Present, Rejection: d.text()}
 	default:
 		pull := d.pull(key)
 		// The one fact that is never left to chance.
@@ -110,6 +123,23 @@ func (d dice) answer(key facts.Key) any {
 		}
 		return pull
 	}
+}
+
+// rehearsal has dry runs, which change what is said of pulls.
+func (d dice) rehearsal(key facts.Key) facts.Rehearsal {
+	answer := facts.Rehearsal{State: facts.Present, Late: d.oneIn(4), Pending: gen.Pick(d.Rand, "", `PriorityClass "low"`)}
+	for range d.IntN(5) {
+		pod := facts.RehearsedPod{
+			Outcome: gen.Pick(d.Rand, facts.DryRunPassed, facts.DryRunRefused, facts.DryRunUnknown), AtFault: d.some("autoscaler", "other"),
+			Detail:  gen.Pick(d.Rand, d.text(), `Pod "a" is invalid: spec.containers[7].name: Duplicate value`, "forbidden: no PriorityClass low"),
+			Assumed: d.oneIn(4), StandIn: d.oneIn(4), Unowned: d.oneIn(4),
+		}
+		for _, name := range d.some("ray", "ray", "autoscaler", "volume/data", "added") {
+			pod.Containers = append(pod.Containers, facts.FinalContainer{Name: name, Image: d.text(), ChecksUser: d.oneIn(2), Pull: d.pull(key)})
+		}
+		answer.Pods = append(answer.Pods, pod)
+	}
+	return answer
 }
 
 func (d dice) pull(key facts.Key) facts.Pull {
@@ -121,7 +151,7 @@ func (d dice) pull(key facts.Key) facts.Pull {
 		FoundIn: gen.Pick(d.Rand, "", "", "registry.access.redhat.com/ray"), Digest: gen.Pick(d.Rand, "", "sha256:"+strings.Repeat("cd", 32)),
 		Platforms: d.some("linux/amd64", "linux/arm64"), NearTags: d.some("2.52.1", "2.51.0"), Refused: d.some(slices.Clone(key.Secrets)...),
 		Mirrored: d.oneIn(4), SwappedBy: gen.Pick(d.Rand, "", "", "", facts.SwapperCodeFlare, facts.SwapperOpenShiftAI),
-		Exists: d.oneIn(4), OnNode: d.oneIn(8), WouldWork: d.spares(key),
+		User: gen.Pick(d.Rand, "", facts.UserRoot, facts.UserNamed), OnNoNode: d.oneIn(8), Exists: d.oneIn(4), OnNode: d.oneIn(8), WouldWork: d.spares(key),
 		Account: facts.ServiceAccount{
 			Name: key.Account, State: d.presence(), Detail: d.text(), Secrets: d.secrets(d.some("login", "linked")), EnforcesMountable: d.oneIn(5),
 		},

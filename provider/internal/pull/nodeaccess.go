@@ -53,6 +53,13 @@ func (p *puller) uncheckedLogin(ctx context.Context, ref image.Reference) facts.
 	return ""
 }
 
+// isOnNoNode is false for a short name under CRI-O, which may find it under any registry's name.
+func (p *puller) isOnNoNode(ctx context.Context) bool {
+	nodes := p.nodes(ctx)
+	someCRIO, _ := p.runsCRIO(ctx)
+	return nodes.ListsAreWhole && !nodes.Holds(p.key.Image) && (!someCRIO || !p.image.Short())
+}
+
 // nodesLogIn says whether the config states that nodes log in to the repository.
 func (p *puller) nodesLogIn(ref image.Reference) bool {
 	return p.declares(ref, func(entry config.Registry) bool { return entry.NodeAuthenticated })

@@ -74,7 +74,7 @@ func (c *Checker) pullAsWritten(ctx context.Context, snap *snapshot.Snapshot, ke
 	switch {
 	case key.PullPolicy == string(corev1.PullNever):
 		// Only some kubelets decode secrets for an image that they need not pull.
-		pull.Outcome = facts.PullSkipped
+		pull.Outcome, pull.OnNoNode = facts.PullSkipped, p.isOnNoNode(ctx)
 	case hasUndecodable:
 		pull.Outcome, pull.Detail = facts.PullBadSecret, fmt.Sprintf("Secret %q cannot be decoded: %s", undecodable.Name, undecodable.Detail)
 	case pull.Stream != nil && pull.Stream.Internal:
@@ -144,7 +144,7 @@ func (p *puller) describe(ctx context.Context, pull *facts.Pull, tried attempt) 
 	}
 	pull.Mirrored = tried.request.Image.Repository() != tried.name.Repository()
 	content := p.registry.Content(ctx, tried.request, tried.Manifest, p.wantedPlatforms(ctx))
-	pull.Platforms, pull.Defect, pull.MissingPlatforms = content.Platforms, content.Defect, content.Missing
+	pull.Platforms, pull.User, pull.Defect, pull.MissingPlatforms = content.Platforms, content.User, content.Defect, content.Missing
 	if len(pull.Platforms) == 0 || p.image.Digest != "" {
 		return
 	}

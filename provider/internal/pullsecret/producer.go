@@ -12,9 +12,9 @@ import (
 	"github.com/raygate/raygate/provider/internal/snapshot"
 )
 
-// findProducer returns what will create a missing Secret, or nil. One that works counts
+// FindProducer returns what will create a missing Secret, or nil. One that works counts
 // before a kind that could not be listed, and that before one that fails.
-func findProducer(ctx context.Context, snap *snapshot.Snapshot, namespace, name string) *facts.Producer {
+func FindProducer(ctx context.Context, snap *snapshot.Snapshot, namespace, name string) *facts.Producer {
 	var (
 		sealed    []*cluster.SealedSecret
 		sealedErr error

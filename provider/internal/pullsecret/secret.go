@@ -30,7 +30,7 @@ func Unknown(key facts.Key, detail string) facts.PullSecret {
 func Read(ctx context.Context, snap *snapshot.Snapshot, namespace, name string) keyring.Secret {
 	secret := ReadStored(ctx, snap, namespace, name)
 	if secret.State == facts.SecretMissing {
-		secret.Producer = findProducer(ctx, snap, namespace, name)
+		secret.Producer = FindProducer(ctx, snap, namespace, name)
 	}
 	return secret
 }

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -8,6 +9,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/containerd/platforms"
@@ -24,6 +26,7 @@ const maxPlatforms = 64
 type Content struct {
 	// Platforms are sorted "os/architecture" pairs.
 	Platforms []string
+	User      facts.ImageUser
 	Defect    facts.Defect
 	// Missing are the platforms whose images an index names and the registry lacks.
 	Missing []string
@@ -101,11 +104,25 @@ func (s *session) content(ctx context.Context, manifest Manifest, wanted []strin
 	if defect != "" || err != nil {
 		return Content{Defect: defect}, err
 	}
-	var config platform
+	var config struct {
+		platform
+		Config struct{ User string } `json:"config"`
+	}
 	if json.Unmarshal(text, &config) != nil {
 		return Content{}, failure(ClassProtocol, "%s sent something that is not an image config", s.Image.Host)
 	}
-	return Content{Platforms: platformNames([]platform{config})}, nil
+	return Content{Platforms: platformNames([]platform{config.platform}), User: kindOfUser(config.Config.User)}, nil
+}
+
+func kindOfUser(userAndGroup string) facts.ImageUser {
+	user, _, _ := strings.Cut(userAndGroup, ":")
+	switch id, err := strconv.ParseInt(user, 10, 64); {
+	case user == "", user == "root", err == nil && id == 0:
+		return facts.UserRoot
+	case err != nil:
+		return facts.UserNamed
+	}
+	return facts.UserNumeric
 }
 
 // isArtifactConfig spares the generic types that early registries gave an image's config.
@@ -120,6 +137,7 @@ func (s *session) indexContent(ctx context.Context, index *manifestBody, wanted 
 		listed = append(listed, child.Platform)
 	}
 	found := Content{Platforms: platformNames(listed)}
+	var first string
 	for _, name := range wanted {
 		missing := false
 		for _, child := range index.Manifests {
@@ -130,6 +148,7 @@ func (s *session) indexContent(ctx context.Context, index *manifestBody, wanted 
 			if missing, err = s.lacks(ctx, "manifests/"+child.Digest); err != nil {
 				return found, err
 			} else if !missing {
+				first = cmp.Or(first, child.Digest)
 				break
 			}
 		}
@@ -137,7 +156,22 @@ func (s *session) indexContent(ctx context.Context, index *manifestBody, wanted 
 			found.Defect, found.Missing = facts.DefectIncomplete, append(found.Missing, name)
 		}
 	}
+	found.User = s.userOf(ctx, first)
 	return found, nil
+}
+
+// userOf reads one image of an index, since all are built alike. It says nothing if that fails.
+func (s *session) userOf(ctx context.Context, digest string) facts.ImageUser {
+	if digest == "" {
+		return ""
+	}
+	text, _, _ := s.download(ctx, "manifests/"+digest)
+	body, err := s.parseManifest(text)
+	if err != nil || !isDigest(body.Config.Digest) {
+		return ""
+	}
+	image, _ := s.content(ctx, Manifest{body: body}, nil)
+	return image.User
 }
 
 // lacks confirms HEAD's 404 with GET.

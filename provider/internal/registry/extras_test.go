@@ -7,8 +7,10 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
+	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/registry"
 	fake "github.com/raygate/raygate/test/registry"
 )
@@ -32,6 +34,24 @@ func TestPlatformsAreFetchedOncePerDigest(t *testing.T) {
 	w.skew.Add(int64(registry.WorkingTTL))
 	w.wantPlatforms("public.test/team/ray:2.52.0", "linux/amd64")
 	w.wantTrips("HEAD")
+}
+
+func TestUsers(t *testing.T) {
+	w := newWorld(t)
+	userOf := func(tag string) facts.ImageUser {
+		request := w.request("public.test/team/ray:"+tag, "")
+		return w.client.Content(t.Context(), request, w.want(request, works, ""), []string{"linux/amd64"}).User
+	}
+	for user, want := range map[string]facts.ImageUser{"0:0": facts.UserRoot, "root": facts.UserRoot, "ray:100": facts.UserNamed, "1000:ray": facts.UserNumeric} {
+		tag := strings.ReplaceAll(user, ":", "-")
+		w.fake.SetTag("public.test", "team/ray", tag, w.fake.ImageAs(user))
+		if got := userOf(tag); got != want {
+			t.Errorf("USER %s: got %q, want %q", user, got, want)
+		}
+	}
+	if got := userOf("multi"); got != facts.UserRoot {
+		t.Errorf("an index of images with no USER: got %q", got)
+	}
 }
 
 func TestPlatformsOfOddIndexes(t *testing.T) {

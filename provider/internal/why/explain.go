@@ -64,9 +64,12 @@ func (e *Explainer) Explain(ctx context.Context, object *unstructured.Unstructur
 	case explanation.Stage() == facts.StageFinished:
 		return explanation, nil
 	}
-	// The rules pass over an object that says it is ready, or that another one speaks for. Here it was asked about.
+	// The rules pass over an object that says it is ready or suspended, or that another one speaks for. Here it was asked about.
 	subject := object.DeepCopy()
 	delete(subject.Object, "status")
+	if explanation.Stage() == facts.StageStarting && subject.GetLabels()[progress.QueueLabel] == "" {
+		unstructured.RemoveNestedField(subject.Object, "spec", "suspend")
+	}
 	subject.SetOwnerReferences(nil)
 	subject.SetManagedFields(nil)
 	findings, err := e.engine.Review(context.WithValue(ctx, progressKey{}, seen), engine.Request{Object: subject, Audit: true})

@@ -23,6 +23,10 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [list, get, create, update]
+  # Whether what a pod refers to exists.
+  - apiGroups: [""]
+    resources: [configmaps, persistentvolumeclaims]
+    verbs: [get]
 ---
 # Source: raygate/templates/progress.yaml
 apiVersion: rbac.authorization.k8s.io/v1

@@ -13,10 +13,12 @@ func builtInRoles() map[string]*rbacv1.ClusterRole {
 	const aggregateTo = "rbac.authorization.k8s.io/aggregate-to-"
 	everything := []string{rbacv1.VerbAll}
 	pull := rbacv1.PolicyRule{Verbs: []string{"get"}, APIGroups: []string{"", imagev1.GroupName}, Resources: []string{"imagestreams/layers"}}
-	pods := rbacv1.PolicyRule{Verbs: []string{"create", "delete"}, APIGroups: []string{""}, Resources: []string{"pods"}}
+	manage := []string{"get", "list", "watch", "create", "patch", "delete"}
+	pods := rbacv1.PolicyRule{Verbs: manage, APIGroups: []string{""}, Resources: []string{"pods", "serviceaccounts"}}
+	grant := rbacv1.PolicyRule{Verbs: manage, APIGroups: []string{rbacv1.GroupName}, Resources: []string{"roles", "rolebindings"}}
 	roles := map[string]*rbacv1.ClusterRole{
 		"cluster-admin": {Rules: []rbacv1.PolicyRule{{Verbs: everything, APIGroups: everything, Resources: everything}}},
-		"admin":         {},
+		"admin":         {Rules: []rbacv1.PolicyRule{grant}},
 		"edit":          {Rules: []rbacv1.PolicyRule{pods, pull}},
 		"view":          {},
 	}

@@ -134,7 +134,7 @@ func (p *Policy) UnboundRolesGranting(right Right) []string {
 	builtIn := builtInRoles()
 	var names []string
 	for id, candidate := range p.roles {
-		reaches := id.Namespace == right.Namespace || id.Namespace == "" && builtIn[id.Name] == nil
+		reaches := id.Namespace != "" && id.Namespace == right.Namespace || id.Namespace == "" && builtIn[id.Name] == nil
 		if reaches && !bound.Has(id) && candidate.grants(right) {
 			names = append(names, id.Name)
 		}

@@ -1,8 +1,4 @@
-# Its image can be pulled, so it is admitted. The cluster has no such PriorityClass.
-apiVersion: v1
-kind: Namespace
-metadata: {name: batch}
----
+# Its pods are sound, so it is admitted. The namespace's quota has no room for the head.
 apiVersion: ray.io/v1
 kind: RayJob
 metadata: {name: train, namespace: batch}
@@ -13,7 +9,8 @@ spec:
       rayStartParams: {}
       template:
         spec:
-          priorityClassName: training
           containers:
             - name: ray
               image: public.test/open/ray:2.52.0
+              resources:
+                limits: {cpu: 8}

@@ -1,0 +1,48 @@
+# METADATA
+# description: Tells an author's edit of a spec from the updates that controllers make, which must pass with no lookup.
+package lib.edits
+
+import data.lib.changes
+import data.lib.workloads
+
+default is_authors_edit(_, _) := false
+
+# A queue edits the pod templates as it suspends and resumes.
+is_authors_edit(before, after) if {
+	changes.without_scaling(before.spec) != changes.without_scaling(after.spec)
+	_is_suspended(before) == _is_suspended(after)
+	count(_parts(after) - _parts(before)) > 0
+}
+
+# Each worker group is a part of its own, so that to remove one is no edit.
+_parts(resource) := {_settings(part) |
+	some workload in workloads.of(resource)
+	groups := [object.get(resource, array.slice(pod.path, 0, count(pod.path) - 2), {}) | some pod in workload.pods; pod.role == "worker"]
+	some part in array.concat([object.filter(workload, ["cluster", "job"])], groups)
+}
+
+default _is_suspended(_) := false
+
+_is_suspended(ray) if ray.spec.suspend == true
+
+# A Go client writes the same spec with other empty fields, and with 500m for 0.5.
+_settings(part) := {[path, _plain(path, value)] |
+	walk(part, [path, value])
+	type_name(value) in {"string", "number", "boolean"}
+	not _is_empty(path, value)
+	every step in path {
+		not step in _changed_in_operation
+	}
+}
+
+_changed_in_operation := {"replicas", "minReplicas", "maxReplicas", "numOfHosts", "scaleStrategy", "suspend", "jobId"}
+
+_is_empty(path, value) if {
+	value in {"", "0", 0, false}
+	not "securityContext" in path
+}
+
+_plain(path, value) := units.parse(sprintf("%v", [value])) if {
+	some step in path
+	step in {"resources", "sizeLimit", "divisor"}
+} else := value

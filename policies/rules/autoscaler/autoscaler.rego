@@ -1,0 +1,44 @@
+# METADATA
+# description: The rights that the operator needs to set up Ray's autoscaler. Without the right to watch, it hangs and leaves no event.
+package lib.autoscaler
+
+import data.lib.answers
+import data.lib.finding
+import data.lib.review
+
+keys contains key if count(_autoscaled) > 0
+
+key := {"lookup": "autoscalerRBAC", "namespace": review.namespace}
+
+_autoscaled := [workload | some workload in review.summaries; workload.cluster.enableInTreeAutoscaling == true; not workload.remote]
+
+findings contains finding.about_workload(workload, {
+	"code": "autoscaler-forbidden",
+	"severity": "warning",
+	"text": sprintf("KubeRay lacks rights that autoscaling needs, so no pod starts. Let %s/%s %s.", [rights.namespace, rights.account, _list(lacks)]),
+	"path": array.concat(workload.cluster_path, ["enableInTreeAutoscaling"]),
+	"mendable": true,
+}) if {
+	some workload in _autoscaled
+	rights := answers.to(key)
+	lacks := [right | some right in rights.lacks; not _does_without(workload, right)]
+	count(lacks) > 0
+}
+
+_does_without(workload, right) if {
+	[right.verb, right.resource] == ["create", "serviceaccounts"]
+	workload.pods[0].creator != "kuberay"
+}
+
+# Earlier releases do not hand this right out.
+_does_without(_, right) if {
+	right.resource == "pods/resize"
+	not _is_recent
+}
+
+_is_recent if regex.match(`^(1\.([7-9]|\d\d)|[2-9])\.`, answers.cluster.kuberay)
+
+_list(lacks) := concat("; ", [sprintf("%s %s", [concat(", ", verbs), resource]) |
+	some resource in sort({right.resource | some right in lacks})
+	verbs := [right.verb | some right in lacks; right.resource == resource]
+])

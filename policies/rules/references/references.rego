@@ -1,0 +1,85 @@
+# METADATA
+# description: Secrets, ConfigMaps, keys and claims that a pod waits for. They may come later, so none of this is an error.
+package lib.references
+
+import data.lib.answers
+import data.lib.fields
+import data.lib.finding
+import data.lib.needs
+import data.lib.review
+import data.lib.words
+import data.lib.workloads
+
+findings contains finding.about_pod(need, {
+	"code": "reference-missing",
+	"severity": "warning",
+	"text": sprintf("%s cannot start: %s. %s.", [words.pod(need.pod), problem.cause, problem.fix]),
+	"path": need.path,
+	"cause": problem.cause,
+	"mendable": true,
+}) if {
+	some need in needs.all
+	problem := _problem(need, name_of(need), answers.to(needs.key_for[[need.resource, need.name]]))
+	not _comes_with_it(need)
+}
+
+name_of(need) := sprintf("%s %q", [_kinds[need.resource], words.clip(need.name, 80)])
+
+_kinds := {"secrets": "Secret", "configmaps": "ConfigMap", "persistentvolumeclaims": "PersistentVolumeClaim"}
+
+# Undefined if there is none, also for a Secret that a controller is about to create.
+_problem(_, name, answer) := {
+	"cause": sprintf("%s does not exist, and %s %q fails to create it", [name, answer.producer.kind, answer.producer.name]),
+	"fix": "Mend what its status reports",
+} if {
+	answer.producer.failing
+}
+
+_problem(_, name, answer) := {
+	"cause": sprintf("%s does not exist in namespace %q", [name, review.namespace]),
+	"fix": "Create it there, or correct the name",
+} if {
+	answer.state == "missing"
+	not answer.producer.name
+}
+
+_problem(_, name, answer) := {"cause": sprintf("%s is being deleted", [name]), "fix": "Create it again once it is gone"} if {
+	answer.state == "deleting"
+}
+
+_problem(need, name, answer) := {"cause": sprintf("%s has no key %q", [name, need.key]), "fix": "Add it, or correct the key"} if {
+	answer.state == "present"
+	need.key in answer.missingKeys
+} else := {"cause": sprintf("%s has key %q only in binaryData, which no variable can take", [name, need.key]), "fix": "Move it to data"} if {
+	answer.state == "present"
+	need.variable
+	need.key in answer.binaryKeys
+}
+
+_comes_with_it(need) if workloads.brings(need.workload, _kinds[need.resource], need.name)
+
+# What KubeRay creates for a RayCluster. A RayJob's or RayService's cluster has a random name, so nothing can refer to these.
+_comes_with_it(need) if {
+	need.workload.kind == "RayCluster"
+	name := fields.text(need.workload.metadata, "name")
+	some option, made in {
+		["authOptions", "mode"]: {["secrets", name]},
+		["tlsOptions"]: {["secrets", sprintf("ray-%s-secret-%s", [role, name])] | some role in ["head", "worker"]},
+		["gcsFaultToleranceOptions", "backend"]: {["persistentvolumeclaims", sprintf("%s-gcs-pvc", [name])]},
+	}
+	not object.get(need.workload.cluster, option, null) in {null, "disabled", "redis"}
+	[need.resource, need.name] in made
+}
+
+# CodeFlare and OpenShift AI add references to the RayCluster, and create the objects afterwards.
+_comes_with_it(need) if {
+	regex.match(`ca-secret|proxy-tls|oauth-config|kube-rbac-proxy`, need.name)
+	contains(need.name, need.workload.metadata.name)
+}
+
+# The Secrets Store CSI driver can create Secrets as it mounts its volume.
+_comes_with_it(need) if {
+	need.resource == "secrets"
+	some volume in need.pod.spec.volumes
+	startswith(volume.csi.driver, "secrets-store")
+}

@@ -1,0 +1,106 @@
+# METADATA
+# description: Workloads that KubeRay rejects, and pods that are never created.
+package lib.refusals
+
+import data.lib.fields
+import data.lib.finding
+import data.lib.places
+import data.lib.quotes
+import data.lib.refusal
+import data.lib.rehearsal
+import data.lib.review
+import data.lib.words
+
+# Only a warning, since the validators are those of one KubeRay release and the operator may be another.
+findings contains finding.about_workload(result.workload, {
+	"code": "spec-rejected",
+	"severity": "warning",
+	"text": sprintf("KubeRay 1.7 rejects this %s, and starts nothing: %s.", [result.workload.kind, said]),
+	"path": array.concat(result.workload.path, refusal.spec_field(said)),
+}) if {
+	some result in rehearsal.results
+	said := refusal.spec_words(result.answer.rejection)
+}
+
+# KubeRay leaves a zero out when it creates a RayJob's or a RayService's cluster, and the CRD then sets 1.
+findings contains finding.about_pod({"workload": review.summaries[index], "pod": pod}, {
+	"code": "group-without-hosts",
+	"severity": "warning",
+	"text": sprintf("%s can never get a pod, since its numOfHosts is %d. Set it to 1, or leave it out.", [words.pod(pod), hosts]),
+	"path": array.concat(array.slice(pod.path, 0, count(pod.path) - 2), ["numOfHosts"]),
+	"cause": pod.group,
+}) if {
+	some index, workload in review.all_workloads
+	some pod in workload.pods
+	hosts := fields.number(pod.scale, "numOfHosts", 1)
+	true in {hosts < 0, [hosts, workload.kind] == [0, "RayCluster"]}
+}
+
+findings contains finding.about_pod(one, object.union(_doubt(one, said), {
+	"code": "pod-refused",
+	"severity": _severity(said),
+	"text": quotes.sentences([sprintf("the API server refuses %s: %s", [_pods_of(one.pod), said]), _fix(one, said), _caveat(said)]),
+	"path": _field(one, said),
+	"cause": said,
+	"mendable": _depends_on_namespace(said),
+})) if {
+	some one in rehearsal.tried
+	one.result.outcome == "refused"
+	said := refusal.pod_words(one.result.detail)
+
+	# Another rule says it better.
+	not refusal.hint(said).predictions
+	not _is_in_the_files(one.pending, said)
+}
+
+# Validation, Pod Security and a LimitRange refuse whoever asks, and for good. Anything else
+# may pass by itself, as quota does, or depend on who asks, as an SCC or a policy engine may.
+_severity(said) := "error" if {
+	regex.match(`^invalid: |^forbidden: (violates PodSecurity|\[?((minimum|maximum) \S+ usage|\S+ max limit to request ratio) per )`, said)
+} else := "warning"
+
+_caveat(said) := "The operator may fare better" if {
+	_severity(said) == "warning"
+	not regex.match(`quota|PriorityClass|RuntimeClass`, said)
+} else := ""
+
+# A LimitRange's defaults can make a pod's resources invalid.
+_depends_on_namespace(said) := regex.match(`^forbidden|\.resources\.`, said)
+
+_is_in_the_files(pending, said) if {
+	[kind, name] := split(replace(pending, `"`, ""), " ")
+	kind in {"PriorityClass", "RuntimeClass"}
+	contains(said, kind)
+	contains(said, name)
+}
+
+_doubt(one, said) := {"excuse": sprintf("the files change %s, and the dry run met the cluster as it is", [one.pending])} if {
+	one.pending != ""
+	_depends_on_namespace(said)
+} else := {"excuse": "the operator may be set not to add that container"} if {
+	one.result.assumed
+} else := {"excuse": sprintf("it was tried as ServiceAccount \"default\", since %q does not exist yet", [one.pod.account])} if {
+	one.result.standIn
+	one.pod.creator == ""
+} else := {}
+
+_pods_of(pod) := sprintf("the pods of %s", [words.pod(pod)]) if {
+	pod.role == "worker"
+} else := sprintf("the %s pod", [pod.role])
+
+_fix(one, said) := sprintf("It passes without what KubeRay adds (%s): %s", [concat(", ", one.result.atFault), fix]) if {
+	fix := object.get(_additions, one.result.atFault[0], "ask the platform team")
+} else := refusal.fix(one.pod, said)
+
+_additions := {
+	"autoscaler": "meet the demand in autoscalerOptions",
+	"ray-history-collector": "meet the demand in collectorOptions",
+	"ray-job-submitter": "use K8sJobMode, with a submitterPodTemplate that meets the demand",
+	"wait-gcs-ready": "it has 200m of CPU and 256Mi, so allow that, or set ENABLE_INIT_CONTAINER_INJECTION=false on the operator and write your own",
+}
+
+_field(one, said) := array.concat(one.workload.cluster_path, ["autoscalerOptions"]) if {
+	one.result.atFault[0] == "autoscaler"
+} else := places.in_pod(one.pod, []) if {
+	one.result.atFault[0]
+} else := refusal.field(one.pod, said)

@@ -1,0 +1,55 @@
+package facts
+
+// Rehearsal says what KubeRay makes of a Ray object, and the API server of its pods.
+type Rehearsal struct {
+	// State is present, or unknown if not even KubeRay's validators ran.
+	State  Presence `json:"state"`
+	Detail string   `json:"detail,omitempty"`
+	// Rejection is the error of KubeRay's validators. No pod is tried then.
+	Rejection string `json:"rejection,omitempty"`
+	// Pods are the head, a pod of each worker group in order, and the submitter. There are none unless dry runs are on and asked for.
+	Pods []RehearsedPod `json:"pods,omitempty"`
+	// Late says that time ran out on a dry run, so a Pod webhook may change a pod unseen.
+	Late bool `json:"late,omitempty"`
+	// Pending names an object in the files, such as `LimitRange "team"`, that would change what the cluster refuses.
+	Pending string `json:"pending,omitempty"`
+}
+
+// DryRunOutcome is how a pod's dry run ended.
+type DryRunOutcome string
+
+// Outcomes of a dry run.
+const (
+	DryRunPassed  DryRunOutcome = "passed"
+	DryRunRefused DryRunOutcome = "refused"
+	// DryRunSkipped: it cannot be made here, for want of a right, the namespace or a selected cluster.
+	DryRunSkipped DryRunOutcome = "skipped"
+	DryRunUnknown DryRunOutcome = "unknown"
+)
+
+// RehearsedPod is the result of one dry run.
+type RehearsedPod struct {
+	Outcome DryRunOutcome `json:"outcome"`
+	// Detail is the API server's refusal, or why there is no result.
+	Detail string `json:"detail,omitempty"`
+	// AtFault are the containers that KubeRay adds, if the pod passes without them.
+	AtFault []string `json:"atFault,omitempty"`
+	// Assumed, beside AtFault, says that the operator's settings could not be seen, and may turn that addition off.
+	Assumed bool `json:"assumed,omitempty"`
+	// StandIn says that the pod's account does not exist yet, so it was tried as "default".
+	StandIn bool `json:"standIn,omitempty"`
+	// Unowned says that a webhook looked for the pod's owner, so it was tried without one.
+	Unowned bool `json:"unowned,omitempty"`
+	// Containers are all that the pod ends up with, if admission changed an image, a pull policy, a secret or a user.
+	Containers []FinalContainer `json:"containers,omitempty"`
+}
+
+// FinalContainer is a container of an admitted pod, or with a name such as "volume/models" an image volume.
+type FinalContainer struct {
+	Name   string `json:"name"`
+	Image  string `json:"image"`
+	Policy string `json:"policy"`
+	// ChecksUser says that it must not run as root and has no runAsUser, so the kubelet checks the image's user.
+	ChecksUser bool `json:"checksUser,omitempty"`
+	Pull       Pull `json:"pull"`
+}

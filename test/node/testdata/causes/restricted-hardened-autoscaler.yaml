@@ -1,0 +1,31 @@
+# The autoscaler is hardened through its options.
+apiVersion: v1
+kind: Namespace
+metadata: {name: restricted-hardened-autoscaler, labels: {pod-security.kubernetes.io/enforce: restricted}}
+---
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata: {name: train, namespace: restricted-hardened-autoscaler}
+spec:
+  enableInTreeAutoscaling: true
+  autoscalerOptions:
+    securityContext:
+      allowPrivilegeEscalation: false
+      capabilities: {drop: [ALL]}
+      runAsNonRoot: true
+      runAsUser: 1000
+      seccompProfile: {type: RuntimeDefault}
+    resources: {requests: {cpu: 10m}}
+  headGroupSpec:
+    template:
+      spec:
+        containers:
+        - name: ray
+          image: public.test/open/ray:2.52.0
+          imagePullPolicy: Always
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}
+            runAsNonRoot: true
+            runAsUser: 1000
+            seccompProfile: {type: RuntimeDefault}

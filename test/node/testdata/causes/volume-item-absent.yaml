@@ -1,0 +1,24 @@
+# The volume picks a key that the ConfigMap lacks.
+apiVersion: v1
+kind: Namespace
+metadata: {name: volume-item-absent}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: settings, namespace: volume-item-absent}
+data: {level: debug}
+binaryData: {weights: AAEC}
+---
+apiVersion: ray.io/v1
+kind: RayCluster
+metadata: {name: train, namespace: volume-item-absent}
+spec:
+  headGroupSpec:
+    template:
+      spec:
+        containers:
+        - name: ray
+          image: public.test/open/ray:2.52.0
+          imagePullPolicy: Always
+          volumeMounts: [{name: data, mountPath: /data}]
+        volumes: [{name: data, configMap: {name: settings, items: [{key: train.py, path: train.py}]}}]
