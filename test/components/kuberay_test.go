@@ -50,6 +50,7 @@ func TestModelAgreesWithAnOlderOperator(t *testing.T) {
 		t.Run(c.Name, func(t *testing.T) {
 			state, object, err := c.Objects()
 			e2e.Must(t, err)
+			addStartParams(object.Object)
 			e2e.Must(t, plane.Apply(t.Context(), append(state, object)...))
 			want := slices.DeleteFunc(model.Pods(t, object), func(pod property.Pod) bool { return pod.Idle })
 			for i := range want {
@@ -66,12 +67,29 @@ func TestModelAgreesWithAnOlderOperator(t *testing.T) {
 	}
 }
 
+// addStartParams gives each group the field that this release's CRD requires.
+func addStartParams(value any) {
+	switch typed := value.(type) {
+	case []any:
+		for _, item := range typed {
+			addStartParams(item)
+		}
+	case map[string]any:
+		if typed["template"] != nil && typed["rayStartParams"] == nil {
+			typed["rayStartParams"] = map[string]any{}
+		}
+		for _, item := range typed {
+			addStartParams(item)
+		}
+	}
+}
+
 func byRole(a, b property.Pod) bool { return a.Role+a.Group < b.Role+b.Group }
 
 // canRun leaves out what that release or this API server lacks, pods that are never created, and workloads that wait for something else.
 func canRun(c cases.Case) bool {
 	for _, word := range []string{
-		"RayCronJob", "SidecarMode", "historyServerOptions", "reference:", "clusterSelector", "suspend: true", "replicas: 0", "managedBy",
+		"RayCronJob", "SidecarMode", "historyServerOptions", "reference:", "clusterSelector", "suspend: true", "replicas: 0", "managedBy", "version: v2",
 	} {
 		if bytes.Contains(c.Manifest, []byte(word)) {
 			return false

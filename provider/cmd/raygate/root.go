@@ -13,9 +13,10 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "raygate",
 		Short: "Deny or repair Ray workloads that can never start",
-		Long: `raygate finds what will keep a RayCluster, RayJob, RayService or RayCronJob from
-starting, alone or in an AppWrapper: in files, in a cluster, or at admission
-through Gatekeeper.
+		Long: `raygate looks for what will keep the pods of a RayCluster, RayJob, RayService or
+RayCronJob from starting, alone or in an AppWrapper: in files, in a cluster, or
+at admission through Gatekeeper. Scheduling and crashes show only once the pods
+exist, in "raygate why".
 
 Exit status: 0 clean, 1 findings at or above --fail-on, 2 could not run.`,
 		Example: `  raygate check manifests/

@@ -44,7 +44,7 @@ func TestUsers(t *testing.T) {
 	}
 	for user, want := range map[string]facts.ImageUser{"0:0": facts.UserRoot, "root": facts.UserRoot, "ray:100": facts.UserNamed, "1000:ray": facts.UserNumeric} {
 		tag := strings.ReplaceAll(user, ":", "-")
-		w.fake.SetTag("public.test", "team/ray", tag, w.fake.ImageAs(user))
+		w.SetTag("public.test", "team/ray", tag, w.ImageAs(user))
 		if got := userOf(tag); got != want {
 			t.Errorf("USER %s: got %q, want %q", user, got, want)
 		}
