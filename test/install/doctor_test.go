@@ -178,6 +178,7 @@ func (s *site) testDoctor(t *testing.T) {
 		{"edited Rego", "constrainttemplate rayversions", set("/spec/targets/0/code/0/source/libs/-", "package lib.extra"), "warning templates", "rayversions"},
 		{"bad config", "configmap raygate-config" + own, set("/data/config.yaml", "{version: 1, dedline: 1s}"), "failed installation", "dedline"},
 		{"unreachable webhook", webhook, set("/webhooks/0/clientConfig/service/name", "gone"), "failed repair-webhook", "calls to repair.raygate.io fail"},
+		{"no fence", "clusterrole raygate", set("/rules/-", map[string][]string{"apiGroups": {""}, "resources": {"pods"}, "verbs": {"create"}}), "failed rehearsal", "does not stop"},
 		{"no operator", "clusterrolebinding " + stack.OperatorAccount, "", "warning operator", "no KubeRay operator"},
 		{"operator without finalizers", "clusterrole " + stack.OperatorAccount, set("/rules", []map[string][]string{
 			{"apiGroups": {"", "ray.io"}, "resources": {"pods", "rayclusters"}, "verbs": {"*"}},

@@ -41,7 +41,7 @@ func (c cause) starts() bool { return c.Code+c.Says == "" }
 const secretText = "do-not-repeat"
 
 // goesFirst is true of two cases. The operator hangs only if it has never been able to list roles, and the node's
-// list of images is whole only until the cases have pulled one image under five names.
+// list stops being whole once the cases have pulled one image under five names.
 func (c cause) goesFirst() bool {
 	return c.name == "operator-cannot-list-roles" || c.name == "side-loaded-forgotten"
 }
@@ -49,7 +49,7 @@ func (c cause) goesFirst() bool {
 // TestCauses holds raygate against workloads that fail for a reason other than their manifest's image, and their sound twins.
 // Each is offered to the installed chart. With nothing enforced, it is given to `check --live`, plays out, and `why` is asked.
 func TestCauses(t *testing.T) {
-	Run(t, Options{Services: true, Tools: []tools.Tool{tools.Raygate, tools.Helm, tools.Gatekeeper}}, func(t *testing.T, c *Cluster) {
+	Run(t, Options{Services: true, ListsAllImages: true, Tools: []tools.Tool{tools.Raygate, tools.Helm, tools.Gatekeeper}}, func(t *testing.T, c *Cluster) {
 		c.Registry.SetTag("public.test", "open/ray", "user-name", c.Registry.ImageAs("ray"))
 		c.Registry.SetTag("public.test", "open/ray", "user-1000", c.Registry.ImageAs("1000"))
 		causes, author := setUpCauses(t, c), newAuthor(t, c)
@@ -63,9 +63,6 @@ func TestCauses(t *testing.T) {
 				told[whenTold(one, verdict)]++
 			}
 		}
-		c.Await(t, "the node to list its images", func(context.Context) error {
-			return expect(c.Kubectl(t, "", "get", "nodes", "-o", "jsonpath={..images}") != "", "it lists none")
-		})
 
 		restore := withholdRoles(t, c)
 		playCauses(t, author, first)

@@ -71,7 +71,6 @@ maxPods: 250
 makeIPTablesUtilChains: false
 serializeImagePulls: false
 registryPullQPS: 0
-nodeStatusMaxImages: 1
 imageGCHighThresholdPercent: 100
 evictionHard: {nodefs.available: "0%", imagefs.available: "0%", nodefs.inodesFree: "0%"}
 `
@@ -87,7 +86,11 @@ func (c *Cluster) startRuntime(t *testing.T) {
 }
 
 func (c *Cluster) startKubelet(t *testing.T, options Options) {
-	c.startTool(t, tools.Kubelet, "--config="+write(t, scratch+"/kubelet.yaml", kubeletConfig), "--kubeconfig="+c.Kubeconfig,
+	config := kubeletConfig
+	if !options.ListsAllImages {
+		config += "nodeStatusMaxImages: 1\n"
+	}
+	c.startTool(t, tools.Kubelet, "--config="+write(t, scratch+"/kubelet.yaml", config), "--kubeconfig="+c.Kubeconfig,
 		"--root-dir="+kubeletRoot, "--cert-dir="+kubeletRoot+"/pki", "--node-ip="+Address)
 	if options.Services {
 		// The zeros keep it from changing the kernel's connection tracking.

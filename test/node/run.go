@@ -25,6 +25,8 @@ const handoverVariable = "RAYGATE_TEST_NODE"
 
 // Options says what a test needs beyond the node.
 type Options struct {
+	// ListsAllImages lets the node list more than its largest image, so that one case's pull can change another's verdict.
+	ListsAllImages bool
 	// Tools are fetched while there is still a network. See Cluster.Tool.
 	Tools []tools.Tool
 	// Services starts kube-proxy, so that pods and the API server reach Services.

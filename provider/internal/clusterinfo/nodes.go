@@ -27,8 +27,9 @@ type Nodes struct {
 	Runtimes  []string
 	// Verify says that some kubelet has KubeletEnsureSecretPulledImages on by default.
 	Verify bool
-	// ListsAreWhole says that no kubelet has cut its list of images short.
-	ListsAreWhole bool
+	// whole says that no kubelet has cut its list of images short. cutNames are the repositories of the images whose names one has.
+	whole    bool
+	cutNames sets.Set[string]
 	// images holds hashes, as a large cluster lists many long names. A collision makes Holds true, never false.
 	images sets.Set[uint64]
 }
@@ -41,6 +42,11 @@ func (n Nodes) Holds(image string) bool {
 	return n.images.Has(hashOf(normalised(image)))
 }
 
+// Lack says that no node holds the image, as far as their lists can show that.
+func (n Nodes) Lack(image string) bool {
+	return n.whole && !n.Holds(image) && !n.cutNames.Has(repositoryOf(image))
+}
+
 // CachedNodes returns the summary of the nodes. It is empty if they could not be listed.
 func CachedNodes(ctx context.Context, snap *snapshot.Snapshot) (Nodes, error) {
 	return snapshot.ClusterFact(ctx, snap, "nodes", ReadNodes)
@@ -50,7 +56,7 @@ func CachedNodes(ctx context.Context, snap *snapshot.Snapshot) (Nodes, error) {
 func ReadNodes(ctx context.Context, state cluster.State) (Nodes, error) {
 	platforms, runtimes := sets.New[string](), sets.New[string]()
 	images, seen := sets.New[uint64](), sets.New[uint64]()
-	verify, cutShort := false, false
+	verify, cutShort, cutNames := false, false, sets.New[string]()
 	err := cluster.Each(ctx, state, func(node *corev1.Node) {
 		info := node.Status.NodeInfo
 		if arch := cmp.Or(node.Labels[corev1.LabelArchStable], info.Architecture); arch != "" {
@@ -64,8 +70,10 @@ func ReadNodes(ctx context.Context, state cluster.State) (Nodes, error) {
 		}
 		cutShort = cutShort || len(node.Status.Images) == 0 || len(node.Status.Images) >= maxListedImages
 		for _, listed := range node.Status.Images {
-			cutShort = cutShort || len(listed.Names) >= maxListedNames
 			for _, name := range listed.Names {
+				if len(listed.Names) >= maxListedNames {
+					cutNames.Insert(repositoryOf(name))
+				}
 				// Parsing is the costly part, and nodes mostly hold the same images.
 				if hash := hashOf(name); !seen.Has(hash) {
 					seen.Insert(hash)
@@ -79,7 +87,7 @@ func ReadNodes(ctx context.Context, state cluster.State) (Nodes, error) {
 	}
 	return Nodes{
 		Platforms: sets.List(platforms), Runtimes: sets.List(runtimes), Verify: verify,
-		ListsAreWhole: err == nil && !cutShort && len(images) > 0, images: images,
+		whole: err == nil && !cutShort && len(images) > 0, cutNames: cutNames, images: images,
 	}, nil
 }
 
@@ -90,6 +98,14 @@ func normalised(image string) string {
 		return image
 	}
 	return named.String()
+}
+
+func repositoryOf(image string) string {
+	named, err := reference.ParseNormalizedNamed(image)
+	if err != nil {
+		return image
+	}
+	return named.Name()
 }
 
 func hashOf(text string) uint64 {

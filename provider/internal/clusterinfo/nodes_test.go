@@ -28,11 +28,11 @@ func TestReadNodes(t *testing.T) {
 
 func TestAListThatMayBeCutShortIsNotWhole(t *testing.T) {
 	const one = "{names: [a]},"
-	for images, whole := range map[string]bool{one: true, "": false, strings.Repeat(one, 50): false, "{names: [a, b, c, d, e]}": false} {
+	for images, whole := range map[string]bool{one: true, "": false, strings.Repeat(one, 50): false, "{names: [a, b, c, d, e]}": true, "{names: [a, b, c, d, 'ray:1']}": false} {
 		manifest := ct.Object("v1", "Node", "a", "status: {images: ["+one+"]}") + ct.Object("v1", "Node", "b", "status: {images: ["+images+"]}")
 		for _, complete := range []bool{true, false} {
-			if nodes, err := clusterinfo.ReadNodes(t.Context(), ct.Files(t, complete, manifest)); err != nil || nodes.ListsAreWhole != (whole && complete) {
-				t.Errorf("%.40s, complete %t: got %t, %v", images, complete, nodes.ListsAreWhole, err)
+			if nodes, err := clusterinfo.ReadNodes(t.Context(), ct.Files(t, complete, manifest)); err != nil || nodes.Lack("ray:2") != (whole && complete) {
+				t.Errorf("%.40s, complete %t: got %t, %v", images, complete, nodes.Lack("ray:2"), err)
 			}
 		}
 	}

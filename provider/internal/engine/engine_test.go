@@ -36,6 +36,8 @@ func (w *world) Answer(_ context.Context, keys []string) []externaldata.Item {
 			item.Value = pull(key)
 		case key.Lookup == facts.LookupCluster:
 			item.Value = facts.Cluster{}
+		case key.Lookup == facts.LookupRehearsal:
+			item.Value = facts.Rehearsal{State: facts.Present}
 		default:
 			item.Value = facts.FinalizerRBAC{Discovery: facts.OperatorNotGiven}
 		}

@@ -59,8 +59,20 @@ func TestWatchedNamespaces(t *testing.T) {
 		"args: ['--watch-namespace=$(N)'], env: [{name: 'N', valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}]": {"ops"},
 	} {
 		got := operatorsIn(t, ct.Deployment("ops/op", kubeRayLabel, "", container)).KubeRay
-		if diff := cmp.Diff([]operator.KubeRay{{Account: rbac.Account{Namespace: "ops", Name: "default"}, Namespaces: want}}, got); diff != "" {
+		if diff := cmp.Diff([]operator.KubeRay{{Account: rbac.Account{Namespace: "ops", Name: "default"}, Namespaces: want, AddsWaitContainer: facts.Yes}}, got); diff != "" {
 			t.Errorf("%s:\n%s", container, diff)
+		}
+	}
+}
+
+func TestTheWaitContainer(t *testing.T) {
+	for container, want := range map[string]facts.Answer{
+		"env: [{name: ENABLE_INIT_CONTAINER_INJECTION, value: 'False'}]": facts.No,
+		"env: [{name: ENABLE_INIT_CONTAINER_INJECTION, valueFrom: {}}]":  facts.Maybe,
+		"envFrom: [{configMapRef: {name: settings}}]":                    facts.Maybe,
+	} {
+		if got := operatorsIn(t, ct.OperatorDeployment("ops", container)).KubeRay[0].AddsWaitContainer; got != want {
+			t.Errorf("%s: got %s, want %s", container, got, want)
 		}
 	}
 }
@@ -91,7 +103,7 @@ func TestKubeRaysOwnManifests(t *testing.T) {
 		t.Fatal(err)
 	}
 	account := rbac.Account{Namespace: "default", Name: "kuberay-operator"}
-	if diff := cmp.Diff([]operator.KubeRay{{Account: account, Version: "1.7.0"}}, operatorsIn(t, string(manifest)).KubeRay); diff != "" {
+	if diff := cmp.Diff([]operator.KubeRay{{Account: account, Version: "1.7.0", AddsWaitContainer: facts.Yes}}, operatorsIn(t, string(manifest)).KubeRay); diff != "" {
 		t.Error(diff)
 	}
 	right := rbac.Right{User: account.User(), Verb: "update", Group: "ray.io", Resource: "rayclusters", Subresource: "finalizers", Namespace: "ml", Name: "mine"}

@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-// ShedAnnotation, on raygate's Provider, holds the last time that a replica shed. doctor reads it.
+// ShedAnnotation is on raygate's Provider, and holds the last time that a replica shed. doctor reads it.
 const ShedAnnotation = "raygate.io/last-shed"
 
 // patchTimeout is the longest that the API server waits for a webhook.

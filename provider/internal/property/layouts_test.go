@@ -46,10 +46,22 @@ func TestRayGateGivesTheUnionOfTheFive(t *testing.T) {
 			got[i].Message = stack.AsTheFiveSayIt(got[i].Code, got[i].Message)
 		}
 		got = slices.DeleteFunc(got, func(f engine.Finding) bool { return f.Message == "" })
+		// RayGate also judges an edit that changes no pull, and then warns of what was wrong before.
+		if request.OldObject != nil && len(union) == 0 {
+			got = slices.DeleteFunc(got, func(f engine.Finding) bool { return f.Severity != engine.Error })
+		}
 		// RayImagePull refers a pull to the templates on streams and secrets with a pull-unverified, which
 		// shares its message with any other about that image. So that code compares only where there is no such referral.
 		if slices.ContainsFunc(got, mayBeReferred) || slices.ContainsFunc(union, isReferral) {
 			got, union = slices.DeleteFunc(got, isUnverified), slices.DeleteFunc(union, isUnverified)
+		}
+		// Nor does it show there which fields it was for.
+		for _, findings := range [][]engine.Finding{got, union} {
+			for i := range findings {
+				if isUnverified(findings[i]) {
+					findings[i].Message, _, _ = strings.Cut(strings.TrimSuffix(findings[i].Message, " ["+findings[i].Field+"]"), " The same goes for ")
+				}
+			}
 		}
 		if diff := cmp.Diff(union, got, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(engine.Finding{}, "Constraint")); diff != "" {
 			t.Errorf("-seed=%d -seeds=1: (-the five +RayGate)\n%s", seed, diff)

@@ -121,7 +121,7 @@ type pullCase struct {
 func outcomeFields(pull facts.Pull) facts.Pull {
 	pull.Account, pull.Secrets, pull.Stream = facts.ServiceAccount{}, nil, nil
 	pull.Host, pull.Repository, pull.Tag, pull.Short, pull.Digest, pull.Platforms = "", "", "", false, "", nil
-	pull.NearTags = pull.NearTags[:min(len(pull.NearTags), 1)]
+	pull.User, pull.NearTags = "", pull.NearTags[:min(len(pull.NearTags), 1)]
 	return pull
 }
 

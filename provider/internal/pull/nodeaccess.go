@@ -55,9 +55,8 @@ func (p *puller) uncheckedLogin(ctx context.Context, ref image.Reference) facts.
 
 // isOnNoNode is false for a short name under CRI-O, which may find it under any registry's name.
 func (p *puller) isOnNoNode(ctx context.Context) bool {
-	nodes := p.nodes(ctx)
 	someCRIO, _ := p.runsCRIO(ctx)
-	return nodes.ListsAreWhole && !nodes.Holds(p.key.Image) && (!someCRIO || !p.image.Short())
+	return p.nodes(ctx).Lack(p.key.Image) && (!someCRIO || !p.image.Short())
 }
 
 // nodesLogIn says whether the config states that nodes log in to the repository.

@@ -29,7 +29,7 @@ func TestPullInFull(t *testing.T) {
 	team := facts.ServiceAccount{Name: "team", State: facts.Present, Secrets: []facts.PullSecret{good}}
 	lt.Equal(t, "working", facts.Pull{
 		Outcome: facts.PullWorks, Host: "private.test", Repository: "private.test/team/ray", Tag: "2.52.0", Digest: server.Digest("2.52.0"),
-		Platforms: []string{"linux/amd64"}, Account: team, Secrets: []facts.PullSecret{good}, Secret: "good",
+		Platforms: []string{"linux/amd64"}, User: facts.UserRoot, Account: team, Secrets: []facts.PullSecret{good}, Secret: "good",
 	}, lt.Answer[facts.Pull](t, service, withAccount("team", pullOf(privateImage))))
 	if heads, gets := countRequests(server, "aarch64"); heads+gets > 0 {
 		t.Error("looked for a sibling that nobody needs")
