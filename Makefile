@@ -6,7 +6,7 @@ OPA := go tool opa
 REGO := policies/kinds policies/lib policies/rules policies/templates policies/layouts/combined
 CAPABILITIES := .tools/capabilities.json
 
-.PHONY: help demo bench build generate image push test test-unit test-rego test-go test-race test-components lint $(CAPABILITIES)
+.PHONY: help demo bench build generate image push dist test test-unit test-rego test-go test-race test-components lint $(CAPABILITIES)
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -35,6 +35,9 @@ image: ## Build the container image into dist/image; ARCH=amd64 builds one archi
 
 push: ## Build the image and push it to IMAGE=REGISTRY/REPOSITORY:TAG
 	go run ./deploy/image -arch $(ARCH) -push $(or $(IMAGE),$(error set IMAGE=REGISTRY/REPOSITORY:TAG))
+
+dist: ## Write release archives, the chart and checksums to dist/release (VERSION=v1.2.3, PLATFORMS=linux/amd64)
+	go run ./deploy/dist $(if $(VERSION),-version '$(VERSION)') $(if $(PLATFORMS),-platforms '$(PLATFORMS)')
 
 test: test-rego test-go ## Run every test that needs no root
 
@@ -67,6 +70,7 @@ lint: $(CAPABILITIES) ## Run the linters and type checks
 	$(OPA) check --strict --capabilities $(CAPABILITIES) $(REGO) policies/source/provider
 	$(OPA) check --strict $(REGO) policies/source/gator --ignore '*_test.rego'
 	$(OPA) check --strict policies/layouts/split
+	$$($(TOOL) actionlint) .github/workflows/release.yml
 	$(OPA) fmt --list --fail policies
 	go tool -modfile test/tools/regal/go.mod regal lint policies
 

@@ -1363,13 +1363,17 @@ spec:
                 findings contains finding.about_image(pod_image, {
                 	"code": "image-not-found",
                 	"severity": "error",
-                	"text": sprintf("%s: %s", [words.cannot_pull(pod_image), _not_found(pod_image.pull)]),
+                	"text": sprintf("%s: %s", [words.cannot_pull(pod_image), concat("", [_untagged(pod_image.image), _not_found(pod_image.pull)])]),
                 	"mendable": true in {answers.may_name_a_stream(pod_image), object.get(pod_image.pull, "unlisted", false)},
                 	"remedy": nodes.remedy,
                 }) if {
                 	some pod_image in _certain
                 	pod_image.pull.outcome == "not-found"
                 }
+
+                _untagged(image) := "a name with no tag means :latest, and " if {
+                	not regex.match(`:[^/]*$`, image)
+                } else := ""
 
                 _not_found(pull) := "this cluster has no internal registry. Name the image in the registry that it came from." if {
                 	pull.stream.access == "no-registry"
@@ -1784,21 +1788,26 @@ spec:
                 import data.lib.workloads
 
                 # A selected cluster's secrets are another workload's, so they are not handed out.
-                _secret_repair(pod_image, secret, reason) := {"edit": _write_submitter(pod_image, secret)} if {
+                _secret_repair(pod_image, secret, reason) := {"edit": _mark_by_name(_write_submitter(pod_image, secret), pod_image, secret)} if {
                 	kuberay.is_default_submitter(pod_image.pod)
                 	not kuberay.selected_cluster(pod_image.workload, pod_image.pod)
                 } else := {"edit": _append_secret(pod_image.workload, pod_image.pod, secret)} if {
                 	not kuberay.is_default_submitter(pod_image.pod)
                 	_is_meant_to_have_it(pod_image.workload, pod_image.pod, reason)
-                	not _would_start_restart_loop(pod_image.workload, pod_image.pod)
+                	not would_start_restart_loop(pod_image.workload, pod_image.pod)
                 } else := {}
+
+                # The head's own list shows the same to someone who may read no Secret.
+                _mark_by_name(edit, pod_image, secret) := object.union(edit, {"by_name": true}) if {
+                	secret in workloads.head(pod_image.workload).secrets
+                } else := edit
 
                 # That one group has a secret is no proof that another is meant to.
                 _is_meant_to_have_it(_, _, reason) if reason != "other-pod"
 
                 _is_meant_to_have_it(workload, pod, _) if _is_generated_submitter(workload, pod)
 
-                _would_start_restart_loop(workload, pod) if {
+                would_start_restart_loop(workload, pod) if {
                 	pod.role == "head"
                 	count(pod.secrets) == 0
                 	_codeflare_may_delete(workload, pod)
@@ -1823,22 +1832,22 @@ spec:
                 	count(present) > 0
                 } else := {"op": "add", "path": fields.pointer(path), "value": [item]}
 
-                # KubeRay's default submitter, plus the secret.
                 _write_submitter(pod_image, secret) := {
-                	"ops": [_set_submitter_spec(pod_image.workload.job, path, {
-                		"containers": [{
-                			"name": "ray-job-submitter",
-                			"image": pod_image.image,
-                			"resources": {"limits": {"cpu": "1", "memory": "1Gi"}, "requests": {"cpu": "500m", "memory": "200Mi"}},
-                		}],
-                		"imagePullSecrets": [{"name": secret}],
-                		"restartPolicy": "Never",
-                	})],
+                	"ops": [submitter_op(pod_image, [secret])],
                 	"record": _submitter_record(pod_image.workload, pod_image.pod, secret, pod_image.image),
-                	"note": sprintf("added %s, as KubeRay would build it but with Secret %q", [fields.dotted(path), secret]),
-                } if {
-                	path := words.secrets_path(pod_image.pod)
+                	"note": sprintf("added %s, as KubeRay would build it but with Secret %q", [fields.dotted(words.secrets_path(pod_image.pod)), secret]),
                 }
+
+                # KubeRay's default submitter, plus the secrets.
+                submitter_op(pod_image, secrets) := _set_submitter_spec(pod_image.workload.job, words.secrets_path(pod_image.pod), {
+                	"containers": [{
+                		"name": "ray-job-submitter",
+                		"image": pod_image.image,
+                		"resources": {"limits": {"cpu": "1", "memory": "1Gi"}, "requests": {"cpu": "500m", "memory": "200Mi"}},
+                	}],
+                	"imagePullSecrets": [{"name": secret} | some secret in secrets],
+                	"restartPolicy": "Never",
+                })
 
                 # A template that has only metadata keeps it.
                 _set_submitter_spec(job, path, spec) := {"op": "add", "path": fields.pointer(array.concat(path, ["spec"])), "value": spec} if {
@@ -2098,9 +2107,18 @@ spec:
 
                 advice(edits) := "" if {
                 	count(edits) == 0
-                } else := " It is not repaired here, since Argo CD or Flux would see drift forever: run `raygate fix` on the manifest." if {
+                } else := sprintf(" It is not repaired here, since Argo CD or Flux would see drift forever: %s.", [_how_to_edit(edits)]) if {
                 	_left_to_git
                 } else := " `raygate fix` makes this edit."
+
+                # An admission has a uid. Its author's files seldom hold the Secrets and streams that it read.
+                _how_to_edit(edits) := "run `raygate fix` on the manifest" if {
+                	object.get(input.review, "uid", "") == ""
+                } else := "run `raygate fix --by-name -w` on the manifest" if {
+                	every edit in edits {
+                		edit.by_name
+                	}
+                } else := "make that edit in the manifest, as `raygate fix --live -w` does for someone who may read the namespace's Secrets"
 
                 _ops(edits) := [op | some ops in {edit.ops | some edit in edits}; some op in ops]
 

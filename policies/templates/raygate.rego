@@ -17,6 +17,7 @@ import data.lib.autoscaler
 import data.lib.content
 import data.lib.finalizers
 import data.lib.ignores
+import data.lib.names
 import data.lib.progress
 import data.lib.pull
 import data.lib.references
@@ -46,6 +47,7 @@ _violations := undo if {
 
 _predictions := union({
 	pull.findings,
+	names.findings,
 	content.findings,
 	submitter.findings,
 	secrets.findings,

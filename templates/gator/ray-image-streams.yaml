@@ -1356,9 +1356,18 @@ spec:
 
                 advice(edits) := "" if {
                 	count(edits) == 0
-                } else := " It is not repaired here, since Argo CD or Flux would see drift forever: run `raygate fix` on the manifest." if {
+                } else := sprintf(" It is not repaired here, since Argo CD or Flux would see drift forever: %s.", [_how_to_edit(edits)]) if {
                 	_left_to_git
                 } else := " `raygate fix` makes this edit."
+
+                # An admission has a uid. Its author's files seldom hold the Secrets and streams that it read.
+                _how_to_edit(edits) := "run `raygate fix` on the manifest" if {
+                	object.get(input.review, "uid", "") == ""
+                } else := "run `raygate fix --by-name -w` on the manifest" if {
+                	every edit in edits {
+                		edit.by_name
+                	}
+                } else := "make that edit in the manifest, as `raygate fix --live -w` does for someone who may read the namespace's Secrets"
 
                 _ops(edits) := [op | some ops in {edit.ops | some edit in edits}; some op in ops]
 

@@ -1732,6 +1732,129 @@ spec:
               - |
                 # METADATA
                 # description: |
+                #   What the names alone show when a Secret is out of sight, as it nearly always is in a repository:
+                #   a pod uses the same registry as another, and does not get the secret that the other lists.
+                package lib.names
+
+                import data.lib.answers
+                import data.lib.fields
+                import data.lib.finding
+                import data.lib.groups
+                import data.lib.kuberay
+                import data.lib.pull
+                import data.lib.words
+
+                findings contains finding.about_image(gap.pod_image, {
+                	"code": "secret-not-inherited",
+                	"severity": "warning",
+                	"text": sprintf("%s does not get %s, which %s lists for %s. Unless the image is public or its account has such a secret, add that to %s.%s", [
+                		words.pod(gap.pod_image.pod), words.quoted(gap.secrets), gap.donor, _registry(gap.pod_image),
+                		words.secrets_field(gap.pod_image.pod), _advice(gap),
+                	]),
+                	"path": words.secrets_path(gap.pod_image.pod),
+                	"cause": [gap.secrets, gap.pod_image.pod.role],
+                }) if {
+                	some gap in _gaps
+                }
+
+                findings contains finding.about_image(gap.pod_image, {
+                	"code": "secret-by-name",
+                	"severity": "repair",
+                	"text": "the pod does not get a secret that another lists.",
+                	"path": words.secrets_path(gap.pod_image.pod),
+                	"edit": _edit(gap),
+                }) if {
+                	input.review.options.raygateByName == true
+                	some gap in _gaps
+                }
+
+                _advice(gap) := " `raygate fix --by-name` makes this edit." if {
+                	_edit(gap)
+                } else := ""
+
+                # The pods that list a secret which could not be tried, by workload and registry.
+                _donors := groups.by_key([[_place(pod_image), pod_image] |
+                	some answer in answers.pulls
+                	some secret in answer.secrets
+                	_is_untried(secret, answer)
+                	some pod_image in answers.pod_images[answer]
+                	secret.name in pod_image.pod.secrets
+                	_may_cover(secret, _registry(pod_image))
+                ])
+
+                _is_untried(secret, _) if secret.state == "unknown"
+
+                _is_untried(_, answer) if answer.detail == "registries were not asked"
+
+                _place(pod_image) := [pod_image.workload.old, pod_image.workload.component, _registry(pod_image)]
+
+                _gaps := [{"pod_image": pod_image, "donor": words.pod(donor.pod), "secrets": donor.pod.secrets, "covered": covered} |
+                	count(_donors) > 0
+                	some answer in answers.pulls
+                	answer.outcome in {"unknown", "unauthorized", "invalid"}
+                	not answer.wouldWork
+                	not answer.nodeAccess == "declared"
+                	some pod_image in answers.pod_images[answer]
+                	not _has_a_secret_for(answer, _registry(pod_image))
+                	donor := _donor_for(pod_image)
+                	covered := {_repository(image.image) | some image in donor.pod.images}
+                ]
+
+                # The head, if it is among them.
+                _donor_for(pod_image) := array.concat(heads, others)[0] if {
+                	others := [donor | some donor in _donors[_place(pod_image)]; donor.pod.path != pod_image.pod.path]
+                	heads := [donor | some donor in others; donor.pod.role == "head"]
+                }
+
+                # OpenShift gives every account a secret for its internal registry.
+                _has_a_secret_for(answer, registry) if {
+                	some secret in answer.secrets
+                	not contains(secret.name, "-dockercfg-")
+                	_may_cover(secret, registry)
+                }
+
+                _may_cover(secret, _) if secret.state == "unknown"
+
+                _may_cover(secret, registry) if {
+                	some entry in secret.hosts
+                	glob.match(regex.replace(split(entry, "/")[0], `^.*\.docker\.io$`, "docker.io"), ["."], registry)
+                }
+
+                # A name that does not parse, as one with a variable in its tag, has no host in its answer.
+                _registry(pod_image) := pod_image.pull.host if {
+                	is_string(pod_image.pull.host)
+                } else := split(pod_image.image, "/")[0]
+
+                _repository(image) := regex.replace(image, `(:[^/]*)?(@.*)?$`, "")
+
+                _edit(gap) := {
+                	"ops": [_op(gap.pod_image, secrets)],
+                	"record": {},
+                	"note": sprintf("added Secret %s to %s, by name", [words.quoted(gap.secrets), fields.dotted(words.secrets_path(gap.pod_image.pod))]),
+                } if {
+                	not pull.would_start_restart_loop(gap.pod_image.workload, gap.pod_image.pod)
+                	kept := _kept(gap)
+                	secrets := array.concat(kept, [name | some name in gap.secrets; not name in kept])
+                }
+
+                # A pod's own list hides its account's secrets. So it must take those along, or need none: the other pod pulls all its repositories.
+                _kept(gap) := gap.pod_image.pod.secrets if {
+                	count(gap.pod_image.pod.secrets) > 0
+                } else := [] if {
+                	every image in gap.pod_image.pod.images {
+                		_repository(image.image) in gap.covered
+                	}
+                } else := [secret.name | some secret in gap.pod_image.pull.account.secrets] if {
+                	gap.pod_image.pull.account.state == "present"
+                	answers.cluster.openshift != true
+                }
+
+                _op(pod_image, secrets) := pull.submitter_op(pod_image, secrets) if {
+                	kuberay.is_default_submitter(pod_image.pod)
+                } else := {"op": "add", "path": fields.pointer(words.secrets_path(pod_image.pod)), "value": [{"name": name} | some name in secrets]}
+              - |
+                # METADATA
+                # description: |
                 #   The Secrets, ConfigMaps and claims without which a Ray pod does not start. A need has resource, name, path, and `key` if it is
                 #   for one key. With `variable`, that key becomes a variable.
                 package lib.needs
@@ -2213,13 +2336,17 @@ spec:
                 findings contains finding.about_image(pod_image, {
                 	"code": "image-not-found",
                 	"severity": "error",
-                	"text": sprintf("%s: %s", [words.cannot_pull(pod_image), _not_found(pod_image.pull)]),
+                	"text": sprintf("%s: %s", [words.cannot_pull(pod_image), concat("", [_untagged(pod_image.image), _not_found(pod_image.pull)])]),
                 	"mendable": true in {answers.may_name_a_stream(pod_image), object.get(pod_image.pull, "unlisted", false)},
                 	"remedy": nodes.remedy,
                 }) if {
                 	some pod_image in _certain
                 	pod_image.pull.outcome == "not-found"
                 }
+
+                _untagged(image) := "a name with no tag means :latest, and " if {
+                	not regex.match(`:[^/]*$`, image)
+                } else := ""
 
                 _not_found(pull) := "this cluster has no internal registry. Name the image in the registry that it came from." if {
                 	pull.stream.access == "no-registry"
@@ -2634,21 +2761,26 @@ spec:
                 import data.lib.workloads
 
                 # A selected cluster's secrets are another workload's, so they are not handed out.
-                _secret_repair(pod_image, secret, reason) := {"edit": _write_submitter(pod_image, secret)} if {
+                _secret_repair(pod_image, secret, reason) := {"edit": _mark_by_name(_write_submitter(pod_image, secret), pod_image, secret)} if {
                 	kuberay.is_default_submitter(pod_image.pod)
                 	not kuberay.selected_cluster(pod_image.workload, pod_image.pod)
                 } else := {"edit": _append_secret(pod_image.workload, pod_image.pod, secret)} if {
                 	not kuberay.is_default_submitter(pod_image.pod)
                 	_is_meant_to_have_it(pod_image.workload, pod_image.pod, reason)
-                	not _would_start_restart_loop(pod_image.workload, pod_image.pod)
+                	not would_start_restart_loop(pod_image.workload, pod_image.pod)
                 } else := {}
+
+                # The head's own list shows the same to someone who may read no Secret.
+                _mark_by_name(edit, pod_image, secret) := object.union(edit, {"by_name": true}) if {
+                	secret in workloads.head(pod_image.workload).secrets
+                } else := edit
 
                 # That one group has a secret is no proof that another is meant to.
                 _is_meant_to_have_it(_, _, reason) if reason != "other-pod"
 
                 _is_meant_to_have_it(workload, pod, _) if _is_generated_submitter(workload, pod)
 
-                _would_start_restart_loop(workload, pod) if {
+                would_start_restart_loop(workload, pod) if {
                 	pod.role == "head"
                 	count(pod.secrets) == 0
                 	_codeflare_may_delete(workload, pod)
@@ -2673,22 +2805,22 @@ spec:
                 	count(present) > 0
                 } else := {"op": "add", "path": fields.pointer(path), "value": [item]}
 
-                # KubeRay's default submitter, plus the secret.
                 _write_submitter(pod_image, secret) := {
-                	"ops": [_set_submitter_spec(pod_image.workload.job, path, {
-                		"containers": [{
-                			"name": "ray-job-submitter",
-                			"image": pod_image.image,
-                			"resources": {"limits": {"cpu": "1", "memory": "1Gi"}, "requests": {"cpu": "500m", "memory": "200Mi"}},
-                		}],
-                		"imagePullSecrets": [{"name": secret}],
-                		"restartPolicy": "Never",
-                	})],
+                	"ops": [submitter_op(pod_image, [secret])],
                 	"record": _submitter_record(pod_image.workload, pod_image.pod, secret, pod_image.image),
-                	"note": sprintf("added %s, as KubeRay would build it but with Secret %q", [fields.dotted(path), secret]),
-                } if {
-                	path := words.secrets_path(pod_image.pod)
+                	"note": sprintf("added %s, as KubeRay would build it but with Secret %q", [fields.dotted(words.secrets_path(pod_image.pod)), secret]),
                 }
+
+                # KubeRay's default submitter, plus the secrets.
+                submitter_op(pod_image, secrets) := _set_submitter_spec(pod_image.workload.job, words.secrets_path(pod_image.pod), {
+                	"containers": [{
+                		"name": "ray-job-submitter",
+                		"image": pod_image.image,
+                		"resources": {"limits": {"cpu": "1", "memory": "1Gi"}, "requests": {"cpu": "500m", "memory": "200Mi"}},
+                	}],
+                	"imagePullSecrets": [{"name": secret} | some secret in secrets],
+                	"restartPolicy": "Never",
+                })
 
                 # A template that has only metadata keeps it.
                 _set_submitter_spec(job, path, spec) := {"op": "add", "path": fields.pointer(array.concat(path, ["spec"])), "value": spec} if {
@@ -3382,9 +3514,18 @@ spec:
 
                 advice(edits) := "" if {
                 	count(edits) == 0
-                } else := " It is not repaired here, since Argo CD or Flux would see drift forever: run `raygate fix` on the manifest." if {
+                } else := sprintf(" It is not repaired here, since Argo CD or Flux would see drift forever: %s.", [_how_to_edit(edits)]) if {
                 	_left_to_git
                 } else := " `raygate fix` makes this edit."
+
+                # An admission has a uid. Its author's files seldom hold the Secrets and streams that it read.
+                _how_to_edit(edits) := "run `raygate fix` on the manifest" if {
+                	object.get(input.review, "uid", "") == ""
+                } else := "run `raygate fix --by-name -w` on the manifest" if {
+                	every edit in edits {
+                		edit.by_name
+                	}
+                } else := "make that edit in the manifest, as `raygate fix --live -w` does for someone who may read the namespace's Secrets"
 
                 _ops(edits) := [op | some ops in {edit.ops | some edit in edits}; some op in ops]
 
@@ -5150,6 +5291,7 @@ spec:
               import data.lib.content
               import data.lib.finalizers
               import data.lib.ignores
+              import data.lib.names
               import data.lib.progress
               import data.lib.pull
               import data.lib.references
@@ -5179,6 +5321,7 @@ spec:
 
               _predictions := union({
               	pull.findings,
+              	names.findings,
               	content.findings,
               	submitter.findings,
               	secrets.findings,

@@ -46,6 +46,7 @@ func benchmarks() []benchmark {
 	return []benchmark{
 		{"check", false, (*bench).check},
 		{"files", false, (*bench).files},
+		{"memory", false, (*bench).memory},
 		{"pressure", false, (*bench).pressure},
 		{"admission", true, (*bench).admission},
 		{"patch", true, (*bench).patch},
@@ -94,7 +95,7 @@ func (b *bench) run(ctx context.Context, only string) (err error) {
 	}()
 	for _, next := range chosen {
 		if next.needsStack && b.stack == nil {
-			if b.stack, err = stack.Start(ctx, stack.Options{SpareReviews: true, Progress: progress}); err != nil {
+			if b.stack, err = stack.Start(ctx, stack.Options{SpareReviews: true, Provider: stack.ProviderOptions{Shedding: true}, Progress: progress}); err != nil {
 				return err
 			}
 		}

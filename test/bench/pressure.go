@@ -48,7 +48,7 @@ func (b *bench) pressure(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	own, err := stack.Start(ctx, stack.Options{Timeouts: stack.Shipped(), Provider: stack.ProviderOptions{Repair: true, Detour: link.To}, Progress: progress})
+	own, err := stack.Start(ctx, stack.Options{Timeouts: stack.Shipped(), Provider: stack.ProviderOptions{Repair: true, Shedding: true, Detour: link.To}, Progress: progress})
 	if err != nil {
 		return errors.Join(err, link.Close())
 	}

@@ -30,7 +30,8 @@ func must[T any](value T, err error) func(*testing.T) T {
 }
 
 func TestScripts(t *testing.T) {
-	runScripts(t, "testdata/scripts", tools.Gator, "SAMPLES="+filepath.Join(must(tools.ModuleDir(t.Context(), tools.KubeRayModule))(t), "config/samples"))
+	runScripts(t, "testdata/scripts", tools.Gator,
+		"KUBERAY="+must(tools.ModuleDir(t.Context(), tools.KubeRayModule))(t), "GATEKEEPER="+must(tools.ModuleDir(t.Context(), tools.GatekeeperModule))(t))
 }
 
 func TestScriptsAgainstAnAPIServer(t *testing.T) {
@@ -52,7 +53,7 @@ func runScripts(t *testing.T, dir string, tool tools.Tool, vars ...string) {
 			t.Fatal(err)
 		}
 	}
-	vars = append(vars, "ROOT="+must(tools.Root())(t), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	vars = append(vars, "ROOT="+must(tools.Root())(t), "REPOS="+must(filepath.Abs("testdata/repos"))(t), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 	testscript.Run(t, testscript.Params{
 		Dir:                 dir,
 		RequireExplicitExec: true,

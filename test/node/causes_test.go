@@ -168,6 +168,8 @@ func playCauses(t *testing.T, a author, causes []cause) {
 
 func playCause(t *testing.T, a author, want cause) {
 	ray := a.afresh(t, want)
+	// Those of the offer would pass for this one's.
+	check(t, a.Client.DeleteAllOf(t.Context(), &corev1.Event{}, client.InNamespace(want.name)))
 	check(t, a.Client.Create(t.Context(), ray))
 	defer func() { check(t, a.Client.Delete(t.Context(), ray)) }()
 	if want.starts() {

@@ -56,6 +56,8 @@ type ProviderOptions struct {
 	Events bool
 	// Rehearsal makes it dry-run pods, behind the fence that ships.
 	Rehearsal bool
+	// Shedding leaves that on, as it ships. Otherwise a busy machine could change a verdict.
+	Shedding bool
 }
 
 // Provider is the real `raygate serve`, under its own account and behind mutual TLS.
@@ -112,6 +114,7 @@ func (g *Gatekeeper) StartProvider(ctx context.Context, options ProviderOptions)
 		"--config", p.ConfigFile, "--kubeconfig", kubeconfig, "--gatekeeper-namespace", GatekeeperNamespace,
 	}
 	p.SetEvents(options.Events)
+	p.setFlag("--shedding=false", !options.Shedding)
 	if err := errors.Join(p.SetRehearsal(ctx, options.Rehearsal), os.WriteFile(tokenFile, []byte(token), 0o600), p.Configure(options.Config), p.RotateCA(ctx)); err != nil {
 		return nil, err
 	}

@@ -14,9 +14,9 @@ var codesOfTheFive = strings.Fields(`image-invalid image-not-found registry-bloc
 
 var offerToIgnore = regexp.MustCompile(`, or annotate the \w+ with raygate\.io/ignore: [a-z-]+`)
 
-// AsTheFiveSayIt returns a message of RayGate's as the templates of one topic give it, or "" if they lack its code.
+// AsTheFiveSayIt returns a message of RayGate's as the templates of one topic give it, or "" if they lack its rule.
 func AsTheFiveSayIt(code, message string) string {
-	if !slices.Contains(codesOfTheFive, code) {
+	if !slices.Contains(codesOfTheFive, code) || strings.Contains(message, "Unless the image is public") {
 		return ""
 	}
 	return offerToIgnore.ReplaceAllString(message, "")

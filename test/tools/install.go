@@ -42,6 +42,8 @@ func sourceOf(tool Tool) (source, error) {
 		return source{conda: "kustomize=5.8.1", goPackage: "sigs.k8s.io/kustomize/kustomize/v5@v5.8.1"}, nil
 	case GolangciLint:
 		return source{conda: "golangci-lint=2.12.2", goPackage: "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2"}, nil
+	case Actionlint:
+		return source{conda: "actionlint=1.7.12", goPackage: "github.com/rhysd/actionlint/cmd/actionlint@v1.7.12"}, nil
 	case Skopeo:
 		return source{conda: "skopeo=1.22"}, nil
 	case Distribution:

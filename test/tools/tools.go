@@ -37,6 +37,7 @@ const (
 	Containerd        Tool = "containerd"
 	ContainerdShim    Tool = "containerd-shim-runc-v2"
 	Ctr               Tool = "ctr"
+	Actionlint        Tool = "actionlint"
 	Skopeo            Tool = "skopeo"
 	Distribution      Tool = "docker-registry"
 	// OldRayOperator is the release in kuberay/go.mod.

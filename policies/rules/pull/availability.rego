@@ -41,13 +41,17 @@ findings contains finding.about_image(pod_image, {
 findings contains finding.about_image(pod_image, {
 	"code": "image-not-found",
 	"severity": "error",
-	"text": sprintf("%s: %s", [words.cannot_pull(pod_image), _not_found(pod_image.pull)]),
+	"text": sprintf("%s: %s", [words.cannot_pull(pod_image), concat("", [_untagged(pod_image.image), _not_found(pod_image.pull)])]),
 	"mendable": true in {answers.may_name_a_stream(pod_image), object.get(pod_image.pull, "unlisted", false)},
 	"remedy": nodes.remedy,
 }) if {
 	some pod_image in _certain
 	pod_image.pull.outcome == "not-found"
 }
+
+_untagged(image) := "a name with no tag means :latest, and " if {
+	not regex.match(`:[^/]*$`, image)
+} else := ""
 
 _not_found(pull) := "this cluster has no internal registry. Name the image in the registry that it came from." if {
 	pull.stream.access == "no-registry"

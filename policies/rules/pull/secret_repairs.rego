@@ -12,21 +12,26 @@ import data.lib.words
 import data.lib.workloads
 
 # A selected cluster's secrets are another workload's, so they are not handed out.
-_secret_repair(pod_image, secret, reason) := {"edit": _write_submitter(pod_image, secret)} if {
+_secret_repair(pod_image, secret, reason) := {"edit": _mark_by_name(_write_submitter(pod_image, secret), pod_image, secret)} if {
 	kuberay.is_default_submitter(pod_image.pod)
 	not kuberay.selected_cluster(pod_image.workload, pod_image.pod)
 } else := {"edit": _append_secret(pod_image.workload, pod_image.pod, secret)} if {
 	not kuberay.is_default_submitter(pod_image.pod)
 	_is_meant_to_have_it(pod_image.workload, pod_image.pod, reason)
-	not _would_start_restart_loop(pod_image.workload, pod_image.pod)
+	not would_start_restart_loop(pod_image.workload, pod_image.pod)
 } else := {}
+
+# The head's own list shows the same to someone who may read no Secret.
+_mark_by_name(edit, pod_image, secret) := object.union(edit, {"by_name": true}) if {
+	secret in workloads.head(pod_image.workload).secrets
+} else := edit
 
 # That one group has a secret is no proof that another is meant to.
 _is_meant_to_have_it(_, _, reason) if reason != "other-pod"
 
 _is_meant_to_have_it(workload, pod, _) if _is_generated_submitter(workload, pod)
 
-_would_start_restart_loop(workload, pod) if {
+would_start_restart_loop(workload, pod) if {
 	pod.role == "head"
 	count(pod.secrets) == 0
 	_codeflare_may_delete(workload, pod)
@@ -51,22 +56,22 @@ _append(path, present, item) := {"op": "add", "path": fields.pointer(array.conca
 	count(present) > 0
 } else := {"op": "add", "path": fields.pointer(path), "value": [item]}
 
-# KubeRay's default submitter, plus the secret.
 _write_submitter(pod_image, secret) := {
-	"ops": [_set_submitter_spec(pod_image.workload.job, path, {
-		"containers": [{
-			"name": "ray-job-submitter",
-			"image": pod_image.image,
-			"resources": {"limits": {"cpu": "1", "memory": "1Gi"}, "requests": {"cpu": "500m", "memory": "200Mi"}},
-		}],
-		"imagePullSecrets": [{"name": secret}],
-		"restartPolicy": "Never",
-	})],
+	"ops": [submitter_op(pod_image, [secret])],
 	"record": _submitter_record(pod_image.workload, pod_image.pod, secret, pod_image.image),
-	"note": sprintf("added %s, as KubeRay would build it but with Secret %q", [fields.dotted(path), secret]),
-} if {
-	path := words.secrets_path(pod_image.pod)
+	"note": sprintf("added %s, as KubeRay would build it but with Secret %q", [fields.dotted(words.secrets_path(pod_image.pod)), secret]),
 }
+
+# KubeRay's default submitter, plus the secrets.
+submitter_op(pod_image, secrets) := _set_submitter_spec(pod_image.workload.job, words.secrets_path(pod_image.pod), {
+	"containers": [{
+		"name": "ray-job-submitter",
+		"image": pod_image.image,
+		"resources": {"limits": {"cpu": "1", "memory": "1Gi"}, "requests": {"cpu": "500m", "memory": "200Mi"}},
+	}],
+	"imagePullSecrets": [{"name": secret} | some secret in secrets],
+	"restartPolicy": "Never",
+})
 
 # A template that has only metadata keeps it.
 _set_submitter_spec(job, path, spec) := {"op": "add", "path": fields.pointer(array.concat(path, ["spec"])), "value": spec} if {

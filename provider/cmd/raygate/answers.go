@@ -1,7 +1,6 @@
 package main
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,11 +9,13 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/answers"
 	"github.com/raygate/raygate/provider/internal/judge"
+	"github.com/raygate/raygate/provider/internal/manifest"
 	"github.com/raygate/raygate/provider/internal/report"
 )
 
 func newAnswersCommand() *cobra.Command {
-	var flags judgeFlags
+	// gator takes every file as it is.
+	flags := judgeFlags{read: manifest.Options{Strict: true}}
 	format := "yaml"
 	cmd := &cobra.Command{
 		Use:   "answers PATH...",
@@ -69,19 +70,12 @@ func refreshCommand(cmd *cobra.Command, paths []string) string {
 			if flag.NoOptDefVal == value {
 				words = append(words, "--"+flag.Name)
 			} else if flag.Name != "kubeconfig" {
-				words = append(words, "--"+flag.Name+"="+shellWord(value))
+				words = append(words, "--"+flag.Name+"="+manifest.ShellWord(value))
 			}
 		}
 	})
 	for _, path := range slices.Sorted(slices.Values(paths)) {
-		words = append(words, shellWord(path))
+		words = append(words, manifest.ShellWord(path))
 	}
 	return cmd.CommandPath() + " " + strings.Join(words, " ")
-}
-
-func shellWord(word string) string {
-	if regexp.MustCompile(`^[\w./:@=+-]+$`).MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -42,6 +42,7 @@ changes nothing, and needs neither Gatekeeper nor raygate in the cluster.`,
 	flags.register(cmd, "the `NAME` of the namespace to audit (default: the kubeconfig's)")
 	cmd.Flags().BoolVarP(&all, "all-namespaces", "A", false, "audit every namespace")
 	cmd.MarkFlagsMutuallyExclusive("namespace", "all-namespaces")
+	flags.registerSeverities(cmd)
 	output.register(cmd)
 	return cmd
 }

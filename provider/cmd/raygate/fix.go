@@ -12,7 +12,7 @@ import (
 )
 
 func newFixCommand() *cobra.Command {
-	var flags judgeFlags
+	flags := judgeFlags{read: manifest.Options{KeepText: true}}
 	var output outputFlags
 	var write, diff bool
 	cmd := &cobra.Command{
@@ -24,9 +24,10 @@ report of the repairs and of what they leave. With -w alone the report goes to
 standard output.
 
 A repair must be seen to work, so it needs the Secrets or ImageStreams concerned:
-in the files, or through --live.
+in the files, or through --live. --by-name needs neither: it gives a pod the
+secrets that another pod lists for the same registry.
 
-Exit status: 0 clean, 1 findings remain, 2 some input could not be judged.`,
+Exit status: 0 clean, 1 findings remain, 2 some input could not be judged or written.`,
 		Example: `  raygate fix --live --diff manifests/
   raygate fix --live -w manifests/
   helm template . | raygate fix --live - | kubectl apply -f -`,
@@ -47,18 +48,20 @@ Exit status: 0 clean, 1 findings remain, 2 some input could not be judged.`,
 			default:
 				err = plan.Print(out)
 			}
-			if err == nil && write {
-				err = plan.Write()
-			}
 			if err != nil {
 				return err
+			}
+			if write {
+				plan.Write()
 			}
 			return output.finish(reportTo, plan.Report(write))
 		},
 	}
 	flags.registerForFiles(cmd)
+	flags.registerSeverities(cmd)
 	output.register(cmd)
 	cmd.Flags().BoolVarP(&write, "write", "w", false, "rewrite the files")
+	cmd.Flags().BoolVar(&flags.byName, "by-name", false, "also hand on secrets that cannot be read, by their names")
 	cmd.Flags().BoolVar(&diff, "diff", false, "print a unified diff, not the files")
 	return cmd
 }

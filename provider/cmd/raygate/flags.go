@@ -18,17 +18,19 @@ import (
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/judge"
 	"github.com/raygate/raygate/provider/internal/kinds"
+	"github.com/raygate/raygate/provider/internal/manifest"
 	"github.com/raygate/raygate/provider/internal/report"
 )
 
 // judgeFlags are those of every command that judges objects.
 type judgeFlags struct {
-	live, complete, noRegistry, noRehearsal, dockerLogin bool
-	namespace, constraints, config                       string
-	kubeconfig, context                                  string
-	platform                                             config.Platform
-	exclude, kinds                                       []string
-	timeout                                              time.Duration
+	live, complete, noRegistry, noRehearsal, dockerLogin, byName bool
+	namespace, constraints, config                               string
+	kubeconfig, context                                          string
+	platform                                                     config.Platform
+	read                                                         manifest.Options
+	kinds, ignored, severities, variables                        []string
+	timeout                                                      time.Duration
 
 	// These are set by connect, under --live.
 	rest      *rest.Config
@@ -62,9 +64,9 @@ func (f *judgeFlags) registerForFiles(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.live, "live", false, "lay the files over the kubeconfig's cluster")
 	cmd.Flags().BoolVar(&f.noRehearsal, "no-rehearsal", false, "with --live, make no dry runs of the pods")
 	cmd.Flags().BoolVar(&f.complete, "assume-complete", false, "take what the files lack as missing, not as unknown")
-	cmd.Flags().StringArrayVar(&f.exclude, "exclude", nil, "leave out the files and folders that match this `GLOB` (repeatable)")
+	cmd.Flags().StringArrayVar(&f.read.Exclude, "exclude", nil, "leave out the files and folders that match this `GLOB` (repeatable)")
 	cmd.Args = func(cmd *cobra.Command, paths []string) error {
-		if len(paths) == 0 || slices.Contains(paths, "") {
+		if all := slices.Concat(paths, f.read.Kustomizations); len(all) == 0 || slices.Contains(all, "") {
 			return fmt.Errorf("name files or folders, or - for standard input; see '%s --help'", cmd.CommandPath())
 		}
 		return nil
@@ -90,8 +92,7 @@ func (f *judgeFlags) prepare() (settings config.Config, err error) {
 	if err := f.validate(); err != nil {
 		return settings, err
 	}
-	// Rego makes much short-lived garbage, and a command can spare the memory.
-	setGCPercent(400)
+	setGCPercent(quickGC)
 	klog.SetSlogLogger(slog.New(slog.DiscardHandler))
 
 	if settings, err = config.Load(f.config); err != nil {
@@ -109,7 +110,15 @@ func (f *judgeFlags) prepare() (settings config.Config, err error) {
 
 // withJudge runs work with progress on standard error, which is clear again when it returns.
 func withJudge[T any](cmd *cobra.Command, f *judgeFlags, paths []string, work func(*judge.Judge) (T, error)) (result T, err error) {
-	options := judge.Options{Paths: paths, Complete: f.complete, NoRegistry: f.noRegistry, NoRehearsal: f.noRehearsal, Constraints: f.constraints}
+	options := judge.Options{
+		Paths: paths, Read: f.read, Complete: f.complete, NoRegistry: f.noRegistry, NoRehearsal: f.noRehearsal, Constraints: f.constraints, ByName: f.byName,
+	}
+	if options.Severities, err = f.parseSeverities(); err != nil {
+		return result, err
+	}
+	if options.Read.Set, err = parsePairs("--set", "NAME=value", f.variables); err != nil {
+		return result, err
+	}
 	if len(f.kinds) > 0 {
 		if options.Kinds, err = kinds.Select(f.kinds); err != nil {
 			return result, fmt.Errorf("--kinds: %w", err)
@@ -118,10 +127,11 @@ func withJudge[T any](cmd *cobra.Command, f *judgeFlags, paths []string, work fu
 	if options.Config, err = f.prepare(); err != nil {
 		return result, err
 	}
-	options.Live, options.Read.Stdin, options.Read.Namespace, options.Read.Exclude = f.rest, cmd.InOrStdin(), f.namespace, f.exclude
+	options.Live, options.Read.Stdin, options.Read.Namespace = f.rest, cmd.InOrStdin(), f.namespace
 	options.Progress = report.StartProgress(cmd.ErrOrStderr(), isTerminal(cmd.ErrOrStderr()))
 	defer options.Progress.Stop()
 
+	defer easeGC()()
 	j, err := judge.New(cmd.Context(), options)
 	if err != nil {
 		return result, err
@@ -145,30 +155,4 @@ func (f *judgeFlags) connect() error {
 		return fmt.Errorf("cannot use the cluster at %s: %w", f.rest.Host, err)
 	}
 	return nil
-}
-
-// choice is a flag that takes one of a few words.
-type choice[T ~string] struct {
-	value *T
-	words []string
-}
-
-func (c choice[T]) String() string { return string(*c.value) }
-func (c choice[T]) Type() string   { return strings.Join(c.words, "|") }
-
-func (c choice[T]) Set(word string) error {
-	if !slices.Contains(c.words, word) {
-		return fmt.Errorf("use one of %s", strings.Join(c.words, ", "))
-	}
-	*c.value = T(word)
-	return nil
-}
-
-func choiceFlag[T ~string](cmd *cobra.Command, value *T, name, shorthand, usage string, allowed ...T) {
-	flag := choice[T]{value: value}
-	for _, word := range allowed {
-		flag.words = append(flag.words, string(word))
-	}
-	cmd.Flags().VarP(flag, name, shorthand, usage)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(flag.words, cobra.ShellCompDirectiveNoFileComp)))
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -37,7 +36,12 @@ func run() int {
 	// A second signal ends the process at once, even in a blocked read.
 	context.AfterFunc(ctx, stop)
 
-	err := newRootCommand().ExecuteContext(ctx)
+	// KubeRay's pod builders print remarks, which would spoil a report. Commands write to the real one.
+	root := newRootCommand()
+	root.SetOut(os.Stdout)
+	os.Stdout, _ = os.OpenFile(os.DevNull, os.O_WRONLY, 0) // Writes to a nil file fail quietly too.
+
+	err := root.ExecuteContext(ctx)
 	switch {
 	case err == nil:
 		return exitClean
@@ -50,11 +54,4 @@ func run() int {
 		fmt.Fprintln(os.Stderr, report.Printable(line))
 	}
 	return exitFailed
-}
-
-// setGCPercent yields to the user's own GOGC.
-func setGCPercent(percent int) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(percent)
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/dynamic"
@@ -97,6 +98,9 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 	}
 	queue, handoff := pressure.NewQueue(registration.Probe), pressure.NewHandoff()
 	budget := pressure.NewBudget(settings.Deadline.Duration, queue)
+	if !flags.shedding {
+		budget = pressure.NewBudget(24*time.Hour, queue) // Its grace outlasts every call.
+	}
 	countShed := measured.Shedding(budget.Shedding)
 	options.Answerer = pressure.Provider{Lookups: service, Budget: budget, Handoff: handoff, OnShed: func() {
 		countShed()

@@ -21,11 +21,11 @@ type serveFlags struct {
 	clientName   string
 	anyClient    bool
 
-	config, kubeconfig          string
-	gatekeeperNamespace         string
-	shutdownDelay               time.Duration
-	logLevel                    string
-	profiling, events, rehearse bool
+	config, kubeconfig                    string
+	gatekeeperNamespace                   string
+	shutdownDelay                         time.Duration
+	logLevel                              string
+	profiling, events, rehearse, shedding bool
 }
 
 func (f *serveFlags) register(cmd *cobra.Command) {
@@ -45,6 +45,7 @@ func (f *serveFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.gatekeeperNamespace, "gatekeeper-namespace", defaultGatekeeperNamespace, "Gatekeeper's `namespace`")
 	flags.BoolVar(&f.events, "events", false, "put the cause of each stuck workload on it, as an Event")
 	flags.BoolVar(&f.rehearse, "rehearse", false, "dry-run each workload's pods, once the chart's fence policy is seen to hold")
+	flags.BoolVar(&f.shedding, "shedding", true, "stop waiting for lookups once they hold up Gatekeeper's other requests")
 	flags.DurationVar(&f.shutdownDelay, "shutdown-delay", 0, "how long to go on serving after SIGTERM")
 	flags.StringVar(&f.logLevel, "log-level", "info", "`level`: debug, info, warn or error")
 	flags.BoolVar(&f.profiling, "profiling", false, "serve /debug/pprof beside /metrics")

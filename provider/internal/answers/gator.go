@@ -49,10 +49,10 @@ func obstacles(paths []string, set *manifest.Set, judged kinds.List) []string {
 		rays := slices.DeleteFunc(file.Objects(), func(o *manifest.Object) bool { return !judged.Has(o.GroupVersionKind()) })
 		total += len(rays)
 		seen, opened := v.rays[id]
-		listed := slices.IndexFunc(rays, func(o *manifest.Object) bool { return len(o.Items) > 0 })
+		listed := slices.IndexFunc(rays, func(o *manifest.Object) bool { return o.Listed })
 		switch {
 		case listed >= 0:
-			v.refuse(fmt.Sprintf("%s:%d", file.Name, rays[listed].Subject().Line), "gator ignores the objects inside a List. Write them as documents of their own, separated by ---")
+			v.refuse(fmt.Sprintf("%s:%d", file.Name, rays[listed].Subject().Line), "gator ignores the objects inside a List or a Template. Write them as documents of their own, separated by ---")
 		case len(rays) > 0 && !opened:
 			v.refuse(file.Name, "gator would not open this file: it reads only .yaml, .yml and .json, in lower case, and follows no link to a folder")
 		case seen >= 0 && seen < len(rays):

@@ -104,10 +104,11 @@ func (r *run) add(ctx context.Context, object *unstructured.Unstructured) {
 		object.SetManagedFields(nil)
 		var outcome judge.Outcome
 		outcome.Findings, outcome.Err = r.judge.Audit(ctx, object)
-		outcome.AddTo(subject, func(f report.Finding) report.Finding {
-			f.Repairable = false // Only files can be.
-			return f
-		})
+		for _, finding := range outcome.Reported(subject) {
+			finding.Repairable = false // Only files can be.
+			subject.Add(finding)
+		}
+		r.judge.Regrade(subject)
 		r.judge.Progress.Step()
 		return context.Cause(ctx)
 	})

@@ -14,14 +14,11 @@ import (
 	imagev1 "github.com/openshift/api/image/v1"
 	operatorv1alpha1 "github.com/openshift/api/operator/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-
-	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 )
 
 // DefaultInternalHost is the internal registry's name on every OpenShift 4 cluster that has one.
@@ -31,15 +28,26 @@ const DefaultInternalHost = "image-registry.openshift-image-registry.svc:5000"
 type Files struct {
 	objects  map[schema.GroupKind]map[types.NamespacedName]*unstructured.Unstructured
 	complete bool
-	// policy is built on first use. Its error says that a role or binding could not be read, and might grant anything.
-	policy func() (*rbac.Policy, error)
+	// policy is built on first use, from the roles and bindings that can be read.
+	policy func() policyOfFiles
+	// consulted holds the objects that a lookup has asked for, or that might have changed a right.
+	consulted sync.Map
+}
+
+// Unrendered is the top-level field that marks an object whose values are placeholders.
+const Unrendered = "raygate.io/unrendered"
+
+// WasConsulted says whether some answer depended on the object.
+func (f *Files) WasConsulted(object *unstructured.Unstructured) bool {
+	_, was := f.consulted.Load(object)
+	return was
 }
 
 // NewFiles indexes objects; of two with one name the later wins, as with kubectl apply.
 // If complete, what they lack is missing, else unknown.
 func NewFiles(objects []*unstructured.Unstructured, complete bool) *Files {
 	files := &Files{objects: map[schema.GroupKind]map[types.NamespacedName]*unstructured.Unstructured{}, complete: complete}
-	files.policy = sync.OnceValues(files.readPolicy)
+	files.policy = sync.OnceValue(files.readPolicy)
 	for _, object := range objects {
 		groupKind := object.GroupVersionKind().GroupKind()
 		if files.objects[groupKind] == nil {
@@ -49,9 +57,28 @@ func NewFiles(objects []*unstructured.Unstructured, complete bool) *Files {
 		if !clusterScoped(groupKind) {
 			name.Namespace = cmp.Or(object.GetNamespace(), corev1.NamespaceDefault)
 		}
-		files.objects[groupKind][name] = object
+		files.objects[groupKind][name] = withKeysOf(files.objects[groupKind][name], object)
 	}
 	return files
+}
+
+// withKeysOf gives a ConfigMap or Secret the keys of an earlier one of its name. A folder of samples often
+// has one for each workload, and no workload must be told that its own lacks a key.
+func withKeysOf(earlier, object *unstructured.Unstructured) *unstructured.Unstructured {
+	kind, _, _ := unstructured.NestedString(object.Object, "type")
+	if earlier == nil || object.GetKind() != "ConfigMap" && object.GetKind() != "Secret" || strings.HasPrefix(kind, "kubernetes.io/dockerc") {
+		return object
+	}
+	merged := &unstructured.Unstructured{Object: maps.Clone(object.Object)}
+	for _, field := range []string{"data", "binaryData", "stringData"} {
+		if keys, has := earlier.Object[field].(map[string]any); has {
+			own, _ := object.Object[field].(map[string]any)
+			keys = maps.Clone(keys)
+			maps.Copy(keys, own)
+			merged.Object[field] = keys
+		}
+	}
+	return merged
 }
 
 // Complete says whether what the files lack does not exist.
@@ -76,6 +103,7 @@ func (f *Files) of(like Object) map[types.NamespacedName]*unstructured.Unstructu
 func (f *Files) Get(_ context.Context, namespace, name string, into Object) error {
 	id := types.NamespacedName{Namespace: namespace, Name: name}
 	if object := f.of(into)[id]; object != nil {
+		f.consulted.Store(object, true)
 		return decode(object, id, into)
 	}
 	if !f.complete {
@@ -118,6 +146,9 @@ func decode(object *unstructured.Unstructured, id types.NamespacedName, into Obj
 	if _, encrypted := object.Object["sops"]; encrypted {
 		return fmt.Errorf("%s %q in the files is encrypted", object.GetKind(), id.Name)
 	}
+	if _, unrendered := object.Object[Unrendered]; unrendered {
+		return fmt.Errorf("%s %q in the files is not rendered", object.GetKind(), id.Name)
+	}
 	// The converter's own error may quote a Secret's value.
 	if runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, into) != nil {
 		return fmt.Errorf("%s %q in the files has a field of the wrong shape", object.GetKind(), id.Name)
@@ -155,36 +186,6 @@ func (f *Files) IsOpenShift(context.Context) (bool, error) {
 		}
 	}
 	return false, nil
-}
-
-// Allows implements State. Partial files refuse a right only if they bind the
-// account by name and hold every role that applies to it.
-func (f *Files) Allows(_ context.Context, right rbac.Right) (bool, error) {
-	policy, unreadable := f.policy()
-	decision := policy.Evaluate(right)
-	switch {
-	case decision.Granted:
-		return true, nil
-	case unreadable != nil:
-		return false, unreadable
-	case decision.UnknownRole != "" && (!f.complete || rbac.MayBeBuiltIn(decision.UnknownRole)):
-		return false, partialError(fmt.Sprintf("the rules of role %q are not in the files", decision.UnknownRole))
-	case !f.complete && !decision.BindsUser:
-		return false, partialError("the files hold no role binding for " + right.User)
-	}
-	return false, nil
-}
-
-func (f *Files) readPolicy() (*rbac.Policy, error) {
-	ctx := context.Background()
-	var all rbac.Objects
-	err := cmp.Or(
-		IgnorePartial(Each(ctx, f, func(r *rbacv1.ClusterRole) { all.ClusterRoles = append(all.ClusterRoles, r) })),
-		IgnorePartial(Each(ctx, f, func(r *rbacv1.Role) { all.Roles = append(all.Roles, r) })),
-		IgnorePartial(Each(ctx, f, func(b *rbacv1.ClusterRoleBinding) { all.ClusterRoleBindings = append(all.ClusterRoleBindings, b) })),
-		IgnorePartial(Each(ctx, f, func(b *rbacv1.RoleBinding) { all.RoleBindings = append(all.RoleBindings, b) })),
-	)
-	return rbac.NewPolicy(all, f.complete), err
 }
 
 // EnforcesOwners implements State. No manifest tells how the API server was started.

@@ -66,8 +66,7 @@ func (o overlay) List(ctx context.Context, namespace string, like Object, visit 
 // Allows adds the files' grants to the cluster's. A refusal is unknown if the files hold a binding
 // whose role may be in the cluster, or a role that grants the right and may be bound there.
 func (o overlay) Allows(ctx context.Context, right rbac.Right) (bool, error) {
-	policy, unreadable := o.files.policy()
-	decision := policy.Evaluate(right)
+	decision, unreadable := o.files.evaluate(right)
 	if decision.Granted {
 		return true, nil
 	}
@@ -78,7 +77,7 @@ func (o overlay) Allows(ctx context.Context, right rbac.Right) (bool, error) {
 	if decision.UnknownRole != "" {
 		return false, fmt.Errorf("the files bind it to role %q, whose rules they do not hold", decision.UnknownRole)
 	}
-	if unbound := policy.UnboundRolesGranting(right); len(unbound) > 0 {
+	if unbound := o.files.policy().UnboundRolesGranting(right); len(unbound) > 0 {
 		return false, fmt.Errorf("role %q in the files grants it, but they do not show who is bound to that", slices.Min(unbound))
 	}
 	return false, unreadable

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 
@@ -43,15 +44,18 @@ func externalData(builtin rego.BuiltinContext, request *ast.Term) (*ast.Term, er
 		return nil, errors.New("external_data was called outside a review")
 	}
 	var asked struct {
-		Keys []string `json:"keys"`
+		Provider string   `json:"provider"`
+		Keys     []string `json:"keys"`
 	}
 	if err := ast.As(request.Value, &asked); err != nil {
 		return nil, err
 	}
-	known.lastAsked = known.to(builtin.Context, asked.Keys)
-	reply, err := json.Marshal(externaldata.NewRegoResponse(http.StatusOK, &externaldata.ProviderResponse{
-		Response: externaldata.Response{Items: known.lastAsked},
-	}))
+	response := externaldata.Response{SystemError: fmt.Sprintf("raygate answers for provider \"raygate\" only, not %q", asked.Provider)}
+	if asked.Provider == "raygate" {
+		known.lastAsked = known.to(builtin.Context, asked.Keys)
+		response = externaldata.Response{Items: known.lastAsked}
+	}
+	reply, err := json.Marshal(externaldata.NewRegoResponse(http.StatusOK, &externaldata.ProviderResponse{Response: response}))
 	if err != nil {
 		return nil, err
 	}

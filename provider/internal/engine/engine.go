@@ -50,6 +50,8 @@ type Request struct {
 	Namespace *corev1.Namespace
 	// Audit judges a stored object as Gatekeeper's audit does.
 	Audit bool
+	// ByName also makes the repairs that only the names of secrets speak for.
+	ByName bool
 
 	// UID, DryRun and FieldManager come from an admission request.
 	UID          types.UID
@@ -59,8 +61,8 @@ type Request struct {
 
 // New adds the constraints, and compiles the templates that they need.
 func New(ctx context.Context, options Options) (*Engine, error) {
-	// With no externs, a template cannot read data.inventory.
-	driver, err := rego.New(rego.Externs())
+	// With no externs, a template cannot read data.inventory. Gatekeeper's chart turns http.send off too.
+	driver, err := rego.New(rego.Externs(), rego.DisableBuiltins("http.send"))
 	if err != nil {
 		return nil, err
 	}
@@ -129,6 +131,7 @@ func (e *Engine) Review(ctx context.Context, request Request) ([]Finding, error)
 type options struct {
 	FieldManager string `json:"fieldManager,omitempty"`
 	Repair       Mode   `json:"raygateRepair,omitempty"`
+	ByName       bool   `json:"raygateByName,omitempty"`
 }
 
 func (e *Engine) review(ctx context.Context, request Request, mode Mode) ([]Finding, error) {
@@ -152,7 +155,7 @@ func (e *Engine) review(ctx context.Context, request Request, mode Mode) ([]Find
 	case !request.Audit:
 		admission.Operation = admissionv1.Create
 	}
-	if admission.Options.Raw, err = json.Marshal(options{FieldManager: request.FieldManager, Repair: mode}); err != nil {
+	if admission.Options.Raw, err = json.Marshal(options{FieldManager: request.FieldManager, Repair: mode, ByName: request.ByName}); err != nil {
 		return nil, err
 	}
 	namespace := request.Namespace
@@ -172,5 +175,5 @@ func (e *Engine) review(ctx context.Context, request Request, mode Mode) ([]Find
 	if err != nil {
 		return nil, err
 	}
-	return findings(responses.Results())
+	return e.findings(responses.Results())
 }

@@ -46,7 +46,7 @@ type Finding struct {
 	Denies     bool   `json:"-"`
 }
 
-func findings(results []*types.Result) ([]Finding, error) {
+func (e *Engine) findings(results []*types.Result) ([]Finding, error) {
 	all := make([]Finding, 0, len(results))
 	for _, result := range results {
 		details, err := json.Marshal(result.Metadata["details"])
@@ -57,7 +57,11 @@ func findings(results []*types.Result) ([]Finding, error) {
 			Message: result.Msg, Constraint: result.Constraint.GetName(),
 			Denies: result.EnforcementAction == "deny" || slices.Contains(result.ScopedEnforcementActions, "deny"),
 		}
-		if err := json.Unmarshal(details, &found); err != nil {
+		if _, embedded := e.compile[result.Constraint.GetKind()]; !embedded {
+			// A user's own template: its details may be anything, and its constraint's action is all that says how grave it is.
+			found.Code, found.Message = found.Constraint, found.Constraint+": "+result.Msg
+			found.Severity = map[bool]Severity{true: Error, false: Warning}[found.Denies]
+		} else if err := json.Unmarshal(details, &found); err != nil {
 			return nil, err
 		}
 		// frameworks reports a failed evaluation or match as a violation without details.

@@ -4,6 +4,7 @@ package fix
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -17,6 +18,8 @@ import (
 // Change is a file before and after its repairs. With none, the two are the same.
 type Change struct {
 	Before, After *manifest.File
+	// unwritten says why Write left the file alone.
+	unwritten error
 }
 
 // Plan is the repairs to all files, none of them written yet.
@@ -52,7 +55,7 @@ func (p *Plan) edit(ctx context.Context, file *manifest.File) Change {
 		if len(patch) == 0 {
 			continue
 		}
-		repaired, err := apply(document.Text, patch)
+		repaired, err := apply(document, patch)
 		if err != nil {
 			p.refuse(ctx, document, err)
 			continue
@@ -62,16 +65,16 @@ func (p *Plan) edit(ctx context.Context, file *manifest.File) Change {
 		at = document.Offset + len(document.Text)
 	}
 	if len(edited) == 0 {
-		return Change{file, file}
+		return Change{Before: file, After: file}
 	}
 	after, err := file.WithText(text.String() + file.Text[at:])
 	if err != nil {
 		for _, document := range edited {
 			p.refuse(ctx, document, err)
 		}
-		return Change{file, file}
+		return Change{Before: file, After: file}
 	}
-	return Change{file, after}
+	return Change{Before: file, After: after}
 }
 
 // patchOf joins the patches of a List's items, since they may share anchors.
@@ -82,24 +85,23 @@ func (p *Plan) patchOf(document *manifest.Document) []engine.Operation {
 		if outcome == nil {
 			continue
 		}
-		prefix := ""
-		for _, i := range object.Items {
-			prefix += fmt.Sprintf("/items/%d", i)
-		}
 		for _, operation := range outcome.Patch {
-			operation.Path = prefix + operation.Path
+			operation.Path = object.Pointer + operation.Path
 			patch = append(patch, operation)
 		}
 	}
 	return patch
 }
 
-func apply(text string, patch []engine.Operation) (string, error) {
+func apply(document *manifest.Document, patch []engine.Operation) (string, error) {
+	if !document.IsAsWritten() {
+		return "", errors.New("the document is a template, so make the edit by hand")
+	}
 	encoded, err := json.Marshal(patch)
 	if err != nil {
 		return "", err
 	}
-	return yamledit.Apply(text, encoded)
+	return yamledit.Apply(document.Text, encoded)
 }
 
 // refuse drops the repairs of the document's objects. They get their unrepaired findings back,
@@ -127,9 +129,16 @@ func (p *Plan) refuse(ctx context.Context, document *manifest.Document, why erro
 func (p *Plan) Report(written bool) *report.Report {
 	var files []*manifest.File
 	var repairs []report.Repair
+	var failures []report.Subject
 	outcomes := judge.Outcomes{}
 	for _, change := range p.Changes {
 		file := change.Before
+		if change.unwritten != nil {
+			failure := report.Subject{File: file.Name, Unjudged: true}
+			failure.Add(report.Finding{Severity: report.Error, Code: report.FileUnwritten, Message: fmt.Sprintf("%s: the repairs were not written: %v.", report.FileUnwritten, change.unwritten)})
+			failures = append(failures, failure)
+			continue
+		}
 		if written {
 			file = change.After
 		}
@@ -148,6 +157,6 @@ func (p *Plan) Report(written bool) *report.Report {
 		}
 	}
 	result := p.judge.Report(files, outcomes)
-	result.Repairs = repairs
+	result.Repairs, result.Subjects = repairs, append(result.Subjects, failures...)
 	return result
 }

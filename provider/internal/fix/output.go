@@ -23,7 +23,7 @@ func (p *Plan) Print(w io.Writer) error {
 		return err
 	}
 	for _, change := range p.Changes {
-		if file := change.After; len(file.Objects()) > 0 {
+		if file := change.After; file.HasObjects {
 			text := strings.TrimSuffix(file.Text, "\n")
 			if _, err := fmt.Fprintf(w, "---\n# Source: %s\n%s\n", report.Printable(file.Name), text); err != nil {
 				return err
@@ -56,18 +56,13 @@ func (p *Plan) Diff(w io.Writer, terminal bool) error {
 	return nil
 }
 
-// Write replaces each file that has repairs. One that fails does not stop the others.
-func (p *Plan) Write() error {
-	var failures []error
-	for _, change := range p.Changes {
-		if change.After == change.Before {
-			continue
-		}
-		if err := change.write(); err != nil {
-			failures = append(failures, fmt.Errorf("%s was not written: %w", change.Before.Name, err))
+// Write replaces each file that has repairs. One that fails does not stop the others, and is in the Report.
+func (p *Plan) Write() {
+	for i, change := range p.Changes {
+		if change.After != change.Before {
+			p.Changes[i].unwritten = change.write()
 		}
 	}
-	return errors.Join(failures...)
 }
 
 // write renames a finished copy over the file, or over what it links to.
@@ -79,6 +74,10 @@ func (c Change) write() error {
 	}
 	if !info.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
+	}
+	// A rename would replace it all the same.
+	if info.Mode().Perm()&0o200 == 0 {
+		return errors.New("the file is read-only")
 	}
 	if now, err := os.ReadFile(name); err != nil {
 		return err

@@ -19,6 +19,9 @@ const (
 // fields hold free text, themselves or in all that lies below them.
 var fields = []string{"value", "command", "args", "entrypoint", "runtimeEnvYAML", "serveConfigV2", "rayStartParams", "annotations"}
 
+// IsField says whether a field of that name holds free text.
+func IsField(name string) bool { return slices.Contains(fields, name) }
+
 // In returns the free text in decoded JSON.
 func In(value any) []string { return collect(value, false) }
 
@@ -34,7 +37,7 @@ func collect(value any, free bool) (literals []string) {
 		}
 	case map[string]any:
 		for field, item := range typed {
-			literals = append(literals, collect(item, free || slices.Contains(fields, field))...)
+			literals = append(literals, collect(item, free || IsField(field))...)
 		}
 	}
 	return literals

@@ -1,8 +1,10 @@
 package judge
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,45 +12,116 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/engine"
 	"github.com/raygate/raygate/provider/internal/manifest"
+	"github.com/raygate/raygate/provider/internal/pairs"
 )
 
-// readConstraints takes raygate's kinds from a file or folder, which may hold other policies too.
-func readConstraints(options Options) ([]*unstructured.Unstructured, error) {
-	path := options.Constraints
-	if path == "" {
-		return builtInConstraints(options.Kinds)
-	}
-	if path == manifest.Stdin {
-		return nil, errors.New("--constraints needs a file or a folder, not standard input")
+// policy is what a run evaluates.
+type policy struct {
+	// ours are constraints of raygate's kinds. others are the user's own, by kind, with their templates.
+	ours      []*unstructured.Unstructured
+	others    map[string][]*unstructured.Unstructured
+	templates map[string]*unstructured.Unstructured
+	// path is where they were read from, or "" for the built-in ones.
+	path string
+}
+
+func readPolicy(options Options) (p policy, err error) {
+	p = policy{others: map[string][]*unstructured.Unstructured{}, templates: map[string]*unstructured.Unstructured{}, path: options.Constraints}
+	switch p.path {
+	case "":
+		p.ours, err = builtInConstraints(options.Kinds)
+		return p, err
+	case manifest.Stdin:
+		return p, errors.New("--constraints needs a file or a folder, not standard input")
 	}
 	kinds, err := engine.Kinds()
 	if err != nil {
-		return nil, err
+		return p, err
 	}
-	set, err := manifest.Read([]string{path}, manifest.Options{})
+	set, err := manifest.Read([]string{p.path}, manifest.Options{Strict: true})
 	if err != nil {
-		return nil, err
+		return p, err
 	}
-	var constraints []*unstructured.Unstructured
-	files := map[string]string{}
 	for _, file := range set.Files {
 		if subject, faulty := file.Faults(); faulty {
-			return nil, fmt.Errorf("--constraints: %s: %s", subject.Findings[0].Place(), subject.Findings[0].Sentence())
+			return p, fmt.Errorf("--constraints: %s: %s", subject.Findings[0].Place(), subject.Findings[0].Sentence())
 		}
-		for _, object := range file.Objects() {
-			if !slices.Contains(kinds, object.GetKind()) {
-				continue
-			}
-			title := object.GetKind() + " " + object.GetName()
+	}
+	files := map[string]string{}
+	for _, object := range set.Objects() {
+		title, file := object.GetKind()+" "+object.GetName(), object.Document.File.Name
+		switch {
+		case slices.Contains(kinds, object.GetKind()):
 			if other, again := files[title]; again {
-				return nil, fmt.Errorf("--constraints: %s is in both %s and %s; name one set, such as constraints/raygate/enforce.yaml", title, other, file.Name)
+				return p, fmt.Errorf("--constraints: %s is in both %s and %s; name one set, such as constraints/raygate/enforce.yaml", title, other, file)
 			}
-			files[title] = file.Name
-			constraints = append(constraints, object.Unstructured)
+			files[title], p.ours = file, append(p.ours, object.Unstructured)
+		case object.GetKind() == "ConstraintTemplate":
+			kind, _, _ := unstructured.NestedString(object.Object, "spec", "crd", "spec", "names", "kind")
+			p.templates[kind] = object.Unstructured
+		case object.GroupVersionKind().Group == "constraints.gatekeeper.sh":
+			p.others[object.GetKind()] = append(p.others[object.GetKind()], object.Unstructured)
 		}
 	}
-	if len(constraints) == 0 {
-		return nil, fmt.Errorf("--constraints: %s holds no constraint of kind %s, so nothing would be checked", path, strings.Join(kinds, ", "))
+	if len(p.ours) == 0 && !p.hasOwn() {
+		return p, fmt.Errorf("--constraints: %s holds no constraint of kind %s, nor one with its ConstraintTemplate, so nothing would be checked", p.path, strings.Join(kinds, ", "))
 	}
-	return constraints, nil
+	return p, nil
+}
+
+func (p policy) hasOwn() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(p.others)), func(kind string) bool { return p.templates[kind] != nil })
+}
+
+func (p policy) all() []*unstructured.Unstructured {
+	return slices.Concat(p.ours, slices.Concat(slices.Collect(maps.Values(p.others))...))
+}
+
+// compile returns the engine, and notes on what it does not evaluate.
+func (p policy) compile(ctx context.Context, answerer engine.Answerer) (*engine.Engine, []string, error) {
+	rules, err := engine.New(ctx, engine.Options{Answerer: answerer, Constraints: append([]*unstructured.Unstructured{}, pairs.Join(p.ours)...)})
+	if err != nil || p.path == "" {
+		return rules, nil, err
+	}
+	notes, err := p.leftOff()
+	if err != nil {
+		return nil, nil, err
+	}
+	var skipped []manifest.Note
+	for _, kind := range slices.Sorted(maps.Keys(p.others)) {
+		if p.templates[kind] == nil {
+			skipped = append(skipped, manifest.Note{Topic: "template", Place: kind, Text: kind + " was not evaluated, since --constraints lacks its ConstraintTemplate."})
+		} else if err := rules.AddOwn(ctx, p.templates[kind], p.others[kind]); err != nil {
+			skipped = append(skipped, manifest.Note{Topic: kind, Text: fmt.Sprintf("%s was not evaluated: %.300s.", kind, err)})
+		}
+	}
+	if len(p.ours) == 0 && len(skipped) == len(p.others) {
+		return nil, nil, fmt.Errorf("--constraints: nothing would be checked. %s", strings.Join(manifest.Merge(skipped), " "))
+	}
+	return rules, slices.Concat(pairs.Gaps(p.ours), notes, manifest.Merge(skipped)), nil
+}
+
+// leftOff says which of raygate's checks no constraint makes.
+func (p policy) leftOff() ([]string, error) {
+	if len(p.ours) == 0 {
+		return []string{"--constraints leaves off all of raygate's own checks. Add constraints/raygate/enforce.yaml to it for those."}, nil
+	}
+	off, err := engine.Codes("RayGate")
+	reports := map[string]bool{}
+	for _, constraint := range p.ours {
+		codes, codesErr := engine.Codes(constraint.GetKind())
+		severities, _, _ := unstructured.NestedStringMap(constraint.Object, "spec", "parameters", "severities")
+		off = slices.DeleteFunc(off, func(code string) bool { return slices.Contains(codes, code) && severities[code] != "ignore" })
+		report, _, _ := unstructured.NestedString(constraint.Object, "spec", "parameters", "report")
+		reports[report], err = true, errors.Join(err, codesErr)
+	}
+	if !reports["all"] && !reports["warnings"] {
+		off = slices.Insert(off, 0, "all warnings")
+	} else if !reports["all"] && !reports["errors"] && !reports[""] {
+		off = slices.Insert(off, 0, "all errors")
+	}
+	if len(off) == 0 {
+		return nil, err
+	}
+	return []string{"--constraints leaves off: " + strings.Join(off, ", ") + "."}, err
 }

@@ -3,7 +3,6 @@ package judge
 
 import (
 	"context"
-	"fmt"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -16,7 +15,6 @@ import (
 	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/lookup"
 	"github.com/raygate/raygate/provider/internal/manifest"
-	"github.com/raygate/raygate/provider/internal/pairs"
 	"github.com/raygate/raygate/provider/internal/rehearsal"
 	"github.com/raygate/raygate/provider/internal/report"
 )
@@ -37,7 +35,11 @@ type Options struct {
 	// Constraints is a file or folder to use in place of the enforcing constraints.
 	Constraints string
 	// Kinds limits what is judged. Nil means the kinds that the constraints match.
-	Kinds    kinds.List
+	Kinds kinds.List
+	// Severities maps codes to error, warning or Ignore.
+	Severities map[string]string
+	// ByName lets Repair go by the names of secrets.
+	ByName   bool
 	Progress *report.Progress
 }
 
@@ -48,8 +50,12 @@ type Judge struct {
 	// Kinds are those that it judges.
 	Kinds kinds.List
 
-	// gaps are the findings that the constraints would lose.
-	gaps       []string
+	// gaps say what the constraints leave unchecked.
+	gaps []string
+	// severities are those that no constraint applies.
+	severities map[string]string
+	state      *cluster.Files
+	live       *cluster.Live
 	options    Options
 	engine     *engine.Engine
 	service    *lookup.Service
@@ -59,18 +65,18 @@ type Judge struct {
 
 // New reads the files while it compiles the templates.
 func New(ctx context.Context, options Options) (*Judge, error) {
-	constraints, err := readConstraints(options)
+	policy, err := readPolicy(options)
 	if err != nil {
 		return nil, err
 	}
-	j := &Judge{
-		Progress: options.Progress, Kinds: judgedKinds(options.Kinds, constraints),
-		gaps: pairs.Gaps(constraints), options: options, memory: &memory{},
+	j := &Judge{Progress: options.Progress, Kinds: judgedKinds(options.Kinds, policy.ours), options: options, memory: &memory{}}
+	if j.severities, err = policy.setSeverities(options.Severities); err != nil {
+		return nil, err
 	}
 	options.Read.Kinds = j.Kinds
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		j.engine, err = engine.New(ctx, engine.Options{Answerer: j.memory, Constraints: pairs.Join(constraints)})
+		j.engine, j.gaps, err = policy.compile(ctx, j.memory)
 		return err
 	})
 	group.Go(func() (err error) {
@@ -88,7 +94,7 @@ func New(ctx context.Context, options Options) (*Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	if j.namespaces, err = newNamespaces(constraints, j.Files.State(), options.Live); err != nil {
+	if j.namespaces, err = newNamespaces(policy.all(), j.Files.State(), options.Live); err != nil {
 		return nil, err
 	}
 	lookups, err := j.lookupOptions()
@@ -103,16 +109,16 @@ func New(ctx context.Context, options Options) (*Judge, error) {
 }
 
 func (j *Judge) lookupOptions() (lookup.Options, error) {
-	files := cluster.NewFiles(j.Files.State(), j.options.Complete)
-	options := lookup.Options{State: files, Config: j.options.Config, NoRegistry: j.options.NoRegistry}
+	j.state = cluster.NewFiles(j.Files.State(), j.options.Complete)
+	options := lookup.Options{State: j.state, Config: j.options.Config, NoRegistry: j.options.NoRegistry}
 	if j.options.Live == nil {
 		return options, nil
 	}
 	live, err := cluster.NewLive(j.options.Live)
-	if options.State = live; err != nil || len(j.options.Paths) == 0 {
+	if options.State = live; err != nil || len(j.Files.Files) == 0 {
 		return options, err
 	}
-	options.State = cluster.Overlay(files, live)
+	j.live, options.State = live, cluster.Overlay(j.state, live)
 	client, err := dynamic.NewForConfig(j.options.Live)
 	if !j.options.NoRehearsal {
 		options.Rehearsal = rehearsal.Options{API: live, Pending: pendingRules{j.Files.State(), client}.in}
@@ -124,7 +130,7 @@ func (j *Judge) lookupOptions() (lookup.Options, error) {
 func (j *Judge) Close() { j.service.Close() }
 
 func (j *Judge) request(ctx context.Context, object *unstructured.Unstructured) engine.Request {
-	return engine.Request{Object: object, Namespace: j.namespaces.get(ctx, object.GetNamespace())}
+	return engine.Request{Object: object, Namespace: j.namespaces.get(ctx, object.GetNamespace()), ByName: j.options.ByName}
 }
 
 // Review judges an object as if it were being created.
@@ -184,40 +190,8 @@ func (j *Judge) Check(ctx context.Context) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	if j.live != nil {
+		j.checkOrder(ctx)
+	}
 	return j.Report(j.Files.Files, outcomes), nil
-}
-
-// Report puts the outcomes and the files' own faults in the order of the files.
-func (j *Judge) Report(files []*manifest.File, outcomes Outcomes) *report.Report {
-	result := &report.Report{Notes: j.Notes()}
-	for _, file := range files {
-		if subject, faulty := file.Faults(); faulty {
-			result.Subjects = append(result.Subjects, subject)
-		}
-		for _, object := range file.Objects() {
-			subject := object.Subject()
-			if outcome := outcomes[object]; outcome != nil {
-				outcome.AddTo(&subject, object.Place)
-			}
-			if subject.Judged || len(subject.Findings) > 0 {
-				result.Subjects = append(result.Subjects, subject)
-			}
-		}
-	}
-	return result
-}
-
-// AddTo records the outcome, with each finding passed through place.
-func (o *Outcome) AddTo(subject *report.Subject, place func(report.Finding) report.Finding) {
-	subject.Judged, subject.Unjudged = o.Err == nil, o.Err != nil
-	if o.Err != nil {
-		subject.Add(place(report.Finding{
-			Severity: report.Error, Code: report.ReviewFailed, Message: fmt.Sprintf("%s: %v", report.ReviewFailed, o.Err),
-		}))
-	}
-	for _, f := range o.Findings {
-		subject.Add(place(report.Finding{
-			Severity: report.Severity(f.Severity), Code: f.Code, Field: f.Field, Message: f.Message, Repairable: len(f.Repair) > 0,
-		}))
-	}
 }

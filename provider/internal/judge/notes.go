@@ -7,11 +7,12 @@ import (
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 
 	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/manifest"
 )
 
 // Notes say what the run has not checked, since no finding does.
 func (j *Judge) Notes() []string {
-	notes := slices.Concat(j.Files.Notes, j.skippedKinds(), j.gaps, j.namespaces.notes())
+	notes := slices.Concat(manifest.Merge(j.Files.Notes), j.skippedKinds(), j.gaps, j.namespaces.notes())
 	answers := j.Answers()
 	if len(answers) == 0 {
 		return notes
@@ -32,7 +33,7 @@ func (j *Judge) Notes() []string {
 			noNodes = noNodes || len(answer.Platforms) == 0
 		}
 	}
-	unchecked := []string{"any ServiceAccount, Secret, ConfigMap, claim or ImageStream that they lack"}
+	unchecked := []string{"any ServiceAccount, Secret or ImageStream that they lack"}
 	if noOperator {
 		unchecked = append(unchecked, "the operator's finalizer rights")
 	}

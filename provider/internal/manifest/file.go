@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +12,6 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/report"
 	"github.com/raygate/raygate/provider/internal/textfile"
 	"github.com/raygate/raygate/provider/internal/yamltree"
@@ -29,42 +29,66 @@ type File struct {
 	Stdin bool
 	// Named says that the user named the file, rather than a folder that holds it.
 	Named bool
-	// Data is the file's bytes, and Text is what they decode to.
-	Data      []byte
-	Text      string
+	// Data is the file's bytes, and Text is what they decode to. They are dropped if nothing needs them.
+	Data []byte
+	Text string
+	// Documents are those that have objects or faults.
 	Documents []*Document
+	// HasObjects says that it has any Kubernetes object, also one that no check reads.
+	HasObjects bool
 
-	namespace string
-	kinds     kinds.List
-	err       error
+	reading *reading
+	// rendered says that it is kustomize's output, and Name its folder.
+	rendered             bool
+	aboutRay, patchesRay bool
+	err                  error
 	// These two are computed on first use, since only a file with findings needs them.
 	lineStarts  func() []int
 	secretLines func() map[int]bool
 }
 
-func (f *File) load(stdin io.Reader) {
+var errTooLarge = fmt.Errorf("larger than the limit of %d MiB. Split it, or leave it out with --exclude", MaxFileBytes>>20)
+
+// isStrict says that every fault counts, since the user pointed at this file.
+func (f *File) isStrict() bool { return f.Named || f.reading.Strict }
+
+func (f *File) load() {
+	if f.err == nil && !f.rendered {
+		f.Data, f.err = f.read()
+	}
 	if f.err != nil {
 		return
 	}
-	if f.Data, f.err = f.read(stdin); f.err != nil {
-		return
+	text, err := textfile.Decode(f.Data)
+	f.parse(text)
+	if f.err = err; err != nil {
+		f.aboutRay = isAboutRay(strings.ReplaceAll(string(f.Data), "\x00", ""))
 	}
-	var text string
-	text, f.err = textfile.Decode(f.Data)
-	f.split(text)
+	if f.rendered {
+		f.findOrigins()
+	}
+	if printed := f.reading.KeepText && (f.HasObjects || f.Named); len(f.Documents) == 0 && !printed && !f.Stdin {
+		f.Data, f.Text = nil, ""
+	}
 }
 
-func (f *File) split(text string) {
+func (f *File) parse(text string) {
 	f.Text = text
 	f.lineStarts = sync.OnceValue(f.findLineStarts)
 	f.secretLines = sync.OnceValue(f.findSecretLines)
 	for _, span := range yamltree.Split(f.Text) {
-		f.Documents = append(f.Documents, &Document{File: f, Span: span})
+		f.Documents = append(f.Documents, f.documentsIn(span)...)
 	}
+	inParallel(f.Documents, (*Document).parse)
+	f.Documents = slices.DeleteFunc(f.Documents, func(d *Document) bool {
+		f.HasObjects = f.HasObjects || d.hasObjects
+		return len(d.Objects)+len(d.notes) == 0 && d.kustomization == nil && (d.err == nil || d.isUnrelatedJSON())
+	})
+	f.aboutRay = slices.ContainsFunc(f.Documents, func(d *Document) bool { return d.err != nil }) && isAboutRay(text)
 }
 
-func (f *File) read(from io.Reader) ([]byte, error) {
-	tooLarge := fmt.Errorf("larger than the limit of %d MiB. Split it, or leave it out with --exclude", MaxFileBytes>>20)
+func (f *File) read() ([]byte, error) {
+	from, data := f.reading.Stdin, &bytes.Buffer{}
 	if !f.Stdin {
 		file, err := os.Open(f.Name)
 		if err != nil {
@@ -72,38 +96,72 @@ func (f *File) read(from io.Reader) ([]byte, error) {
 		}
 		defer func() { _ = file.Close() }()
 		if info, err := file.Stat(); err == nil && info.Size() > MaxFileBytes {
-			return nil, tooLarge
+			return nil, errTooLarge
+		} else if err == nil {
+			data.Grow(int(info.Size()) + bytes.MinRead)
 		}
 		from = file
 	}
-	data, err := io.ReadAll(io.LimitReader(from, MaxFileBytes+1))
-	if len(data) > MaxFileBytes {
-		return nil, tooLarge
+	_, err := data.ReadFrom(io.LimitReader(from, MaxFileBytes+1))
+	if data.Len() > MaxFileBytes {
+		return nil, errTooLarge
 	}
-	return data, err
+	return data.Bytes(), err
+}
+
+// isOthers says that what is wrong in the file's content is not raygate's business: it was found in a folder, and is not about Ray.
+func (f *File) isOthers() bool {
+	return !f.isStrict() && !f.rendered && !f.aboutRay && (f.err == nil || errors.Is(f.err, errTooLarge) || errors.Is(f.err, textfile.ErrEncoding))
+}
+
+func (f *File) notes() (notes []Note) {
+	faulty := f.err != nil
+	for _, document := range f.Documents {
+		notes, faulty = append(notes, document.notes...), faulty || document.err != nil
+	}
+	switch {
+	case errors.Is(f.err, errTooLarge) && f.isOthers():
+		notes = append(notes, Note{"large", f.Name, fmt.Sprintf("%s is larger than %d MiB and was skipped.", f.Name, MaxFileBytes>>20)})
+	case faulty && f.isOthers():
+		notes = append(notes, Note{"unparsed", f.Name, f.Name + " does not parse, and has no Ray object."})
+	}
+	return notes
 }
 
 // Faults returns a finding if the file could not be read, and one for each document that could not
-// be parsed. The result is false if there are none.
+// be parsed. A template gets one warning instead. The result is false if there are none.
 func (f *File) Faults() (report.Subject, bool) {
-	subject := report.Subject{File: f.Name, Unjudged: true}
+	subject := report.Subject{File: f.Name}
+	if f.isOthers() {
+		return subject, false
+	}
 	if f.err != nil {
-		cause := f.err
+		cause, what := f.err, "cannot read the file: "
 		if inner := (*fs.PathError)(nil); errors.As(cause, &inner) {
 			cause = inner.Err
 		}
-		subject.Add(unreadable("cannot read the file: " + cause.Error()))
+		if f.rendered {
+			what = "cannot render the kustomization: "
+		}
+		subject.Add(unreadable(what + cause.Error()))
 	}
+	// One template may span several documents.
+	isTemplate := slices.ContainsFunc(f.Documents, func(d *Document) bool { return d.unrendered && d.err != nil })
 	for _, document := range f.Documents {
 		if document.err == nil {
 			continue
 		}
-		finding := f.place(unreadable(document.err.Cause), document.Offset+document.err.Offset)
-		// A document that could not be read may be a Secret.
-		finding.Excerpt = ""
-		subject.Add(finding)
+		finding := unreadable(document.err.Cause)
+		if isTemplate {
+			finding = report.Finding{Severity: report.Warning, Code: report.ManifestUnrendered}
+			finding.Message = finding.Code + ": this is a template that does not parse as it is, so it was not checked. Render it and pipe it in."
+		}
+		if subject.Add(f.place(finding, document.inFile(document.err.Offset))); isTemplate {
+			return subject, true
+		}
 	}
-	return subject, len(subject.Findings) > 0
+	subject.Unjudged = len(subject.Findings) > 0
+	return subject, subject.Unjudged
 }
 
 func unreadable(cause string) report.Finding {

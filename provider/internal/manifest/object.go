@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/report"
 	"github.com/raygate/raygate/provider/internal/yamltree"
@@ -18,36 +20,81 @@ import (
 type Object struct {
 	*unstructured.Unstructured
 	Document *Document
-	// Items holds its index in each List around it, outermost first.
-	Items []int
+	// Pointer is where it lies in its document, and Listed says that this is in a List or a Template.
+	Pointer string
+	Listed  bool
 	// Invalid says that the API server would refuse it, so it is not judged.
 	Invalid bool
 
-	node   *yamltree.Node
+	offset int
 	faults []fault
+	// origin is the object that kustomize made it from.
+	origin *Object
+	// images are its image fields, with their values. unsettled are the fields that something will change.
+	images, unsettled []unsettled
+	// doubt, if set, says why no error about it is certain.
+	doubt string
+	// guessed says that some value is a stand-in.
+	guessed bool
 }
 
 // fault is a finding that has no line or excerpt yet. It gets them once the whole file is parsed,
-// because an excerpt must not show a line that holds a Secret.
+// because an excerpt must not show a line that holds a Secret. With an offset below 0, its field's place counts.
 type fault struct {
 	finding report.Finding
-	at      *yamltree.Node
+	offset  int
+}
+
+func newObject(d *Document, node *yamltree.Node, pointer string, gvk schema.GroupVersionKind, listed bool) *Object {
+	o := &Object{Unstructured: &unstructured.Unstructured{}, Document: d, Pointer: pointer, Listed: listed, offset: node.Offset}
+	build := func() {
+		if o.Object, _ = node.Value().(map[string]any); listed {
+			o.SetGroupVersionKind(gvk)
+		}
+	}
+	build()
+	if o.inspect(node); o.guessed {
+		build()
+	}
+	if gvk.Kind == "Secret" {
+		d.markSecret(node)
+		// Only a pull secret's values are ever read.
+		isPullSecret := strings.HasPrefix(node.String("type"), "kubernetes.io/dockerc")
+		if d.isTolerant() && isPullSecret && (o.guessed || placeholderPattern.MatchString(fmt.Sprint(o.Object["stringData"]))) {
+			o.Object[cluster.Unrendered] = true
+		}
+	}
+	if o.GetNamespace() == "" && !o.isClusterScoped() {
+		if o.Object["metadata"] == nil {
+			delete(o.Object, "metadata")
+		}
+		o.SetNamespace(d.File.reading.Namespace)
+	}
+	return o
 }
 
 func (o *Object) isRay() bool { return o.GroupVersionKind().Group == kinds.RayGroup }
 
+// IsIncidental says that it is state that was found in a folder, whose faults matter only if a check reads it.
+func (o *Object) IsIncidental() bool {
+	return o.Document.isTolerant() && !isWorkload(o.GroupVersionKind())
+}
+
+// HasFaults says whether Subject has findings.
+func (o *Object) HasFaults() bool { return len(o.faults) > 0 }
+
 // Subject starts the object's part of a report, with what is wrong in its text.
 func (o *Object) Subject() report.Subject {
-	file := o.Document.File
+	start := o.Place(report.Finding{})
 	subject := report.Subject{
-		Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: o.GetName(),
-		File: file.Name, Line: file.line(o.Document.Offset + o.node.Offset), Unjudged: o.Invalid,
-	}
-	if subject.Name == "" {
-		subject.Name = o.GetGenerateName()
+		Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: cmp.Or(o.GetName(), o.GetGenerateName()), File: start.File, Line: start.Line, Unjudged: o.Invalid,
 	}
 	for _, fault := range o.faults {
-		subject.Add(file.place(fault.finding, o.Document.Offset+fault.at.Offset))
+		if fault.offset < 0 || o.origin != nil {
+			subject.Add(o.Place(fault.finding))
+		} else {
+			subject.Add(o.placeAt(fault.finding, fault.offset))
+		}
 	}
 	return subject
 }
@@ -55,8 +102,31 @@ func (o *Object) Subject() report.Subject {
 // Place gives a finding the position of its field, such as spec.containers[0].image,
 // or of the nearest parent that is written. Through an alias, that is in the anchor.
 func (o *Object) Place(finding report.Finding) report.Finding {
-	at, node := o.node, o.node
-	for step := range strings.FieldsFuncSeq(finding.Field, func(r rune) bool { return r == '.' || r == '[' || r == ']' }) {
+	if o.origin != nil {
+		return o.origin.Place(finding)
+	}
+	if finding.Field == "" {
+		return o.placeAt(finding, o.offset)
+	}
+	_, node := descend(o.Document.tree(), o.Pointer, "/")
+	at, _ := descend(node, finding.Field, ".[]")
+	return o.placeAt(finding, at.Offset)
+}
+
+// placeAt gives no line in a rendered document, since it would not be the source's.
+func (o *Object) placeAt(finding report.Finding, offset int) report.Finding {
+	file := o.Document.File
+	finding = file.place(finding, o.Document.inFile(offset))
+	if finding.File = cmp.Or(o.Document.source(), file.Name); finding.File != file.Name || file.rendered {
+		finding.Line, finding.Column = 0, 0
+	}
+	return finding
+}
+
+// descend follows a path as far as it is written, and returns the last key or item, and its value.
+func descend(from *yamltree.Node, path, separators string) (at, node *yamltree.Node) {
+	at, node = from, from
+	for step := range strings.FieldsFuncSeq(path, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
 		node = node.Resolve()
 		if entry, ok := node.Field(step); ok {
 			at, node = entry.Key, entry.Value
@@ -66,7 +136,12 @@ func (o *Object) Place(finding report.Finding) report.Finding {
 			break
 		}
 	}
-	return o.Document.File.place(finding, o.Document.Offset+at.Offset)
+	return at, node
+}
+
+// Warn adds a warning about a field.
+func (o *Object) Warn(code, field, format string, args ...any) {
+	o.flag(code, &yamltree.Node{Offset: -1}, field, format, args...)
 }
 
 func (o *Object) flag(code string, at *yamltree.Node, field, format string, args ...any) {
@@ -75,27 +150,32 @@ func (o *Object) flag(code string, at *yamltree.Node, field, format string, args
 	if code == report.FieldInvalid {
 		finding.Severity, o.Invalid = report.Error, true
 	}
-	o.faults = append(o.faults, fault{finding, at})
+	o.faults = append(o.faults, fault{finding, at.Offset})
 }
 
-func (o *Object) inspect(shapes *shapes) {
-	gvk, check := o.GroupVersionKind(), &shapeCheck{shapes: shapes, object: o}
-	o.checkType(o.node, gvk, "")
-	if shape := shapes.of(gvk, o.node); shape != nil {
-		check.value(o.node, o.node, shape, "")
-	} else if keys := slices.DeleteFunc(o.node.Entries(), func(e yamltree.Entry) bool { return e.Name != "kind" || e.Merged }); len(keys) > 1 {
-		o.flag(report.KeyDuplicate, keys[1].Key, "kind", twoKinds)
+func (o *Object) inspect(node *yamltree.Node) {
+	reading := o.Document.File.reading
+	gvk, check := o.GroupVersionKind(), &shapeCheck{shapes: &reading.shapes, object: o}
+	o.checkType(node, gvk, "")
+	if shape := reading.shapes.of(gvk, node); shape != nil {
+		check.value(node, node, shape, "")
+	} else if hasTwoKinds(node) {
+		o.flag(report.KeyDuplicate, kindKeys(node)[1].Key, "kind", twoKinds)
 	}
-	if kind, judged := o.Document.File.kinds.Find(gvk); judged {
-		check.parts(kind)
+	kind, judged := reading.Kinds.Find(gvk)
+	if judged {
+		check.parts(node, kind)
 	}
-	if o.GetNamespace() == "" && !o.isClusterScoped() {
-		if o.Object["metadata"] == nil {
-			delete(o.Object, "metadata")
-		}
-		o.SetNamespace(o.Document.File.namespace)
+	if judged || kinds.KubeRays().Has(gvk) {
+		o.findPlaceholders(node)
 	}
 }
+
+func kindKeys(node *yamltree.Node) []yamltree.Entry {
+	return slices.DeleteFunc(node.Entries(), func(e yamltree.Entry) bool { return e.Name != "kind" || e.Merged })
+}
+
+func hasTwoKinds(node *yamltree.Node) bool { return len(kindKeys(node)) > 1 }
 
 const twoKinds = "kind is set twice, so the object above is lost. Put a line of --- between the two"
 

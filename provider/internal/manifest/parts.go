@@ -13,17 +13,17 @@ import (
 )
 
 // parts checks the objects and pod specs inside a kind whose own Go type raygate does not have.
-func (c *shapeCheck) parts(kind kinds.Kind) {
+func (c *shapeCheck) parts(root *yamltree.Node, kind kinds.Kind) {
 	for _, path := range kind.PodSpecs {
-		eachAt(c.object.node, path, "", func(node *yamltree.Node, field string) {
+		eachAt(root, path, "", func(node *yamltree.Node, field string) {
 			c.value(node, node, reflect.TypeFor[corev1.PodSpec](), field)
 		})
 	}
 	for _, path := range kind.Embeds {
-		eachAt(c.object.node, path, "", func(node *yamltree.Node, field string) {
+		eachAt(root, path, "", func(node *yamltree.Node, field string) {
 			gvk := schema.FromAPIVersionAndKind(node.String("apiVersion"), node.String("kind"))
 			if gvk.Kind == "Secret" {
-				c.object.Document.secrets = append(c.object.Document.secrets, node.Resolve())
+				c.object.Document.markSecret(node.Resolve())
 			}
 			c.object.checkType(node, gvk, field)
 			if kinds.KubeRays().Has(gvk) {

@@ -1,11 +1,12 @@
 package manifest
 
 import (
-	"fmt"
+	"errors"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -18,11 +19,10 @@ const (
 
 // finder turns the paths on a command line into files, each once.
 type finder struct {
-	exclude []string
+	*Set
+	reading *reading
 	// seen maps each real path that was visited to its file, or to nil for a folder.
-	seen  map[string]*File
-	files []*File
-	notes []string
+	seen map[string]*File
 }
 
 func (f *finder) named(name string) {
@@ -38,19 +38,23 @@ func (f *finder) add(resolved string, file *File) {
 		known.Named = known.Named || file.Named
 		return
 	}
-	f.seen[resolved] = file
-	f.files = append(f.files, file)
+	f.seen[resolved], file.reading = file, f.reading
+	f.Files = append(f.Files, file)
 }
 
 func (f *finder) visit(name string, named bool) {
 	if f.excluded(name) {
+		if named {
+			f.note("excluded", name, "%s was named, but --exclude matches it.", name)
+		}
 		return
 	}
 	info, err := os.Stat(name)
 	switch {
 	case err == nil && info.IsDir():
 		f.folder(name, named)
-	case named, hasManifestExtension(name) && (err != nil || info.Mode().IsRegular()):
+	// What cannot be looked at may be a folder, unless its name says otherwise.
+	case named, hasManifestExtension(name) && (err != nil || info.Mode().IsRegular()), err != nil && (filepath.Ext(name) == "" || errors.Is(err, fs.ErrPermission)):
 		f.add(RealPath(name), &File{Name: name, Named: named, err: err})
 	}
 }
@@ -63,14 +67,14 @@ func (f *finder) folder(name string, named bool) {
 	if !named && filepath.Base(name) == "templates" {
 		chart := filepath.Dir(name)
 		if _, err := os.Stat(filepath.Join(chart, "Chart.yaml")); err == nil {
-			f.notes = append(f.notes, fmt.Sprintf("%s holds Helm templates and was skipped. Check them with: helm template %s | raygate check -", name, chart))
+			f.note("helm", name, "%s holds Helm templates and was skipped. Check them with `helm template %s | raygate check -`.", name, ShellWord(chart))
 			return
 		}
 	}
 	f.seen[resolved] = nil
 	entries, err := os.ReadDir(name)
 	if err != nil {
-		f.files = append(f.files, &File{Name: name, err: err})
+		f.Files = append(f.Files, &File{Name: name, reading: f.reading, err: err})
 	}
 	// Links go last, so that a file is reported under its own name.
 	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int {
@@ -83,19 +87,26 @@ func (f *finder) folder(name string, named bool) {
 	}
 }
 
-// excluded reports whether a pattern matches consecutive elements of the path, at any depth.
+// excluded reports whether a pattern matches the last elements of the path. Each folder is asked about
+// on the way down, so a pattern matches at any depth, but never above the path that the user named.
 func (f *finder) excluded(name string) bool {
 	elements := strings.Split(filepath.ToSlash(name), "/")
-	for _, pattern := range f.exclude {
+	return slices.ContainsFunc(f.reading.Exclude, func(pattern string) bool {
 		pattern = path.Clean(pattern)
-		width := strings.Count(pattern, "/") + 1
-		for i := 0; i+width <= len(elements); i++ {
-			if matched, _ := path.Match(pattern, strings.Join(elements[i:i+width], "/")); matched {
-				return true
-			}
-		}
+		last := elements[max(0, len(elements)-strings.Count(pattern, "/")-1):]
+		matched, _ := path.Match(pattern, strings.Join(last, "/"))
+		return matched && name != "."
+	})
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:@=+-]+$`)
+
+// ShellWord quotes a word for a command that is suggested, if the shell needs that.
+func ShellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
 	}
-	return false
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 func hasManifestExtension(name string) bool {

@@ -7,17 +7,20 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path"
+	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/raygate/raygate/provider/internal/kinds"
-
 	"github.com/raygate/raygate/provider/internal/textfile"
+	"github.com/raygate/raygate/provider/internal/yamltree"
 )
 
 // Options says how to read.
@@ -29,13 +32,52 @@ type Options struct {
 	Exclude []string
 	// Kinds are those that will be judged. The pod specs and Ray objects inside them are checked too.
 	Kinds kinds.List
+	// Kustomizations are folders to render.
+	Kustomizations []string
+	// Set holds the values of variables.
+	Set map[string]string
+	// Strict takes every file as if the user had named it.
+	Strict bool
+	// KeepText keeps the text of a file that has objects, even if no check reads them.
+	KeepText bool
 }
 
 // Set is the files that were read, in the order of the paths.
 type Set struct {
 	Files []*File
 	// Notes say what was left out on purpose.
-	Notes []string
+	Notes []Note
+}
+
+func (s *Set) note(topic, place, format string, args ...any) {
+	s.Notes = append(s.Notes, Note{topic, place, fmt.Sprintf(format, args...)})
+}
+
+// reading is what the files of one Read share.
+type reading struct {
+	Options
+	shapes shapes
+	// used holds the names in Set that some file has.
+	used sync.Map
+	// aliasBytes is what aliases have added beyond each document's own allowance.
+	aliasBytes atomic.Int64
+}
+
+func (r *reading) noteUse(name string) { r.used.Store(name, true) }
+
+// expand lets a document's objects be built, once. Aliases may make any document ten times as large, and share a limit for the rest.
+func (r *reading) expand(tree *yamltree.Document, size int) *yamltree.Error {
+	const allowance, largestRequest = 10, 3 << 20
+	excess := int64(max(0, tree.AliasBytes-allowance*size))
+	if excess > largestRequest {
+		return &yamltree.Error{Cause: fmt.Sprintf("aliases expand the document by more than the %d MiB that an API server takes", largestRequest>>20)}
+	}
+	if r.aliasBytes.Add(excess) > yamltree.MaxAliasBytes && excess > 0 {
+		r.aliasBytes.Add(-excess)
+		return &yamltree.Error{Cause: fmt.Sprintf("aliases expand the input by more than the limit of %d MiB", yamltree.MaxAliasBytes>>20)}
+	}
+	tree.AliasBytes = 0
+	return nil
 }
 
 // Read reads the paths on all cores. A file that cannot be read is not an error
@@ -46,48 +88,31 @@ func Read(paths []string, options Options) (*Set, error) {
 			return nil, fmt.Errorf("--exclude %q: %w", pattern, err)
 		}
 	}
-	found := finder{exclude: options.Exclude, seen: map[string]*File{}}
+	options.Namespace = cmp.Or(options.Namespace, "default")
+	set, shared := &Set{}, &reading{Options: options}
+	found := finder{Set: set, reading: shared, seen: map[string]*File{}}
 	for _, name := range paths {
 		found.named(name)
 	}
-	inParallel(found.files, func(file *File) {
-		file.namespace, file.kinds = cmp.Or(options.Namespace, "default"), options.Kinds
-		file.load(options.Stdin)
-	})
-
-	var documents []*Document
-	for _, file := range found.files {
-		documents = append(documents, file.Documents...)
+	for _, folder := range options.Kustomizations {
+		file := &File{Name: filepath.Clean(folder), reading: shared, rendered: true}
+		file.Data, file.err = kustomize(file.Name)
+		set.Files = append(set.Files, file)
 	}
-	var known shapes
-	inParallel(documents, func(document *Document) { document.parse(&known) })
+	inParallel(set.Files, (*File).load)
 
-	set := &Set{Files: found.files, Notes: found.notes}
-	for _, document := range documents {
-		for _, patch := range document.patches {
-			set.dropPatch(found.seen[patch], document.File)
+	for _, file := range set.Files {
+		set.Notes = append(set.Notes, file.notes()...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(options.Set)) {
+		if _, used := shared.used.Load(name); !used {
+			set.note("set", name, "No file has the variable %s that --set names.", name)
 		}
 	}
+	set.applyOverlays(found.seen)
+	set.findRenamed()
 	set.noteConflicts()
 	return set, nil
-}
-
-// dropPatch forgets the objects of a kustomize patch, which are fragments: judged
-// alone they would lack an image.
-func (s *Set) dropPatch(patch, kustomization *File) {
-	if patch == nil {
-		return
-	}
-	ray := false
-	for _, document := range patch.Documents {
-		for _, object := range document.Objects {
-			ray = ray || object.isRay() || patch.kinds.Has(object.GroupVersionKind())
-		}
-		document.Objects = nil
-	}
-	if ray {
-		s.Notes = append(s.Notes, fmt.Sprintf("%s is a patch in %s and was skipped. Check the result with: kustomize build DIR | raygate check -", patch.Name, kustomization.Name))
-	}
 }
 
 // noteConflicts adds a note for each Secret, account or stream that is defined twice and differently,
@@ -101,7 +126,7 @@ func (s *Set) noteConflicts() {
 		title := object.GetKind() + " " + object.GetNamespace() + "/" + object.GetName()
 		file := object.Document.File.Name
 		if other := earlier[title]; other != nil && !reflect.DeepEqual(other.Object, object.Object) {
-			s.Notes = append(s.Notes, fmt.Sprintf("%s differs between %s and %s; the last was used.", title, other.Document.File.Name, file))
+			s.note("conflict", title, "%s differs between %s and %s; the last was used.", title, other.Document.File.Name, file)
 		}
 		earlier[title] = object
 	}
@@ -146,12 +171,8 @@ func (f *File) WithText(text string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	edited := &File{Name: f.Name, Stdin: f.Stdin, Named: f.Named, Data: data, namespace: f.namespace, kinds: f.kinds}
-	edited.split(text)
-	var known shapes
-	for _, document := range edited.Documents {
-		document.parse(&known)
-	}
+	edited := &File{Name: f.Name, Stdin: f.Stdin, Named: f.Named, Data: data, reading: &reading{Options: f.reading.Options}}
+	edited.parse(text)
 	return edited, nil
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/report"
 )
 
-const cluster = `apiVersion: ray.io/v1
+const rayCluster = `apiVersion: ray.io/v1
 kind: RayCluster
 metadata:
   name: one
@@ -53,10 +53,10 @@ func indent(text, first, rest string) string {
 func TestFormsGiveTheSameObjectAndTheRightLine(t *testing.T) {
 	const asJSON = `{"apiVersion":"ray.io/v1","kind":"RayCluster","metadata":{"name":"one"},` + "\n" +
 		`"spec":{"headGroupSpec":{"template":{"spec":{"containers":[{"name":"head",` + "\n" + `"image":"ray:1"}]}}}}}`
-	utf16 := "\xff\xfe" + strings.Join(strings.Split(cluster, ""), "\x00") + "\x00"
-	_, rest, _ := strings.Cut(cluster, "metadata")
+	utf16 := "\xff\xfe" + strings.Join(strings.Split(rayCluster, ""), "\x00") + "\x00"
+	_, rest, _ := strings.Cut(rayCluster, "metadata")
 	bare := "metadata" + rest
-	want := readText(t, cluster).State()[0]
+	want := readText(t, rayCluster).State()[0]
 	if want.GetNamespace() != "ml" {
 		t.Fatalf("namespace is %q", want.GetNamespace())
 	}
@@ -64,19 +64,19 @@ func TestFormsGiveTheSameObjectAndTheRightLine(t *testing.T) {
 		text string
 		line int
 	}{
-		"plain":                {cluster, 11},
-		"empty documents":      {"---\n# Source: x\n---\nreplicas: 1\n---\n" + cluster + "---\n", 16},
-		"CRLF with a BOM":      {"\ufeff" + strings.ReplaceAll(cluster, "\n", "\r\n"), 11},
+		"plain":                {rayCluster, 11},
+		"empty documents":      {"---\n# Source: x\n---\nreplicas: 1\n---\n" + rayCluster + "---\n", 16},
+		"CRLF with a BOM":      {"\ufeff" + strings.ReplaceAll(rayCluster, "\n", "\r\n"), 11},
 		"UTF-16":               {utf16, 11},
-		"Latin-1 in a comment": {"# caf\xe9\n" + cluster, 12},
+		"Latin-1 in a comment": {"# caf\xe9\n" + rayCluster, 12},
 		"JSON":                 {asJSON, 3},
 		"a stream of JSON":     {"{}\n" + asJSON, 4},
-		"a List":               {"apiVersion: v1\nkind: List\nitems:\n" + indent(cluster, "- ", "  "), 14},
-		"a List in a List":     {"apiVersion: v1\nkind: List\nitems:\n- kind: List\n  items:\n" + indent(cluster, "  - ", "    "), 16},
+		"a List":               {"apiVersion: v1\nkind: List\nitems:\n" + indent(rayCluster, "- ", "  "), 14},
+		"a List in a List":     {"apiVersion: v1\nkind: List\nitems:\n- kind: List\n  items:\n" + indent(rayCluster, "  - ", "    "), 16},
 		"a typed List":         {"apiVersion: ray.io/v1\nkind: RayClusterList\nitems:\n" + indent(bare, "- ", "  "), 12},
-		"a merge key":          {"apiVersion: v1\nkind: List\nx: &c\n  image: ray:1\nitems:\n" + indent(strings.Replace(cluster, "image: ray:1", "<<: *c", 1), "- ", "  "), 4},
-		"a null namespace":     {strings.Replace(cluster, "name: one", "name: one\n  namespace:", 1), 12},
-		"after an old List":    {"apiVersion: v1\nkind: List\nitems: null\n---\n" + cluster, 15},
+		"a merge key":          {"apiVersion: v1\nkind: List\nx: &c\n  image: ray:1\nitems:\n" + indent(strings.Replace(rayCluster, "image: ray:1", "<<: *c", 1), "- ", "  "), 4},
+		"a null namespace":     {strings.Replace(rayCluster, "name: one", "name: one\n  namespace:", 1), 12},
+		"after an old List":    {"apiVersion: v1\nkind: List\nitems: null\n---\n" + rayCluster, 15},
 	} {
 		t.Run(name, func(t *testing.T) {
 			set := readText(t, test.text)
@@ -96,7 +96,7 @@ func TestFormsGiveTheSameObjectAndTheRightLine(t *testing.T) {
 }
 
 func TestAnAbsentFieldIsPlacedAtItsNearestParent(t *testing.T) {
-	object := readText(t, cluster).Objects()[0]
+	object := readText(t, rayCluster).Objects()[0]
 	for field, line := range map[string]int{
 		"spec.headGroupSpec.template.spec.imagePullSecrets[0]": 8,
 		"spec.headGroupSpec.template.spec.containers[7].image": 9,
@@ -112,33 +112,33 @@ func TestAnAbsentFieldIsPlacedAtItsNearestParent(t *testing.T) {
 
 func TestFaults(t *testing.T) {
 	const pod, container = "        ", "          "
-	swap := func(old, with string) string { return strings.Replace(cluster, old, with, 1) }
+	swap := func(old, with string) string { return strings.Replace(rayCluster, old, with, 1) }
 	cron := "apiVersion: ray.io/v1\nkind: RayCronJob\nspec:\n  jobTemplate:\n"
 	for name, test := range map[string]struct{ text, want string }{
-		"a bare secret name":         {cluster + pod + "imagePullSecrets: [regcred]", `12 error field-invalid: imagePullSecrets[0] must be a mapping, not a string. Write each item as "- name: <secret>"`},
-		"an empty item":              {cluster + pod + "imagePullSecrets:\n" + pod + "-\n", "13 error field-invalid: imagePullSecrets[0] must be a mapping, not empty"},
+		"a bare secret name":         {rayCluster + pod + "imagePullSecrets: [regcred]", `12 error field-invalid: imagePullSecrets[0] must be a mapping, not a string. Write each item as "- name: <secret>"`},
+		"an empty item":              {rayCluster + pod + "imagePullSecrets:\n" + pod + "-\n", "13 error field-invalid: imagePullSecrets[0] must be a mapping, not empty"},
 		"a YAML 1.1 boolean":         {swap("head\n", "no\n"), "10 error field-invalid: name must be a string, not a boolean. Put it in quotes"},
-		"a bad quantity":             {cluster + container + "resources: {limits: {memory: 2GB}}", "12 error field-invalid: memory must be a quantity"},
-		"a singular":                 {cluster + pod + "imagePullSecret: []", `12 warning field-unknown: "imagePullSecret" is not a field here, so it has no effect. Did you mean "imagePullSecrets"?`},
+		"a bad quantity":             {rayCluster + container + "resources: {limits: {memory: 2GB}}", "12 error field-invalid: memory must be a quantity"},
+		"a singular":                 {rayCluster + pod + "imagePullSecret: []", `12 warning field-unknown: "imagePullSecret" is not a field here, so it has no effect. Did you mean "imagePullSecrets"?`},
 		"swapped letters":            {swap("image:", "iamge:"), `11 warning field-unknown: "iamge" is not a field here, so it has no effect. Did you mean "image"?`},
-		"secrets on a container":     {cluster + container + "imagePullSecrets: []", `12 warning field-unknown: "imagePullSecrets" is not a field here, so it has no effect. Put "imagePullSecrets" in the pod's`},
+		"secrets on a container":     {rayCluster + container + "imagePullSecrets: []", `12 warning field-unknown: "imagePullSecrets" is not a field here, so it has no effect. Put "imagePullSecrets" in the pod's`},
 		"a job's key in a service":   {"apiVersion: ray.io/v1\nkind: RayService\nspec: {rayClusterSpec: {}}", `3 warning field-unknown: "rayClusterSpec" is not a field here, so it has no effect. Did you mean "rayClusterConfig"?`},
-		"fields of a newer KubeRay":  {cluster + "  quantumOptions: {image: x}\n  autoscalerOptions: {tolerations: []}", ""},
-		"a dump's status":            {cluster + "status: {desiredCPU: []}", ""},
+		"fields of a newer KubeRay":  {rayCluster + "  quantumOptions: {image: x}\n  autoscalerOptions: {tolerations: []}", ""},
+		"a dump's status":            {rayCluster + "status: {desiredCPU: []}", ""},
 		"v1alpha1":                   {swap("/v1", "/v1alpha1"), ""},
 		"the older cron shape":       {cron + "    rayClusterSpec: []", "5 error field-invalid: rayClusterSpec must be a mapping"},
 		"the newer cron shape":       {cron + "    metadata: {}\n    spec:\n      rayClusterSpec: []", "7 error field-invalid: rayClusterSpec must be a mapping"},
-		"a repeated key":             {cluster + container + "image: ray:2", `12 warning key-duplicate: "image" is set twice`},
-		"a merge below its key":      {cluster + container + "<<: {image: ray:2}", "11 warning key-duplicate: kubectl lets the << below override"},
-		"a forgotten separator":      {cluster + "apiVersion: v1\nkind: ConfigMap\n", "13 warning key-duplicate: kind is set twice"},
+		"a repeated key":             {rayCluster + container + "image: ray:2", `12 warning key-duplicate: "image" is set twice`},
+		"a merge below its key":      {rayCluster + container + "<<: {image: ray:2}", "11 warning key-duplicate: kubectl lets the << below override"},
+		"a forgotten separator":      {rayCluster + "apiVersion: v1\nkind: ConfigMap\n", "13 warning key-duplicate: kind is set twice"},
 		"a misspelt kind":            {swap("RayCluster", "Raycluster"), "2 error field-invalid: KubeRay has no kind"},
 		"a full-width kind":          {swap("RayCluster", "ＲａｙＣｌｕｓｔｅｒ"), "2 error field-invalid: KubeRay has no kind"},
 		"a kind of the future":       {swap("RayCluster", "RayFleet"), "2 warning field-unknown: raygate knows no kind"},
 		"no apiVersion":              {swap("apiVersion: ray.io/v1\n", ""), "1 error field-invalid: a RayCluster needs apiVersion"},
-		"a later document's syntax":  {cluster + "---\na: 1\nb: c: d\n", "14 error file-unreadable: not valid YAML, at or below this line: mapping values are not allowed in this context."},
-		"UTF-16 with no BOM":         {strings.Join(strings.Split(cluster, ""), "\x00") + "\x00", "0 error file-unreadable: cannot read the file: it is neither UTF-8 nor UTF-16 with a byte-order mark"},
+		"a later document's syntax":  {rayCluster + "---\na: 1\nb: c: d\n", "14 error file-unreadable: not valid YAML, at or below this line: mapping values are not allowed in this context."},
+		"UTF-16 with no BOM":         {strings.Join(strings.Split(rayCluster, ""), "\x00") + "\x00", "0 error file-unreadable: cannot read the file: it is neither UTF-8 nor UTF-16 with a byte-order mark"},
 		"capitalised keys":           {"ApiVersion: ray.io/v1\nKind: RayJob", "1 error file-unreadable: this looks like a Ray object"},
-		"a bare list":                {indent(cluster, "- ", "  "), "1 error file-unreadable: kubectl does not read a bare list"},
+		"a bare list":                {indent(rayCluster, "- ", "  "), "1 error file-unreadable: kubectl does not read a bare list"},
 		"an account's bare name":     {"apiVersion: v1\nkind: ServiceAccount\nimagePullSecrets: [x]", "3 error field-invalid: imagePullSecrets[0] must be a mapping"},
 		"a playbook is not a fault":  {"- hosts: {{ all }}", ""},
 		"a SOPS file is not a fault": {"apiVersion: v1\nkind: Secret\ntype: kubernetes.io/dockercfg\ndata: {.dockercfg: 'ENC[x]'}\nsops: {}", ""},
@@ -177,10 +177,10 @@ func TestASecretIsNeverQuoted(t *testing.T) {
 func TestFolders(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, text := range map[string]string{
-		"a.yaml": cluster, "sub/b.YML": cluster, "sub/notes.txt": cluster, "plain/templates/c.yaml": cluster,
-		".hidden/d.yaml": cluster, "old/x/e.yaml": cluster, "tsconfig.json": "{\n// comment\n\"a\": 1: 2}",
+		"a.yaml": rayCluster, "sub/b.YML": rayCluster, "sub/notes.txt": rayCluster, "plain/templates/c.yaml": rayCluster,
+		".hidden/d.yaml": rayCluster, "old/x/e.yaml": rayCluster, "tsconfig.json": "{\n// comment\n\"a\": 1: 2}",
 		"chart/Chart.yaml": "apiVersion: v2", "chart/values.yaml": "image: x", "chart/templates/f.yaml": "{{- if }}",
-		"overlay/kustomization.yaml": "patches: [{path: p.yaml}]", "overlay/p.yaml": cluster,
+		"overlay/kustomization.yaml": "patches: [{path: p.yaml}]", "overlay/p.yaml": rayCluster,
 	} {
 		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 			t.Fatal(err)
@@ -212,15 +212,54 @@ func TestFolders(t *testing.T) {
 	}
 	want := []string{
 		"a.yaml default", "plain/templates/c.yaml default", "sub/b.YML default",
-		"huge.yaml file-unreadable: cannot read the file: larger than the limit of 128 MiB. Split it, or leave it out with --exclude.",
 		"self.yaml file-unreadable: cannot read the file: too many levels of symbolic links.",
 		"absent.yaml file-unreadable: cannot read the file: no such file or directory.",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if len(set.Notes) != 2 || !strings.Contains(set.Notes[0], "helm template chart") || !strings.Contains(set.Notes[1], "overlay/p.yaml is a patch") {
-		t.Errorf("notes are %q", set.Notes)
+	notes := Merge(set.Notes)
+	for i, want := range []string{"helm template chart", "huge.yaml is larger than 128 MiB", "overlay/p.yaml is a patch"} {
+		if len(notes) != 3 || !strings.Contains(notes[i], want) {
+			t.Fatalf("notes are %q", notes)
+		}
+	}
+}
+
+// A List too long to parse whole is cut into its items.
+func TestALongListGivesItsObjectsAndTheirLines(t *testing.T) {
+	filler := strings.Repeat("x", longBytes)
+	asJSON := `{"apiVersion":"ray.io/v1","kind":"RayCluster","metadata":{"name":"one"},"spec":{"headGroupSpec":{"template":{"spec":` +
+		`{"containers":[{"name":"head",` + "\n" + `"image":"ray:1"}]}}}}}`
+	other := "{apiVersion: v1, kind: Service, filler: " + filler + "}"
+	for text, line := range map[string]int{
+		"apiVersion: v1\nitems:\n- " + other + "\n# next\n" + indent(rayCluster, "- ", "  ") + "kind: List\n":                               15,
+		"kind: List\nitems:\n" + indent(rayCluster, "  - ", "    ") + "  - " + other:                                                        13,
+		`{"apiVersion": "v1", "n": 1, "items": [{"kind": "Service", "filler": "}\"` + filler + `"},` + "\n" + asJSON + `], "kind": "List"}`: 3,
+	} {
+		set := readText(t, text)
+		if len(set.Objects()) != 1 || len(faults(set)) > 0 || len(set.Objects()[0].Document.Text) > len(text)/2 {
+			t.Fatalf("%.40q: %d objects, and %v", text, len(set.Objects()), faults(set))
+		}
+		if got := set.Objects()[0].Place(report.Finding{Field: "spec.headGroupSpec.template.spec.containers[0].image"}).Line; got != line {
+			t.Errorf("%.40q: line %d, want %d", text, got, line)
+		}
+	}
+}
+
+func TestAliasesShareOneLimit(t *testing.T) {
+	const bomb = `---
+apiVersion: v1
+kind: ConfigMap
+a: &a [x, x, x, x, x, x, x, x, x, x]
+b: &b [*a, *a, *a, *a, *a, *a, *a, *a, *a, *a]
+c: &c [*b, *b, *b, *b, *b, *b, *b, *b, *b, *b]
+d: &d [*c, *c, *c, *c, *c, *c, *c, *c, *c, *c]
+e: [*d, *d, *d, *d, *d, *d, *d, *d, *d, *d]
+`
+	set := readText(t, strings.Repeat(bomb, 50))
+	if kept, refused := len(set.Objects()), faults(set); kept != 7 || len(refused) != 43 || !strings.Contains(refused[0].Message, "aliases expand the input") {
+		t.Errorf("kept %d, and refused %d: %.1v", kept, len(refused), refused)
 	}
 }
 

@@ -2,29 +2,38 @@ package manifest
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/raygate/raygate/provider/internal/yamltree"
 )
 
-// findSecretLines gives the numbers of the lines that Secrets, and the anchors they use, are written on.
+// markSecret notes where a Secret, and the anchors that it uses, are written.
+func (d *Document) markSecret(node *yamltree.Node) {
+	if span := [2]int{node.Offset, yamltree.Source(d.parsed).End(node)}; !slices.Contains(d.secrets, span) {
+		d.secrets = append(d.secrets, span)
+		node.Walk(func(inner *yamltree.Node) {
+			if inner.Kind == yamltree.Alias {
+				d.markSecret(inner.Target)
+			}
+		})
+	}
+}
+
+// findSecretLines gives the numbers of those lines. A document that could not be read may be a Secret.
 func (f *File) findSecretLines() map[int]bool {
 	lines := map[int]bool{}
-	for _, document := range f.Documents {
-		var mark func(*yamltree.Node)
-		mark = func(node *yamltree.Node) {
-			first, last := f.line(document.Offset+node.Offset), f.line(document.Offset+yamltree.Source(document.Text).End(node)-1)
-			for line := first; line <= last; line++ {
-				lines[line] = true
-			}
-			node.Walk(func(inner *yamltree.Node) {
-				if inner.Kind == yamltree.Alias {
-					mark(inner.Target)
-				}
-			})
+	mark := func(from, to int) {
+		for line, last := f.line(from), f.line(to-1); line <= last; line++ {
+			lines[line] = true
 		}
-		for _, secret := range document.secrets {
-			mark(secret)
+	}
+	for _, document := range f.Documents {
+		if document.err != nil {
+			mark(document.Offset, document.Offset+len(document.Text))
+		}
+		for _, span := range document.secrets {
+			mark(document.inFile(span[0]), document.inFile(span[1]-1)+1)
 		}
 	}
 	return lines

@@ -114,7 +114,7 @@ func (c *shapeCheck) value(at, node *yamltree.Node, shape reflect.Type, field st
 		if shape.Elem().Kind() == reflect.Uint8 {
 			text, isText := scalar.(string)
 			if _, err := base64.StdEncoding.DecodeString(text); err != nil || !isText {
-				c.object.flag(report.FieldInvalid, at, field, "the value is not base64. Encode it, or move it to stringData")
+				c.misfit(at, node, shape, field, "the value is not base64", "Encode it, or move it to stringData")
 			}
 			return
 		}
@@ -137,8 +137,19 @@ func (c *shapeCheck) value(at, node *yamltree.Node, shape reflect.Type, field st
 		return
 	}
 	if !fits {
-		c.object.flag(report.FieldInvalid, at, field, "%s must be %s, not %s. %s", lastName(field), want, describe(node), remedy(node, shape))
+		c.misfit(at, node, shape, field, fmt.Sprintf("%s must be %s, not %s", lastName(at, field), want, describe(node)), remedy(node, shape))
 	}
+}
+
+// misfit reports a value of the wrong type, unless it is a placeholder in a file that may have those.
+func (c *shapeCheck) misfit(at, node *yamltree.Node, shape reflect.Type, field, cause, remedy string) {
+	if node.Kind == yamltree.Scalar && placeholderPattern.MatchString(node.Text) {
+		if remedy = "It is a placeholder. " + howToRender; c.object.Document.isTolerant() {
+			c.object.standIn(node, shape)
+			return
+		}
+	}
+	c.object.flag(report.FieldInvalid, at, field, "%s", strings.TrimSuffix(cause+". "+remedy, ". "))
 }
 
 // custom checks a type that reads its own JSON, such as a quantity.
@@ -154,7 +165,7 @@ func (c *shapeCheck) custom(at, node *yamltree.Node, shape reflect.Type, field s
 	case "IntOrString":
 		want = "a whole number or a string"
 	}
-	c.object.flag(report.FieldInvalid, at, field, "%s must be %s", lastName(field), want)
+	c.misfit(at, node, shape, field, lastName(at, field)+" must be "+want, "")
 }
 
 func (c *shapeCheck) mapping(node *yamltree.Node, shape reflect.Type, parent string) {
@@ -178,7 +189,7 @@ func (c *shapeCheck) mapping(node *yamltree.Node, shape reflect.Type, parent str
 			c.value(entry.Key, entry.Value, shape.Elem(), field)
 		} else if child, known := c.shapes.fields(shape)[entry.Name]; known {
 			c.value(entry.Key, entry.Value, child, field)
-		} else if advice := c.typoAdvice(entry.Name, shape); advice != "" {
+		} else if advice := c.typoAdvice(entry, shape); advice != "" {
 			c.object.flag(report.FieldUnknown, entry.Key, field, "%q is not a field here, so it has no effect. %s", entry.Name, advice)
 		}
 	}
@@ -203,7 +214,13 @@ func join(parent, name string) string {
 	return parent + "." + name
 }
 
-func lastName(field string) string { return field[strings.LastIndex(field, ".")+1:] }
+// lastName is the key, which may have dots of its own, or the list's name with the item's index.
+func lastName(at *yamltree.Node, field string) string {
+	if !strings.HasSuffix(field, "]") && at.Text != "" {
+		return at.Text
+	}
+	return field[strings.LastIndex(field, ".")+1:]
+}
 
 func describe(node *yamltree.Node) string {
 	switch node.Value().(type) {

@@ -11,6 +11,8 @@ import (
 	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
 	"golang.org/x/text/unicode/norm"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/raygate/raygate/provider/internal/yamltree"
 )
 
 // fieldOwner is a type whose fields people often write one level too high or too low.
@@ -36,13 +38,16 @@ func fieldOwners() []fieldOwner {
 
 // typoAdvice says what an unknown field was probably meant to be. It is empty for a name
 // that resembles no known field, because that may come from a newer KubeRay.
-func (c *shapeCheck) typoAdvice(name string, shape reflect.Type) string {
-	fields := c.shapes.fields(shape)
+func (c *shapeCheck) typoAdvice(entry yamltree.Entry, shape reflect.Type) string {
+	name, fields := entry.Name, c.shapes.fields(shape)
 	meant := nearest(name, slices.Sorted(maps.Keys(fields)))
 	for _, pair := range [][2]string{{"rayClusterSpec", "rayClusterConfig"}, {"rayClusterConfig", "rayClusterSpec"}} {
 		if name == pair[0] && fields[pair[1]] != nil {
 			meant = pair[1]
 		}
+	}
+	if meant != "" && fields[meant].Kind() == reflect.String && entry.Value.Resolve().Kind != yamltree.Scalar {
+		return fmt.Sprintf("Did you mean %q? That is a string, so convert the value too, and write it as YAML text below %q", meant, meant+": |")
 	}
 	if meant != "" {
 		return fmt.Sprintf("Did you mean %q? Rename it", meant)

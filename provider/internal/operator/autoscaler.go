@@ -20,6 +20,12 @@ import (
 // AutoscalerRBAC answers the autoscalerRBAC lookup. One operator that has every right is enough.
 func AutoscalerRBAC(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) facts.AutoscalerRBAC {
 	candidates, _, err := findCandidates(ctx, snap, key.Namespace)
+	if key.Request != "" {
+		// Only a warning depends on it, which is not worth holding up Gatekeeper for.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, snap.Config().Deadline.Duration/5)
+		defer cancel()
+	}
 	var answer facts.AutoscalerRBAC
 	for _, c := range candidates {
 		holder := holder{snap: snap, user: c.account.User(), namespace: key.Namespace}
@@ -59,8 +65,8 @@ type holder struct {
 
 // has asks about all namespaces first, since that answer serves every workload.
 func (h *holder) has(ctx context.Context, right rbac.Right) bool {
-	right.User = h.user
-	return h.err != nil || slices.ContainsFunc([]string{"", h.namespace}, func(namespace string) (allowed bool) {
+	right.User, right.Namespace = h.user, h.namespace
+	return h.err != nil || h.snap.WasAllowed(right) || slices.ContainsFunc([]string{"", h.namespace}, func(namespace string) (allowed bool) {
 		right.Namespace = namespace
 		allowed, h.err = h.snap.AllowsCached(ctx, right)
 		return allowed || h.err != nil

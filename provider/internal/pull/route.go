@@ -33,6 +33,9 @@ type attempt struct {
 	ownLogin bool
 }
 
+// NotAsked is the detail of every pull that a Checker with no registries leaves unknown.
+const NotAsked = "registries were not asked"
+
 // notAsked is an outcome that no registry gave.
 func notAsked(outcome facts.Outcome, detail string) attempt {
 	return attempt{Manifest: registry.Manifest{Outcome: outcome, Detail: detail}}
@@ -108,7 +111,7 @@ func (p *puller) tryName(ctx context.Context, name image.Reference, matches []ke
 		return notAsked(facts.PullBlocked, reason)
 	}
 	if p.registry == nil {
-		return notAsked(facts.PullUnknown, "registries were not asked")
+		return notAsked(facts.PullUnknown, NotAsked)
 	}
 
 	unchecked := p.openShift.Incomplete

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -28,7 +29,20 @@ const (
 	ReviewFailed   = "review-failed"
 	RepairRefused  = "repair-refused"
 	ListFailed     = "list-failed"
+
+	ManifestUnrendered = "manifest-unrendered"
+	ReferenceRenamed   = "reference-renamed"
+	ApplyOrder         = "apply-order"
+	FileUnwritten      = "file-unwritten"
 )
+
+// OwnCodes lists them.
+func OwnCodes() []string {
+	return []string{
+		FileUnreadable, FieldInvalid, FieldUnknown, KeyDuplicate, ReviewFailed, RepairRefused, ListFailed,
+		ManifestUnrendered, ReferenceRenamed, ApplyOrder, FileUnwritten,
+	}
+}
 
 // Finding is one thing to tell the user. Its JSON is a compatibility promise.
 type Finding struct {
@@ -47,6 +61,8 @@ type Finding struct {
 	Repairable bool `json:"repairable,omitempty"`
 	// Excerpt is the offending line.
 	Excerpt string `json:"-"`
+	// Folded says that a note speaks for it, so text and SARIF leave it out.
+	Folded bool `json:"-"`
 }
 
 // Subject is an object, or a file of which no object could be read.
@@ -70,6 +86,11 @@ func (s *Subject) Add(finding Finding) {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Field, b.Field), cmp.Compare(a.Message, b.Message))
 	})
 	s.Findings = slices.Insert(s.Findings, at, finding)
+}
+
+// shown are the findings that are not folded.
+func (s *Subject) shown() []Finding {
+	return slices.DeleteFunc(slices.Clone(s.Findings), func(f Finding) bool { return f.Folded })
 }
 
 // Title is "RayJob ml/train", or the file's name.
@@ -113,6 +134,7 @@ type Summary struct {
 	Warnings   int `json:"warnings"`
 	Repairable int `json:"repairable"`
 	Unjudged   int `json:"unjudged"`
+	Folded     int `json:"-"`
 }
 
 // Summary counts the report's objects and findings.
@@ -130,6 +152,9 @@ func (r *Report) Summary() Summary {
 				sum.Errors++
 			} else {
 				sum.Warnings++
+			}
+			if finding.Folded {
+				sum.Folded++
 			}
 			if finding.Repairable {
 				sum.Repairable++
@@ -208,6 +233,7 @@ func (f Finding) Place() string {
 
 // Printable escapes control and formatting characters, so that text from a manifest or a
 // registry cannot send commands to a terminal, start a new line or reorder what is shown.
+// It also breaks up what a CI runner would take for a command to itself.
 func Printable(text string) string {
 	var out strings.Builder
 	for _, r := range text {
@@ -220,8 +246,15 @@ func Printable(text string) string {
 			out.WriteRune(r)
 		}
 	}
-	return out.String()
+	escapeFirst := func(command string) string {
+		blanks := len(command) - len(strings.TrimLeftFunc(command, unicode.IsSpace))
+		return fmt.Sprintf(`%s\u%04x%s`, command[:blanks], command[blanks], command[blanks+1:])
+	}
+	return runnerCommand.ReplaceAllStringFunc(out.String(), escapeFirst)
 }
+
+// runnerCommand starts a workflow command of GitHub's or a logging command of Azure's.
+var runnerCommand = regexp.MustCompile(`^[\s\p{Zs}]*::|##(vso)?\[`)
 
 // Count is "1 error" or "2 errors".
 func Count(n int, noun string) string {

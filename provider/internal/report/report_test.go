@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 )
 
 func sample() *Report {
@@ -66,11 +67,32 @@ func TestJSONKeepsItsFields(t *testing.T) {
 	}
 }
 
+func TestSARIFFitsItsSchema(t *testing.T) {
+	log, err := sarif.FromBytes([]byte(render(t, sample(), Style{Format: SARIF})), sarif.WithStrictValidation())
+	if err == nil {
+		err = log.Validate()
+	}
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+func TestNoTextStartsAWorkflowCommand(t *testing.T) {
+	for text, want := range map[string]string{
+		"::error::a.yaml": `\u003a:error::a.yaml`, " \t::a": `  \u003a:a`, "a##[group]": `a\u0023#[group]`, "##vso[task]": `\u0023#vso[task]`, "a::b": "a::b",
+	} {
+		if got := Printable(text); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestSARIF(t *testing.T) {
 	got := strings.Join(strings.Fields(render(t, sample(), Style{Format: SARIF})), "")
 	for _, want := range []string{
 		`"version":"2.1.0"`, `"executionSuccessful":false`, `"ruleId":"secret-missing","ruleIndex":1,"level":"warning"`,
-		`"artifactLocation":{"uri":"my%20jobs/a.yaml"},"region":{"startLine":7,"startColumn":3}`, `{"artifactLocation":{"uri":"b.yaml"}}`,
+		`"artifactLocation":{"uri":"my%20jobs/a.yaml"},"region":{"startLine":7,"startColumn":3}`, `{"artifactLocation":{"uri":"b.yaml"},"region":{"startLine":1}}`,
+		`docs/findings.md#image-not-found"`, `docs/cli.md#file-unreadable"`,
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %s in %s", want, got)

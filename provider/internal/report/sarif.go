@@ -31,6 +31,7 @@ type (
 	sarifRule struct {
 		ID               string    `json:"id"`
 		ShortDescription sarifText `json:"shortDescription"`
+		HelpURI          string    `json:"helpUri,omitempty"`
 	}
 	sarifInvocation struct {
 		Successful    bool                `json:"executionSuccessful"`
@@ -58,7 +59,7 @@ type (
 		Artifact struct {
 			URI string `json:"uri"`
 		} `json:"artifactLocation"`
-		Region sarifRegion `json:"region,omitzero"`
+		Region sarifRegion `json:"region"`
 	}
 	sarifRegion struct {
 		StartLine   int `json:"startLine"`
@@ -78,12 +79,12 @@ func (r *Report) writeSARIF(w io.Writer, version string) error {
 	run := sarifRun{Invocations: []sarifInvocation{invocation}, ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	rules := []sarifRule{}
 	for _, subject := range r.Subjects {
-		for _, f := range subject.Findings {
+		for _, f := range subject.shown() {
 			id := Printable(f.Code)
 			index := slices.IndexFunc(rules, func(rule sarifRule) bool { return rule.ID == id })
 			if index < 0 {
 				index = len(rules)
-				rules = append(rules, sarifRule{id, sarifMessage(strings.ReplaceAll(id, "-", " "))})
+				rules = append(rules, sarifRule{id, sarifMessage(strings.ReplaceAll(id, "-", " ")), helpFor(id)})
 			}
 			run.Results = append(run.Results, sarifResult{
 				RuleID: id, RuleIndex: index, Level: f.Severity,
@@ -94,6 +95,16 @@ func (r *Report) writeSARIF(w io.Writer, version string) error {
 	}
 	run.Tool.Driver = sarifDriver{Name: "raygate", Version: version, Rules: rules}
 	return encode(w, sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}})
+}
+
+// manual is where the docs of this module are.
+const manual = "https://github.com/raygate/raygate/blob/main/docs/"
+
+func helpFor(code string) string {
+	if slices.Contains(OwnCodes(), code) {
+		return manual + "cli.md#" + code
+	}
+	return manual + "findings.md#" + url.PathEscape(code)
 }
 
 // sarifMessage keeps "[text](target)" from becoming a link, as it does even in SARIF's plain text.
@@ -115,7 +126,8 @@ func locate(subject Subject, f Finding) sarifLocation {
 		if filepath.IsAbs(f.File) {
 			uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
 		}
-		location.Physical = &sarifPhysical{Region: sarifRegion{StartLine: f.Line, StartColumn: f.Column}}
+		// GitHub refuses the whole log if one result has no line.
+		location.Physical = &sarifPhysical{Region: sarifRegion{StartLine: max(f.Line, 1), StartColumn: f.Column}}
 		location.Physical.Artifact.URI = uri.String()
 	}
 	return location

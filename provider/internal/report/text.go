@@ -41,11 +41,11 @@ func (r *Report) writeText(w io.Writer, color bool) error {
 		p.WriteByte('\n')
 	}
 	for _, subject := range r.Subjects {
-		if len(subject.Findings)+len(subject.Tree) == 0 {
+		if len(subject.shown())+len(subject.Tree) == 0 {
 			continue
 		}
 		p.heading(&subject)
-		for _, finding := range subject.Findings {
+		for _, finding := range subject.shown() {
 			p.finding(finding)
 		}
 		p.WriteByte('\n')
@@ -89,7 +89,7 @@ func (p *textWriter) finding(f Finding) {
 	}
 	fmt.Fprintf(&p.Builder, "%s %s\n", p.paint(style, string(f.Severity)), p.paint(bold, f.Code))
 	if f.Excerpt != "" {
-		fmt.Fprintf(&p.Builder, "    %s %s\n", p.paint(faint, fmt.Sprintf("%d |", f.Line)), Printable(f.Excerpt))
+		fmt.Fprintf(&p.Builder, "    %s %s\n", p.paint(faint, strings.TrimPrefix(fmt.Sprintf("%d |", f.Line), "0 ")), Printable(f.Excerpt))
 	}
 	fmt.Fprintf(&p.Builder, "    %s\n", Printable(f.Sentence()))
 	if f.Field != "" && !strings.Contains(f.Sentence(), f.Field) {
@@ -109,6 +109,9 @@ func (p *textWriter) summary(sum Summary) {
 		p.WriteString(p.paint(yellow, checked+counts+"."))
 	default:
 		p.WriteString(p.paint(green, checked+counts+"."))
+	}
+	if sum.Folded > 0 {
+		fmt.Fprintf(&p.Builder, " Not shown: %d about registries that were not asked.", sum.Folded)
 	}
 	if sum.Unjudged > 0 {
 		fmt.Fprintf(&p.Builder, " %s could not be judged.", Count(sum.Unjudged, "input"))

@@ -53,6 +53,24 @@ func (s *Snapshot) AllowsCached(ctx context.Context, right rbac.Right) (bool, er
 	return s.AllowsAndCache(ctx, right)
 }
 
+// WasAllowed says whether an admission can go by an earlier yes, for a right that decides no denial. It then
+// reviews the right again in the background, since a review queues in Gatekeeper behind the request that waits for it.
+func (s *Snapshot) WasAllowed(right rbac.Right) bool {
+	if s.scope.request == "" || !s.store.wasGranted(right) {
+		return false
+	}
+	if _, recent := s.store.reviews.GetIfPresent(right); !recent {
+		s.store.reviews.Set(right, true)
+		s.store.InBackground(func(ctx context.Context) {
+			if allowed, err := s.store.state.Allows(ctx, right); err == nil && !allowed {
+				s.store.remember(right, false)
+				s.store.reviews.Set(right, false)
+			}
+		})
+	}
+	return true
+}
+
 // AllowsAndCache is Allows, and keeps the result for AllowsCached.
 func (s *Snapshot) AllowsAndCache(ctx context.Context, right rbac.Right) (bool, error) {
 	cached, isCached := s.store.reviews.GetIfPresent(right)

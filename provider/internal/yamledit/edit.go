@@ -32,13 +32,13 @@ func Apply(text string, patch []byte) (string, error) {
 		return "", fmt.Errorf("applying the patch: %w", err)
 	}
 	style := detectStyle(text, tree)
-	// An edit under an anchor changes its aliases too, which may make the patch's edits to
-	// them needless. So a document with aliases gets one edit at a time, and is parsed again.
+	// An edit under an anchor changes its aliases too, which may make the patch's edits to them
+	// needless. So a pass ends at such an edit, and the document is parsed again.
 	for range maxPasses {
 		if reflect.DeepEqual(tree.Root.Value(), want) {
 			return text, nil
 		}
-		e := editor{Source: yamltree.Source(text), style: style, firstOnly: tree.HasAliases}
+		e := editor{Source: yamltree.Source(text), style: style, shared: anchored(tree.Root)}
 		if err := e.change(slot{node: tree.Root}, original, want, ""); err != nil {
 			return "", err
 		}
@@ -46,7 +46,7 @@ func Apply(text string, patch []byte) (string, error) {
 		if tree, err = yamltree.Parse(text); err != nil || tree.JSONError != nil {
 			break
 		}
-		if !e.firstOnly && !reflect.DeepEqual(tree.Root.Value(), want) {
+		if !e.done && !reflect.DeepEqual(tree.Root.Value(), want) {
 			break
 		}
 	}
@@ -84,16 +84,28 @@ type splice struct {
 
 type editor struct {
 	yamltree.Source
-	style     style
-	firstOnly bool
-	splices   []splice
+	style style
+	// shared are the nodes that an alias names. inShared counts those that the walk is in, and done says that it has edited one.
+	shared   map[*yamltree.Node]bool
+	inShared int
+	done     bool
+	splices  []splice
+}
+
+func anchored(root *yamltree.Node) map[*yamltree.Node]bool {
+	shared := map[*yamltree.Node]bool{}
+	root.Walk(func(node *yamltree.Node) {
+		if node.Kind == yamltree.Alias {
+			shared[node.Target] = true
+		}
+	})
+	return shared
 }
 
 func (e *editor) splice(from, to int, text string) {
 	e.splices = append(e.splices, splice{from, to, strings.ReplaceAll(text, "\n", e.style.newline)})
+	e.done = e.done || e.inShared > 0
 }
-
-func (e *editor) done() bool { return e.firstOnly && len(e.splices) > 0 }
 
 // result applies the splices. The sort is stable, so at one offset a nested collection's
 // additions stay before its parent's.
@@ -111,8 +123,12 @@ func (e *editor) result() string {
 
 // change adds the splices that give the slot the value want. original is its value before the first pass.
 func (e *editor) change(s slot, original, want any, field string) error {
-	if e.done() || reflect.DeepEqual(s.node.Value(), want) {
+	if e.done || reflect.DeepEqual(s.node.Value(), want) {
 		return nil
+	}
+	if e.shared[s.node] {
+		e.inShared++
+		defer func() { e.inShared-- }()
 	}
 	fields, isMap := want.(map[string]any)
 	items, isList := want.([]any)
@@ -155,7 +171,7 @@ func (e *editor) changeMapping(node *yamltree.Node, originals, want map[string]a
 		case written[entry.Name] != i:
 		case !entry.Merged:
 			err = e.change(slot{entry.Value, node, entry.Key}, originals[entry.Name], want[entry.Name], field)
-		case !e.done() && !reflect.DeepEqual(entry.Value.Value(), want[entry.Name]):
+		case !e.done && !reflect.DeepEqual(entry.Value.Value(), want[entry.Name]):
 			err = checkAliasUnchanged(entry.Value.Value(), originals[entry.Name], want[entry.Name], field)
 			added = append(added, pair{key(entry.Name), ordered(want[entry.Name])})
 		}
@@ -168,7 +184,7 @@ func (e *editor) changeMapping(node *yamltree.Node, originals, want map[string]a
 			added = append(added, pair{key(name), ordered(want[name])})
 		}
 	}
-	if len(added) > 0 && !e.done() {
+	if len(added) > 0 && !e.done {
 		e.extend(node, added)
 	}
 	return nil
@@ -185,7 +201,7 @@ func (e *editor) changeSequence(node *yamltree.Node, original any, want []any, f
 			return err
 		}
 	}
-	if len(want) > len(node.Content) && !e.done() {
+	if len(want) > len(node.Content) && !e.done {
 		e.extend(node, ordered(want[len(node.Content):]))
 	}
 	return nil

@@ -21,8 +21,8 @@ type builder struct {
 	document *Document
 	cursor   *cursor
 	anchors  map[*yaml.Node]*anchor
-	// size is the bytes built so far, with aliases expanded. aliasBytes is how many of them aliases added.
-	size, aliasBytes int
+	// size is the bytes built so far, with aliases expanded.
+	size int
 }
 
 // anchor is a node that aliases may name, with its expanded size.
@@ -78,9 +78,8 @@ func (b *builder) alias(node *Node, target *anchor) error {
 		return &Error{Offset: node.Offset, Cause: "an alias is inside the anchor that it names"}
 	}
 	node.Kind, node.Target = Alias, target.node
-	b.document.HasAliases = true
 	b.size += target.size
-	if b.aliasBytes += target.size; b.aliasBytes > MaxAliasBytes {
+	if b.document.AliasBytes += target.size; b.document.AliasBytes > MaxAliasBytes {
 		return &Error{Offset: node.Offset, Cause: fmt.Sprintf("aliases expand the document by more than the limit of %d MiB", MaxAliasBytes>>20)}
 	}
 	return nil

@@ -134,6 +134,9 @@ func (n *Node) Value() any {
 	}
 }
 
+// Set gives a scalar another value. Its text stays.
+func (n *Node) Set(value any) { n.scalar = value }
+
 // Walk visits n and the nodes inside it, in order. It does not follow aliases.
 func (n *Node) Walk(visit func(*Node)) {
 	visit(n)

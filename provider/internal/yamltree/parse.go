@@ -18,8 +18,8 @@ import (
 type Document struct {
 	Root *Node
 	JSON bool
-	// HasAliases says that the document uses a YAML alias.
-	HasAliases bool
+	// AliasBytes is how much the document grows when its aliases are expanded, and 0 if it has none.
+	AliasBytes int
 	// JSONError is set on valid YAML that JSON cannot express, such as a key that is a list.
 	// Parse does not fail on it, because the document may not be meant for Kubernetes.
 	JSONError *Error

@@ -66,7 +66,8 @@ func looksLikeJSON(text string) bool {
 // splitJSON separates objects written one after another, as jq prints them.
 func splitJSON(span Span) []Span {
 	var spans []Span
-	for looksLikeJSON(span.Text) {
+	// The scan spares a lone value, however long, the decoder's copies.
+	for looksLikeJSON(span.Text) && looksLikeJSON(span.Text[jsonEnd(span.Text, strings.IndexByte(span.Text, '{')):]) {
 		decoder := json.NewDecoder(strings.NewReader(span.Text))
 		if decoder.Decode(new(json.RawMessage)) != nil {
 			break

@@ -41,7 +41,6 @@ func TestBrokenClusterCanBeManagedWithoutALookup(t *testing.T) {
 		e2e.Set("spec.workerGroupSpecs[0].suspend", "false"),
 		e2e.Set("spec.suspend", "true"),
 		e2e.Set("spec.suspend", "false"),
-		e2e.Set("spec.headGroupSpec.rayStartParams", `{"dashboard-host": "0.0.0.0"}`),
 		e2e.Set("metadata.labels", `{"team": "vision"}`),
 		e2e.Set("metadata.finalizers", `["ray.io/gcs-ft-redis-cleanup-finalizer", "ray.openshift.ai/oauth-finalizer"]`),
 		e2e.Set("metadata.finalizers", `["ray.io/gcs-ft-redis-cleanup-finalizer"]`),

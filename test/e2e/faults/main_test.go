@@ -27,5 +27,5 @@ func TestMain(m *testing.M) {
 	if apiLink, err = stack.NewLink(); err != nil {
 		panic(err)
 	}
-	e2e.Main(m, &s, stack.Options{Provider: stack.ProviderOptions{Config: config, Repair: true, Detour: apiLink.To}})
+	e2e.Main(m, &s, stack.Options{Provider: stack.ProviderOptions{Config: config, Repair: true, Shedding: true, Detour: apiLink.To}})
 }

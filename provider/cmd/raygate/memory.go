@@ -1,0 +1,41 @@
+package main
+
+import (
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+)
+
+// quickGC suits Rego, which makes much short-lived garbage, while little else is on the heap.
+const quickGC = 400
+
+// setGCPercent yields to the user's own GOGC.
+func setGCPercent(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
+}
+
+// easeGC lowers that percentage as the live heap grows, so that garbage takes about the same room whatever
+// the input's size. A fixed one would be slow on small input, or take five times the memory of large input.
+func easeGC() (stop func()) {
+	const room, least = 64 << 20, 25
+	ticker, done := time.NewTicker(20*time.Millisecond), make(chan struct{})
+	go func() {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		for percent := uint64(quickGC); ; {
+			select {
+			case <-ticker.C:
+			case <-done:
+				return
+			}
+			metrics.Read(live)
+			if fitting := min(max(100*room/max(live[0].Value.Uint64(), 1), least), quickGC); fitting != percent {
+				percent = fitting
+				setGCPercent(int(percent))
+			}
+		}
+	}()
+	return func() { ticker.Stop(); close(done) }
+}

@@ -1,0 +1,49 @@
+package manifest
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/raygate/raygate/provider/internal/kinds"
+)
+
+var (
+	rayObject = regexp.MustCompile(`(?i)apiVersion\W{1,5}ray\.io/|kind\W{1,5}Ray(Cluster|Job|Service|CronJob)\b`)
+	// embeddedRay finds a cluster's spec or KubeRay's chart inside an object of another kind.
+	embeddedRay = regexp.MustCompile(`headGroupSpec\\?["']?:|chart["']?: *["']?(\S*/)?ray-cluster\b`)
+)
+
+// isAboutRay is for text that does not parse, or is too long to. The plain search spares most text the pattern.
+func isAboutRay(text string) bool {
+	return (strings.Contains(text, "ray.io/") || strings.Contains(text, "Ray")) && rayObject.MatchString(text)
+}
+
+// isWorkload is also true of an object that only resembles one, which then gets a finding for that.
+func isWorkload(gvk schema.GroupVersionKind) bool {
+	return kinds.All().Has(gvk) || gvk.Group == kinds.RayGroup || slices.Contains(kinds.KubeRays().Names(), gvk.Kind)
+}
+
+// isState says whether some check may read such an object. No other is kept in memory, or can change a verdict.
+func isState(gvk schema.GroupVersionKind, text string) bool {
+	switch gvk.Kind {
+	case "Secret", "ServiceAccount", "ConfigMap", "PersistentVolumeClaim", "ExternalSecret", "SealedSecret",
+		"Namespace", "Node", "LimitRange", "ResourceQuota", "PriorityClass", "RuntimeClass", "MutatingWebhookConfiguration",
+		"Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding":
+		return true
+	case "Deployment":
+		return strings.Contains(text, "kuberay") || strings.Contains(text, "codeflare")
+	}
+	return slices.Contains([]string{
+		"image.openshift.io", "config.openshift.io", "operator.openshift.io", "constraints.gatekeeper.sh", "templates.gatekeeper.sh", "raygate.io",
+	}, gvk.Group)
+}
+
+// hidesRay says that an object which raygate does not judge will turn into a Ray workload. Schemas and policies only speak of one.
+func hidesRay(gvk schema.GroupVersionKind, text string) bool {
+	describes := gvk.Kind == "CustomResourceDefinition" || slices.ContainsFunc([]string{"gatekeeper.sh", "kyverno.io", "kustomize.config.k8s.io"},
+		func(group string) bool { return strings.HasSuffix(gvk.Group, group) })
+	return !describes && (strings.Contains(text, "headGroupSpec") || strings.Contains(text, "ray-cluster")) && embeddedRay.MatchString(text)
+}
