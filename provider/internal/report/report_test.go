@@ -68,12 +68,26 @@ func TestJSONKeepsItsFields(t *testing.T) {
 }
 
 func TestSARIFFitsItsSchema(t *testing.T) {
-	log, err := sarif.FromBytes([]byte(render(t, sample(), Style{Format: SARIF})), sarif.WithStrictValidation())
-	if err == nil {
-		err = log.Validate()
+	written := render(t, sample(), Style{Format: SARIF})
+	// The library validates what it has read, so first make sure that it reads every field.
+	strict := json.NewDecoder(strings.NewReader(written))
+	strict.DisallowUnknownFields()
+	if err := strict.Decode(&sarif.Report{}); err != nil {
+		t.Fatal(err)
 	}
+	log, err := sarif.FromBytes([]byte(written))
 	if err != nil {
+		t.Fatal(err)
+	}
+	// The library writes absent fields as empty ones, which the schema refuses for these. They get its defaults.
+	log.Runs[0].NewlineSequences = []string{"\r\n", "\n"}
+	log.Runs[0].Language, log.Runs[0].Tool.Driver.Language = "en-US", "en-US"
+	if err := log.Validate(); err != nil {
 		t.Error(err)
+	}
+	*log.Runs[0].Results[0].Locations[0].PhysicalLocation.Region.StartLine = 0
+	if log.Validate() == nil {
+		t.Error("the schema takes line 0")
 	}
 }
 

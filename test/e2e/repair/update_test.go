@@ -60,12 +60,16 @@ func TestUpdateThatChangesNoImageSecretOrAccountIsNeverPatched(t *testing.T) {
 		e2e.Set("spec.workerGroupSpecs[0].replicas", "3"),
 		e2e.Set("spec.suspend", "true"),
 		e2e.Set("metadata.labels", `{"team": "vision"}`),
-		e2e.Set("spec.headGroupSpec.template.spec.containers[0].env", `[{"name": "A", "value": "b"}]`),
 	} {
 		e2e.Must(t, e2e.Untouched(ns.Patch(stored, operation), stored))
-		e2e.Holds(t, stored, e2e.HeadSecrets, `[{"name":"other"}]`)
-		e2e.Holds(t, stored, workerSecrets, `[{"name":"other"}]`)
 	}
+	// An edit of a pod is judged, and may be warned of the old fault.
+	edit := ns.Patch(stored, e2e.Set("spec.headGroupSpec.template.spec.containers[0].env", `[{"name": "A", "value": "b"}]`))
+	if edit.Denied || len(edit.Notes) > 0 {
+		t.Errorf("want it admitted with no repair, but it was %s", edit)
+	}
+	e2e.Holds(t, stored, e2e.HeadSecrets, `[{"name":"other"}]`)
+	e2e.Holds(t, stored, workerSecrets, `[{"name":"other"}]`)
 }
 
 func TestUpdateThatBringsTheFaultIsRepaired(t *testing.T) {

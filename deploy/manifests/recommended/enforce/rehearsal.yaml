@@ -57,19 +57,19 @@ spec:
     - name: containers
       expression: >-
         (variables.pod.containers + variables.pod.?initContainers.orValue([])).map(c,
-          'container,' + c.name + ',' + c.imagePullPolicy + ',' + string(
-            c.?securityContext.?runAsNonRoot.or(variables.pod.?securityContext.?runAsNonRoot).orValue(false) == true &&
-            !c.?securityContext.?runAsUser.or(variables.pod.?securityContext.?runAsUser).hasValue()) + ',' + c.image)
+        'container,' + c.name + ',' + c.imagePullPolicy + ',' + string(
+        c.?securityContext.?runAsNonRoot.or(variables.pod.?securityContext.?runAsNonRoot).orValue(false) == true &&
+        !c.?securityContext.?runAsUser.or(variables.pod.?securityContext.?runAsUser).hasValue()) + ',' + c.image)
     - name: volumes
       expression: >-
         variables.pod.?volumes.orValue([]).filter(v, has(v.image)).map(v,
-          'container,volume/' + v.name + ',' + v.image.?pullPolicy.orValue('') + ',false,' + v.image.reference)
+        'container,volume/' + v.name + ',' + v.image.?pullPolicy.orValue('') + ',false,' + v.image.reference)
   validations:
     - expression: "false"
       message: "raygate's rehearsal ends here:"
       messageExpression: >-
         "raygate's rehearsal ends here:" + (request.kind.kind != 'Pod' ? '' :
-          ' account,' + string(variables.pod.?serviceAccountName.orValue('default')) + ' ' + (variables.secrets + variables.containers + variables.volumes).join(' '))
+        ' account,' + string(variables.pod.?serviceAccountName.orValue('default')) + ' ' + (variables.secrets + variables.containers + variables.volumes).join(' '))
 ---
 # Source: raygate/templates/rehearsal.yaml
 apiVersion: admissionregistration.k8s.io/v1
