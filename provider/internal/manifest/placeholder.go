@@ -16,9 +16,12 @@ import (
 // masked stands for {{ ... }} while the text is parsed, since braces are YAML's own.
 const masked = "$__template"
 
+// marker is a word in capitals that asks to be replaced, as PLACEHOLDER_IMAGE does.
+const marker = `\b[A-Z_]*(?:PLACEHOLDER|REPLACE_?ME|CHANGE_?ME)[A-Z0-9_]*\b`
+
 var (
-	placeholderPattern = regexp.MustCompile(`\$\{\{?[^{}\n]*\}\}?|\$[A-Za-z_]\w*|\$\([\w.-]+\)|\{\{.*?\}\}|<[A-Za-z][\w ./:|-]*>`)
-	variablePattern    = regexp.MustCompile(`\$\{\{(\w+)\}\}|\$\{(\w+)(?::?[-=][^}\n]*)?\}|\$(\w+)|\{\{-? *\.?([\w.]+) *-?\}\}|<([\w-]+)>`)
+	placeholderPattern = regexp.MustCompile(`\$\{\{?[^{}\n]*\}\}?|\$[A-Za-z_]\w*|\$\([\w.-]+\)|\{\{.*?\}\}|<[A-Za-z][\w ./:|-]*>|` + marker)
+	variablePattern    = regexp.MustCompile(`\$\{\{(\w+)\}\}|\$\{(\w+)(?::?[-=][^}\n]*)?\}|\$(\w+)|\{\{-? *\.?([\w.]+) *-?\}\}|<([\w-]+)>|(` + marker + `)`)
 	inlineTemplate     = regexp.MustCompile(`\$?\{\{.*?\}\}`)
 	// directive is a line that adds or drops other lines, so that not even the document's structure is known.
 	directive = regexp.MustCompile(`(?m)^\s*(\{\{.*\}\}|\{\{-? *(/\*|if|range|with|define).*|\{%.*|%\{.*|\$\{?\w+\}?)\s*$|\| *n?indent \d|\{%.*%\}`)
@@ -71,7 +74,8 @@ func (o *Object) findPlaceholders(node *yamltree.Node) {
 		if strings.HasSuffix(field, ".image") {
 			o.images = append(o.images, unsettled{field, text})
 		}
-		if !strings.ContainsAny(text, "$<{") || !o.Document.isTolerant() {
+		// Every placeholder has one of these characters, and most text is spared the pattern.
+		if !strings.ContainsAny(text, "$<{E") || !o.Document.isTolerant() {
 			return
 		}
 		for _, found := range placeholderPattern.FindAllString(text, -1) {
