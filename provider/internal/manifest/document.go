@@ -102,7 +102,9 @@ func (d *Document) parse() {
 	case root.Kind == yamltree.Sequence && slices.ContainsFunc(root.Content, mentionsRay):
 		d.err = &yamltree.Error{Offset: root.Offset, Cause: "kubectl does not read a bare list of objects. Make it the items of a v1 List, or separate the objects with ---"}
 	case d.list == nil && !isObject(root) && !mentionsRay(root):
-		d.err = d.checkMistypedKeys(root)
+		if d.err = d.checkMistypedKeys(root); d.err == nil && d.kustomization == nil {
+			d.noteHiddenRay(schema.GroupVersionKind{}, d.parsed)
+		}
 	case tree.JSONError != nil:
 		d.err = tree.JSONError
 	default:
@@ -175,6 +177,13 @@ func itemOf(list schema.GroupVersionKind) schema.GroupVersionKind {
 	return list.GroupVersion().WithKind(strings.TrimSuffix(list.Kind, "List"))
 }
 
+func (d *Document) noteHiddenRay(gvk schema.GroupVersionKind, text string) {
+	if !isWorkload(gvk) && hidesRay(gvk, text) {
+		place, holder := cmp.Or(d.source(), d.File.Name), cmp.Or(gvk.Kind, "document with no apiVersion or kind")
+		d.notes = append(d.notes, Note{"hidden", place, fmt.Sprintf("%s has a Ray workload inside a %s, which was not checked. Render it and pipe it in.", place, holder)})
+	}
+}
+
 // collect adds the object at a JSON pointer, or those that a List or a Template holds.
 func (d *Document) collect(tree *yamltree.Document, node *yamltree.Node, pointer string, gvk schema.GroupVersionKind) {
 	if node.String("kind") != "" || node.String("apiVersion") != "" {
@@ -204,10 +213,7 @@ func (d *Document) collect(tree *yamltree.Document, node *yamltree.Node, pointer
 	if listed {
 		text = text[node.Resolve().Offset:yamltree.Source(text).End(node.Resolve())]
 	}
-	if !isWorkload(gvk) && hidesRay(gvk, text) {
-		place := cmp.Or(d.source(), d.File.Name)
-		d.notes = append(d.notes, Note{"hidden", place, fmt.Sprintf("%s has a Ray workload inside a %s, which was not checked. Render it and pipe it in.", place, gvk.Kind)})
-	}
+	d.noteHiddenRay(gvk, text)
 	// An object that a missing --- has swallowed is reported by the one that is left.
 	if !isWorkload(gvk) && !isState(gvk, text) && (!hasTwoKinds(node) || !d.File.isStrict() && !isAboutRay(text)) {
 		return
