@@ -87,7 +87,7 @@ test_who_gets_repaired if {
 	offered(tracked, {}) == 0
 	offered(tracked, {"repair": "always"}) == 1
 	some found in judge(tracked, {})
-	contains(found.msg, "run `raygate fix`")
+	contains(found.msg, "as `raygate fix --live -w` does")
 }
 
 test_files_get_no_annotation if {

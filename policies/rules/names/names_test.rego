@@ -2,7 +2,7 @@ package lib.names_test
 
 import data.fixture as f
 
-submitter := "spec.submitterPodTemplate.spec.imagePullSecrets"
+submitter := "spec.submitterPodTemplate"
 
 # The head's pull is in doubt because its Secret is out of sight. Every other pod's gets the answer given.
 world(others) := {"pulls": [

@@ -1,6 +1,7 @@
 package cluster_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -13,14 +14,25 @@ import (
 )
 
 func TestFilesStoreASecretAsTheAPIServerWould(t *testing.T) {
-	files := ct.Files(t, false, ct.Object("v1", "Secret", "s", "data: {old: YQ==}")+
-		ct.Object("v1", "Secret", "s", "data: {a: YQ==, b: YQ==}, stringData: {b: plain}"))
+	files := ct.Files(t, false, ct.Object("v1", "Secret", "s", "data: {a: YQ==, b: YQ==}, stringData: {b: plain}"))
 	read := cluster.Get[corev1.Secret](t.Context(), files, "default", "s")
 	if read.State != facts.Present || read.Object.Type != corev1.SecretTypeOpaque {
 		t.Fatalf("got %+v", read)
 	}
 	if diff := cmp.Diff(map[string][]byte{"a": []byte("a"), "b": []byte("plain")}, read.Object.Data); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestTwoOfOneNameShareKeysUnlessTheyAreLogins(t *testing.T) {
+	for kind, want := range map[corev1.SecretType]int{corev1.SecretTypeOpaque: 2, corev1.SecretTypeDockerConfigJson: 1} {
+		secret := func(key string) string {
+			return ct.Object("v1", "Secret", "s", fmt.Sprintf("type: %s, data: {%s: YQ==}", kind, key))
+		}
+		read := cluster.Get[corev1.Secret](t.Context(), ct.Files(t, false, secret("old")+secret("new")), "default", "s")
+		if data := read.Object.Data; len(data) != want || data["new"] == nil {
+			t.Errorf("%s: got %v, want %d keys", kind, data, want)
+		}
 	}
 }
 
