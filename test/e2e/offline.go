@@ -45,7 +45,12 @@ func JudgeOfflineWith(t testing.TB, s *stack.Stack, manifests map[string][]byte,
 	t.Helper()
 	dir := t.TempDir()
 	for name, manifest := range manifests {
-		Must(t, os.WriteFile(filepath.Join(dir, name+".yaml"), manifest, 0o644))
+		file := filepath.Join(dir, name+".yaml")
+		Must(t, os.WriteFile(file, manifest, 0o644))
+		// Only a file that is named is judged with its placeholders as written, which is how Gatekeeper gets it.
+		if bytes.Contains(manifest, []byte("${")) {
+			flags = append([]string{file}, flags...)
+		}
 	}
 	operator, err := stack.Operator(t.Context())
 	Must(t, err)

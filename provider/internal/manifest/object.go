@@ -3,6 +3,7 @@ package manifest
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,7 +61,8 @@ func newObject(d *Document, node *yamltree.Node, pointer string, gvk schema.Grou
 		d.markSecret(node)
 		// Only a pull secret's values are ever read.
 		isPullSecret := strings.HasPrefix(node.String("type"), "kubernetes.io/dockerc")
-		if d.isTolerant() && isPullSecret && (o.guessed || placeholderPattern.MatchString(fmt.Sprint(o.Object["stringData"]))) {
+		values, _, _ := unstructured.NestedStringMap(o.Object, "stringData")
+		if d.isTolerant() && isPullSecret && (o.guessed || slices.ContainsFunc(slices.Collect(maps.Values(values)), placeholderPattern.MatchString)) {
 			o.Object[cluster.Unrendered] = true
 		}
 	}
