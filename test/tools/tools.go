@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 )
 
@@ -54,8 +55,28 @@ const (
 // BinaryVariable names a ready-built raygate to test instead of the checkout's, such as one built with -race.
 const BinaryVariable = "RAYGATE_TEST_BINARY"
 
+// paths are those that this process has found. Go takes seconds to see that a program is up to date.
+var paths sync.Map
+
 // Path returns the program's absolute path, building or installing it first if need be.
 func Path(ctx context.Context, tool Tool) (string, error) {
+	if path := os.Getenv(BinaryVariable); tool == Raygate && path != "" {
+		if !exists(path) {
+			return "", fmt.Errorf("%s names %s, which does not exist", BinaryVariable, path)
+		}
+		return filepath.Abs(path)
+	}
+	if path, found := paths.Load(tool); found {
+		return path.(string), nil
+	}
+	path, err := provide(ctx, tool)
+	if err == nil {
+		paths.Store(tool, path)
+	}
+	return path, err
+}
+
+func provide(ctx context.Context, tool Tool) (string, error) {
 	switch tool {
 	case Raygate:
 		return buildRaygate(ctx)
@@ -134,12 +155,6 @@ func goTool(ctx context.Context, pkg string) (string, error) {
 
 // buildRaygate leaves it to `go build` to see that the binary is up to date.
 func buildRaygate(ctx context.Context) (string, error) {
-	if path := os.Getenv(BinaryVariable); path != "" {
-		if !exists(path) {
-			return "", fmt.Errorf("%s names %s, which does not exist", BinaryVariable, path)
-		}
-		return filepath.Abs(path)
-	}
 	return locked("raygate", func(dir string) (string, error) {
 		path := filepath.Join(dir, "bin", "raygate")
 		_, err := goCommand(ctx, "build", "-o", path, "./provider/cmd/raygate")
