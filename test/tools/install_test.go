@@ -9,6 +9,7 @@ import (
 )
 
 func TestGivenAssetsAreUsedOrNamed(t *testing.T) {
+	t.Cleanup(paths.Clear)
 	assets := t.TempDir()
 	t.Setenv("KUBEBUILDER_ASSETS", assets)
 	if _, err := Path(t.Context(), Etcd); err == nil || !strings.Contains(err.Error(), assets+", which holds no etcd") {
