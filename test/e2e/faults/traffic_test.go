@@ -62,6 +62,8 @@ func (f *traffic) pair() {
 		case good && verdict.Denied:
 			f.t.Errorf("a good workload was %s", verdict)
 		case !good && verdict.Denied:
+		// If a fault begins between the 404 and the list of tags, the repository might be a hidden one, which a dry run forgives.
+		case !good && verdict.Has(stack.Warning, "image-not-found"):
 		case !good && (verdict.Has(stack.Warning, "pull-unverified") || verdict.Has(stack.Warning, "provider-unavailable")):
 			f.warned.Add(1)
 		case !good:
