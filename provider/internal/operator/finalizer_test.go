@@ -3,6 +3,8 @@ package operator_test
 import (
 	"fmt"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	ct "github.com/raygate/raygate/provider/internal/cluster/clustertest"
 	"github.com/raygate/raygate/provider/internal/config"
@@ -126,6 +128,31 @@ func TestAMendedOperatorIsSeenAtOnce(t *testing.T) {
 		key.Request = fmt.Sprint("request-", i)
 		lt.Equal(t, key.Request, step.want, lt.Answer[facts.FinalizerRBAC](t, service, key))
 	}
+}
+
+func TestABurstWaitsForOneSlowReview(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		state := ct.NewFakeLive(t, ct.KubeRay("ops", ct.FinalizerRule()))
+		service := lt.Service(t, state, func(c *config.Config) { c.Deadline.Duration = 1500 * time.Millisecond })
+		admit := func(request int) facts.Answer {
+			key := finalizerKey("mine")
+			key.Request = fmt.Sprint("request-", request)
+			defer synctest.Wait()
+			return lt.Answer[facts.FinalizerRBAC](t, service, key).Operators[0].Allowed
+		}
+		admit(0)
+		state.Delay("review update", time.Second)
+		start := time.Now()
+		for request := range 10 {
+			lt.Equal(t, "the last yes stands in", facts.Yes, admit(1+request))
+		}
+		lt.Equal(t, "the wait", 50*time.Millisecond, time.Since(start))
+
+		time.Sleep(2 * time.Second)
+		state.Delay("review update", 0)
+		state.Become(ct.KubeRay("ops", ""))
+		lt.Equal(t, "afterwards", facts.No, admit(11))
+	})
 }
 
 func TestAuditsReviewsFollowNamespaces(t *testing.T) {

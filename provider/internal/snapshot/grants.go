@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/maypok86/otter/v2"
 
@@ -33,13 +34,23 @@ func (s *Store) wasGranted(right rbac.Right) bool {
 }
 
 func (s *Snapshot) allowsWithoutStalling(ctx context.Context, right rbac.Right) (bool, error) {
-	granted := s.store.wasGranted(right)
+	granted, patience := s.store.wasGranted(right), s.Config().Deadline.Duration/30
+	// This review would queue behind the slow one, and so would that of each request in a burst.
+	if granted && s.store.slowReviews.Load() > 0 {
+		return true, nil
+	}
 	if granted {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, s.Config().Deadline.Duration/30)
+		ctx, cancel = context.WithTimeout(ctx, patience)
 		defer cancel()
 	}
 	allowed, err := Once(ctx, s, right, func(ctx context.Context) (bool, error) {
+		slow := time.AfterFunc(patience, func() { s.store.slowReviews.Add(1) })
+		defer func() {
+			if !slow.Stop() {
+				s.store.slowReviews.Add(-1)
+			}
+		}()
 		allowed, err := s.store.state.Allows(ctx, right)
 		if err == nil {
 			s.store.remember(right, allowed)

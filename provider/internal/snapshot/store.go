@@ -32,6 +32,8 @@ type Store struct {
 	reviews      *otter.Cache[rbac.Right, bool]
 	clusterCache *otter.Cache[string, *summary]
 	grants       *otter.Cache[rbac.Right, bool]
+	// slowReviews counts the access reviews that are still under way, and have taken longer than an admission waits.
+	slowReviews atomic.Int64
 	// privateScopes numbers the snapshots that share their reads with no other.
 	privateScopes atomic.Uint64
 }
