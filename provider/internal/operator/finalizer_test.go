@@ -133,7 +133,7 @@ func TestAMendedOperatorIsSeenAtOnce(t *testing.T) {
 func TestABurstWaitsForOneSlowReview(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		state := ct.NewFakeLive(t, ct.KubeRay("ops", ct.FinalizerRule()))
-		service := lt.Service(t, state, func(c *config.Config) { c.Deadline.Duration = 1500 * time.Millisecond })
+		service := lt.Service(t, state, lt.DefaultDeadline)
 		admit := func(request int) facts.Answer {
 			key := finalizerKey("mine")
 			key.Request = fmt.Sprint("request-", request)
