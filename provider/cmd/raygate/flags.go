@@ -131,12 +131,14 @@ func withJudge[T any](cmd *cobra.Command, f *judgeFlags, paths []string, work fu
 	options.Progress = report.StartProgress(cmd.ErrOrStderr(), isTerminal(cmd.ErrOrStderr()))
 	defer options.Progress.Stop()
 
-	defer easeGC()()
+	stopEasing := easeGC(roomToRead)
 	j, err := judge.New(cmd.Context(), options)
+	stopEasing()
 	if err != nil {
 		return result, err
 	}
 	defer j.Close()
+	defer easeGC(roomToJudge)()
 	return work(j)
 }
 

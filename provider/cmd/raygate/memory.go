@@ -10,6 +10,12 @@ import (
 // quickGC suits Rego, which makes much short-lived garbage, while little else is on the heap.
 const quickGC = 400
 
+// The room for garbage, in bytes. Reading must stay small whatever a folder holds; judging gains speed from more.
+const (
+	roomToRead  = 40 << 20
+	roomToJudge = 128 << 20
+)
+
 // setGCPercent yields to the user's own GOGC.
 func setGCPercent(percent int) {
 	if os.Getenv("GOGC") == "" {
@@ -19,12 +25,12 @@ func setGCPercent(percent int) {
 
 // easeGC lowers that percentage as the live heap grows, so that garbage takes about the same room whatever
 // the input's size. A fixed one would be slow on small input, or take five times the memory of large input.
-func easeGC() (stop func()) {
-	const room, least = 64 << 20, 25
+func easeGC(room uint64) (stop func()) {
+	const least = 25
 	ticker, done := time.NewTicker(20*time.Millisecond), make(chan struct{})
 	go func() {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		for percent := uint64(quickGC); ; {
+		for percent := uint64(0); ; {
 			select {
 			case <-ticker.C:
 			case <-done:
