@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
-
 	"github.com/raygate/raygate/provider/internal/engine"
 )
 
@@ -49,28 +47,4 @@ func (w *Webhook) handOver(findings []engine.Finding) []string {
 func outOfTime(kind string) engine.Finding {
 	return engine.Finding{Constraint: "raygate", Message: fmt.Sprintf(
 		"provider-unavailable: raygate could not check this %s in time. Run `raygate audit` to check it now. [metadata]", kind)}
-}
-
-// stopwatch adds up the time that one request's lookups took.
-type stopwatch struct{ waited time.Duration }
-
-type stopwatchKey struct{}
-
-// timedAnswerer runs the stopwatch in the request's context. Since the webhook holds up
-// nobody else, its lookups may take most of the time that the request has left.
-type timedAnswerer struct{ Lookups }
-
-func (t timedAnswerer) Answer(ctx context.Context, keys []string) []externaldata.Item {
-	began := time.Now()
-	end, _ := ctx.Deadline()
-	items := t.AnswerWithin(ctx, keys, end.Sub(began)*3/4)
-	ctx.Value(stopwatchKey{}).(*stopwatch).waited += time.Since(began)
-	return items
-}
-
-// repair also returns the time that the rules took, without their lookups.
-func (w *Webhook) repair(ctx context.Context, request engine.Request) (engine.Repaired, time.Duration, error) {
-	began, watch := time.Now(), &stopwatch{}
-	repaired, err := w.engine.Repair(context.WithValue(ctx, stopwatchKey{}, watch), request, engine.ForAdmission)
-	return repaired, time.Since(began) - watch.waited, err
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -53,11 +54,13 @@ type Webhook struct {
 	engine   *engine.Engine
 	policy   *policy
 	inFlight atomic.Int64
+	// processors holds a token for each request that is running the rules.
+	processors chan struct{}
 }
 
 // New follows the cluster's constraints until ctx ends. It repairs nothing before it has read them.
 func New(ctx context.Context, options Options) (*Webhook, error) {
-	e, err := engine.New(ctx, engine.Options{Answerer: timedAnswerer{options.Lookups}, Constraints: []*unstructured.Unstructured{}})
+	e, err := engine.New(ctx, engine.Options{Answerer: patientAnswerer{options.Lookups}, Constraints: []*unstructured.Unstructured{}})
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +68,7 @@ func New(ctx context.Context, options Options) (*Webhook, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Webhook{Options: options, engine: e, policy: p}, nil
+	return &Webhook{Options: options, engine: e, policy: p, processors: make(chan struct{}, runtime.GOMAXPROCS(0))}, nil
 }
 
 func (w *Webhook) ServeHTTP(out http.ResponseWriter, in *http.Request) {
