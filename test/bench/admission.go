@@ -84,7 +84,7 @@ func (b *bench) switchTo(ctx context.Context, want setup) error {
 		before, callsErr := b.calls(ctx)
 		verdict, err := b.dryRun(ctx, workload.With(workload.Private, "other"))
 		after, _ := b.calls(ctx)
-		if verdict.Denied != (want == constraints) || (len(verdict.Notes) > 0) != (want >= constraintsAndRepair) || (after == before) != (want == noConstraints) {
+		if (len(verdict.Findings) > 0) != (want == constraints) || (len(verdict.Notes) > 0) != (want >= constraintsAndRepair) || (after == before) != (want == noConstraints) {
 			return fmt.Errorf("the probe was %s", verdict)
 		}
 		return errors.Join(err, callsErr)
