@@ -9,6 +9,8 @@ rules:
     # array.flatten is newer than the oldest Gatekeeper that we support.
     use-array-flatten: {level: ignore}
   imports:
+    # Package layout is how the shared libraries reach what only RayGate has. OPA itself refuses a cycle among rules.
+    circular-import: {level: ignore}
     prefer-package-imports: {level: ignore}
     unresolved-reference:
       except-paths: [data.inventory, data.inventory.*]

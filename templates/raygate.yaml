@@ -798,7 +798,10 @@ spec:
                 findings contains _defect_finding(pod_image, {
                 	"code": "download-refused",
                 	"severity": "error",
-                	"text": sprintf("%s: the registry's signature or vulnerability policy forbids it (HTTP 412). Sign or mend the image.", [words.cannot_pull(pod_image)]),
+                	"text": sprintf(
+                		"%s: the registry's signature or vulnerability policy forbids it (HTTP 412). Sign or mend the image.",
+                		[words.cannot_pull(pod_image)],
+                	),
                 }) if {
                 	some pod_image in _defective
                 	pod_image.pull.defect == "policy"
@@ -846,9 +849,10 @@ spec:
                 findings contains finding.about_image(pod_image, {
                 	"code": "image-runs-as-root",
                 	"severity": "warning",
-                	"text": sprintf("%s cannot start container %q: it has runAsNonRoot, and %s. Set runAsUser to a number other than 0, such as 1000 for Ray's images.", [
-                		words.pod(pod_image.pod), pod_image.container, why,
-                	]),
+                	"text": sprintf(
+                		"%s cannot start container %q: it has runAsNonRoot, and %s. Set runAsUser to a number other than 0, such as 1000 for Ray's images.",
+                		[words.pod(pod_image.pod), pod_image.container, why],
+                	),
                 	"path": places.in_container(pod_image.pod, pod_image.container, ["securityContext"]),
                 	"cause": why,
                 }) if {
@@ -885,7 +889,7 @@ spec:
                 }
 
                 # A container's own settings go before its pod's. Undefined for an image volume.
-                _security(workload, pod, name) := object.union_n([context | some holder in holders; context := holder.securityContext; is_object(context)]) if {
+                _security(workload, pod, name) := object.union_n([holder.securityContext | some holder in holders; is_object(holder.securityContext)]) if {
                 	not startswith(name, "volume/")
                 	written := [container | some list in ["containers", "initContainers"]; some container in pod.spec[list]; container.name == name]
                 	holders := array.concat([pod.spec], array.concat(written, [workload.cluster.autoscalerOptions | name == "autoscaler"]))
@@ -1244,7 +1248,9 @@ spec:
                 _accounts(all_pods) := names if {
                 	names := ({pod.account | some pod in all_pods} | {pod.displaced | some pod in all_pods}) - {""}
                 	count(names) <= limits.others
-                } else := _first_few([[pod[field] | some field in ["account", "displaced"]] | some pod in all_pods])
+                } else := _first_few([_accounts_of(pod) | some pod in all_pods])
+
+                _accounts_of(pod) := [pod[field] | some field in ["account", "displaced"]]
 
                 _secrets(all_pods) := names if {
                 	names := {secret | some pod in all_pods; some secret in pod.secrets} - {""}
@@ -1865,7 +1871,7 @@ spec:
                 import data.lib.review
 
                 # Each need, with its workload's summary and its pod.
-                all := [object.union(need, {"workload": review.summaries[index], "pod": pod}) |
+                of_pods := [object.union(need, {"workload": review.summaries[index], "pod": pod}) |
                 	some index, workload in review.all_workloads
                 	workload.owners[0]
                 	not workload.remote
@@ -1883,7 +1889,7 @@ spec:
                 	key := {"lookup": "reference", "namespace": review.namespace, "resource": resource, "name": name, "keys": sort(wanted)}
                 }
 
-                _wanted := groups.by_key([[[need.resource, need.name], fields.text(need, "key")] | some need in all])
+                _wanted := groups.by_key([[[need.resource, need.name], fields.text(need, "key")] | some need in of_pods])
 
                 _of_pod(workload, pod) := union({variables, whole_objects, volumes, _of_options(workload, pod.role)}) if {
                 	containers := _containers(workload, pod)
@@ -3077,9 +3083,9 @@ spec:
                 	"cause": problem.cause,
                 	"mendable": true,
                 }) if {
-                	some need in needs.all
-                	problem := _problem(need, name_of(need), answers.to(needs.key_for[[need.resource, need.name]]))
+                	some need in needs.of_pods
                 	not _comes_with_it(need)
+                	problem := _problem(need, name_of(need), answers.to(needs.key_for[[need.resource, need.name]]))
                 }
 
                 name_of(need) := sprintf("%s %q", [_kinds[need.resource], words.clip(need.name, 80)])
@@ -3208,7 +3214,7 @@ spec:
                 } else := places.in_pod(pod, steps) if {
                 	named := regex.find_all_string_submatch_n(`^invalid: \[?spec\.(?:template\.spec\.)?([\w.\[\]]+):`, said, 1)[0][1]
                 	steps := [_step(word) | some word in regex.find_n(`\w+`, named, -1)]
-                	object.get(pod.spec, array.slice(steps, 0, min([2, count(steps) - 1])), false)
+                	object.get(pod.spec, array.slice(steps, 0, min([2, count(steps) - 1])), false) != false
                 } else := places.in_pod(pod, hint(said).steps)
 
                 _step(word) := to_number(word) if {
@@ -3246,7 +3252,7 @@ spec:
                 }
 
                 # KubeRay leaves a zero out when it creates a RayJob's or a RayService's cluster, and the CRD then sets 1.
-                findings contains finding.about_pod({"workload": review.summaries[index], "pod": pod}, {
+                findings contains finding.about_pod({"workload": summary, "pod": pod}, {
                 	"code": "group-without-hosts",
                 	"severity": "warning",
                 	"text": sprintf("%s can never get a pod, since its numOfHosts is %d. Set it to 1, or leave it out.", [words.pod(pod), hosts]),
@@ -3257,6 +3263,7 @@ spec:
                 	some pod in workload.pods
                 	hosts := fields.number(pod.scale, "numOfHosts", 1)
                 	true in {hosts < 0, [hosts, workload.kind] == [0, "RayCluster"]}
+                	summary := review.summaries[index]
                 }
 
                 findings contains finding.about_pod(one, object.union(_doubt(one, said), {
@@ -3809,7 +3816,7 @@ spec:
                 	"severity": _loop_severity(head.workload, certainty),
                 	"text": sprintf("%s keeps deleting a head that lists imagePullSecrets. %s the list and run `%s`.", [
                 		_codeflare_name(head.workload),
-                		{"certainly": "Upgrade to 1.14, or drop", "perhaps": "If the head restarts, drop"}[certainty],
+                		advice,
                 		words.link_command(head.pod, head.pod.secrets),
                 	]),
                 	"path": words.secrets_path(head.pod),
@@ -3818,6 +3825,7 @@ spec:
                 	some head in _heads_with_secrets
                 	_account_has_other_secrets(head.pull.account, head.pod)
                 	certainty := codeflare.deletes_heads(head.workload, head.pod)
+                	advice := {"certainly": "Upgrade to 1.14, or drop", "perhaps": "If the head restarts, drop"}[certainty]
                 }
 
                 _codeflare_name(workload) := sprintf("CodeFlare %s", [version]) if {
@@ -4264,7 +4272,10 @@ spec:
 
                 _observations contains _observation({
                 	"code": "group-without-hosts",
-                	"text": sprintf("worker group %q has replicas but gets no pod, since its numOfHosts is 0. Set it to 1, or leave it out.", [words.clip(lack.name, 40)]),
+                	"text": sprintf(
+                		"worker group %q has replicas but gets no pod, since its numOfHosts is 0. Set it to 1, or leave it out.",
+                		[words.clip(lack.name, 40)],
+                	),
                 	"path": array.concat(array.slice(path, 0, count(path) - 2), ["numOfHosts"]),
                 }) if {
                 	some lack in _lacks
@@ -4276,7 +4287,10 @@ spec:
 
                 _observations contains _observation({
                 	"code": "cluster-missing",
-                	"text": sprintf("the job selects RayCluster %q, which does not exist in namespace %q. Create it, or correct the name.", [lack.name, review.namespace]),
+                	"text": sprintf(
+                		"the job selects RayCluster %q, which does not exist in namespace %q. Create it, or correct the name.",
+                		[lack.name, review.namespace],
+                	),
                 	"path": array.concat(progress.workload.job_path, ["clusterSelector"]),
                 }) if {
                 	some lack in _lacks
@@ -4331,7 +4345,11 @@ spec:
                 		"pattern": `runAsNonRoot|non-root`, "steps": ["securityContext"], "predictions": {"image-runs-as-root"},
                 		"fix": "Set runAsUser to a number other than 0, such as 1000 for Ray's images",
                 	},
-                	{"pattern": `executable file not found|no such file|no command`, "steps": ["image"], "fix": "Use an image that has the command, or change the command"},
+                	{
+                		"pattern": `executable file not found|no such file|no command`,
+                		"steps": ["image"],
+                		"fix": "Use an image that has the command, or change the command",
+                	},
                 ]
 
                 # The variable that refers to what the message names, if there is one.
@@ -4408,11 +4426,12 @@ spec:
 
                 _observations contains _about_pod(pod, "", {
                 	"code": "pod-evicted",
-                	"text": quotes.sentences([sprintf("%s was ended by its node (%s): %s", [_name(pod), pod.conditions[0].reason, quotes.of(pod.conditions[0].message, `^$`)])]),
-                	"cause": pod.conditions[0].reason,
+                	"text": quotes.sentences([sprintf("%s was ended by its node (%s): %s", [_name(pod), ending.reason, quotes.of(ending.message, `^$`)])]),
+                	"cause": ending.reason,
                 }) if {
                 	some pod in progress.unready_pods
                 	_was_evicted(pod)
+                	ending := pod.conditions[0]
                 }
 
                 _was_evicted(pod) if {
@@ -4501,9 +4520,9 @@ spec:
                 	"cause": said,
                 }) if {
                 	some pod in progress.unready_pods
-                	said := _scheduling_failure(pod)
                 	not _held_by_queue(pod)
                 	not _awaits_node(pod)
+                	said := _scheduling_failure(pod)
                 	hint := quotes.hint(_scheduling_hints, said)
                 }
 
@@ -4552,7 +4571,11 @@ spec:
                 }
 
                 _mount_hints := [
-                	{"pattern": `(?i)(secret|configmap) ".*" not found`, "predictions": {"reference-missing"}, "fix": "Create it in this namespace, or mark the volume optional"},
+                	{
+                		"pattern": `(?i)(secret|configmap) ".*" not found`,
+                		"predictions": {"reference-missing"},
+                		"fix": "Create it in this namespace, or mark the volume optional",
+                	},
                 	{"pattern": `non-existent`, "predictions": {"reference-missing"}, "fix": "Add that key, or correct its name"},
                 	{"pattern": `Multi-Attach`, "fix": "Use a ReadWriteMany claim, or one for each pod"},
                 ]
@@ -4722,12 +4745,12 @@ spec:
                 _unverified contains finding.about_workload(progress.workload, {
                 	"code": "progress-unverified",
                 	"severity": "warning",
-                	"text": sprintf("it is not ready, and raygate could not see why: %s.", [concat("; ", reasons)]),
+                	"text": sprintf("it is not ready, and raygate could not see why: %s.", [reasons]),
                 	"path": ["status"],
                 }) if {
                 	count(_observations) == 0
                 	time.now_ns() - time.parse_rfc3339_ns(review.subject.metadata.creationTimestamp) > _patience * 1000000000
-                	reasons := _unread
+                	reasons := concat("; ", _unread)
                 }
 
                 _unread := progress.answer.unread if {
@@ -4876,7 +4899,7 @@ spec:
                 }
 
                 _gaps contains [why, references.name_of(need)] if {
-                	some need in needs.all
+                	some need in needs.of_pods
                 	not need.workload.old
                 	why := _why_unread([need.resource, need.name])
                 }
@@ -5246,7 +5269,8 @@ spec:
               # description: >-
               #   Denies a workload whose pods cannot start: an image that they cannot pull or run, a pull secret or
               #   ServiceAccount that stops them, an ImageStream that nothing resolves, an operator without finalizer rights, or a pod
-              #   that the API server refuses. Warns of absent Secrets, ConfigMaps and claims, and of what KubeRay rejects. Audit also says why a stored workload is stuck.
+              #   that the API server refuses. Warns of absent Secrets, ConfigMaps and claims, and of what KubeRay rejects.
+              #   Audit also says why a stored workload is stuck.
               # custom:
               #   kind: RayGate
               #   version: 1.1.0

@@ -10,7 +10,7 @@ import data.lib.limits
 import data.lib.review
 
 # Each need, with its workload's summary and its pod.
-all := [object.union(need, {"workload": review.summaries[index], "pod": pod}) |
+of_pods := [object.union(need, {"workload": review.summaries[index], "pod": pod}) |
 	some index, workload in review.all_workloads
 	workload.owners[0]
 	not workload.remote
@@ -28,7 +28,7 @@ key_for[[resource, name]] := key if {
 	key := {"lookup": "reference", "namespace": review.namespace, "resource": resource, "name": name, "keys": sort(wanted)}
 }
 
-_wanted := groups.by_key([[[need.resource, need.name], fields.text(need, "key")] | some need in all])
+_wanted := groups.by_key([[[need.resource, need.name], fields.text(need, "key")] | some need in of_pods])
 
 _of_pod(workload, pod) := union({variables, whole_objects, volumes, _of_options(workload, pod.role)}) if {
 	containers := _containers(workload, pod)

@@ -600,7 +600,9 @@ spec:
                 _accounts(all_pods) := names if {
                 	names := ({pod.account | some pod in all_pods} | {pod.displaced | some pod in all_pods}) - {""}
                 	count(names) <= limits.others
-                } else := _first_few([[pod[field] | some field in ["account", "displaced"]] | some pod in all_pods])
+                } else := _first_few([_accounts_of(pod) | some pod in all_pods])
+
+                _accounts_of(pod) := [pod[field] | some field in ["account", "displaced"]]
 
                 _secrets(all_pods) := names if {
                 	names := {secret | some pod in all_pods; some secret in pod.secrets} - {""}

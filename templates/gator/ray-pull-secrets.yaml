@@ -600,7 +600,9 @@ spec:
                 _accounts(all_pods) := names if {
                 	names := ({pod.account | some pod in all_pods} | {pod.displaced | some pod in all_pods}) - {""}
                 	count(names) <= limits.others
-                } else := _first_few([[pod[field] | some field in ["account", "displaced"]] | some pod in all_pods])
+                } else := _first_few([_accounts_of(pod) | some pod in all_pods])
+
+                _accounts_of(pod) := [pod[field] | some field in ["account", "displaced"]]
 
                 _secrets(all_pods) := names if {
                 	names := {secret | some pod in all_pods; some secret in pod.secrets} - {""}
@@ -1699,7 +1701,7 @@ spec:
                 	"severity": _loop_severity(head.workload, certainty),
                 	"text": sprintf("%s keeps deleting a head that lists imagePullSecrets. %s the list and run `%s`.", [
                 		_codeflare_name(head.workload),
-                		{"certainly": "Upgrade to 1.14, or drop", "perhaps": "If the head restarts, drop"}[certainty],
+                		advice,
                 		words.link_command(head.pod, head.pod.secrets),
                 	]),
                 	"path": words.secrets_path(head.pod),
@@ -1708,6 +1710,7 @@ spec:
                 	some head in _heads_with_secrets
                 	_account_has_other_secrets(head.pull.account, head.pod)
                 	certainty := codeflare.deletes_heads(head.workload, head.pod)
+                	advice := {"certainly": "Upgrade to 1.14, or drop", "perhaps": "If the head restarts, drop"}[certainty]
                 }
 
                 _codeflare_name(workload) := sprintf("CodeFlare %s", [version]) if {

@@ -106,7 +106,10 @@ findings contains _defect_finding(pod_image, {
 findings contains _defect_finding(pod_image, {
 	"code": "download-refused",
 	"severity": "error",
-	"text": sprintf("%s: the registry's signature or vulnerability policy forbids it (HTTP 412). Sign or mend the image.", [words.cannot_pull(pod_image)]),
+	"text": sprintf(
+		"%s: the registry's signature or vulnerability policy forbids it (HTTP 412). Sign or mend the image.",
+		[words.cannot_pull(pod_image)],
+	),
 }) if {
 	some pod_image in _defective
 	pod_image.pull.defect == "policy"

@@ -12,9 +12,10 @@ import data.lib.words
 findings contains finding.about_image(pod_image, {
 	"code": "image-runs-as-root",
 	"severity": "warning",
-	"text": sprintf("%s cannot start container %q: it has runAsNonRoot, and %s. Set runAsUser to a number other than 0, such as 1000 for Ray's images.", [
-		words.pod(pod_image.pod), pod_image.container, why,
-	]),
+	"text": sprintf(
+		"%s cannot start container %q: it has runAsNonRoot, and %s. Set runAsUser to a number other than 0, such as 1000 for Ray's images.",
+		[words.pod(pod_image.pod), pod_image.container, why],
+	),
 	"path": places.in_container(pod_image.pod, pod_image.container, ["securityContext"]),
 	"cause": why,
 }) if {
@@ -51,7 +52,7 @@ _checks_user(pod_image, security) if {
 }
 
 # A container's own settings go before its pod's. Undefined for an image volume.
-_security(workload, pod, name) := object.union_n([context | some holder in holders; context := holder.securityContext; is_object(context)]) if {
+_security(workload, pod, name) := object.union_n([holder.securityContext | some holder in holders; is_object(holder.securityContext)]) if {
 	not startswith(name, "volume/")
 	written := [container | some list in ["containers", "initContainers"]; some container in pod.spec[list]; container.name == name]
 	holders := array.concat([pod.spec], array.concat(written, [workload.cluster.autoscalerOptions | name == "autoscaler"]))

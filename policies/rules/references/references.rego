@@ -18,9 +18,9 @@ findings contains finding.about_pod(need, {
 	"cause": problem.cause,
 	"mendable": true,
 }) if {
-	some need in needs.all
-	problem := _problem(need, name_of(need), answers.to(needs.key_for[[need.resource, need.name]]))
+	some need in needs.of_pods
 	not _comes_with_it(need)
+	problem := _problem(need, name_of(need), answers.to(needs.key_for[[need.resource, need.name]]))
 }
 
 name_of(need) := sprintf("%s %q", [_kinds[need.resource], words.clip(need.name, 80)])

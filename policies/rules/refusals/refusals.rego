@@ -23,7 +23,7 @@ findings contains finding.about_workload(result.workload, {
 }
 
 # KubeRay leaves a zero out when it creates a RayJob's or a RayService's cluster, and the CRD then sets 1.
-findings contains finding.about_pod({"workload": review.summaries[index], "pod": pod}, {
+findings contains finding.about_pod({"workload": summary, "pod": pod}, {
 	"code": "group-without-hosts",
 	"severity": "warning",
 	"text": sprintf("%s can never get a pod, since its numOfHosts is %d. Set it to 1, or leave it out.", [words.pod(pod), hosts]),
@@ -34,6 +34,7 @@ findings contains finding.about_pod({"workload": review.summaries[index], "pod":
 	some pod in workload.pods
 	hosts := fields.number(pod.scale, "numOfHosts", 1)
 	true in {hosts < 0, [hosts, workload.kind] == [0, "RayCluster"]}
+	summary := review.summaries[index]
 }
 
 findings contains finding.about_pod(one, object.union(_doubt(one, said), {

@@ -19,7 +19,7 @@ findings contains finding.about_pod(head, {
 	"severity": _loop_severity(head.workload, certainty),
 	"text": sprintf("%s keeps deleting a head that lists imagePullSecrets. %s the list and run `%s`.", [
 		_codeflare_name(head.workload),
-		{"certainly": "Upgrade to 1.14, or drop", "perhaps": "If the head restarts, drop"}[certainty],
+		advice,
 		words.link_command(head.pod, head.pod.secrets),
 	]),
 	"path": words.secrets_path(head.pod),
@@ -28,6 +28,7 @@ findings contains finding.about_pod(head, {
 	some head in _heads_with_secrets
 	_account_has_other_secrets(head.pull.account, head.pod)
 	certainty := codeflare.deletes_heads(head.workload, head.pod)
+	advice := {"certainly": "Upgrade to 1.14, or drop", "perhaps": "If the head restarts, drop"}[certainty]
 }
 
 _codeflare_name(workload) := sprintf("CodeFlare %s", [version]) if {

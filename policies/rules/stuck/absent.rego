@@ -76,7 +76,10 @@ _refused_field(written, lack, said) := ["spec"] if {
 
 _observations contains _observation({
 	"code": "group-without-hosts",
-	"text": sprintf("worker group %q has replicas but gets no pod, since its numOfHosts is 0. Set it to 1, or leave it out.", [words.clip(lack.name, 40)]),
+	"text": sprintf(
+		"worker group %q has replicas but gets no pod, since its numOfHosts is 0. Set it to 1, or leave it out.",
+		[words.clip(lack.name, 40)],
+	),
 	"path": array.concat(array.slice(path, 0, count(path) - 2), ["numOfHosts"]),
 }) if {
 	some lack in _lacks
@@ -88,7 +91,10 @@ _has_no_hosts(lack) if fields.number(_written_for(lack).scale, "numOfHosts", 1) 
 
 _observations contains _observation({
 	"code": "cluster-missing",
-	"text": sprintf("the job selects RayCluster %q, which does not exist in namespace %q. Create it, or correct the name.", [lack.name, review.namespace]),
+	"text": sprintf(
+		"the job selects RayCluster %q, which does not exist in namespace %q. Create it, or correct the name.",
+		[lack.name, review.namespace],
+	),
 	"path": array.concat(progress.workload.job_path, ["clusterSelector"]),
 }) if {
 	some lack in _lacks

@@ -44,7 +44,11 @@ _configuration_hints := [
 		"pattern": `runAsNonRoot|non-root`, "steps": ["securityContext"], "predictions": {"image-runs-as-root"},
 		"fix": "Set runAsUser to a number other than 0, such as 1000 for Ray's images",
 	},
-	{"pattern": `executable file not found|no such file|no command`, "steps": ["image"], "fix": "Use an image that has the command, or change the command"},
+	{
+		"pattern": `executable file not found|no such file|no command`,
+		"steps": ["image"],
+		"fix": "Use an image that has the command, or change the command",
+	},
 ]
 
 # The variable that refers to what the message names, if there is one.
@@ -121,11 +125,12 @@ _follows_from_head(pod, container) if {
 
 _observations contains _about_pod(pod, "", {
 	"code": "pod-evicted",
-	"text": quotes.sentences([sprintf("%s was ended by its node (%s): %s", [_name(pod), pod.conditions[0].reason, quotes.of(pod.conditions[0].message, `^$`)])]),
-	"cause": pod.conditions[0].reason,
+	"text": quotes.sentences([sprintf("%s was ended by its node (%s): %s", [_name(pod), ending.reason, quotes.of(ending.message, `^$`)])]),
+	"cause": ending.reason,
 }) if {
 	some pod in progress.unready_pods
 	_was_evicted(pod)
+	ending := pod.conditions[0]
 }
 
 _was_evicted(pod) if {

@@ -44,9 +44,9 @@ _observations contains _about_pod(pod, "", {
 	"cause": said,
 }) if {
 	some pod in progress.unready_pods
-	said := _scheduling_failure(pod)
 	not _held_by_queue(pod)
 	not _awaits_node(pod)
+	said := _scheduling_failure(pod)
 	hint := quotes.hint(_scheduling_hints, said)
 }
 
@@ -95,7 +95,11 @@ _observations contains _about_pod(pod, "", {
 }
 
 _mount_hints := [
-	{"pattern": `(?i)(secret|configmap) ".*" not found`, "predictions": {"reference-missing"}, "fix": "Create it in this namespace, or mark the volume optional"},
+	{
+		"pattern": `(?i)(secret|configmap) ".*" not found`,
+		"predictions": {"reference-missing"},
+		"fix": "Create it in this namespace, or mark the volume optional",
+	},
 	{"pattern": `non-existent`, "predictions": {"reference-missing"}, "fix": "Add that key, or correct its name"},
 	{"pattern": `Multi-Attach`, "fix": "Use a ReadWriteMany claim, or one for each pod"},
 ]

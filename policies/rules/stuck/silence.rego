@@ -54,12 +54,12 @@ _looked_at := concat(", ", sort({sprintf("its %s", [observed.kind]) | some obser
 _unverified contains finding.about_workload(progress.workload, {
 	"code": "progress-unverified",
 	"severity": "warning",
-	"text": sprintf("it is not ready, and raygate could not see why: %s.", [concat("; ", reasons)]),
+	"text": sprintf("it is not ready, and raygate could not see why: %s.", [reasons]),
 	"path": ["status"],
 }) if {
 	count(_observations) == 0
 	time.now_ns() - time.parse_rfc3339_ns(review.subject.metadata.creationTimestamp) > _patience * 1000000000
-	reasons := _unread
+	reasons := concat("; ", _unread)
 }
 
 _unread := progress.answer.unread if {

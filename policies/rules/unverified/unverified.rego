@@ -37,7 +37,7 @@ _gaps contains [fields.text(one.result, "detail"), "that the API server takes th
 }
 
 _gaps contains [why, references.name_of(need)] if {
-	some need in needs.all
+	some need in needs.of_pods
 	not need.workload.old
 	why := _why_unread([need.resource, need.name])
 }
