@@ -14,10 +14,21 @@ of_pods := [object.union(need, {"workload": review.summaries[index], "pod": pod}
 	some index, workload in review.all_workloads
 	workload.owners[0]
 	not workload.remote
+	_may_refer(workload)
 	some pod in workload.pods
 	some need in _of_pod(review.summaries[index], pod)
 	need.name != ""
 ]
+
+# The places where _of_pod looks. A workload with none of them is spared the search.
+_may_refer(workload) if workload.pods[_].spec[_][_].env[_].valueFrom
+
+_may_refer(workload) if workload.pods[_].spec[_][_].envFrom
+
+_may_refer(workload) if workload.pods[_].spec.volumes
+
+# autoscalerOptions, authOptions and the like.
+_may_refer(workload) if strings.any_suffix_match(object.keys(workload.cluster), "Options")
 
 keys := {key | some key in key_for}
 

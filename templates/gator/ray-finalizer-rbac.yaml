@@ -130,7 +130,6 @@ spec:
 
                 import data.lib.fields
                 import data.lib.finding
-                import data.lib.groups
                 import data.lib.keys
                 import data.lib.layout
                 import data.lib.review
@@ -147,7 +146,10 @@ spec:
                 pulls contains pull if some pull in layout.more_pulls
 
                 # For each of those answers, the pod images that got it.
-                pod_images := groups.by_key([[pod_image.pull, pod_image] | some pod_image in layout.as_admitted(array.concat(_own_images, _selected_images))])
+                # OPA keeps the value of a complete rule, and would evaluate the partial one again for each answer.
+                pod_images := _pod_images
+
+                _pod_images[pod_image.pull] contains pod_image if some pod_image in layout.as_admitted(array.concat(_own_images, _selected_images))
 
                 _own_images := [object.union(asked.image, {"workload": review.summaries[asked.index], "pod": pod, "pull": pull}) |
                 	some asked in keys.pulls

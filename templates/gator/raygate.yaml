@@ -415,7 +415,6 @@ spec:
 
                 import data.lib.fields
                 import data.lib.finding
-                import data.lib.groups
                 import data.lib.keys
                 import data.lib.layout
                 import data.lib.review
@@ -432,7 +431,10 @@ spec:
                 pulls contains pull if some pull in layout.more_pulls
 
                 # For each of those answers, the pod images that got it.
-                pod_images := groups.by_key([[pod_image.pull, pod_image] | some pod_image in layout.as_admitted(array.concat(_own_images, _selected_images))])
+                # OPA keeps the value of a complete rule, and would evaluate the partial one again for each answer.
+                pod_images := _pod_images
+
+                _pod_images[pod_image.pull] contains pod_image if some pod_image in layout.as_admitted(array.concat(_own_images, _selected_images))
 
                 _own_images := [object.union(asked.image, {"workload": review.summaries[asked.index], "pod": pod, "pull": pull}) |
                 	some asked in keys.pulls
@@ -840,7 +842,6 @@ spec:
 
                 import data.lib.answers
                 import data.lib.finding
-                import data.lib.keys
                 import data.lib.places
                 import data.lib.rehearsal
                 import data.lib.review
@@ -863,10 +864,11 @@ spec:
                 }
 
                 # Spares most workloads the building of their pod images.
-                _may_demand_non_root if {
-                	some asked in keys.pulls
-                	_security(review.summaries[asked.index], asked.pod, asked.image.container).runAsNonRoot == true
-                }
+                _may_demand_non_root if review.all_workloads[_].pods[_].spec.securityContext.runAsNonRoot
+
+                _may_demand_non_root if review.all_workloads[_].pods[_].spec[_][_].securityContext.runAsNonRoot
+
+                _may_demand_non_root if review.all_workloads[_].cluster.autoscalerOptions.securityContext.runAsNonRoot
 
                 _may_demand_non_root if count(rehearsal.pulls) > 0
 
@@ -1795,7 +1797,6 @@ spec:
                 _place(pod_image) := [pod_image.workload.old, pod_image.workload.component, _registry(pod_image)]
 
                 _gaps := [{"pod_image": pod_image, "donor": words.pod(donor.pod), "secrets": donor.pod.secrets, "covered": covered} |
-                	count(_donors) > 0
                 	some answer in answers.pulls
                 	answer.outcome in {"unknown", "unauthorized", "invalid"}
                 	not answer.wouldWork
@@ -1875,10 +1876,21 @@ spec:
                 	some index, workload in review.all_workloads
                 	workload.owners[0]
                 	not workload.remote
+                	_may_refer(workload)
                 	some pod in workload.pods
                 	some need in _of_pod(review.summaries[index], pod)
                 	need.name != ""
                 ]
+
+                # The places where _of_pod looks. A workload with none of them is spared the search.
+                _may_refer(workload) if workload.pods[_].spec[_][_].env[_].valueFrom
+
+                _may_refer(workload) if workload.pods[_].spec[_][_].envFrom
+
+                _may_refer(workload) if workload.pods[_].spec.volumes
+
+                # autoscalerOptions, authOptions and the like.
+                _may_refer(workload) if strings.any_suffix_match(object.keys(workload.cluster), "Options")
 
                 keys := {key | some key in key_for}
 
@@ -2687,16 +2699,10 @@ spec:
                 	}
                 }
 
+                _some_pod_selects_a_platform if review.all_workloads[_].pods[_].spec.affinity.nodeAffinity
+
                 _some_pod_selects_a_platform if {
-                	some workload in review.all_workloads
-                	some pod in workload.pods
-                	_may_select_a_platform(pod.spec)
-                }
-
-                _may_select_a_platform(spec) if spec.affinity.nodeAffinity
-
-                _may_select_a_platform(spec) if {
-                	some label, _ in spec.nodeSelector
+                	some label, _ in review.all_workloads[_].pods[_].spec.nodeSelector
                 	label in platforms.label_names
                 }
 
@@ -3877,10 +3883,11 @@ spec:
                 import data.lib.words
                 import data.lib.workloads
 
-                # Each secret that is not plainly usable, with each pod image that would get it.
+                # Each secret that was read and is not plainly usable, with each pod image that would get it.
                 _unsound := [[secret, pod_image] |
                 	some pull in answers.pulls
                 	some secret in pull.secrets
+                	secret.state != "unknown"
                 	not _is_sound(secret)
                 	secret.name != ""
                 	some pod_image in answers.pod_images[pull]

@@ -3,7 +3,6 @@ package lib.content
 
 import data.lib.answers
 import data.lib.finding
-import data.lib.keys
 import data.lib.places
 import data.lib.rehearsal
 import data.lib.review
@@ -26,10 +25,11 @@ findings contains finding.about_image(pod_image, {
 }
 
 # Spares most workloads the building of their pod images.
-_may_demand_non_root if {
-	some asked in keys.pulls
-	_security(review.summaries[asked.index], asked.pod, asked.image.container).runAsNonRoot == true
-}
+_may_demand_non_root if review.all_workloads[_].pods[_].spec.securityContext.runAsNonRoot
+
+_may_demand_non_root if review.all_workloads[_].pods[_].spec[_][_].securityContext.runAsNonRoot
+
+_may_demand_non_root if review.all_workloads[_].cluster.autoscalerOptions.securityContext.runAsNonRoot
 
 _may_demand_non_root if count(rehearsal.pulls) > 0
 

@@ -57,7 +57,6 @@ _is_untried(_, answer) if answer.detail == "registries were not asked"
 _place(pod_image) := [pod_image.workload.old, pod_image.workload.component, _registry(pod_image)]
 
 _gaps := [{"pod_image": pod_image, "donor": words.pod(donor.pod), "secrets": donor.pod.secrets, "covered": covered} |
-	count(_donors) > 0
 	some answer in answers.pulls
 	answer.outcome in {"unknown", "unauthorized", "invalid"}
 	not answer.wouldWork

@@ -35,16 +35,10 @@ _fits_every_node(pull) if {
 	}
 }
 
+_some_pod_selects_a_platform if review.all_workloads[_].pods[_].spec.affinity.nodeAffinity
+
 _some_pod_selects_a_platform if {
-	some workload in review.all_workloads
-	some pod in workload.pods
-	_may_select_a_platform(pod.spec)
-}
-
-_may_select_a_platform(spec) if spec.affinity.nodeAffinity
-
-_may_select_a_platform(spec) if {
-	some label, _ in spec.nodeSelector
+	some label, _ in review.all_workloads[_].pods[_].spec.nodeSelector
 	label in platforms.label_names
 }
 

@@ -9,10 +9,11 @@ import data.lib.review
 import data.lib.words
 import data.lib.workloads
 
-# Each secret that is not plainly usable, with each pod image that would get it.
+# Each secret that was read and is not plainly usable, with each pod image that would get it.
 _unsound := [[secret, pod_image] |
 	some pull in answers.pulls
 	some secret in pull.secrets
+	secret.state != "unknown"
 	not _is_sound(secret)
 	secret.name != ""
 	some pod_image in answers.pod_images[pull]
