@@ -74,7 +74,7 @@ func (o *Object) findPlaceholders(node *yamltree.Node) {
 		if strings.HasSuffix(field, ".image") {
 			o.images = append(o.images, unsettled{field, text})
 		}
-		// Every placeholder has one of these characters, and most text is spared the pattern.
+		// Most text is spared the pattern: a placeholder has a sign, or the E that is in every marker word.
 		if !strings.ContainsAny(text, "$<{E") || !o.Document.isTolerant() {
 			return
 		}
