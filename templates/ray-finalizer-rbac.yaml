@@ -1076,13 +1076,11 @@ spec:
 
                 # In words, the limit that the workloads exceed. Undefined if they exceed none.
                 exceeded(workloads) := sprintf("more than %d pod templates", [pods]) if {
-                	sum([count(workload.pods) | some workload in workloads]) > pods
+                	count([pod | pod := workloads[_].pods[_]]) > pods
                 } else := sprintf("more than %d images", [images]) if {
-                	sum([count(pod.images) | some workload in workloads; some pod in workload.pods]) > images
+                	count([image | image := workloads[_].pods[_].images[_]]) > images
                 } else := sprintf("a pod with more than %d pull secrets", [secrets_in_a_pod]) if {
-                	some workload in workloads
-                	some pod in workload.pods
-                	count(pod.secrets) > secrets_in_a_pod
+                	count(workloads[_].pods[_].secrets) > secrets_in_a_pod
                 }
               - |
                 # METADATA

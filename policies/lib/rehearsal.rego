@@ -47,14 +47,14 @@ _metadata(metadata) := {
 	"annotations": {name: value | some name, value in metadata.annotations; startswith(name, "ray.io/")},
 }
 
-# Each workload's summary, with its answer.
-results := [{"index": index, "workload": review.summaries[index], "answer": answers.to(key)} | some index, key in _keys]
+# The answers, by the index of the workload.
+results[index] := answers.to(key) if some index, key in _keys
 
 # Each pod that was tried, with its workload's summary and its `result`.
-tried := [{"workload": found.workload, "pod": pod, "result": result, "pending": fields.text(found.answer, "pending")} |
-	some found in results
-	some i, result in found.answer.pods
-	pod := review.all_workloads[found.index].pods[i]
+tried := [{"workload": review.summaries[index], "pod": pod, "result": result, "pending": fields.text(answer, "pending")} |
+	some index, answer in results
+	some i, result in answer.pods
+	pod := review.all_workloads[index].pods[i]
 ]
 
 pulls contains container.pull if {
@@ -120,9 +120,9 @@ applied(findings) := findings if {
 } else := {_applied_to(found) | some found in findings}
 
 _is_late if {
-	some found in results
-	not found.workload.old
-	found.answer.late == true
+	some index, answer in results
+	answer.late == true
+	not review.all_workloads[index].old
 }
 
 # exemptImages goes by the name in the manifest, and no repair is made from another.

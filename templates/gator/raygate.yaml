@@ -542,7 +542,11 @@ spec:
 
                 key := {"lookup": "autoscalerRBAC", "namespace": review.namespace}
 
-                _autoscaled := [workload | some workload in review.summaries; workload.cluster.enableInTreeAutoscaling == true; not workload.remote]
+                _autoscaled := [review.summaries[index] |
+                	some index, workload in review.all_workloads
+                	workload.cluster.enableInTreeAutoscaling == true
+                	not workload.remote
+                ]
 
                 findings contains finding.about_workload(workload, {
                 	"code": "autoscaler-forbidden",
@@ -1729,13 +1733,11 @@ spec:
 
                 # In words, the limit that the workloads exceed. Undefined if they exceed none.
                 exceeded(workloads) := sprintf("more than %d pod templates", [pods]) if {
-                	sum([count(workload.pods) | some workload in workloads]) > pods
+                	count([pod | pod := workloads[_].pods[_]]) > pods
                 } else := sprintf("more than %d images", [images]) if {
-                	sum([count(pod.images) | some workload in workloads; some pod in workload.pods]) > images
+                	count([image | image := workloads[_].pods[_].images[_]]) > images
                 } else := sprintf("a pod with more than %d pull secrets", [secrets_in_a_pod]) if {
-                	some workload in workloads
-                	some pod in workload.pods
-                	count(pod.secrets) > secrets_in_a_pod
+                	count(workloads[_].pods[_].secrets) > secrets_in_a_pod
                 }
               - |
                 # METADATA
@@ -3237,7 +3239,6 @@ spec:
                 # description: Workloads that KubeRay rejects, and pods that are never created.
                 package lib.refusals
 
-                import data.lib.fields
                 import data.lib.finding
                 import data.lib.places
                 import data.lib.quotes
@@ -3247,14 +3248,15 @@ spec:
                 import data.lib.words
 
                 # Only a warning, since the validators are those of one KubeRay release and the operator may be another.
-                findings contains finding.about_workload(result.workload, {
+                findings contains finding.about_workload(workload, {
                 	"code": "spec-rejected",
                 	"severity": "warning",
-                	"text": sprintf("KubeRay 1.7 rejects this %s, and starts nothing: %s.", [result.workload.kind, said]),
-                	"path": array.concat(result.workload.path, refusal.spec_field(said)),
+                	"text": sprintf("KubeRay 1.7 rejects this %s, and starts nothing: %s.", [workload.kind, said]),
+                	"path": array.concat(workload.path, refusal.spec_field(said)),
                 }) if {
-                	some result in rehearsal.results
-                	said := refusal.spec_words(result.answer.rejection)
+                	some index, result in rehearsal.results
+                	said := refusal.spec_words(result.rejection)
+                	workload := review.summaries[index]
                 }
 
                 # KubeRay leaves a zero out when it creates a RayJob's or a RayService's cluster, and the CRD then sets 1.
@@ -3267,8 +3269,10 @@ spec:
                 }) if {
                 	some index, workload in review.all_workloads
                 	some pod in workload.pods
-                	hosts := fields.number(pod.scale, "numOfHosts", 1)
-                	true in {hosts < 0, [hosts, workload.kind] == [0, "RayCluster"]}
+                	hosts := pod.scale.numOfHosts
+                	hosts <= 0
+                	is_number(hosts)
+                	true in {hosts < 0, workload.kind == "RayCluster"}
                 	summary := review.summaries[index]
                 }
 
@@ -3390,14 +3394,14 @@ spec:
                 	"annotations": {name: value | some name, value in metadata.annotations; startswith(name, "ray.io/")},
                 }
 
-                # Each workload's summary, with its answer.
-                results := [{"index": index, "workload": review.summaries[index], "answer": answers.to(key)} | some index, key in _keys]
+                # The answers, by the index of the workload.
+                results[index] := answers.to(key) if some index, key in _keys
 
                 # Each pod that was tried, with its workload's summary and its `result`.
-                tried := [{"workload": found.workload, "pod": pod, "result": result, "pending": fields.text(found.answer, "pending")} |
-                	some found in results
-                	some i, result in found.answer.pods
-                	pod := review.all_workloads[found.index].pods[i]
+                tried := [{"workload": review.summaries[index], "pod": pod, "result": result, "pending": fields.text(answer, "pending")} |
+                	some index, answer in results
+                	some i, result in answer.pods
+                	pod := review.all_workloads[index].pods[i]
                 ]
 
                 pulls contains container.pull if {
@@ -3463,9 +3467,9 @@ spec:
                 } else := {_applied_to(found) | some found in findings}
 
                 _is_late if {
-                	some found in results
-                	not found.workload.old
-                	found.answer.late == true
+                	some index, answer in results
+                	answer.late == true
+                	not review.all_workloads[index].old
                 }
 
                 # exemptImages goes by the name in the manifest, and no repair is made from another.
@@ -4924,10 +4928,10 @@ spec:
                 }
 
                 # Each is [why, what].
-                _gaps contains [fields.text(result.answer, "detail"), "the spec"] if {
-                	some result in rehearsal.results
-                	not result.workload.old
-                	result.answer.state == "unknown"
+                _gaps contains [fields.text(result, "detail"), "the spec"] if {
+                	some index, result in rehearsal.results
+                	result.state == "unknown"
+                	not review.all_workloads[index].old
                 }
 
                 _gaps contains [fields.text(one.result, "detail"), "that the API server takes the pods"] if {

@@ -10,7 +10,11 @@ keys contains key if count(_autoscaled) > 0
 
 key := {"lookup": "autoscalerRBAC", "namespace": review.namespace}
 
-_autoscaled := [workload | some workload in review.summaries; workload.cluster.enableInTreeAutoscaling == true; not workload.remote]
+_autoscaled := [review.summaries[index] |
+	some index, workload in review.all_workloads
+	workload.cluster.enableInTreeAutoscaling == true
+	not workload.remote
+]
 
 findings contains finding.about_workload(workload, {
 	"code": "autoscaler-forbidden",

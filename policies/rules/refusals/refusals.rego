@@ -2,7 +2,6 @@
 # description: Workloads that KubeRay rejects, and pods that are never created.
 package lib.refusals
 
-import data.lib.fields
 import data.lib.finding
 import data.lib.places
 import data.lib.quotes
@@ -12,14 +11,15 @@ import data.lib.review
 import data.lib.words
 
 # Only a warning, since the validators are those of one KubeRay release and the operator may be another.
-findings contains finding.about_workload(result.workload, {
+findings contains finding.about_workload(workload, {
 	"code": "spec-rejected",
 	"severity": "warning",
-	"text": sprintf("KubeRay 1.7 rejects this %s, and starts nothing: %s.", [result.workload.kind, said]),
-	"path": array.concat(result.workload.path, refusal.spec_field(said)),
+	"text": sprintf("KubeRay 1.7 rejects this %s, and starts nothing: %s.", [workload.kind, said]),
+	"path": array.concat(workload.path, refusal.spec_field(said)),
 }) if {
-	some result in rehearsal.results
-	said := refusal.spec_words(result.answer.rejection)
+	some index, result in rehearsal.results
+	said := refusal.spec_words(result.rejection)
+	workload := review.summaries[index]
 }
 
 # KubeRay leaves a zero out when it creates a RayJob's or a RayService's cluster, and the CRD then sets 1.
@@ -32,8 +32,10 @@ findings contains finding.about_pod({"workload": summary, "pod": pod}, {
 }) if {
 	some index, workload in review.all_workloads
 	some pod in workload.pods
-	hosts := fields.number(pod.scale, "numOfHosts", 1)
-	true in {hosts < 0, [hosts, workload.kind] == [0, "RayCluster"]}
+	hosts := pod.scale.numOfHosts
+	hosts <= 0
+	is_number(hosts)
+	true in {hosts < 0, workload.kind == "RayCluster"}
 	summary := review.summaries[index]
 }
 

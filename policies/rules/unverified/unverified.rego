@@ -24,10 +24,10 @@ findings contains finding.about_review({
 }
 
 # Each is [why, what].
-_gaps contains [fields.text(result.answer, "detail"), "the spec"] if {
-	some result in rehearsal.results
-	not result.workload.old
-	result.answer.state == "unknown"
+_gaps contains [fields.text(result, "detail"), "the spec"] if {
+	some index, result in rehearsal.results
+	result.state == "unknown"
+	not review.all_workloads[index].old
 }
 
 _gaps contains [fields.text(one.result, "detail"), "that the API server takes the pods"] if {
