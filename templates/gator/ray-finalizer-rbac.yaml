@@ -147,6 +147,7 @@ spec:
 
                 # For each of those answers, the pod images that got it.
                 # OPA keeps the value of a complete rule, and would evaluate the partial one again for each answer.
+                # regal ignore:pointless-reassignment
                 pod_images := _pod_images
 
                 _pod_images[pod_image.pull] contains pod_image if some pod_image in layout.as_admitted(array.concat(_own_images, _selected_images))

@@ -201,6 +201,7 @@ spec:
 
                 # For each of those answers, the pod images that got it.
                 # OPA keeps the value of a complete rule, and would evaluate the partial one again for each answer.
+                # regal ignore:pointless-reassignment
                 pod_images := _pod_images
 
                 _pod_images[pod_image.pull] contains pod_image if some pod_image in layout.as_admitted(array.concat(_own_images, _selected_images))
@@ -1713,8 +1714,9 @@ spec:
                 _some_pod_selects_a_platform if review.all_workloads[_].pods[_].spec.affinity.nodeAffinity
 
                 _some_pod_selects_a_platform if {
-                	some label, _ in review.all_workloads[_].pods[_].spec.nodeSelector
-                	label in platforms.label_names
+                	selector := review.all_workloads[_].pods[_].spec.nodeSelector
+                	some label in platforms.label_names
+                	selector[label]
                 }
 
                 _mismatch(pod_image) := {"severity": _selected_severity(pod_image), "cause": "selects other nodes"} if {

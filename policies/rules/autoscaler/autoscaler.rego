@@ -10,10 +10,11 @@ keys contains key if count(_autoscaled) > 0
 
 key := {"lookup": "autoscalerRBAC", "namespace": review.namespace}
 
-_autoscaled := [review.summaries[index] |
+_autoscaled := [summary |
 	some index, workload in review.all_workloads
 	workload.cluster.enableInTreeAutoscaling == true
 	not workload.remote
+	summary := review.summaries[index]
 ]
 
 findings contains finding.about_workload(workload, {

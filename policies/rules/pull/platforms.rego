@@ -38,8 +38,9 @@ _fits_every_node(pull) if {
 _some_pod_selects_a_platform if review.all_workloads[_].pods[_].spec.affinity.nodeAffinity
 
 _some_pod_selects_a_platform if {
-	some label, _ in review.all_workloads[_].pods[_].spec.nodeSelector
-	label in platforms.label_names
+	selector := review.all_workloads[_].pods[_].spec.nodeSelector
+	some label in platforms.label_names
+	selector[label]
 }
 
 _mismatch(pod_image) := {"severity": _selected_severity(pod_image), "cause": "selects other nodes"} if {
