@@ -31,20 +31,34 @@ func Kinds() ([]string, error) {
 	return slices.Sorted(maps.Keys(files)), err
 }
 
-// templateFiles names each constraint kind's template. It reads the shipped constraints,
-// which are named as their templates' files are, since decoding every template would slow each start.
-func templateFiles() (map[string]string, error) {
-	files := map[string]string{}
+// layout names the template's file for each constraint kind, of the templates that share a library.
+type layout map[string]string
+
+// layouts returns RayGate's, and that of the five. It reads the shipped constraints, which
+// are named as their templates' files are, since decoding every template would slow each start.
+func layouts() ([]layout, error) {
+	var all []layout
 	for _, pattern := range []string{"raygate/enforce.yaml", "enforce/*.yaml"} {
 		shipped, err := decodeAll[metav1.PartialObjectMetadata](constraints.FS, pattern)
 		if err != nil {
 			return nil, err
 		}
+		files := layout{}
 		for _, constraint := range shipped {
 			files[constraint.Kind] = strings.TrimSuffix(constraint.Name, "-warnings") + ".yaml"
 		}
+		all = append(all, files)
 	}
-	return files, nil
+	return all, nil
+}
+
+func templateFiles() (map[string]string, error) {
+	all, err := layouts()
+	files := map[string]string{}
+	for _, one := range all {
+		maps.Copy(files, one)
+	}
+	return files, err
 }
 
 func embeddedTemplate(file string) (*coretemplates.ConstraintTemplate, error) {

@@ -5,15 +5,19 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers/rego"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/reviews"
+	coretemplates "github.com/open-policy-agent/frameworks/constraint/pkg/core/templates"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 	mutationtypes "github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/types"
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/target"
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/util"
+	"github.com/sourcegraph/conc/iter"
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -36,8 +40,9 @@ type Options struct {
 // Engine judges and repairs workloads. It is safe for concurrent use.
 type Engine struct {
 	client   *client.Client
+	driver   *driver
 	answerer Answerer
-	// compile holds a function for each constraint kind that adds its template once, when a constraint first needs it.
+	// compile holds a function for each constraint kind that adds its layout's templates once, when a constraint first needs one.
 	compile map[string]func() error
 }
 
@@ -62,31 +67,28 @@ type Request struct {
 // New adds the constraints, and compiles the templates that they need.
 func New(ctx context.Context, options Options) (*Engine, error) {
 	// With no externs, a template cannot read data.inventory. Gatekeeper's chart turns http.send off too.
-	driver, err := rego.New(rego.Externs(), rego.DisableBuiltins("http.send"))
+	stock, err := rego.New(rego.Externs(), rego.DisableBuiltins("http.send"))
 	if err != nil {
 		return nil, err
 	}
-	c, err := client.NewClient(
+	e := &Engine{driver: &driver{Driver: stock}, answerer: options.Answerer, compile: map[string]func() error{}}
+	e.client, err = client.NewClient(
 		client.Targets(&target.K8sValidationTarget{}),
-		client.Driver(driver),
+		client.Driver(e.driver),
 		client.EnforcementPoints(util.WebhookEnforcementPoint, util.AuditEnforcementPoint, util.GatorEnforcementPoint),
 	)
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{client: c, answerer: options.Answerer, compile: map[string]func() error{}}
-	files, err := templateFiles()
+	all, err := layouts()
 	if err != nil {
 		return nil, err
 	}
-	for kind, file := range files {
-		e.compile[kind] = sync.OnceValue(func() error {
-			template, err := embeddedTemplate(file)
-			if err == nil {
-				_, err = c.AddTemplate(context.WithoutCancel(ctx), template)
-			}
-			return err
-		})
+	for _, files := range all {
+		once := sync.OnceValue(func() error { return e.addLayout(context.WithoutCancel(ctx), files) })
+		for kind := range files {
+			e.compile[kind] = once
+		}
 	}
 	constraints := options.Constraints
 	if constraints == nil {
@@ -100,6 +102,26 @@ func New(ctx context.Context, options Options) (*Engine, error) {
 		}
 	}
 	return e, nil
+}
+
+func (e *Engine) addLayout(ctx context.Context, files layout) error {
+	templates, err := iter.MapErr(slices.Collect(maps.Values(files)), func(file *string) (*coretemplates.ConstraintTemplate, error) {
+		return embeddedTemplate(*file)
+	})
+	if err != nil {
+		return err
+	}
+	compiled, err := compile(ctx, templates)
+	if err != nil {
+		return err
+	}
+	for _, template := range templates {
+		e.driver.programs.Store(template.Spec.CRD.Spec.Names.Kind, compiled)
+		if _, err := e.client.AddTemplate(ctx, template); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // AddConstraint adds a constraint, or replaces the one of that kind and name.
