@@ -308,20 +308,20 @@ spec:
                 import data.lib.pods
                 import data.lib.workloads
 
-                # The autoscaler and the operator update all the time, so the first test builds no pods.
-                # The second compares the pods, since the operator's own updates spell the same spec differently.
-                is_routine(before, after) if {
-                	without_scaling(before.spec) == without_scaling(after.spec)
-                } else if {
+                # The autoscaler and the operator update all the time, so this test builds no pods.
+                only_scales(before, after) if _without_scaling(before) == _without_scaling(after)
+
+                _without_scaling(spec) := [
+                	object.remove(spec, ["workerGroupSpecs", "suspend"]),
+                	[[group.groupName, group.template] | some group in spec.workerGroupSpecs],
+                ]
+
+                # It compares the pods, since the operator's own updates spell the same spec differently.
+                needs_nothing_new(before, after) if {
                 	resuming := _is_resuming(before, after)
                 	count(_requirements(after, resuming) - _requirements(before, resuming)) == 0
                 	count(_ray_versions(after) - _ray_versions(before)) == 0
                 }
-
-                without_scaling(spec) := [
-                	object.remove(spec, ["workerGroupSpecs", "suspend"]),
-                	[[group.groupName, group.template] | some group in spec.workerGroupSpecs],
-                ]
 
                 default _is_resuming(_, _) := false
 
@@ -2208,7 +2208,7 @@ spec:
                 _should_restore if {
                 	count(_undone) > 0
                 	not review.subject.spec.suspend == true
-                	changes.is_routine(review.stored, json.patch(review.subject, [undo.op | some undo in _undone]))
+                	changes.needs_nothing_new(review.stored, json.patch(review.subject, [undo.op | some undo in _undone]))
                 }
               - |
                 # METADATA
@@ -2254,7 +2254,9 @@ spec:
                 }
 
                 _is_routine_update if {
-                	changes.is_routine(stored, subject)
+                	changes.only_scales(stored.spec, subject.spec)
+                } else if {
+                	changes.needs_nothing_new(stored, subject)
                 	not layout.changes_more(stored, subject)
                 }
 

@@ -6,20 +6,20 @@ import data.lib.kuberay
 import data.lib.pods
 import data.lib.workloads
 
-# The autoscaler and the operator update all the time, so the first test builds no pods.
-# The second compares the pods, since the operator's own updates spell the same spec differently.
-is_routine(before, after) if {
-	without_scaling(before.spec) == without_scaling(after.spec)
-} else if {
+# The autoscaler and the operator update all the time, so this test builds no pods.
+only_scales(before, after) if _without_scaling(before) == _without_scaling(after)
+
+_without_scaling(spec) := [
+	object.remove(spec, ["workerGroupSpecs", "suspend"]),
+	[[group.groupName, group.template] | some group in spec.workerGroupSpecs],
+]
+
+# It compares the pods, since the operator's own updates spell the same spec differently.
+needs_nothing_new(before, after) if {
 	resuming := _is_resuming(before, after)
 	count(_requirements(after, resuming) - _requirements(before, resuming)) == 0
 	count(_ray_versions(after) - _ray_versions(before)) == 0
 }
-
-without_scaling(spec) := [
-	object.remove(spec, ["workerGroupSpecs", "suspend"]),
-	[[group.groupName, group.template] | some group in spec.workerGroupSpecs],
-]
 
 default _is_resuming(_, _) := false
 

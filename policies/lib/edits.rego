@@ -2,14 +2,12 @@
 # description: Tells an author's edit of a spec from the updates that controllers make, which must pass with no lookup.
 package lib.edits
 
-import data.lib.changes
 import data.lib.workloads
 
 default is_authors_edit(_, _) := false
 
 # A queue edits the pod templates as it suspends and resumes.
 is_authors_edit(before, after) if {
-	changes.without_scaling(before.spec) != changes.without_scaling(after.spec)
 	_is_suspended(before) == _is_suspended(after)
 	count(_parts(after) - _parts(before)) > 0
 }

@@ -141,5 +141,5 @@ _should_restore if {
 _should_restore if {
 	count(_undone) > 0
 	not review.subject.spec.suspend == true
-	changes.is_routine(review.stored, json.patch(review.subject, [undo.op | some undo in _undone]))
+	changes.needs_nothing_new(review.stored, json.patch(review.subject, [undo.op | some undo in _undone]))
 }

@@ -41,7 +41,9 @@ needs_judging if {
 }
 
 _is_routine_update if {
-	changes.is_routine(stored, subject)
+	changes.only_scales(stored.spec, subject.spec)
+} else if {
+	changes.needs_nothing_new(stored, subject)
 	not layout.changes_more(stored, subject)
 }
 
