@@ -75,12 +75,14 @@ func main() {
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	steal := watchSteal()
 	err := b.run(ctx, *only)
 	stop()
 	if err := errors.Join(err, b.table.write(os.Stdout)); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
+	fmt.Print(steal())
 }
 
 func (b *bench) run(ctx context.Context, only string) (err error) {

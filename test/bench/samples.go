@@ -9,8 +9,12 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// rounds is how often the sides of a ratio take turns, so that drift in the machine's speed reaches each.
-const rounds = 3
+// The sides of a ratio take turns, so that drift in the machine's speed reaches each. A shared
+// machine's speed can halve within seconds, so long work takes more turns, of about turnLength runs.
+const (
+	rounds     = 3
+	turnLength = 40
+)
 
 type samples []time.Duration
 
@@ -30,16 +34,17 @@ type side struct {
 
 // alternate times each side's work about n times. Each turn starts with some work that is not timed.
 func alternate(n int, sides ...side) ([]samples, error) {
-	each := max(1, n/rounds)
+	turns := max(rounds, n/turnLength)
+	each := max(1, n/turns)
 	all := make([]samples, len(sides))
-	for range rounds {
+	for range turns {
 		for i, side := range sides {
 			if side.prepare != nil {
 				if err := side.prepare(); err != nil {
 					return nil, err
 				}
 			}
-			for run := -1 - each/10; run < each; run++ {
+			for run := -1 - each/4; run < each; run++ {
 				start := time.Now()
 				if err := side.work(); err != nil {
 					return nil, err
