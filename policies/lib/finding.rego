@@ -23,10 +23,18 @@ about_image(pod_image, found) := object.union(
 		"owner": _owner(pod_image.workload),
 		"path": pod_image.path,
 		"cause": pod_image.image,
-		"excuse": excuses.for_image(pod_image, found),
+		"excuse": _image_excuse(pod_image, found),
 	},
 	found,
 )
+
+# Only an error needs one.
+_image_excuse(pod_image, found) := excuses.for_image(pod_image, found) if {
+	severity(found) == "error"
+} else := ""
+
+# The rule's own, unless the constraint sets another for the code.
+severity(found) := object.get(input.parameters, ["severities", found.code], found.severity)
 
 # About the pod of a pod image, whichever image that is. The rule gives path and cause.
 about_pod(pod_image, found) := object.union(

@@ -7,10 +7,10 @@ import data.lib.review
 
 # A container of the same pod has this image with policy Never, so the pod already depends on its node holding it.
 needs_no_pull(pod_image) if {
-	pods.pull_policy(pod_image) != "Always"
 	some other in pod_image.pod.images
 	other.policy == "Never"
 	other.image == pod_image.image
+	pods.pull_policy(pod_image) != "Always"
 }
 
 # Why a node may have the image without a pull.

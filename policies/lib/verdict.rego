@@ -3,6 +3,7 @@
 package lib.verdict
 
 import data.lib.fields
+import data.lib.finding
 import data.lib.groups
 import data.lib.repairs
 import data.lib.review
@@ -28,12 +29,12 @@ violations(findings) := set() if {
 undone_repairs(templates) := {violation | _reports("error")} if violation := repairs.undo(templates)
 
 # Whether this constraint would report a code that has this default severity. A costly rule can ask first.
-would_report(code, severity) if _reports(_severity({"code": code, "severity": severity}))
+would_report(code, severity) if _reports(finding.severity({"code": code, "severity": severity}))
 
 # Whether this constraint or its twin would give the finding.
 is_given(found) if {
 	not _is_exempt(found)
-	_severity(found) in {"error", "warning"}
+	finding.severity(found) in {"error", "warning"}
 }
 
 _reports("error") if _report in {"errors", "all"}
@@ -47,8 +48,6 @@ _reports("repair") if {
 }
 
 _report := object.get(input.parameters, "report", "errors")
-
-_severity(found) := object.get(input.parameters, ["severities", found.code], found.severity)
 
 _is_exempt(found) if found.placeholder
 
@@ -65,7 +64,7 @@ _is_exempt(found) if {
 
 # An error that was excused in the stored object is no excuse for the update that ends that.
 _has_bitten(found) if {
-	_severity(found) == "error"
+	finding.severity(found) == "error"
 	found.excuse == ""
 }
 
@@ -80,12 +79,12 @@ _judge(found, before) := {"severity": "ignore"} if {
 } else := {"severity": "repair", "aside": ""} if {
 	found.repair_anyway
 	_is_being_repaired(found)
-	_severity(found) == "error"
+	finding.severity(found) == "error"
 	not found.identity in before
 } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
-	_severity(found) == "error"
+	finding.severity(found) == "error"
 	excuse := _excuse(found, before)
-} else := {"severity": _severity(found), "aside": ""}
+} else := {"severity": finding.severity(found), "aside": ""}
 
 _excuse(found, before) := found.excuse if {
 	found.excuse != ""

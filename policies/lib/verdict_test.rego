@@ -47,6 +47,16 @@ test_an_idle_group_only_warns if {
 	]}
 }
 
+test_a_warning_raised_to_an_error_keeps_its_excuse if {
+	unknown := {"pulls": [{"when": {"image": "reg.test/ray:gone"}, "answer": {"outcome": "unknown"}}]}
+	every replicas, severity in {0: "warning", 1: "error"} {
+		review := f.create(f.cluster({}, {"workerGroupSpecs": [object.union(f.group("a", broken), {"replicas": replicas})]}))
+		scene := f.scene(review, unknown, {"severities": {"pull-unverified": "error"}})
+		found := data.rayimagepull.violation with input as scene with external_data as f.provider
+		f.brief(found) == {[severity, "pull-unverified", "spec.workerGroupSpecs[0].template.spec.containers[0].image"]}
+	}
+}
+
 test_another_clusters_workload_only_warns if {
 	f.brief(judge(f.create(f.cluster(broken, {"managedBy": "kueue.x-k8s.io/multikueue"})), {})) == warned
 	f.brief(judge(f.create(f.cluster(broken, {"managedBy": "ray.io/kuberay-operator"})), {})) == denied

@@ -491,10 +491,18 @@ spec:
                 		"owner": _owner(pod_image.workload),
                 		"path": pod_image.path,
                 		"cause": pod_image.image,
-                		"excuse": excuses.for_image(pod_image, found),
+                		"excuse": _image_excuse(pod_image, found),
                 	},
                 	found,
                 )
+
+                # Only an error needs one.
+                _image_excuse(pod_image, found) := excuses.for_image(pod_image, found) if {
+                	severity(found) == "error"
+                } else := ""
+
+                # The rule's own, unless the constraint sets another for the code.
+                severity(found) := object.get(input.parameters, ["severities", found.code], found.severity)
 
                 # About the pod of a pod image, whichever image that is. The rule gives path and cause.
                 about_pod(pod_image, found) := object.union(
@@ -1629,6 +1637,7 @@ spec:
                 package lib.verdict
 
                 import data.lib.fields
+                import data.lib.finding
                 import data.lib.groups
                 import data.lib.repairs
                 import data.lib.review
@@ -1654,12 +1663,12 @@ spec:
                 undone_repairs(templates) := {violation | _reports("error")} if violation := repairs.undo(templates)
 
                 # Whether this constraint would report a code that has this default severity. A costly rule can ask first.
-                would_report(code, severity) if _reports(_severity({"code": code, "severity": severity}))
+                would_report(code, severity) if _reports(finding.severity({"code": code, "severity": severity}))
 
                 # Whether this constraint or its twin would give the finding.
                 is_given(found) if {
                 	not _is_exempt(found)
-                	_severity(found) in {"error", "warning"}
+                	finding.severity(found) in {"error", "warning"}
                 }
 
                 _reports("error") if _report in {"errors", "all"}
@@ -1673,8 +1682,6 @@ spec:
                 }
 
                 _report := object.get(input.parameters, "report", "errors")
-
-                _severity(found) := object.get(input.parameters, ["severities", found.code], found.severity)
 
                 _is_exempt(found) if found.placeholder
 
@@ -1691,7 +1698,7 @@ spec:
 
                 # An error that was excused in the stored object is no excuse for the update that ends that.
                 _has_bitten(found) if {
-                	_severity(found) == "error"
+                	finding.severity(found) == "error"
                 	found.excuse == ""
                 }
 
@@ -1706,12 +1713,12 @@ spec:
                 } else := {"severity": "repair", "aside": ""} if {
                 	found.repair_anyway
                 	_is_being_repaired(found)
-                	_severity(found) == "error"
+                	finding.severity(found) == "error"
                 	not found.identity in before
                 } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
-                	_severity(found) == "error"
+                	finding.severity(found) == "error"
                 	excuse := _excuse(found, before)
-                } else := {"severity": _severity(found), "aside": ""}
+                } else := {"severity": finding.severity(found), "aside": ""}
 
                 _excuse(found, before) := found.excuse if {
                 	found.excuse != ""

@@ -1126,10 +1126,18 @@ spec:
                 		"owner": _owner(pod_image.workload),
                 		"path": pod_image.path,
                 		"cause": pod_image.image,
-                		"excuse": excuses.for_image(pod_image, found),
+                		"excuse": _image_excuse(pod_image, found),
                 	},
                 	found,
                 )
+
+                # Only an error needs one.
+                _image_excuse(pod_image, found) := excuses.for_image(pod_image, found) if {
+                	severity(found) == "error"
+                } else := ""
+
+                # The rule's own, unless the constraint sets another for the code.
+                severity(found) := object.get(input.parameters, ["severities", found.code], found.severity)
 
                 # About the pod of a pod image, whichever image that is. The rule gives path and cause.
                 about_pod(pod_image, found) := object.union(
@@ -1190,14 +1198,12 @@ spec:
                 # description: An author's way out of a wrong denial, the annotation raygate.io/ignore. Only RayGate has it.
                 package lib.ignores
 
-                import data.lib.fields
-
                 applied(findings) := findings if {
                 	input.parameters.allowIgnore == false
                 } else := {_applied_to(found) | some found in findings}
 
                 _applied_to(found) := object.union(found, {"excuse": "raygate.io/ignore names it", "repair_anyway": false}) if {
-                	found.code in regex.split(`[\s,]+`, lower(fields.text(found.owner.annotations, "raygate.io/ignore")))
+                	found.code in regex.split(`[\s,]+`, lower(found.owner.annotations["raygate.io/ignore"]))
                 } else := object.union(found, {"remedy": remedy}) if {
                 	remedy := sprintf("%s, or annotate the %s with raygate.io/ignore: %s", [found.remedy, found.owner.kind, found.code])
                 } else := found
@@ -1997,10 +2003,10 @@ spec:
 
                 # A container of the same pod has this image with policy Never, so the pod already depends on its node holding it.
                 needs_no_pull(pod_image) if {
-                	pods.pull_policy(pod_image) != "Always"
                 	some other in pod_image.pod.images
                 	other.policy == "Never"
                 	other.image == pod_image.image
+                	pods.pull_policy(pod_image) != "Always"
                 }
 
                 # Why a node may have the image without a pull.
@@ -2337,7 +2343,9 @@ spec:
                 	pull.nodeAccess == "declared"
                 }
 
-                _certain := [pod_image | some pod_image in _failed; not _other_topic(pod_image.pull); not _doubt(pod_image)]
+                _of_this_topic := [pod_image | some pod_image in _failed; not _other_topic(pod_image.pull)]
+
+                _certain := [pod_image | some pod_image in _of_this_topic; not _doubt(pod_image)]
 
                 findings contains finding.about_image(pod_image, {
                 	"code": "image-invalid",
@@ -2393,8 +2401,7 @@ spec:
                 } else := "Use another registry, or change registrySources in image.config.openshift.io/cluster"
 
                 findings contains _unverified(pod_image, _doubt(pod_image)) if {
-                	some pod_image in _failed
-                	not _other_topic(pod_image.pull)
+                	some pod_image in _of_this_topic
                 	not _lacks_secret_for_held_image(pod_image)
                 }
 
@@ -4968,6 +4975,7 @@ spec:
                 package lib.verdict
 
                 import data.lib.fields
+                import data.lib.finding
                 import data.lib.groups
                 import data.lib.repairs
                 import data.lib.review
@@ -4993,12 +5001,12 @@ spec:
                 undone_repairs(templates) := {violation | _reports("error")} if violation := repairs.undo(templates)
 
                 # Whether this constraint would report a code that has this default severity. A costly rule can ask first.
-                would_report(code, severity) if _reports(_severity({"code": code, "severity": severity}))
+                would_report(code, severity) if _reports(finding.severity({"code": code, "severity": severity}))
 
                 # Whether this constraint or its twin would give the finding.
                 is_given(found) if {
                 	not _is_exempt(found)
-                	_severity(found) in {"error", "warning"}
+                	finding.severity(found) in {"error", "warning"}
                 }
 
                 _reports("error") if _report in {"errors", "all"}
@@ -5012,8 +5020,6 @@ spec:
                 }
 
                 _report := object.get(input.parameters, "report", "errors")
-
-                _severity(found) := object.get(input.parameters, ["severities", found.code], found.severity)
 
                 _is_exempt(found) if found.placeholder
 
@@ -5030,7 +5036,7 @@ spec:
 
                 # An error that was excused in the stored object is no excuse for the update that ends that.
                 _has_bitten(found) if {
-                	_severity(found) == "error"
+                	finding.severity(found) == "error"
                 	found.excuse == ""
                 }
 
@@ -5045,12 +5051,12 @@ spec:
                 } else := {"severity": "repair", "aside": ""} if {
                 	found.repair_anyway
                 	_is_being_repaired(found)
-                	_severity(found) == "error"
+                	finding.severity(found) == "error"
                 	not found.identity in before
                 } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
-                	_severity(found) == "error"
+                	finding.severity(found) == "error"
                 	excuse := _excuse(found, before)
-                } else := {"severity": _severity(found), "aside": ""}
+                } else := {"severity": finding.severity(found), "aside": ""}
 
                 _excuse(found, before) := found.excuse if {
                 	found.excuse != ""

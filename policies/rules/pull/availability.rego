@@ -22,7 +22,9 @@ _left_to_nodes(pull) if {
 	pull.nodeAccess == "declared"
 }
 
-_certain := [pod_image | some pod_image in _failed; not _other_topic(pod_image.pull); not _doubt(pod_image)]
+_of_this_topic := [pod_image | some pod_image in _failed; not _other_topic(pod_image.pull)]
+
+_certain := [pod_image | some pod_image in _of_this_topic; not _doubt(pod_image)]
 
 findings contains finding.about_image(pod_image, {
 	"code": "image-invalid",
@@ -78,8 +80,7 @@ _how_to_unblock(detail) := "Name the image as its mirror set does, by digest or 
 } else := "Use another registry, or change registrySources in image.config.openshift.io/cluster"
 
 findings contains _unverified(pod_image, _doubt(pod_image)) if {
-	some pod_image in _failed
-	not _other_topic(pod_image.pull)
+	some pod_image in _of_this_topic
 	not _lacks_secret_for_held_image(pod_image)
 }
 
