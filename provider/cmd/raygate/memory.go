@@ -13,7 +13,7 @@ const quickGC = 400
 // The room for garbage, in bytes. Reading must stay small whatever a folder holds; judging gains speed from more.
 const (
 	roomToRead  = 40 << 20
-	roomToJudge = 128 << 20
+	roomToJudge = 256 << 20
 )
 
 // setGCPercent yields to the user's own GOGC.

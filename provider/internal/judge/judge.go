@@ -173,6 +173,9 @@ func (j *Judge) Each(ctx context.Context, decide func(context.Context, *unstruct
 		workers.Go(func() error {
 			if ctx.Err() == nil {
 				outcome.Repaired, outcome.Err = decide(ctx, object.Unstructured)
+				if len(outcome.Findings) > 0 {
+					object.PrepareToPlace()
+				}
 				j.Progress.Step()
 			}
 			return context.Cause(ctx)

@@ -115,6 +115,9 @@ func (o *Object) Place(finding report.Finding) report.Finding {
 	return o.placeAt(finding, at.Offset)
 }
 
+// PrepareToPlace parses the document as the first Place would, so that workers can do that before one goroutine writes the report.
+func (o *Object) PrepareToPlace() { cmp.Or(o.origin, o).Document.tree() }
+
 // placeAt gives no line in a rendered document, since it would not be the source's.
 func (o *Object) placeAt(finding report.Finding, offset int) report.Finding {
 	file := o.Document.File
