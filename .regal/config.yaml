@@ -2,6 +2,11 @@ rules:
   bugs:
     argument-always-wildcard:
       ignore: {files: ["*_test.rego"]}
+  custom:
+    # raygate's own engine does not read METADATA.
+    forbidden-function-call:
+      level: error
+      forbidden-functions: [rego.metadata.chain, rego.metadata.rule]
   idiomatic:
     # Gatekeeper dictates the package names, and has no entrypoints.
     directory-package-mismatch: {level: ignore}

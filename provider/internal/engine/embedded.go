@@ -70,7 +70,15 @@ func embeddedTemplate(file string) (*coretemplates.ConstraintTemplate, error) {
 	if err := yaml.Unmarshal(text, &template); err != nil {
 		return nil, err
 	}
-	return template.ToVersionless()
+	// The conversion would copy the Rego several times over, and changes nothing in it.
+	code := &template.Spec.Targets[0].Code[0]
+	source := code.Source
+	code.Source = &coretemplates.Anything{Value: map[string]any{}}
+	versionless, err := template.ToVersionless()
+	if err == nil {
+		versionless.Spec.Targets[0].Code[0].Source = source
+	}
+	return versionless, err
 }
 
 func decodeAll[T any](files fs.FS, pattern string) ([]*T, error) {

@@ -65,6 +65,7 @@ func needlessStages() []ast.StageID {
 		ast.StageSetGraph, ast.StageCheckRecursion, ast.StageCheckTypes, ast.StageCheckUnsafeBuiltins, ast.StageBuildRequiredCapabilities,
 		// They rewrite what it forbids.
 		ast.StageRewriteTemplateStrings, ast.StageRewritePrintCalls, ast.StageRewriteWithValues,
+		ast.StageParseMetadataBlocks, ast.StageSetAnnotationSet, ast.StageRewriteRegoMetadataCalls,
 	}
 }
 

@@ -168,7 +168,7 @@ func (j *Judge) Each(ctx context.Context, decide func(context.Context, *unstruct
 		}
 	}
 	j.Progress.Expect(len(outcomes))
-	workers := NewWorkers()
+	workers := j.workersForFiles()
 	for object, outcome := range outcomes {
 		workers.Go(func() error {
 			if ctx.Err() == nil {

@@ -15,9 +15,19 @@ type Workers struct {
 }
 
 // NewWorkers starts them. Wait ends them.
-func NewWorkers() *Workers {
+func NewWorkers() *Workers { return startWorkers(16 + 2*runtime.GOMAXPROCS(0)) }
+
+// workersForFiles are few if no object will wait for a network, since each one's stack competes for the processor's cache.
+func (j *Judge) workersForFiles() *Workers {
+	if j.options.NoRegistry && j.options.Live == nil {
+		return startWorkers(1 + runtime.GOMAXPROCS(0))
+	}
+	return NewWorkers()
+}
+
+func startWorkers(n int) *Workers {
 	w := &Workers{jobs: make(chan func() error)}
-	for range 16 + 2*runtime.GOMAXPROCS(0) {
+	for range n {
 		w.group.Go(func() (first error) {
 			for job := range w.jobs {
 				first = cmp.Or(first, job())
