@@ -3,10 +3,10 @@ rules:
     argument-always-wildcard:
       ignore: {files: ["*_test.rego"]}
   custom:
-    # raygate's own engine does not read METADATA.
+    # raygate's own driver does not read METADATA, and Gatekeeper's chart turns http.send off.
     forbidden-function-call:
       level: error
-      forbidden-functions: [rego.metadata.chain, rego.metadata.rule]
+      forbidden-functions: [rego.metadata.chain, rego.metadata.rule, http.send]
   idiomatic:
     # Gatekeeper dictates the package names, and has no entrypoints.
     directory-package-mismatch: {level: ignore}

@@ -66,7 +66,7 @@ type Request struct {
 
 // New adds the constraints, and compiles the templates that they need.
 func New(ctx context.Context, options Options) (*Engine, error) {
-	// With no externs, a template cannot read data.inventory. Gatekeeper's chart turns http.send off too.
+	// With no externs, a user's template cannot read data.inventory. Gatekeeper's chart turns http.send off too.
 	stock, err := rego.New(rego.Externs(), rego.DisableBuiltins("http.send"))
 	if err != nil {
 		return nil, err
