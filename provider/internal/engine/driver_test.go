@@ -9,20 +9,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/yaml"
 
 	"github.com/raygate/raygate/provider/internal/engine"
 	"github.com/raygate/raygate/templates"
 )
-
-func decoded(t *testing.T, text []byte) *unstructured.Unstructured {
-	t.Helper()
-	object := &unstructured.Unstructured{}
-	if err := yaml.Unmarshal(text, object); err != nil {
-		t.Fatal(err)
-	}
-	return object
-}
 
 // A copy of a template under another kind counts as a user's own, and so runs on Gatekeeper's driver.
 func TestEmbeddedTemplatesGiveWhatGatekeepersDriverGives(t *testing.T) {

@@ -68,10 +68,15 @@ func cluster(t testing.TB, images ...string) *unstructured.Unstructured {
 	for i, image := range images {
 		containers = append(containers, fmt.Sprintf("{name: c%d, image: %s}", i, image))
 	}
-	object := &unstructured.Unstructured{}
-	if err := yaml.Unmarshal(fmt.Appendf(nil, `{apiVersion: ray.io/v1, kind: RayCluster, metadata: {name: train, namespace: ml},
+	return decoded(t, fmt.Appendf(nil, `{apiVersion: ray.io/v1, kind: RayCluster, metadata: {name: train, namespace: ml},
 		spec: {headGroupSpec: {template: {spec: {imagePullSecrets: [{name: own}], containers: [%s]}}}}}`,
-		strings.Join(containers, ", ")), object); err != nil {
+		strings.Join(containers, ", ")))
+}
+
+func decoded(t testing.TB, text []byte) *unstructured.Unstructured {
+	t.Helper()
+	object := &unstructured.Unstructured{}
+	if err := yaml.Unmarshal(text, object); err != nil {
 		t.Fatal(err)
 	}
 	return object

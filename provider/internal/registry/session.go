@@ -43,7 +43,7 @@ type session struct {
 	token token
 	// triedHints says that the first token was taken from the cache or the host's last challenge.
 	triedHints bool
-	// loggedIn says that token answers a challenge made to this session, so a refusal is final.
+	// loggedIn says that token answers a challenge made during this lookup, so a refusal is final.
 	loggedIn bool
 	// challengedAtPing says that token answers the challenge at /v2/.
 	challengedAtPing bool
