@@ -20,7 +20,7 @@ linters:
   exclusions:
     rules:
       - {linters: [forbidigo], path: _test\.go}
-      - {linters: [forbidigo], path-except: internal/(lookup|snapshot|pull|pullsecret|imagestream|operator|openshift|clusterinfo|registry|observe|rehearsal)/}
+      - {linters: [forbidigo], path-except: internal/(lookup|cluster/snapshot|registry)/}
   settings:
     forbidigo:
       analyze-types: true

@@ -35,7 +35,7 @@ func built(t *testing.T, object *unstructured.Unstructured) ([]Pod, bool) {
 	case "RayJob":
 		return jobPods(ctx, &typed[rayv1.RayJob](t, object).Spec)
 	default:
-		return jobPods(ctx, &typed[rayv1.RayCronJob](t, object).Spec.JobTemplate)
+		return jobPods(ctx, &typed[rayv1.RayCronJob](t, object).Spec.JobTemplate.Spec)
 	}
 }
 

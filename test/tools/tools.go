@@ -81,9 +81,9 @@ func provide(ctx context.Context, tool Tool) (string, error) {
 	case Raygate:
 		return buildRaygate(ctx)
 	case Gatekeeper:
-		return goTool(ctx, GatekeeperModule)
+		return buildFromModule(ctx, "gatekeeper", GatekeeperModule, tool)
 	case Gator:
-		return goTool(ctx, GatekeeperModule+"/cmd/gator")
+		return buildFromModule(ctx, "gatekeeper", GatekeeperModule+"/cmd/gator", tool)
 	case OPA:
 		return goTool(ctx, "github.com/open-policy-agent/opa")
 	case RayOperator:

@@ -3,7 +3,7 @@
 {{- fail "rehearsal.enabled needs Kubernetes 1.30, for its ValidatingAdmissionPolicy. Add --set rehearsal.enabled=false." }}
 {{- end }}
 # The fence: raygate may dry-run pods and Jobs, and this refuses every one, so that it can never create any.
-# provider/internal/rehearsal reads from the message what the pod had become by then.
+# provider/internal/lookup/rehearsal reads from the message what the pod had become by then.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 {{ include "raygate.metadata" (list . "raygate-rehearsal") }}

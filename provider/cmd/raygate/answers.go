@@ -7,10 +7,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/raygate/raygate/provider/internal/answers"
-	"github.com/raygate/raygate/provider/internal/judge"
+	"github.com/raygate/raygate/provider/internal/cli/answers"
+	"github.com/raygate/raygate/provider/internal/cli/judge"
+	"github.com/raygate/raygate/provider/internal/cli/report"
 	"github.com/raygate/raygate/provider/internal/manifest"
-	"github.com/raygate/raygate/provider/internal/report"
 )
 
 func newAnswersCommand() *cobra.Command {

@@ -4,9 +4,9 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/raygate/raygate/provider/internal/audit"
-	"github.com/raygate/raygate/provider/internal/judge"
-	"github.com/raygate/raygate/provider/internal/report"
+	"github.com/raygate/raygate/provider/internal/cli/audit"
+	"github.com/raygate/raygate/provider/internal/cli/judge"
+	"github.com/raygate/raygate/provider/internal/cli/report"
 )
 
 func newAuditCommand() *cobra.Command {

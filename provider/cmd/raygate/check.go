@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/raygate/raygate/provider/internal/judge"
-	"github.com/raygate/raygate/provider/internal/report"
+	"github.com/raygate/raygate/provider/internal/cli/judge"
+	"github.com/raygate/raygate/provider/internal/cli/report"
 )
 
 func newCheckCommand() *cobra.Command {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/raygate/raygate/provider/internal/doctor"
+	"github.com/raygate/raygate/provider/internal/cli/doctor"
 )
 
 func newDoctorCommand() *cobra.Command {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/raygate/raygate/provider/internal/fix"
-	"github.com/raygate/raygate/provider/internal/judge"
+	"github.com/raygate/raygate/provider/internal/cli/fix"
+	"github.com/raygate/raygate/provider/internal/cli/judge"
 	"github.com/raygate/raygate/provider/internal/manifest"
 )
 

@@ -15,11 +15,11 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 
+	"github.com/raygate/raygate/provider/internal/cli/judge"
+	"github.com/raygate/raygate/provider/internal/cli/report"
 	"github.com/raygate/raygate/provider/internal/config"
-	"github.com/raygate/raygate/provider/internal/judge"
 	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/manifest"
-	"github.com/raygate/raygate/provider/internal/report"
 )
 
 // judgeFlags are those of every command that judges objects.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/raygate/raygate/provider/internal/report"
+	"github.com/raygate/raygate/provider/internal/cli/report"
 )
 
 // Exit statuses.

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/raygate/raygate/provider/internal/report"
+	"github.com/raygate/raygate/provider/internal/cli/report"
 )
 
 // outputFlags say how a report is printed and what makes it fail.

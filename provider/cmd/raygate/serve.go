@@ -13,18 +13,18 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 
-	"github.com/raygate/raygate/provider/internal/certs"
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/config"
-	"github.com/raygate/raygate/provider/internal/events"
-	"github.com/raygate/raygate/provider/internal/installation"
+	"github.com/raygate/raygate/provider/internal/explain"
 	"github.com/raygate/raygate/provider/internal/lookup"
-	"github.com/raygate/raygate/provider/internal/metrics"
-	"github.com/raygate/raygate/provider/internal/pressure"
-	"github.com/raygate/raygate/provider/internal/rehearsal"
-	"github.com/raygate/raygate/provider/internal/repair"
+	"github.com/raygate/raygate/provider/internal/lookup/rehearsal"
 	"github.com/raygate/raygate/provider/internal/server"
-	"github.com/raygate/raygate/provider/internal/why"
+	"github.com/raygate/raygate/provider/internal/server/certs"
+	"github.com/raygate/raygate/provider/internal/server/events"
+	"github.com/raygate/raygate/provider/internal/server/installation"
+	"github.com/raygate/raygate/provider/internal/server/metrics"
+	"github.com/raygate/raygate/provider/internal/server/pressure"
+	"github.com/raygate/raygate/provider/internal/server/webhook"
 )
 
 func newServeCommand() *cobra.Command {
@@ -114,7 +114,7 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 	if flags.webhookListen != "" {
 		// Most of the heap is templates and type tables that never grow, so it need not double before a collection.
 		setGCPercent(75)
-		options.Repair, err = repair.New(ctx, repair.Options{
+		options.Repair, err = webhook.New(ctx, webhook.Options{
 			Lookups: service, RESTConfig: restConfig, GatekeeperNamespace: flags.gatekeeperNamespace, Logger: log,
 			Handoff: handoff, Queue: queue, Patience: settings.Deadline.Duration / 3, OnHandover: measured.Handovers(),
 		})
@@ -144,7 +144,7 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 }
 
 func newReporter(ctx context.Context, restConfig *rest.Config, service *lookup.Service, log *slog.Logger) (*events.Reporter, error) {
-	explainer, err := why.New(ctx, service)
+	explainer, err := explain.New(ctx, service)
 	if err != nil {
 		return nil, err
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/raygate/raygate/provider/internal/certs"
-	"github.com/raygate/raygate/provider/internal/installation"
+	"github.com/raygate/raygate/provider/internal/server/certs"
+	"github.com/raygate/raygate/provider/internal/server/installation"
 )
 
 const defaultGatekeeperNamespace = "gatekeeper-system"

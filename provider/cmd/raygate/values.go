@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/raygate/raygate/provider/internal/judge"
+	"github.com/raygate/raygate/provider/internal/cli/judge"
 )
 
 func (f *judgeFlags) registerSeverities(cmd *cobra.Command) {

@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/raygate/raygate/provider/internal/audit"
+	"github.com/raygate/raygate/provider/internal/cli/audit"
+	"github.com/raygate/raygate/provider/internal/cli/report"
 	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/explain"
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/lookup"
-	"github.com/raygate/raygate/provider/internal/report"
-	"github.com/raygate/raygate/provider/internal/why"
 )
 
 type whyFlags struct {
@@ -51,7 +51,7 @@ Exit status: 0 running or on its way, 1 stuck or failed, 2 could not tell.`,
 }
 
 func (f *whyFlags) run(cmd *cobra.Command, args []string) error {
-	var ref why.Ref
+	var ref explain.Ref
 	var err error
 	switch {
 	case len(args) == 0 && f.wait:
@@ -59,7 +59,7 @@ func (f *whyFlags) run(cmd *cobra.Command, args []string) error {
 	case len(args) > 0 && f.all:
 		return errors.New("-A is for every workload; give a named one's namespace with -n")
 	case len(args) > 0:
-		if ref, err = why.ParseRef(args); err != nil {
+		if ref, err = explain.ParseRef(args); err != nil {
 			return err
 		}
 	}
@@ -80,7 +80,7 @@ func (f *whyFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer lookups.Close()
-	explainer, err := why.New(cmd.Context(), lookups)
+	explainer, err := explain.New(cmd.Context(), lookups)
 	if err != nil {
 		return err
 	}
@@ -88,21 +88,21 @@ func (f *whyFlags) run(cmd *cobra.Command, args []string) error {
 		return f.explainAll(cmd, explainer, client)
 	}
 	ref.Namespace = f.namespace
-	return f.explainOne(cmd, func(ctx context.Context) (why.Explanation, error) { return explainer.One(ctx, client, ref) })
+	return f.explainOne(cmd, func(ctx context.Context) (explain.Explanation, error) { return explainer.One(ctx, client, ref) })
 }
 
-func (f *whyFlags) explainOne(cmd *cobra.Command, look func(context.Context) (why.Explanation, error)) (err error) {
-	var found why.Explanation
+func (f *whyFlags) explainOne(cmd *cobra.Command, look func(context.Context) (explain.Explanation, error)) (err error) {
+	var found explain.Explanation
 	var timedOut bool
 	if f.wait {
-		found, timedOut, err = why.Wait(cmd.Context(), f.waitLimit, look)
+		found, timedOut, err = explain.Wait(cmd.Context(), f.waitLimit, look)
 	} else {
 		found, err = look(cmd.Context())
 	}
 	if err != nil {
 		return err
 	}
-	switch err := f.output.finish(cmd.OutOrStdout(), why.Report([]why.Explanation{found}, nil, found.Headline())); {
+	switch err := f.output.finish(cmd.OutOrStdout(), explain.Report([]explain.Explanation{found}, nil, found.Headline())); {
 	case err != nil:
 		return err
 	case timedOut:
@@ -115,12 +115,12 @@ func (f *whyFlags) explainOne(cmd *cobra.Command, look func(context.Context) (wh
 	return nil
 }
 
-func (f *whyFlags) explainAll(cmd *cobra.Command, explainer *why.Explainer, client dynamic.Interface) error {
+func (f *whyFlags) explainAll(cmd *cobra.Command, explainer *explain.Explainer, client dynamic.Interface) error {
 	where := fmt.Sprintf("namespace %q", f.namespace)
 	if f.all {
 		f.namespace, where = "", "any namespace"
 	}
-	refs, unread, err := why.Starting(cmd.Context(), audit.Cluster{Client: client, Discovery: f.discovery}, f.namespace)
+	refs, unread, err := explain.Starting(cmd.Context(), audit.Cluster{Client: client, Discovery: f.discovery}, f.namespace)
 	if err != nil {
 		return err
 	}
@@ -128,11 +128,11 @@ func (f *whyFlags) explainAll(cmd *cobra.Command, explainer *why.Explainer, clie
 	if err != nil {
 		return err
 	}
-	shown := slices.DeleteFunc(slices.Clone(found), func(one why.Explanation) bool { return len(one.Causes) == 0 && !one.IsUnknown() })
-	if err := f.output.finish(cmd.OutOrStdout(), why.Report(shown, unread, why.Tally(found, where))); err != nil {
+	shown := slices.DeleteFunc(slices.Clone(found), func(one explain.Explanation) bool { return len(one.Causes) == 0 && !one.IsUnknown() })
+	if err := f.output.finish(cmd.OutOrStdout(), explain.Report(shown, unread, explain.Tally(found, where))); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(shown, why.Explanation.IsUnknown) {
+	if slices.ContainsFunc(shown, explain.Explanation.IsUnknown) {
 		return errIncomplete
 	}
 	return nil

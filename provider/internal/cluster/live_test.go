@@ -21,10 +21,10 @@ import (
 	"github.com/raygate/raygate/provider/internal/cluster"
 	ct "github.com/raygate/raygate/provider/internal/cluster/clustertest"
 	"github.com/raygate/raygate/provider/internal/cluster/rbac"
-	"github.com/raygate/raygate/provider/internal/clusterinfo"
 	"github.com/raygate/raygate/provider/internal/facts"
-	"github.com/raygate/raygate/provider/internal/openshift"
-	"github.com/raygate/raygate/provider/internal/operator"
+	"github.com/raygate/raygate/provider/internal/lookup/clusterinfo"
+	"github.com/raygate/raygate/provider/internal/lookup/openshift"
+	"github.com/raygate/raygate/provider/internal/lookup/operator"
 	"github.com/raygate/raygate/test/process"
 	"github.com/raygate/raygate/test/stack"
 )

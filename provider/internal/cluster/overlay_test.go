@@ -10,8 +10,8 @@ import (
 	"github.com/raygate/raygate/provider/internal/cluster"
 	ct "github.com/raygate/raygate/provider/internal/cluster/clustertest"
 	"github.com/raygate/raygate/provider/internal/cluster/rbac"
-	"github.com/raygate/raygate/provider/internal/clusterinfo"
 	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/lookup/clusterinfo"
 )
 
 func TestOverlayShowsWhatApplyingWouldLeave(t *testing.T) {

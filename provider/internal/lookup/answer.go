@@ -9,7 +9,7 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/background"
 	"github.com/raygate/raygate/provider/internal/facts"
-	"github.com/raygate/raygate/provider/internal/imagestream"
+	"github.com/raygate/raygate/provider/internal/lookup/imagestream"
 )
 
 // pinDeadline leaves half of the second that Gatekeeper has for mutation.

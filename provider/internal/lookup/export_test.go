@@ -2,7 +2,7 @@ package lookup
 
 import (
 	"github.com/raygate/raygate/provider/internal/facts"
-	"github.com/raygate/raygate/provider/internal/rehearsal"
+	"github.com/raygate/raygate/provider/internal/lookup/rehearsal"
 )
 
 // UnknownAnswers has an answer of each lookup in the table.

@@ -19,7 +19,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/lookup"
 	lt "github.com/raygate/raygate/provider/internal/lookup/lookuptest"
-	"github.com/raygate/raygate/provider/internal/netguard"
+	"github.com/raygate/raygate/provider/internal/registry/netguard"
 )
 
 const operatorWithRights = `

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/raygate/raygate/provider/internal/cluster/snapshot"
 	"github.com/raygate/raygate/provider/internal/facts"
-	"github.com/raygate/raygate/provider/internal/rehearsal"
-	"github.com/raygate/raygate/provider/internal/snapshot"
+	"github.com/raygate/raygate/provider/internal/lookup/rehearsal"
 )
 
 // row defines a lookup whose answer is an A.

@@ -10,14 +10,14 @@ import (
 	"github.com/maypok86/otter/v2"
 
 	"github.com/raygate/raygate/provider/internal/cluster"
-	"github.com/raygate/raygate/provider/internal/clusterinfo"
+	"github.com/raygate/raygate/provider/internal/cluster/snapshot"
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/facts"
-	"github.com/raygate/raygate/provider/internal/netguard"
-	"github.com/raygate/raygate/provider/internal/operator"
-	"github.com/raygate/raygate/provider/internal/pull"
-	"github.com/raygate/raygate/provider/internal/rehearsal"
-	"github.com/raygate/raygate/provider/internal/snapshot"
+	"github.com/raygate/raygate/provider/internal/lookup/clusterinfo"
+	"github.com/raygate/raygate/provider/internal/lookup/operator"
+	"github.com/raygate/raygate/provider/internal/lookup/pull"
+	"github.com/raygate/raygate/provider/internal/lookup/rehearsal"
+	"github.com/raygate/raygate/provider/internal/registry/netguard"
 )
 
 const (

@@ -1,15 +1,15 @@
 package lookup
 
 import (
-	"github.com/raygate/raygate/provider/internal/clusterinfo"
 	"github.com/raygate/raygate/provider/internal/facts"
-	"github.com/raygate/raygate/provider/internal/imagestream"
-	"github.com/raygate/raygate/provider/internal/operator"
-	"github.com/raygate/raygate/provider/internal/progress"
-	"github.com/raygate/raygate/provider/internal/pull"
-	"github.com/raygate/raygate/provider/internal/pullsecret"
-	"github.com/raygate/raygate/provider/internal/reference"
-	"github.com/raygate/raygate/provider/internal/rehearsal"
+	"github.com/raygate/raygate/provider/internal/lookup/clusterinfo"
+	"github.com/raygate/raygate/provider/internal/lookup/imagestream"
+	"github.com/raygate/raygate/provider/internal/lookup/operator"
+	"github.com/raygate/raygate/provider/internal/lookup/progress"
+	"github.com/raygate/raygate/provider/internal/lookup/pull"
+	"github.com/raygate/raygate/provider/internal/lookup/pullsecret"
+	"github.com/raygate/raygate/provider/internal/lookup/reference"
+	"github.com/raygate/raygate/provider/internal/lookup/rehearsal"
 )
 
 // newTable lists every lookup. docs/architecture.md says how to add one.

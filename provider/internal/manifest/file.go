@@ -12,9 +12,9 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/raygate/raygate/provider/internal/report"
+	"github.com/raygate/raygate/provider/internal/cli/report"
+	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
 	"github.com/raygate/raygate/provider/internal/textfile"
-	"github.com/raygate/raygate/provider/internal/yamltree"
 )
 
 // MaxFileBytes is the most that is read of one file or of standard input.

@@ -11,10 +11,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/raygate/raygate/provider/internal/cli/report"
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/kinds"
-	"github.com/raygate/raygate/provider/internal/report"
-	"github.com/raygate/raygate/provider/internal/yamltree"
+	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
 )
 
 // Object is a Kubernetes object as kubectl would send it, with its namespace filled in.

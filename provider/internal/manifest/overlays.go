@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/raygate/raygate/provider/internal/yamltree"
+	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
 )
 
 // kustomization is what one that was found in a folder, and not rendered, does to the files around it. Paths are real ones.

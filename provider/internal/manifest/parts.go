@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/raygate/raygate/provider/internal/kinds"
-	"github.com/raygate/raygate/provider/internal/yamltree"
+	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
 )
 
 // parts checks the objects and pod specs inside a kind whose own Go type raygate does not have.

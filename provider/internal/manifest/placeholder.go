@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/raygate/raygate/provider/internal/freetext"
-	"github.com/raygate/raygate/provider/internal/report"
-	"github.com/raygate/raygate/provider/internal/yamltree"
+	"github.com/raygate/raygate/provider/internal/cli/report"
+	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
+	"github.com/raygate/raygate/provider/internal/redact"
 )
 
 // masked stands for {{ ... }} while the text is parsed, since braces are YAML's own.
@@ -52,7 +52,7 @@ type unsettled struct{ field, placeholder string }
 func eachText(node *yamltree.Node, field string, visit func(at *yamltree.Node, field, text string)) {
 	resolved := node.Resolve()
 	for _, entry := range resolved.Entries() {
-		if !freetext.IsField(entry.Name) && entry.Name != "status" {
+		if !redact.IsField(entry.Name) && entry.Name != "status" {
 			eachText(entry.Value, join(field, entry.Name), visit)
 		}
 	}

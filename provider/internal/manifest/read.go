@@ -19,8 +19,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/raygate/raygate/provider/internal/kinds"
+	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
 	"github.com/raygate/raygate/provider/internal/textfile"
-	"github.com/raygate/raygate/provider/internal/yamltree"
 )
 
 // Options says how to read.

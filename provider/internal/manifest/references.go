@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/raygate/raygate/provider/internal/report"
+	"github.com/raygate/raygate/provider/internal/cli/report"
 )
 
 // Reference is the name of another object, as a workload or a ServiceAccount writes it.

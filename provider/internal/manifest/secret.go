@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/raygate/raygate/provider/internal/yamltree"
+	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
 )
 
 // markSecret notes where a Secret, and the anchors that it uses, are written.

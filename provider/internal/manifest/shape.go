@@ -17,9 +17,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
+	"github.com/raygate/raygate/provider/internal/cli/report"
 	"github.com/raygate/raygate/provider/internal/kinds"
-	"github.com/raygate/raygate/provider/internal/report"
-	"github.com/raygate/raygate/provider/internal/yamltree"
+	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
 )
 
 // jobTemplate is a RayCronJob's jobTemplate from KubeRay 1.8 on. Before that it is a RayJobSpec.

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/raygate/raygate/provider/internal/yamltree"
+	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
 )
 
 // fieldOwner is a type whose fields people often write one level too high or too low.

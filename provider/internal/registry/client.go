@@ -9,9 +9,9 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/background"
 	"github.com/raygate/raygate/provider/internal/config"
-	"github.com/raygate/raygate/provider/internal/image"
-	"github.com/raygate/raygate/provider/internal/keyring"
-	"github.com/raygate/raygate/provider/internal/netguard"
+	"github.com/raygate/raygate/provider/internal/registry/image"
+	"github.com/raygate/raygate/provider/internal/registry/keyring"
+	"github.com/raygate/raygate/provider/internal/registry/netguard"
 )
 
 // Limits. What exceeds one is answered unknown, with the reason.

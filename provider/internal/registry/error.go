@@ -9,7 +9,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/raygate/raygate/provider/internal/netguard"
+	"github.com/raygate/raygate/provider/internal/registry/netguard"
 )
 
 // Class is a kind of failure, fit for a metric's label.

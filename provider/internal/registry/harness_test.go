@@ -20,10 +20,10 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/facts"
-	"github.com/raygate/raygate/provider/internal/image"
-	"github.com/raygate/raygate/provider/internal/keyring"
-	"github.com/raygate/raygate/provider/internal/netguard"
 	"github.com/raygate/raygate/provider/internal/registry"
+	"github.com/raygate/raygate/provider/internal/registry/image"
+	"github.com/raygate/raygate/provider/internal/registry/keyring"
+	"github.com/raygate/raygate/provider/internal/registry/netguard"
 	"github.com/raygate/raygate/test/pki"
 	fake "github.com/raygate/raygate/test/registry"
 )

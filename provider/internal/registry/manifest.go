@@ -10,7 +10,7 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 
 	"github.com/raygate/raygate/provider/internal/facts"
-	"github.com/raygate/raygate/provider/internal/netguard"
+	"github.com/raygate/raygate/provider/internal/registry/netguard"
 )
 
 // Manifest is a registry's answer to one credential about one image.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/v1/types"
 
-	"github.com/raygate/raygate/provider/internal/image"
+	"github.com/raygate/raygate/provider/internal/registry/image"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/raygate/raygate/provider/internal/image"
+	"github.com/raygate/raygate/provider/internal/registry/image"
 )
 
 const (

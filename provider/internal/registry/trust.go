@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/raygate/raygate/provider/internal/config"
-	"github.com/raygate/raygate/provider/internal/keyring"
-	"github.com/raygate/raygate/provider/internal/netguard"
+	"github.com/raygate/raygate/provider/internal/registry/keyring"
+	"github.com/raygate/raygate/provider/internal/registry/netguard"
 	"github.com/raygate/raygate/provider/internal/textfile"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/raygate/raygate/provider/internal/certs"
+	"github.com/raygate/raygate/provider/internal/server/certs"
 )
 
 const (

@@ -16,9 +16,9 @@ import (
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 	"go.uber.org/goleak"
 
-	"github.com/raygate/raygate/provider/internal/certs"
-	"github.com/raygate/raygate/provider/internal/metrics"
 	"github.com/raygate/raygate/provider/internal/server"
+	"github.com/raygate/raygate/provider/internal/server/certs"
+	"github.com/raygate/raygate/provider/internal/server/metrics"
 	"github.com/raygate/raygate/test/pki"
 	"github.com/raygate/raygate/test/process"
 )

@@ -1,0 +1,200 @@
+// Package judge runs the templates over many objects for one command.
+package judge
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+
+	"github.com/raygate/raygate/provider/internal/cli/report"
+	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/config"
+	"github.com/raygate/raygate/provider/internal/engine"
+	"github.com/raygate/raygate/provider/internal/kinds"
+	"github.com/raygate/raygate/provider/internal/lookup"
+	"github.com/raygate/raygate/provider/internal/lookup/rehearsal"
+	"github.com/raygate/raygate/provider/internal/manifest"
+)
+
+// Options configures a Judge.
+type Options struct {
+	// Paths are the files to judge, which are also state.
+	Paths []string
+	Read  manifest.Options
+	// Live, if set, is the cluster under the files.
+	Live *rest.Config
+	// Complete says that what the files lack does not exist.
+	Complete   bool
+	NoRegistry bool
+	// NoRehearsal makes no dry runs in the Live cluster.
+	NoRehearsal bool
+	Config      config.Config
+	// Constraints is a file or folder to use in place of the enforcing constraints.
+	Constraints string
+	// Kinds limits what is judged. Nil means the kinds that the constraints match.
+	Kinds kinds.List
+	// Severities maps codes to error, warning or Ignore.
+	Severities map[string]string
+	// ByName lets Repair go by the names of secrets.
+	ByName   bool
+	Progress *report.Progress
+}
+
+// Judge is safe for concurrent use, and must be closed.
+type Judge struct {
+	Files    *manifest.Set
+	Progress *report.Progress
+	// Kinds are those that it judges.
+	Kinds kinds.List
+
+	// gaps say what the constraints leave unchecked.
+	gaps []string
+	// severities are those that no constraint applies.
+	severities map[string]string
+	state      *cluster.Files
+	live       *cluster.Live
+	options    Options
+	engine     *engine.Engine
+	service    *lookup.Service
+	memory     *memory
+	namespaces *namespaces
+}
+
+// New reads the files while it compiles the templates.
+func New(ctx context.Context, options Options) (*Judge, error) {
+	policy, err := readPolicy(options)
+	if err != nil {
+		return nil, err
+	}
+	j := &Judge{Progress: options.Progress, Kinds: judgedKinds(options.Kinds, policy.ours), options: options, memory: &memory{}}
+	if j.severities, err = policy.setSeverities(options.Severities); err != nil {
+		return nil, err
+	}
+	options.Read.Kinds = j.Kinds
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		j.engine, j.gaps, err = policy.compile(ctx, j.memory)
+		return err
+	})
+	group.Go(func() (err error) {
+		j.Files, err = manifest.Read(options.Paths, options.Read)
+		return err
+	})
+	// A read of standard input cannot be interrupted, only left behind.
+	finished := make(chan error, 1)
+	go func() { finished <- group.Wait() }()
+	select {
+	case err = <-finished:
+	case <-ctx.Done():
+		err = context.Cause(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if j.namespaces, err = newNamespaces(policy.all(), j.Files.State(), options.Live); err != nil {
+		return nil, err
+	}
+	lookups, err := j.lookupOptions()
+	if err != nil {
+		return nil, err
+	}
+	if j.service, err = lookup.New(lookups); err != nil {
+		return nil, err
+	}
+	j.memory.source = j.service
+	return j, nil
+}
+
+func (j *Judge) lookupOptions() (lookup.Options, error) {
+	j.state = cluster.NewFiles(j.Files.State(), j.options.Complete)
+	options := lookup.Options{State: j.state, Config: j.options.Config, NoRegistry: j.options.NoRegistry}
+	if j.options.Live == nil {
+		return options, nil
+	}
+	live, err := cluster.NewLive(j.options.Live)
+	if options.State = live; err != nil || len(j.Files.Files) == 0 {
+		return options, err
+	}
+	j.live, options.State = live, cluster.Overlay(j.state, live)
+	client, err := dynamic.NewForConfig(j.options.Live)
+	if !j.options.NoRehearsal {
+		options.Rehearsal = rehearsal.Options{API: live, Pending: pendingRules{j.Files.State(), client}.in}
+	}
+	return options, err
+}
+
+// Close ends the lookups.
+func (j *Judge) Close() { j.service.Close() }
+
+func (j *Judge) request(ctx context.Context, object *unstructured.Unstructured) engine.Request {
+	return engine.Request{Object: object, Namespace: j.namespaces.get(ctx, object.GetNamespace()), ByName: j.options.ByName}
+}
+
+// Review judges an object as if it were being created.
+func (j *Judge) Review(ctx context.Context, object *unstructured.Unstructured) ([]engine.Finding, error) {
+	return j.engine.Review(ctx, j.request(ctx, object))
+}
+
+// Audit judges a stored object.
+func (j *Judge) Audit(ctx context.Context, object *unstructured.Unstructured) ([]engine.Finding, error) {
+	request := j.request(ctx, object)
+	request.Audit = true
+	return j.engine.Review(ctx, request)
+}
+
+// Repair works out the patch for an object in a file.
+func (j *Judge) Repair(ctx context.Context, object *unstructured.Unstructured) (engine.Repaired, error) {
+	return j.engine.Repair(ctx, j.request(ctx, object), engine.ForFiles)
+}
+
+// Outcome is what the templates said of one object, or why they could not.
+type Outcome struct {
+	engine.Repaired
+	Err error
+}
+
+// Outcomes holds one for each workload that was fit to judge.
+type Outcomes map[*manifest.Object]*Outcome
+
+// Each works out the outcome of every such object in the files.
+func (j *Judge) Each(ctx context.Context, decide func(context.Context, *unstructured.Unstructured) (engine.Repaired, error)) (Outcomes, error) {
+	outcomes := Outcomes{}
+	for _, object := range j.Files.Objects() {
+		if j.Kinds.Has(object.GroupVersionKind()) && !object.Invalid {
+			outcomes[object] = &Outcome{}
+		}
+	}
+	j.Progress.Expect(len(outcomes))
+	workers := j.workersForFiles()
+	for object, outcome := range outcomes {
+		workers.Go(func() error {
+			if ctx.Err() == nil {
+				outcome.Repaired, outcome.Err = decide(ctx, object.Unstructured)
+				if len(outcome.Findings) > 0 {
+					object.PrepareToPlace()
+				}
+				j.Progress.Step()
+			}
+			return context.Cause(ctx)
+		})
+	}
+	return outcomes, workers.Wait()
+}
+
+// Check judges the Ray objects in the files.
+func (j *Judge) Check(ctx context.Context) (*report.Report, error) {
+	outcomes, err := j.Each(ctx, func(ctx context.Context, object *unstructured.Unstructured) (engine.Repaired, error) {
+		findings, err := j.Review(ctx, object)
+		return engine.Repaired{Findings: findings}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if j.live != nil {
+		j.checkOrder(ctx)
+	}
+	return j.Report(j.Files.Files, outcomes), nil
+}

@@ -1,0 +1,67 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/raygate/raygate/provider/internal/cli/report"
+	"github.com/raygate/raygate/provider/internal/engine"
+	"github.com/raygate/raygate/provider/internal/lookup/pull"
+	"github.com/raygate/raygate/provider/internal/manifest"
+)
+
+// Report puts the outcomes and the files' own faults in the order of the files.
+func (j *Judge) Report(files []*manifest.File, outcomes Outcomes) *report.Report {
+	result := &report.Report{Notes: j.Notes()}
+	add := func(subject report.Subject) {
+		if j.Regrade(&subject); subject.Judged || len(subject.Findings) > 0 {
+			result.Subjects = append(result.Subjects, subject)
+		}
+	}
+	var unread []manifest.Note
+	for _, file := range files {
+		if subject, faulty := file.Faults(); faulty {
+			add(subject)
+		}
+		for _, object := range file.Objects() {
+			outcome := outcomes[object]
+			if outcome == nil && !object.HasFaults() {
+				continue
+			}
+			subject := object.Subject()
+			if object.Invalid && object.IsIncidental() && !j.state.WasConsulted(object.Unstructured) {
+				place := subject.Findings[0].Place()
+				unread = append(unread, manifest.Note{Place: place, Text: fmt.Sprintf("%s: this %s is malformed, but no check reads it.", place, subject.Kind)})
+				continue
+			}
+			for _, finding := range outcome.Reported(&subject) {
+				if finding, holds := object.Temper(finding); holds {
+					subject.Add(object.Place(finding))
+				}
+			}
+			add(subject)
+		}
+	}
+	result.Notes = slices.Concat(manifest.Merge(unread), result.Notes)
+	return result
+}
+
+// Reported marks the subject as judged or not, and returns the findings for it. A nil Outcome has none.
+func (o *Outcome) Reported(subject *report.Subject) (findings []report.Finding) {
+	if o == nil {
+		return nil
+	}
+	subject.Judged, subject.Unjudged = o.Err == nil, o.Err != nil
+	if o.Err != nil {
+		findings = append(findings, report.Finding{Severity: report.Error, Code: report.ReviewFailed, Message: fmt.Sprintf("%s: %v", report.ReviewFailed, o.Err)})
+	}
+	for _, f := range o.Findings {
+		findings = append(findings, report.Finding{
+			Severity: report.Severity(f.Severity), Code: f.Code, Field: f.Field, Message: f.Message, Repairable: len(f.Repair) > 0,
+			// The note about --no-registry says as much.
+			Folded: f.Code == "pull-unverified" && f.Severity == engine.Warning && strings.Contains(f.Message, pull.NotAsked),
+		})
+	}
+	return findings
+}

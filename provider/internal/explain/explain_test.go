@@ -1,0 +1,215 @@
+package explain
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/raygate/raygate/provider/internal/engine"
+	"github.com/raygate/raygate/provider/internal/facts"
+	lt "github.com/raygate/raygate/provider/internal/lookup/lookuptest"
+	"github.com/raygate/raygate/provider/internal/lookup/progress"
+)
+
+const (
+	head   = "spec.headGroupSpec.template.spec"
+	worker = "spec.workerGroupSpecs[0].template.spec"
+)
+
+func TestCauses(t *testing.T) {
+	cluster, up := ray("RayCluster", "train", clusterSpec, ""), pod("head", running)
+	workers := func(status string) []string { return []string{pod("worker-a", status), pod("worker-b", status)} }
+	with := func(headStatus, workerStatus string, more ...string) []string {
+		return slices.Concat([]string{cluster, pod("head", headStatus)}, workers(workerStatus), more)
+	}
+	starting, fresh := waiting("ContainerCreating", ""), event("Pod/head", "Normal/Scheduled", 3*time.Minute, "")
+	backOff := waiting("ImagePullBackOff", `Back-off pulling image "`+image+`"`)
+	noSecret := `MountVolume.SetUp failed for volume "ca" : secret "ca" not found`
+	job := ray("RayJob", "job", "{rayClusterSpec: "+clusterSpec+"}", "{rayClusterName: train, jobDeploymentStatus: Running}")
+	readyCluster := append(workers(running), ray("RayCluster", "train", clusterSpec, readyStatus), up)
+	created := func(age time.Duration) string { return event("RayCluster/train", "Normal/CreatedHeadPod", age, "") }
+
+	s := newStage(t)
+	for name, c := range map[string]struct {
+		objects []string
+		// want holds "code field" for each cause, and says is in the first.
+		want []string
+		says string
+	}{
+		"three pods share one pull failure, whose error is in an event": {
+			with(backOff, backOff, event("Pod/head", "Warning/Failed", time.Minute, `Failed to pull image "`+image+`": rpc error: code = Unknown desc = 401 Unauthorized`),
+				event("Pod/head", "Warning/Failed", time.Second, "Error: ImagePullBackOff")),
+			[]string{"pull-failed " + head + ".containers[0].image"}, image + ": 401 Unauthorized. Check the name",
+		},
+		"workers that give up on a broken head are not the cause": {
+			with(crashing("OOMKilled", 137), crashing("Error", 1)), []string{"container-out-of-memory " + head + ".containers[0].resources"}, "Raise its memory limit",
+		},
+		"workers crash beside a sound head": {
+			with(running, crashing("Error", 1)), []string{"container-crashing " + worker + ".containers[0]"}, `(worker group "gpu", and 1 more)`,
+		},
+		"no node has a GPU": {
+			with(running, unschedulable("0/3 nodes are available: 3 Insufficient nvidia.com/gpu. preemption: 0/3 nodes are available")),
+			[]string{"pod-unschedulable " + worker + ".containers[0].resources"}, "nvidia.com/gpu. Ask for less",
+		},
+		"a node is on its way":       {objects: with(unschedulable("0/3 nodes"), starting, event("Pod/head", "Normal/TriggeredScaleUp", time.Minute, ""))},
+		"a volume cannot be mounted": {with(starting, starting, fresh, event("Pod/head", "Warning/FailedMount", time.Minute, noSecret)), []string{"mount-failed " + head + ".volumes"}, noSecret},
+		"a long pull after a mount that failed once": {
+			objects: with(starting, starting, event("Pod/head", "Warning/FailedMount", 19*time.Minute, noSecret), event("Pod/head", "Normal/Pulling", 18*time.Minute, "")),
+		},
+		"old events about a pod that runs": {objects: with(running, starting, event("Pod/worker-a", "Normal/Scheduled", time.Minute, ""),
+			event("Pod/head", "Warning/FailedMount", time.Minute, noSecret), event("RayCluster/train", "Warning/FailedToCreateHeadPod", time.Minute, "exceeded quota"))},
+		"a policy repeats a variable's value": {
+			[]string{cluster, up, event("RayCluster/train", "Warning/FailedToCreateWorkerPod", 19*time.Minute, "Failed to create worker Pod for the cluster ml/train, denied: TOKEN=hunter2-token")},
+			[]string{"pod-refused " + worker}, `worker group "gpu" cannot be created: denied: TOKEN=***.`,
+		},
+		"a refusal that a later pod has overtaken": {objects: []string{
+			cluster, created(time.Minute), event("RayCluster/train", "Warning/FailedToCreateHeadPod", 2*time.Minute, "exceeded quota"),
+		}},
+		"the head is replaced again and again": {
+			with(starting, starting, created(time.Second), created(time.Minute), created(2*time.Minute),
+				event("RayCluster/train", "Normal/DeletedHeadPod", time.Second, "status: &ContainerStateTerminated{ExitCode:137,Signal:0,Reason:OOMKilled,Message:hunter2-log}")),
+			[]string{"head-recreated " + head}, "exit code 137 (OOMKilled)",
+		},
+		"a probe's output is not repeated": {objects: with("phase: Running", starting, fresh, event("Pod/head", "Warning/Unhealthy", time.Second, "probe failed: hunter2-log"))},
+		"a node evicts the head":           {with("phase: Failed, reason: Evicted, message: low on ephemeral-storage", starting), []string{"pod-evicted " + head}, "ephemeral-storage"},
+		"a harmless note on the spec":      {objects: with(starting, starting, fresh, event("RayCluster/train", "Warning/InvalidRayClusterSpec", 0, "RayCluster spec warning: x"))},
+		"nothing says why":                 {[]string{cluster}, []string{"workload-stalled spec"}, "Only the KubeRay operator's log can tell"},
+		"the default submitter is refused by the registry": {
+			append([]string{job, object("batch/v1", "Job", "job", "", "spec: {}"), pod("submitter", waiting("ErrImagePull", "401 Unauthorized"))}, readyCluster...),
+			[]string{"pull-failed spec.rayClusterSpec.headGroupSpec.template.spec.containers[0].image"}, "not its secrets",
+		},
+		"a selected cluster is stuck": {
+			append([]string{ray("RayJob", "job", "{clusterSelector: {ray.io/cluster: train}}", "")}, with(backOff, starting)...), []string{"pull-failed spec.clusterSelector"}, "pod head",
+		},
+		"a service's pending cluster is stuck": {
+			append([]string{ray("RayService", "serve", "{rayClusterConfig: "+clusterSpec+"}",
+				"{serviceStatus: Running, activeServiceStatus: {rayClusterName: old}, pendingServiceStatus: {rayClusterName: train}}")}, with(backOff, starting)...),
+			[]string{"pull-failed spec.rayClusterConfig.headGroupSpec.template.spec.containers[0].image"}, "pod head",
+		},
+		"a RayCronJob's job is stuck": {
+			append([]string{
+				ray("RayCronJob", "nightly", "{jobTemplate: {rayClusterSpec: "+clusterSpec+"}}", ""), strings.Replace(job, "labels: {", "labels: {ray.io/cronjob-name: nightly", 1),
+			}, with(backOff, starting)...),
+			[]string{"pull-failed spec.jobTemplate.rayClusterSpec.headGroupSpec.template.spec.containers[0].image"}, "pod head",
+		},
+		"a RayCronJob between runs": {objects: []string{ray("RayCronJob", "nightly", `{schedule: "@every 24h", jobTemplate: {rayClusterSpec: `+clusterSpec+"}}", "")}},
+		"a RayCronJob's run is overdue": {
+			[]string{ray("RayCronJob", "nightly", `{schedule: "* * * * *", jobTemplate: {rayClusterSpec: `+clusterSpec+"}}", "")},
+			[]string{"workload-stalled spec"}, "the RayJob that is due has been missing",
+		},
+		"a reason that raygate has never met": {with(waiting("PostStartHookError", "hunter2-log"), starting), []string{"container-misconfigured " + head + ".containers[0]"}, "PostStartHookError"},
+		"Kueue holds a job back": {
+			[]string{
+				object("ray.io/v1", "RayJob", "my-job", "kueue.x-k8s.io/queue-name: team", "spec: {suspend: true, rayClusterSpec: "+clusterSpec+"}"),
+				event("Workload/rayjob-my-job-1a2b3", "Warning/Pending", time.Minute, "insufficient quota for cpu"),
+			},
+			[]string{"workload-queued metadata.labels"}, `queue "team". Kueue says: insufficient quota for cpu.`,
+		},
+		"its author suspended it": {objects: []string{ray("RayJob", "job", "{suspend: true, rayClusterSpec: "+clusterSpec+"}", "")}},
+		"a prediction explains what is seen": {
+			[]string{strings.Replace(cluster, "spec: {containers", "spec: {serviceAccountName: gone, containers", 1),
+				event("RayCluster/train", "Warning/FailedToCreateHeadPod", 0, `serviceaccount "gone" not found`)},
+			[]string{"account-missing " + head + ".serviceAccountName"}, "Seen: the head pod cannot be created.",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			explanation := s.explain(t, c.objects...)
+			var got []string
+			for _, cause := range explanation.Causes {
+				got = append(got, cause.Code+" "+cause.Field)
+			}
+			lt.Equal(t, "the causes", c.want, got)
+			if len(got) > 0 && !strings.Contains(explanation.Causes[0].Message, c.says) {
+				t.Errorf("%q is missing from %q", c.says, explanation.Causes[0].Message)
+			}
+			if want := len(c.want) > 0 && !strings.HasPrefix(c.want[0], "workload-queued"); explanation.IsStuck() != want {
+				t.Errorf("stuck: %t", !want)
+			}
+			if answer, err := json.Marshal(explanation.Progress); err != nil || strings.Contains(string(answer), "hunter2") {
+				t.Errorf("the answer holds a log or a value: %s, %v", answer, err)
+			}
+		})
+	}
+}
+
+func TestTheTree(t *testing.T) {
+	explanation := newStage(t).explain(t,
+		ray("RayJob", "job", "{rayClusterSpec: "+clusterSpec+"}", "{rayClusterName: train, jobDeploymentStatus: Initializing}"),
+		ray("RayCluster", "train", clusterSpec, ""), pod("head", running), pod("worker-a", crashing("Error", 1)), pod("worker-b", crashing("Error", 1)),
+		object("batch/v1", "Job", "job", "", "spec: {}"))
+	lt.Equal(t, "the tree", []string{
+		"RayJob ml/job: Initializing, 20m old",
+		"├─ RayCluster train: not ready, 20m old",
+		"│  ├─ Pod head (head): Running, 20m old",
+		`│  └─ Pod worker-a and 1 more (worker group "gpu"): CrashLoopBackOff, 20m old`,
+		"└─ Job job: active, 20m old; missing: submitter",
+	}, explanation.tree())
+}
+
+// Go picks the workloads for Events and Rego those for audit, so they must agree.
+func TestAuditLooksOnlyAtWhatIsNotReady(t *testing.T) {
+	s := newStage(t)
+	rules, err := engine.New(t.Context(), engine.Options{Answerer: s.lookups})
+	if err != nil {
+		t.Fatal(err)
+	}
+	specs := map[string]string{"RayCluster": clusterSpec, "RayJob": "{rayClusterSpec: " + clusterSpec + "}", "RayService": "{rayClusterConfig: " + clusterSpec + "}"}
+	for i, c := range []struct {
+		kind, status string
+		stage        facts.Stage
+	}{
+		{"RayCluster", "", facts.StageStarting},
+		{"RayCluster", readyStatus, facts.StageRunning},
+		{"RayCluster", `{conditions: [{type: HeadPodReady, status: "True"}]}`, facts.StageRunning},
+		{"RayCluster", `{state: ready, conditions: [{type: HeadPodReady, status: "False"}]}`, facts.StageStarting},
+		{"RayCluster", "{state: ready, desiredWorkerReplicas: 1}", facts.StageStarting},
+		{"RayJob", "{jobDeploymentStatus: Running}", facts.StageStarting},
+		{"RayJob", "{jobDeploymentStatus: Running, jobStatus: PENDING}", facts.StageStarting},
+		{"RayJob", "{jobDeploymentStatus: Running, jobStatus: RUNNING}", facts.StageRunning},
+		{"RayJob", "{jobDeploymentStatus: Waiting}", facts.StageRunning},
+		{"RayJob", "{jobDeploymentStatus: ValidationFailed}", facts.StageStarting},
+		{"RayJob", "{jobDeploymentStatus: Complete}", facts.StageFinished},
+		{"RayJob", "{jobDeploymentStatus: Failed}", facts.StageFailed},
+		{"RayService", "", facts.StageStarting},
+		{"RayService", `{conditions: [{type: Ready, status: "True"}]}`, facts.StageRunning},
+		{"RayService", "{serviceStatus: Running, pendingServiceStatus: {rayClusterName: next}}", facts.StageStarting},
+	} {
+		text := ray(c.kind, fmt.Sprint("train-", i), specs[c.kind], c.status)
+		s.state.Become("---\n" + text)
+		subject := decode(t, text)
+		for _, audit := range []bool{false, true} {
+			s.state.TakeCalls()
+			if _, err := rules.Review(t.Context(), engine.Request{Object: subject, Audit: audit}); err != nil {
+				t.Fatal(err)
+			}
+			looked := s.state.TakeCalls()["get "+c.kind] > 0
+			if stage := progress.StageOf(subject); stage != c.stage || looked != (audit && stage == facts.StageStarting) {
+				t.Errorf("%s %s, audit %t: stage %s, looked %t", c.kind, c.status, audit, stage, looked)
+			}
+		}
+	}
+}
+
+func TestWaitOutlastsAPassingCause(t *testing.T) {
+	stuck := Explanation{Progress: facts.Progress{Objects: []facts.Observed{{Stage: facts.StageStarting}}}, Causes: []engine.Finding{{Code: "x", Severity: engine.Error}}}
+	runs := Explanation{Progress: facts.Progress{Objects: []facts.Observed{{Stage: facts.StageRunning}}}}
+	for lasts, want := range map[time.Duration]bool{Patience / 2: false, 2 * Patience: true} {
+		synctest.Test(t, func(t *testing.T) {
+			began := time.Now()
+			last, timedOut, err := Wait(t.Context(), time.Hour, func(context.Context) (Explanation, error) {
+				if time.Since(began) < lasts {
+					return stuck, nil
+				}
+				return runs, nil
+			})
+			if err != nil || timedOut || last.IsStuck() != want {
+				t.Errorf("a cause that lasts %s: stuck %t, timed out %t, %v", lasts, last.IsStuck(), timedOut, err)
+			}
+		})
+	}
+}

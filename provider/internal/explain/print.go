@@ -1,0 +1,148 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"github.com/raygate/raygate/provider/internal/cli/report"
+	"github.com/raygate/raygate/provider/internal/facts"
+)
+
+// Report gives the explanations in the form of every other command's. unread is what else could not be read.
+func Report(explanations []Explanation, unread []string, headline string) *report.Report {
+	result := &report.Report{Headline: headline}
+	for _, one := range explanations {
+		subject := report.Subject{Kind: one.Objects[0].Kind, Namespace: one.Namespace, Name: one.Objects[0].Name, Judged: true, Tree: one.tree()}
+		for _, cause := range one.Causes {
+			subject.Add(report.Finding{Severity: report.Severity(cause.Severity), Code: cause.Code, Field: cause.Field, Message: cause.Message})
+		}
+		result.Subjects = append(result.Subjects, subject)
+		unread = append(unread, one.Unread...)
+	}
+	if slices.Sort(unread); len(unread) > 0 {
+		rights := strings.ReplaceAll(strings.Join(slices.Compact(unread), "; "), "raygate may not", "you may not")
+		result.Notes = append(result.Notes, "Not everything could be read, so a cause may be missing: "+rights+".")
+	}
+	return result
+}
+
+func (e Explanation) title() string {
+	return Ref{e.Objects[0].Kind, e.Namespace, e.Objects[0].Name}.String()
+}
+
+func compareTitles(a, b Explanation) int {
+	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.title(), b.title()))
+}
+
+// IsUnknown says that the workload is not running, and that what could not be read may hold the reason.
+func (e Explanation) IsUnknown() bool {
+	return len(e.Causes) == 0 && len(e.Unread) > 0 && e.Stage() == facts.StageStarting
+}
+
+// Headline is the conclusion about one workload.
+func (e Explanation) Headline() string {
+	switch stage := e.Stage(); {
+	case stage == facts.StageFailed:
+		return e.title() + " has failed. Its status.message may say more."
+	case e.IsStuck() && stage == facts.StageRunning:
+		return e.title() + " is running, but part of it is stuck."
+	case e.IsStuck():
+		return e.title() + " is stuck."
+	case len(e.Causes) > 0:
+		return e.title() + " is waiting."
+	case stage == facts.StageElsewhere:
+		return e.title() + " is left to another controller by spec.managedBy. Ask in the cluster that runs it."
+	case e.IsUnknown():
+		return e.title() + " is not ready, and what could be read does not say why."
+	case stage == facts.StageStarting:
+		return e.title() + " is on its way: nothing is wrong in the conditions and events of the objects above." + e.aboutSilence()
+	default:
+		return fmt.Sprintf("%s is %s.", e.title(), stage)
+	}
+}
+
+func (e Explanation) aboutSilence() string {
+	if slices.ContainsFunc(e.Objects, func(o facts.Observed) bool { return len(o.Lacks) > 0 }) {
+		return " If what is missing does not come, only the KubeRay operator's log can tell why."
+	}
+	return ""
+}
+
+// tree draws the objects, and says once for each what is missing below it.
+func (e Explanation) tree() []string {
+	lines := make([]string, len(e.Objects))
+	// From the bottom up, so that each line knows at which depths a sibling follows.
+	follows := map[int]bool{}
+	for i, object := range slices.Backward(e.Objects) {
+		var branch strings.Builder
+		for depth := 1; depth <= object.Depth; depth++ {
+			branch.WriteString(branches[[2]bool{depth == object.Depth, follows[depth]}])
+		}
+		follows[object.Depth], follows[object.Depth+1] = true, false
+		name := object.Kind + " " + object.Name
+		if i == 0 {
+			name = e.title()
+		}
+		age := duration.HumanDuration(time.Duration(object.Age) * time.Second)
+		lines[i] = fmt.Sprintf("%s%s%s: %s, %s old%s", branch.String(), name, describePod(object.Pod), object.Status, age, describeLacks(object.Lacks))
+	}
+	return lines
+}
+
+// branches is keyed by whether the depth is the object's own, and whether a sibling follows there.
+var branches = map[[2]bool]string{{true, true}: "├─ ", {true, false}: "└─ ", {false, true}: "│  ", {false, false}: "   "}
+
+func describePod(pod *facts.Pod) string {
+	switch {
+	case pod == nil:
+		return ""
+	case pod.Count > 1:
+		return fmt.Sprintf(" and %d more (%s)", pod.Count-1, describePart(pod.Role, pod.Group))
+	}
+	return " (" + describePart(pod.Role, pod.Group) + ")"
+}
+
+func describePart(role facts.Role, name string) string {
+	switch role {
+	case facts.RoleWorker:
+		return fmt.Sprintf("worker group %q", name)
+	case facts.RoleCluster, facts.RoleSelected:
+		return strings.TrimSpace("RayCluster " + name)
+	}
+	return string(role)
+}
+
+func describeLacks(lacks []facts.Lack) string {
+	switch len(lacks) {
+	case 0:
+		return ""
+	case 1:
+		return "; missing: " + describePart(lacks[0].Role, lacks[0].Name)
+	}
+	return fmt.Sprintf("%s and %d more", describeLacks(lacks[:1]), len(lacks)-1)
+}
+
+// Tally is the conclusion about all the workloads in a place.
+func Tally(explanations []Explanation, where string) string {
+	var stuck, others int
+	for _, one := range explanations {
+		if one.IsStuck() {
+			stuck++
+		} else if !one.IsSettled() {
+			others++
+		}
+	}
+	tally := fmt.Sprintf("Found %s.", report.Count(stuck, "stuck workload"))
+	if stuck == 0 {
+		tally = fmt.Sprintf("Found no stuck workload in %s.", where)
+	}
+	if others > 0 {
+		tally += fmt.Sprintf(" Not ready yet: %d more.", others)
+	}
+	return tally
+}
