@@ -3,7 +3,7 @@ export CGO_ENABLED := 0
 
 TOOL := go run ./test/tools/path
 OPA := go tool opa
-REGO := policies/kinds policies/lib policies/rules policies/templates policies/layouts/combined
+REGO := policies/kinds policies/lib policies/rules policies/templates
 CAPABILITIES := .tools/capabilities.json
 
 .PHONY: help demo bench build generate image push dist test test-unit test-rego test-go test-race test-components lint $(CAPABILITIES)
@@ -50,7 +50,7 @@ test-unit: test-rego ## Run the tests that need no API server
 
 test-rego: $(CAPABILITIES)
 	$(OPA) test --timeout 5m --capabilities $(CAPABILITIES) $(REGO) policies/source/provider
-	$(OPA) test policies/source/gator policies/lib/limits.rego
+	$(OPA) test policies/source/gator policies/lib/model/limits.rego
 	$$($(TOOL) gator) verify ./policies/...
 
 test-go:
@@ -69,7 +69,6 @@ lint: $(CAPABILITIES) ## Run the linters and type checks
 	$$($(TOOL) golangci-lint) run ./...
 	$(OPA) check --strict --capabilities $(CAPABILITIES) $(REGO) policies/source/provider
 	$(OPA) check --strict $(REGO) policies/source/gator --ignore '*_test.rego'
-	$(OPA) check --strict policies/layouts/split
 	$$($(TOOL) actionlint) .github/workflows/release.yml
 	$(OPA) fmt --list --fail policies
 	go tool -modfile test/tools/regal/go.mod regal lint policies

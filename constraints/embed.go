@@ -1,9 +1,9 @@
-// Package constraints holds the generated default Constraints and the Assign mutators.
+// Package constraints holds the generated constraints and the Assign mutators.
 package constraints
 
-import "embed"
+import _ "embed"
 
-// FS holds the folders raygate, enforce, warn, audit-only and mutators.
+// Enforce is the pair of constraints that denies errors and shows warnings, in YAML.
 //
-//go:embed */*.yaml
-var FS embed.FS
+//go:embed raygate/enforce.yaml
+var Enforce string

@@ -1,9 +1,9 @@
-// Package templates holds the generated ConstraintTemplates.
+// Package templates holds the generated ConstraintTemplate.
 package templates
 
-import "embed"
+import _ "embed"
 
-// FS holds the rendering that calls the provider, one file for each template.
+// RayGate is the rendering that calls the provider, in YAML.
 //
-//go:embed *.yaml
-var FS embed.FS
+//go:embed raygate.yaml
+var RayGate string

@@ -20,6 +20,7 @@ import (
 	"github.com/open-policy-agent/gatekeeper/v3/apis/mutations/unversioned"
 	mutationsv1 "github.com/open-policy-agent/gatekeeper/v3/apis/mutations/v1"
 	assignmutator "github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/mutators/assign"
+	"github.com/open-policy-agent/opa/v1/ast"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/apimachinery/pkg/util/yaml"
@@ -59,7 +60,6 @@ func TestTemplatesAndMutatorsFitGatekeepersTypes(t *testing.T) {
 		t.Fatal(err)
 	}
 	strict := serializer.NewCodecFactory(scheme, serializer.EnableStrict).UniversalDeserializer()
-	checked := map[string]int{}
 	for name, content := range rendered(t) {
 		if !strings.HasPrefix(name, "templates/") && path.Dir(name) != "constraints/mutators" {
 			continue
@@ -81,15 +81,13 @@ func TestTemplatesAndMutatorsFitGatekeepersTypes(t *testing.T) {
 				if err = scheme.Convert(typed, &plain, nil); err == nil {
 					err = assignmutator.IsValidAssign(&plain)
 				}
+			default:
+				err = errors.New("it holds a " + gvk.Kind)
 			}
 			if err != nil {
 				t.Errorf("%s: %v", name, err)
 			}
-			checked[gvk.Kind]++
 		}
-	}
-	if want := map[string]int{"ConstraintTemplate": 12, "Assign": 49}; !maps.Equal(checked, want) {
-		t.Errorf("checked %v, want %v", checked, want)
 	}
 }
 
@@ -105,21 +103,36 @@ func TestOnlyGatorsRenderingReadsTheInventory(t *testing.T) {
 	}
 }
 
-func codesOf(t *testing.T, source, kind string) []string {
+func loaded(t *testing.T, source string) policy {
 	t.Helper()
-	layout := "split"
-	if kind == "RayGate" {
-		layout = "combined"
-	}
-	policies, libs, err := load(os.DirFS(".."), source, layout)
+	p, err := load(os.DirFS(".."), source)
 	if err != nil {
 		t.Fatal(err)
 	}
-	needed, err := libs.neededBy(policies[slices.IndexFunc(policies, func(p policy) bool { return p.Kind == kind })].entry)
-	if err != nil {
-		t.Fatal(err)
+	return p
+}
+
+func TestDroppingCommentsKeepsTheRules(t *testing.T) {
+	for _, m := range slices.Concat(loaded(t, "provider").libs, loaded(t, "gator").libs) {
+		whole, bare := ast.MustParseModule(m.text), ast.MustParseModule(m.code())
+		if !whole.Equal(bare) || len(bare.Comments) > 0 || strings.Contains(m.code(), "\n\n") {
+			t.Errorf("%s became:\n%s", m.name, m.code())
+		}
 	}
-	codes, err := codesIn(needed)
+}
+
+// Client-side `kubectl apply` copies an object into an annotation, which may have 262,144 bytes.
+func TestTheTemplateHasRoomInKubectlsAnnotation(t *testing.T) {
+	const limit = 235_000
+	asJSON, err := yaml.ToJSON(rendered(t)["templates/raygate.yaml"])
+	if err != nil || len(asJSON) >= limit {
+		t.Errorf("the template has %d bytes as JSON, and must stay under %d (%v)", len(asJSON), limit, err)
+	}
+}
+
+func codesOf(t *testing.T, source string) []string {
+	t.Helper()
+	codes, err := codesIn(loaded(t, source).libs)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -136,28 +149,10 @@ func TestEveryCodeHasASectionInTheManual(t *testing.T) {
 		documented = append(documented, string(heading[1]))
 	}
 	slices.Sort(documented)
-	given := slices.Concat(codesOf(t, "provider", "RayGate"), codesOf(t, "gator", "RayGate"))
+	given := slices.Concat(codesOf(t, "provider"), codesOf(t, "gator"))
 	slices.Sort(given)
 	if diff := cmp.Diff(slices.Compact(given), documented); diff != "" {
 		t.Errorf("the codes that RayGate gives (-) and the sections of docs/findings.md (+) differ:\n%s", diff)
-	}
-}
-
-// Constraints of these kinds are in use, so they keep their codes and get no new ones.
-func TestTheSingleTopicTemplatesKeepTheirCodes(t *testing.T) {
-	for kind, want := range map[string]string{
-		"RayImagePull":     "image-invalid image-not-found platform-mismatch pull-unauthorized pull-unverified registry-blocked secret-not-inherited short-name-ambiguous",
-		"RayPullSecrets":   "account-missing codeflare-restart-loop secret-ignored secret-missing secret-not-mountable secret-undecodable",
-		"RayImageStreams":  "imagestream-import-failed imagestream-pull-forbidden imagestream-tag-missing imagestream-unresolved",
-		"RayFinalizerRBAC": "finalizer-forbidden operator-not-found",
-		"RayVersions":      "version-skew",
-	} {
-		own := slices.DeleteFunc(codesOf(t, "provider", kind), func(code string) bool {
-			return slices.Contains([]string{"provider-unavailable", "workload-too-large", "repair-undone"}, code)
-		})
-		if got := strings.Join(own, " "); got != want {
-			t.Errorf("%s gives %s, want %s", kind, got, want)
-		}
 	}
 }
 

@@ -1,4 +1,4 @@
-// Command generate writes templates/, constraints/ and the tables of kinds from policies/. Run it at the repository's root.
+// Command generate writes templates/, constraints/ the chart's files/ and the table of kinds from policies/. Run it at the repository's root.
 package main
 
 import (
@@ -57,7 +57,7 @@ func run(capabilitiesFile string) error {
 // existing lists the generated files under root, relative to it.
 func existing(root string) ([]string, error) {
 	var names []string
-	for _, pattern := range []string{"templates/*.yaml", "templates/*/*.yaml", "constraints/*/*.yaml", chartKindsFile, goKindsFile} {
+	for _, pattern := range []string{"templates/*.yaml", "templates/*/*.yaml", "constraints/*/*.yaml", "deploy/chart/files/*", goKindsFile} {
 		found, err := fs.Glob(os.DirFS(root), pattern)
 		if err != nil {
 			return nil, err

@@ -2,12 +2,9 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -15,16 +12,20 @@ import (
 	"github.com/open-policy-agent/opa/v1/types"
 )
 
-// policy is one template's Rego and what its METADATA says of it.
+const (
+	constraintKind = "RayGate"
+	// name is that of the template, of its files and of its first constraint.
+	name      = "raygate"
+	entryFile = "templates/raygate.rego"
+)
+
+// policy is the template's Rego, and what its METADATA says of it.
 type policy struct {
-	Kind       string   `json:"kind"`
-	Version    string   `json:"version"`
-	Parameters []string `json:"parameters"`
-	// Layout is the folder of layouts/ that it is built with. Empty means split.
-	Layout string `json:"layout"`
+	Version string `json:"version"`
 
 	title, description string
 	entry              module
+	libs               []module
 }
 
 type module struct {
@@ -32,9 +33,6 @@ type module struct {
 	text   string
 	syntax *ast.Module
 }
-
-// library holds modules by package path. One package may span several files.
-type library map[string][]module
 
 // capabilities are those of the OPA in Gatekeeper 3.19, the oldest that runs Rego v1.
 func capabilities() (*ast.Capabilities, error) {
@@ -49,47 +47,39 @@ func capabilities() (*ast.Capabilities, error) {
 	return allowed, nil
 }
 
-// load reads the policies, with their answers coming from source/<source>, and the library for those of one layout.
-func load(root fs.FS, source, layout string) ([]policy, library, error) {
-	var policies []policy
-	libs := library{}
-	for _, folder := range []string{"kinds", "lib", "rules/*", "templates", "source/" + source, "layouts/" + layout} {
-		names, err := fs.Glob(root, folder+"/*.rego")
+// load reads the policy, with its answers coming from source/<source>.
+func load(root fs.FS, source string) (policy, error) {
+	entry, err := parse(root, entryFile)
+	if err != nil {
+		return policy{}, err
+	}
+	p, err := describe(entry)
+	if err != nil {
+		return policy{}, fmt.Errorf("%s: %w", entryFile, err)
+	}
+	for _, folder := range []string{"kinds", "lib", "rules", "source/" + source} {
+		err := fs.WalkDir(root, folder, func(file string, _ fs.DirEntry, err error) error {
+			if err != nil || !strings.HasSuffix(file, ".rego") || strings.HasSuffix(file, "_test.rego") {
+				return err
+			}
+			lib, err := parse(root, file)
+			p.libs = append(p.libs, lib)
+			return err
+		})
 		if err != nil {
-			return nil, nil, err
-		}
-		for _, name := range names {
-			if strings.HasSuffix(name, "_test.rego") {
-				continue
-			}
-			m, err := parse(root, name)
-			if err != nil {
-				return nil, nil, err
-			}
-			if path.Dir(name) != "templates" {
-				pkg := m.syntax.Package.Path.String()
-				libs[pkg] = append(libs[pkg], m)
-				continue
-			}
-			p, err := describe(m)
-			if err != nil {
-				return nil, nil, fmt.Errorf("%s: %w", name, err)
-			}
-			if cmp.Or(p.Layout, "split") == layout {
-				policies = append(policies, p)
-			}
+			return policy{}, err
 		}
 	}
-	return policies, libs, nil
+	return p, nil
 }
 
-func parse(root fs.FS, name string) (module, error) {
-	text, err := fs.ReadFile(root, name)
+func parse(root fs.FS, file string) (module, error) {
+	text, err := fs.ReadFile(root, file)
 	if err != nil {
 		return module{}, err
 	}
-	syntax, err := ast.ParseModuleWithOpts(name, string(text), ast.ParserOptions{ProcessAnnotation: true})
-	return module{name: name, text: string(text), syntax: syntax}, err
+	syntax, err := ast.ParseModuleWithOpts(file, string(text), ast.ParserOptions{ProcessAnnotation: true})
+	return module{name: file, text: string(text), syntax: syntax}, err
 }
 
 func describe(entry module) (policy, error) {
@@ -112,24 +102,12 @@ func decodeCustom(meta *ast.Annotations, into any) error {
 	return decoder.Decode(into)
 }
 
-// neededBy returns every module that entry imports, directly or not.
-func (l library) neededBy(entry module) ([]module, error) {
-	needed := map[string]bool{}
-	for queue := []module{entry}; len(queue) > 0; queue = queue[1:] {
-		for _, imported := range queue[0].syntax.Imports {
-			ref, ok := imported.Path.Value.(ast.Ref)
-			if !ok || len(ref) < 3 || l[ref[:3].String()] == nil {
-				return nil, fmt.Errorf("%s: %s is not in a package lib.<name>", imported.Location, imported.Path)
-			}
-			if pkg := ref[:3].String(); !needed[pkg] {
-				needed[pkg] = true
-				queue = append(queue, l[pkg]...)
-			}
-		}
+// code is the module less its comments and blank lines, which count against the size that kubectl can apply.
+func (m module) code() string {
+	lines := strings.Split(m.text, "\n")
+	for _, comment := range m.syntax.Comments {
+		row := comment.Location.Row - 1
+		lines[row] = strings.TrimRight(strings.TrimSuffix(lines[row], "#"+string(comment.Text)), " \t")
 	}
-	var modules []module
-	for _, pkg := range slices.Sorted(maps.Keys(needed)) {
-		modules = append(modules, l[pkg]...)
-	}
-	return modules, nil
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n") + "\n"
 }

@@ -10,55 +10,60 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// The files that are generated from policies/kinds, beside the constraints.
+// The generated files outside templates/ and constraints/. The chart has copies, since Flux drops symbolic links.
 const (
-	chartKindsFile = "deploy/chart/kinds.yaml"
-	goKindsFile    = "provider/internal/kinds/table.go"
+	chartTemplateFile = "deploy/chart/files/template.yaml"
+	chartMutatorsFile = "deploy/chart/files/mutators.yaml"
+	chartKindsFile    = "deploy/chart/files/kinds.yaml"
+	goKindsFile       = "provider/internal/kinds/table.go"
 )
 
 // render returns every generated file by its path from the repository's root.
 func render(root fs.FS) (map[string][]byte, error) {
-	_, libs, err := load(root, "provider", "combined")
-	if err != nil {
-		return nil, err
-	}
-	kinds, err := kindsIn(libs)
-	if err != nil {
-		return nil, err
-	}
-	objects := map[string][]any{chartKindsFile: {chartTable(kinds)}}
-	for _, build := range []struct{ folder, source, layout string }{
-		{"templates", "provider", "combined"}, {"templates/gator", "gator", "combined"},
-		{"templates", "provider", "split"}, {"templates/gator", "gator", "split"},
+	objects := map[string][]any{}
+	var kinds []kind
+	for source, files := range map[string][]string{
+		"provider": {"templates/raygate.yaml", chartTemplateFile},
+		"gator":    {"templates/gator/raygate.yaml"},
 	} {
-		policies, libs, err := load(root, build.source, build.layout)
+		p, err := load(root, source)
 		if err != nil {
 			return nil, err
 		}
-		for _, p := range policies {
-			t, err := template(p, libs)
-			if err != nil {
-				return nil, err
-			}
-			objects[path.Join(build.folder, p.name()+".yaml")] = []any{t}
-			for _, m := range modes() {
-				objects[p.constraintFile(m)] = constraintPair(p, m, kinds)
-			}
+		t, err := template(p)
+		if err != nil {
+			return nil, err
 		}
+		for _, file := range files {
+			objects[file] = []any{t}
+		}
+		kinds, err = kindsIn(p.libs)
+		if err != nil {
+			return nil, err
+		}
+	}
+	objects[chartKindsFile] = []any{chartTable(kinds)}
+	for _, m := range modes() {
+		objects[path.Join("constraints", name, m.name+".yaml")] = constraintPair(m, kinds)
 	}
 	for _, k := range kinds {
 		if assigns := mutators(k); assigns != nil {
 			objects[path.Join("constraints/mutators", strings.ToLower(k.Kind)+".yaml")] = assigns
+			objects[chartMutatorsFile] = append(objects[chartMutatorsFile], assigns...)
 		}
 	}
-	files := map[string][]byte{}
-	for name, list := range objects {
-		if files[name], err = documents(list); err != nil {
+	table, err := goTable(kinds)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{goKindsFile: table}
+	for file, list := range objects {
+		files[file], err = documents(list)
+		if err != nil {
 			return nil, err
 		}
 	}
-	files[goKindsFile], err = goTable(kinds)
-	return files, err
+	return files, nil
 }
 
 func documents(objects []any) ([]byte, error) {

@@ -2,9 +2,7 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
-	"strings"
 
 	templatesv1 "github.com/open-policy-agent/frameworks/constraint/pkg/apis/templates/v1"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers/rego/schema"
@@ -18,28 +16,20 @@ func partOfRaygate() map[string]string {
 	return map[string]string{"app.kubernetes.io/part-of": "raygate"}
 }
 
-func template(p policy, libs library) (*templatesv1.ConstraintTemplate, error) {
-	needed, err := libs.neededBy(p.entry)
-	if err != nil {
-		return nil, err
-	}
+func template(p policy) (*templatesv1.ConstraintTemplate, error) {
 	// Only a rule's codes can be given another severity.
-	codes, err := codesIn(slices.DeleteFunc(slices.Clone(needed), func(m module) bool { return !m.isRule() }))
+	codes, err := codesIn(slices.DeleteFunc(slices.Clone(p.libs), func(m module) bool { return !m.isRule() }))
 	if err != nil {
 		return nil, err
 	}
-	parameters, err := parameterSchema(p, codes)
-	if err != nil {
-		return nil, err
-	}
-	source := schema.Source{Rego: p.entry.text, Version: "v1"}
-	for _, m := range needed {
-		source.Libs = append(source.Libs, m.text)
+	source := schema.Source{Rego: p.entry.code(), Version: "v1"}
+	for _, lib := range p.libs {
+		source.Libs = append(source.Libs, lib.code())
 	}
 	return &templatesv1.ConstraintTemplate{
 		TypeMeta: metav1.TypeMeta{APIVersion: templatesv1.SchemeGroupVersion.String(), Kind: "ConstraintTemplate"},
 		ObjectMeta: metav1.ObjectMeta{
-			Name:   strings.ToLower(p.Kind),
+			Name:   name,
 			Labels: partOfRaygate(),
 			Annotations: map[string]string{
 				"description":                    p.description,
@@ -49,8 +39,8 @@ func template(p policy, libs library) (*templatesv1.ConstraintTemplate, error) {
 		},
 		Spec: templatesv1.ConstraintTemplateSpec{
 			CRD: templatesv1.CRD{Spec: templatesv1.CRDSpec{
-				Names:      templatesv1.Names{Kind: p.Kind},
-				Validation: &templatesv1.Validation{OpenAPIV3Schema: parameters},
+				Names:      templatesv1.Names{Kind: constraintKind},
+				Validation: &templatesv1.Validation{OpenAPIV3Schema: parameterSchema(codes)},
 			}},
 			Targets: []templatesv1.Target{{
 				Target: target.Name,
@@ -62,7 +52,7 @@ func template(p policy, libs library) (*templatesv1.ConstraintTemplate, error) {
 
 type property = apiextensionsv1.JSONSchemaProps
 
-func parameterSchema(p policy, codes []string) (*property, error) {
+func parameterSchema(codes []string) *property {
 	severities := map[string]property{}
 	for _, code := range codes {
 		severities[code] = oneOf("", "error", "warning", "ignore")
@@ -71,8 +61,6 @@ func parameterSchema(p policy, codes []string) (*property, error) {
 		"report": oneOf("Which findings this constraint reports, since a constraint has one action. The default is errors.",
 			"errors", "warnings", "all"),
 		"severities": {Type: "object", Description: "Another severity for a code.", Properties: severities},
-	}
-	optional := map[string]property{
 		"exemptImages": {
 			Type:        "array",
 			Description: "Images that give no finding, as written in the manifest. * matches any text, slashes included.",
@@ -85,14 +73,7 @@ func parameterSchema(p policy, codes []string) (*property, error) {
 		"pinDigests":        {Type: "boolean", Description: "Repairs also pin every tag to its digest."},
 		"qualifyShortNames": {Type: "boolean", Description: "Repairs also put the registry in front of a short name."},
 	}
-	for _, name := range p.Parameters {
-		described, known := optional[name]
-		if !known {
-			return nil, fmt.Errorf("%s: no schema for parameter %q", p.Kind, name)
-		}
-		properties[name] = described
-	}
-	return &property{Type: "object", Properties: properties}, nil
+	return &property{Type: "object", Properties: properties}
 }
 
 func oneOf(description string, values ...string) property {

@@ -5,7 +5,7 @@ metadata:
   annotations:
     description: 'Denies a workload whose pods cannot start: an image that they cannot pull or run, a pull secret or ServiceAccount that stops them, an ImageStream that nothing resolves, an operator without finalizer rights, or a pod that the API server refuses. Warns of absent Secrets, ConfigMaps and claims, and of what KubeRay rejects. Audit also says why a stored workload is stuck.'
     metadata.gatekeeper.sh/title: Ray workloads can start
-    metadata.gatekeeper.sh/version: 1.1.0
+    metadata.gatekeeper.sh/version: 1.2.0
   labels:
     app.kubernetes.io/part-of: raygate
   name: raygate
@@ -335,119 +335,150 @@ spec:
           source:
             libs:
               - |
-                # METADATA
-                # description: Which ServiceAccount a pod runs as, and which operator creates it if the user does not.
-                package lib.accounts
-
+                package lib.kinds
                 import data.lib.fields
-
-                # The API server falls back on the deprecated field.
-                declared(spec) := spec.serviceAccountName if {
-                	is_string(spec.serviceAccountName)
-                	spec.serviceAccountName != ""
-                } else := spec.serviceAccount if {
-                	is_string(spec.serviceAccount)
-                	spec.serviceAccount != ""
-                } else := "default"
-
-                # The account is "" where it is named after a cluster whose name is not chosen yet.
-                of_head(ray, cluster, spec) := {"account": name, "creator": "openshift-ai", "displaced": declared(spec)} if {
-                	ray.metadata.annotations["odh.ray.io/secure-trusted-network"] == "true"
-                	name := _named_after_cluster(ray, "-oauth-proxy-sa")
-                } else := {"account": name, "creator": "kuberay", "displaced": declared(spec)} if {
-                	cluster.enableInTreeAutoscaling == true
-                	fields.text(spec, "serviceAccountName") == ""
-                	name := _shortened(_named_after_cluster(ray, ""))
-                } else := {"account": name, "creator": ""} if {
-                	cluster.enableInTreeAutoscaling == true
-                	name := _shortened(spec.serviceAccountName)
-                	name != spec.serviceAccountName
-                } else := {"account": spec.serviceAccountName, "creator": "codeflare", "displaced": "default"} if {
-                	set_by_codeflare(spec)
-                } else := {"account": declared(spec), "creator": ""}
-
-                set_by_codeflare(spec) if {
-                	regex.match(`-oauth-proxy(-[0-9a-f]{8})?$`, spec.serviceAccountName)
-                	some container in spec.containers
-                	container.name == "oauth-proxy"
+                wrapped("AppWrapper", wrapper) := [_wrapped_in(context, ray, at) |
+                	some i, component in wrapper.spec.components
+                	ray := component.template
+                	startswith(ray.apiVersion, "ray.io/")
+                	at := ["spec", "components", i, "template"]
+                ] if {
+                	context := {
+                		"remote": fields.text(wrapper.spec, "managedBy") == "kueue.x-k8s.io/multikueue",
+                		"siblings": {[component.template.kind, component.template.metadata.name] | some component in wrapper.spec.components},
+                	}
                 }
-
-                # With autoscaling KubeRay keeps the last 50 bytes, and turns a leading digit or mark into "r".
-                _shortened(name) := regex.replace(substring(name, max([0, count(name) - 50]), -1), `^[0-9\p{P}]`, "r")
-
-                # A RayJob's or RayService's cluster gets a random name.
-                _named_after_cluster(ray, suffix) := concat("", [ray.metadata.name, suffix]) if {
-                	ray.kind == "RayCluster"
-                	fields.text(ray.metadata, "name") != ""
-                } else := ""
-
-                # Webhooks for RayClusters have yet to see the cluster: a parent creates it later, or the API server has given it no uid so far.
-                awaits_webhooks(ray) if ray.kind != "RayCluster"
-
-                awaits_webhooks(ray) if not ray.metadata.uid
-
-                # For each operator that would replace the head's account, the names that it may choose. Only a lookup can tell which is installed.
-                swaps(ray, creator) := {"openshift-ai": _openshift_ai_names(ray)} if {
-                	creator == "openshift-ai"
-                } else := {"openshift-ai": _openshift_ai_names(ray), "codeflare": _codeflare_names(ray)} if {
-                	creator != "codeflare"
-                	awaits_webhooks(ray)
-                } else := {}
-
-                _openshift_ai_names(ray) := [name |
-                	some suffix in ["-oauth-proxy-sa", "-oidc-proxy-sa"]
-                	name := _named_after_cluster(ray, suffix)
-                	name != ""
-                ]
-
-                # CodeFlare adds the hash from 1.8 on.
-                _codeflare_names(ray) := [sprintf("%s-%s", [name, substring(hash, 0, 8)]), name] if {
-                	name := _named_after_cluster(ray, "-oauth-proxy")
-                	name != ""
-                	hash := crypto.sha256(concat("", ["codeflare-raycluster-controller", name]))
-                } else := []
+                finished("AppWrapper", wrapper) if wrapper.status.phase in {"Succeeded", "Failed"}
+                _wrapped_in(context, ray, at) := object.union(inner, {
+                	"component": sprintf("%s/%s", [ray.kind, fields.text(inner.metadata, "name")]),
+                	"siblings": context.siblings,
+                	"remote": true in {context.remote, inner.remote},
+                }) if {
+                	inner := workload(ray.kind, ray, at)
+                }
               - |
-                # METADATA
-                # description: |
-                #   Asks every question in one call, and joins the answers to the pods. Most rules are about a pod image:
-                #   an entry of a pod's images, with its `workload` (a summary), its `pod`, and `pull`, the answer about it.
+                package lib.kinds
+                import data.lib.fields
+                import data.lib.pods
+                workload("Notebook", notebook, at) := pods.workload(notebook, at, [object.union(pod, changes)]) if {
+                	startswith(notebook.apiVersion, "kubeflow.org/")
+                	metadata := object.get(notebook, "metadata", {})
+                	pod := pods.new("notebook", array.concat(at, ["spec", "template", "spec"]), notebook.spec.template.spec)
+                	changes := object.union_n([
+                		{"images": [_mark_placeholder(metadata, image) | some image in pod.images]},
+                		_notebook_account(metadata, pod),
+                		_notebook_idle(metadata),
+                	])
+                }
+                _auth_sidecars(metadata) := {container |
+                	some annotation, container in {
+                		"notebooks.opendatahub.io/inject-auth": "kube-rbac-proxy",
+                		"notebooks.opendatahub.io/inject-oauth": "oauth-proxy",
+                	}
+                	metadata.annotations[annotation] in {"1", "t", "T", "true", "TRUE", "True"}
+                }
+                _notebook_account(metadata, pod) := {
+                	"account": fields.text(metadata, "name"),
+                	"creator": "open-data-hub",
+                	"displaced": "default",
+                } if {
+                	some image in pod.images
+                	image.container in _auth_sidecars(metadata)
+                } else := {
+                	"account": fields.text(metadata, "name"),
+                	"creator": "open-data-hub",
+                	"displaced": pod.account,
+                	"doubt": "its annotation says so, but Open Data Hub has yet to change it",
+                } if {
+                	count(_auth_sidecars(metadata)) > 0
+                } else := {}
+                _notebook_idle(metadata) := {"idle": "the notebook is stopped"} if {
+                	metadata.annotations["kubeflow-resource-stopped"] != "odh-notebook-controller-lock"
+                } else := {}
+                _mark_placeholder(metadata, image) := object.union(image, {"placeholder": true}) if {
+                	_set_by_a_controller(metadata, image)
+                } else := image
+                _set_by_a_controller(metadata, image) if {
+                	[list, index, _] := array.slice(image.path, count(image.path) - 3, count(image.path))
+                	some trigger in json.unmarshal(metadata.annotations["image.openshift.io/triggers"])
+                	strings.replace_n({" ": "", "'": `"`}, trigger.fieldPath) in {
+                		sprintf("spec.template.spec.%s[%d].image", [list, index]),
+                		sprintf(`spec.template.spec.%s[?(@.name=="%s")].image`, [list, image.container]),
+                	}
+                }
+                _set_by_a_controller(metadata, image) if image.container in _auth_sidecars(metadata)
+                _set_by_a_controller(metadata, image) if {
+                	metadata.annotations["notebooks.opendatahub.io/last-image-selection"]
+                	image.container == metadata.name
+                	not contains(image.image, "image-registry.openshift-image-registry.svc:5000")
+                	not _admitted_with_digest(metadata, image)
+                }
+                _admitted_with_digest(metadata, image) if {
+                	metadata.uid
+                	contains(image.image, "@")
+                }
+              - |
+                package lib.kinds
+                import data.lib.fields
+                import data.lib.kuberay
+                workload("RayCluster", ray, at) := kuberay.cluster_workload(ray, at, ["spec"], [])
+                ready("RayCluster", ray) if {
+                	head := {condition.status | some condition in ray.status.conditions; condition.type == "HeadPodReady"}
+                	true in {"True" in head, fields.text(ray.status, "state") == "ready"}
+                	not "False" in head
+                	fields.number(ray.status, "readyWorkerReplicas", 0) >= fields.number(ray.status, "desiredWorkerReplicas", 0)
+                }
+              - |
+                package lib.kinds
+                import data.lib.kuberay
+                workload("RayCronJob", ray, at) := kuberay.job_workload(ray, at, _cron_job_path(ray), ["raycronjobs", "rayjobs"])
+                _cron_job_path(ray) := ["spec", "jobTemplate", "spec"] if {
+                	is_object(ray.spec.jobTemplate.spec)
+                } else := ["spec", "jobTemplate"]
+              - |
+                package lib.kinds
+                import data.lib.kuberay
+                workload("RayJob", ray, at) := kuberay.job_workload(ray, at, ["spec"], ["rayjobs"])
+                finished("RayJob", ray) if ray.status.jobDeploymentStatus in {"Complete", "Failed", "ValidationFailed"}
+                ready("RayJob", ray) if ray.status.jobStatus in {"RUNNING", "SUCCEEDED", "FAILED", "STOPPED"}
+                ready("RayJob", ray) if ray.status.jobDeploymentStatus == "Waiting"
+              - |
+                package lib.kinds
+                import data.lib.kuberay
+                workload("RayService", ray, at) := kuberay.cluster_workload(ray, at, ["spec", "rayClusterConfig"], ["rayservices"])
+                ready("RayService", ray) if {
+                	_serves(ray.status)
+                	object.get(ray.status, ["pendingServiceStatus", "rayClusterName"], "") == ""
+                }
+                _serves(status) if {
+                	some condition in status.conditions
+                	[condition.type, condition.status] == ["Ready", "True"]
+                }
+                _serves(status) if status.serviceStatus == "Running"
+              - |
                 package lib.answers
-
                 import data.lib.fields
                 import data.lib.finding
                 import data.lib.keys
                 import data.lib.layout
                 import data.lib.review
                 import data.lib.source
-
-                # The distinct answers about images. Most pods share one and most need no finding, so a rule picks
-                # from these first and only then reads pod_images, which a sound workload therefore never builds.
                 pulls contains pull if {
                 	some answer in _answers
                 	pull := object.get(answer, "pull", answer)
                 	is_string(pull.outcome)
                 }
-
                 pulls contains pull if some pull in layout.more_pulls
-
-                # For each of those answers, the pod images that got it.
-                # OPA keeps the value of a complete rule, and would evaluate the partial one again for each answer.
-                # regal ignore:pointless-reassignment
                 pod_images := _pod_images
-
                 _pod_images[pod_image.pull] contains pod_image if some pod_image in layout.as_admitted(array.concat(_own_images, _selected_images))
-
                 _own_images := [object.union(asked.image, {"workload": review.summaries[asked.index], "pod": pod, "pull": pull}) |
                 	some asked in keys.pulls
                 	pull := _answers[asked.key]
                 	pod := _after_swap(asked.pod, pull)
                 ]
-
-                # Rules see the head as it will be, if an operator is about to replace its account.
                 _after_swap(pod, pull) := object.union(pod, {"creator": pull.swappedBy, "account": fields.text(pull.account, "name")}) if {
                 	pull.swappedBy
                 } else := pod
-
                 _selected_images := [pod_image |
                 	some selection in selections
                 	is_string(selection.cluster.pull.outcome)
@@ -462,8 +493,6 @@ spec:
                 		"pull": selection.cluster.pull,
                 	}
                 ]
-
-                # Each job that runs on an existing cluster with the default submitter, and the answer about that cluster.
                 selections := [selection |
                 	some asked in keys.selections
                 	workload := review.summaries[asked.index]
@@ -475,48 +504,31 @@ spec:
                 		"path": array.concat(workload.job_path, ["clusterSelector"]),
                 	}
                 ]
-
                 to(key) := _answers[key]
-
                 default cluster := {}
-
                 cluster := _answers[keys.cluster]
-
                 full_name_account(workload) := _answers[keys.full_name_account(workload)]
-
-                # The operator's rights over each of a workload's owners.
                 owners(workload) := [{"resource": key.resource, "rights": _answers[key]} | some key in keys.finalizers(workload)]
-
                 default may_name_a_stream(_) := false
-
                 may_name_a_stream(pod_image) if {
                 	cluster.openshift == true
                 	not contains(pod_image.image, "/")
                 }
-
-                # Demands an answer for every key, since a failed builtin or a key left out is merely undefined in Rego.
                 unanswered contains finding.about_review(source.unanswered(_result, min(missing))) if {
                 	missing := keys.asked - object.keys(_answers)
                 	count(missing) > 0
                 }
-
                 unanswered contains finding.about_review({
                 	"code": "workload-too-large",
                 	"severity": review.severity_if_unchecked,
                 	"text": sprintf("raygate did not check this %s, which has %s. Split it into smaller workloads.", [review.subject.kind, review.limit_exceeded]),
                 })
-
                 _result := source.ask(keys.asked)
-
-                # The answers that make sense. As a partial rule, this would be evaluated again for each key that is read from it.
-                # regal ignore:prefer-set-or-object-rule
                 _answers := {key: answer |
                 	some key, answer in _result.answers
                 	expected := _expected[key.lookup]
                 	answer[expected.field] in expected.values
                 }
-
-                # For each lookup, a field that every answer has, and its values.
                 _expected := {
                 	"cluster": {"field": "openshift", "values": {true, false}},
                 	"finalizerRBAC": {"field": "discovery", "values": {"found", "none", "not-given", "unknown"}},
@@ -531,697 +543,13 @@ spec:
                 	},
                 }
               - |
-                # METADATA
-                # description: The rights that the operator needs to set up Ray's autoscaler. Without the right to watch, it hangs and leaves no event.
-                package lib.autoscaler
-
-                import data.lib.answers
-                import data.lib.finding
-                import data.lib.review
-
-                keys contains key if count(_autoscaled) > 0
-
-                key := {"lookup": "autoscalerRBAC", "namespace": review.namespace}
-
-                _autoscaled := [summary |
-                	some index, workload in review.all_workloads
-                	workload.cluster.enableInTreeAutoscaling == true
-                	not workload.remote
-                	summary := review.summaries[index]
-                ]
-
-                findings contains finding.about_workload(workload, {
-                	"code": "autoscaler-forbidden",
-                	"severity": "warning",
-                	"text": sprintf("KubeRay lacks rights that autoscaling needs, so no pod starts. Let %s/%s %s.", [rights.namespace, rights.account, _list(lacks)]),
-                	"path": array.concat(workload.cluster_path, ["enableInTreeAutoscaling"]),
-                	"mendable": true,
-                }) if {
-                	some workload in _autoscaled
-                	rights := answers.to(key)
-                	lacks := [right | some right in rights.lacks; not _does_without(workload, right)]
-                	count(lacks) > 0
-                }
-
-                _does_without(workload, right) if {
-                	[right.verb, right.resource] == ["create", "serviceaccounts"]
-                	workload.pods[0].creator != "kuberay"
-                }
-
-                # Earlier releases do not hand this right out.
-                _does_without(_, right) if {
-                	right.resource == "pods/resize"
-                	not _is_recent
-                }
-
-                _is_recent if regex.match(`^(1\.([7-9]|\d\d)|[2-9])\.`, answers.cluster.kuberay)
-
-                _list(lacks) := concat("; ", [sprintf("%s %s", [concat(", ", verbs), resource]) |
-                	some resource in sort({right.resource | some right in lacks})
-                	verbs := [right.verb | some right in lacks; right.resource == resource]
-                ])
-              - |
-                # METADATA
-                # description: Whether an UPDATE touches anything that decides if a pod can start.
-                package lib.changes
-
-                import data.lib.kuberay
-                import data.lib.pods
-                import data.lib.workloads
-
-                # The autoscaler and the operator update all the time, so this test builds no pods.
-                only_scales(before, after) if _without_scaling(before) == _without_scaling(after)
-
-                _without_scaling(spec) := [
-                	object.remove(spec, ["workerGroupSpecs", "suspend"]),
-                	[[group.groupName, group.template] | some group in spec.workerGroupSpecs],
-                ]
-
-                # It compares the pods, since the operator's own updates spell the same spec differently.
-                needs_nothing_new(before, after) if {
-                	resuming := _is_resuming(before, after)
-                	count(_requirements(after, resuming) - _requirements(before, resuming)) == 0
-                	count(_ray_versions(after) - _ray_versions(before)) == 0
-                }
-
-                default _is_resuming(_, _) := false
-
-                _is_resuming(before, after) if {
-                	before.spec.suspend == true
-                	object.get(after.spec, "suspend", false) == false
-                }
-
-                # For each pod, all that it needs in order to start.
-                _requirements(resource, resuming) := {{
-                	"sources": _sources(workload, pod),
-                	"policies": {[image.image, image.policy] | some image in pod.images},
-                	"unmounted": {image.container | some image in pod.images; pods.is_unmounted(pod, image)},
-                	"selector": _node_selector(pod, resuming),
-                	"affinity": pods.node_terms(pod.spec),
-                } |
-                	some [workload, pod] in _pods(resource)
-                }
-
-                # A queue adds a node selector as it resumes a workload, and resuming must pass.
-                _node_selector(_, true) := set()
-
-                _node_selector(pod, false) := {[label, value] | some label, value in pod.spec.nodeSelector}
-
-                _ray_versions(resource) := {[workload.component, workload.cluster.rayVersion] | some workload in _workloads(resource)}
-
-                # Only an update with a new image, secret or account may be patched.
-                has_new_sources(before, after) if count(_all_sources(after) - _all_sources(before)) > 0
-
-                _all_sources(resource) := {_sources(workload, pod) | some [workload, pod] in _pods(resource)}
-
-                _sources(workload, pod) := {
-                	"component": workload.component,
-                	"pod": object.filter(pod, ["role", "group", "account", "secrets"]),
-                	"images": {image.image | some image in pod.images},
-                	"selected": {name | name := kuberay.selected_cluster(workload, pod)},
-                }
-
-                _pods(resource) := [[summary, pod] |
-                	some workload in _workloads(resource)
-                	summary := workloads.summary(workload)
-                	some pod in workload.pods
-                ]
-
-                # Annotations are left out, since webhooks add them to any update.
-                _workloads(resource) := workloads.of(json.remove(resource, ["metadata/annotations"]))
-              - |
-                # METADATA
-                # description: When the CodeFlare operator deletes a head pod that lacks one of its account's secrets.
-                package lib.codeflare
-
-                import data.lib.accounts
-                import data.lib.answers
-                import data.lib.fields
-
-                # A head with a list of its own always lacks them. Undefined where CodeFlare leaves the head alone.
-                deletes_heads(workload, head) := "certainly" if {
-                	_watches(head)
-                	minor := to_number(split(version(workload), ".")[1])
-                	minor in numbers.range(6, 13)
-                } else := "perhaps" if {
-                	_watches(head)
-                	not version(workload)
-                	not _is_mended_release
-                }
-
-                # OpenShift AI's CodeFlare shows no upstream version. Its 2.16 loops, and from 2.19 on it does not.
-                _is_mended_release if {
-                	some field in ["platformVersion", "version"]
-                	regex.match(`^v?(2\.(19|[2-9]\d)|[3-9]\.\d+)(\D|$)`, answers.cluster.codeflare[field])
-                }
-
-                _watches(head) if {
-                	head.creator == "codeflare"
-                	answers.cluster.openshift == true
-                	not answers.cluster.codeflare.oauth == false
-                }
-
-                # The search for CodeFlare failed, and the object cannot tell either: only an admitted RayCluster shows CodeFlare's marks.
-                is_unchecked(workload, head) if {
-                	answers.cluster.detail
-                	answers.cluster.openshift == true
-                	not answers.cluster.codeflare
-                	head.creator != "codeflare"
-                	accounts.awaits_webhooks(workload)
-                }
-
-                # The running operator counts before the annotation, which may be stale.
-                version(workload) := running if {
-                	running := _upstream_version(answers.cluster.codeflare.version)
-                } else := _upstream_version(fields.text(workload.metadata.annotations, "ray.openshift.ai/version"))
-
-                # Suffixes such as -dirty are cut off. OpenShift AI's product numbers do not start with 1, and are ignored.
-                _upstream_version(text) := regex.find_n(`^1\.(0|[1-9]\d{0,3})\.\d+`, trim_prefix(text, "v"), 1)[0]
-              - |
-                # METADATA
-                # description: Tags that exist, and behind which a node finds nothing to run.
-                package lib.content
-
-                import data.lib.answers
-                import data.lib.finding
-                import data.lib.nodes
-                import data.lib.platforms
-                import data.lib.pods
-                import data.lib.words
-
-                _defective := [pod_image |
-                	some pull in answers.pulls
-                	pull.defect
-                	some pod_image in answers.pod_images[pull]
-                	not nodes.needs_no_pull(pod_image)
-                ]
-
-                _defect_finding(pod_image, found) := finding.about_image(pod_image, object.union(found, {"excuse": reason})) if {
-                	reason := _way_round(pod_image)
-                } else := finding.about_image(pod_image, found)
-
-                _way_round(pod_image) := reason if {
-                	reason := nodes.may_succeed(pod_image)
-                } else := "that is the mirror's copy, and nodes may go on to another" if {
-                	pod_image.pull.mirrored
-                }
-
-                # CRI-O can mount an artifact as a volume.
-                findings contains _defect_finding(pod_image, {
-                	"code": "image-unusable",
-                	"severity": "error",
-                	"text": sprintf("%s: it is no container image, but an artifact such as a Helm chart. Name the image.", [words.cannot_pull(pod_image)]),
-                }) if {
-                	some pod_image in _defective
-                	pod_image.pull.defect == "artifact"
-                	not pods.is_volume(pod_image)
-                }
-
-                findings contains _defect_finding(pod_image, {
-                	"code": "image-unusable",
-                	"severity": _schema1_severity,
-                	"text": sprintf("%s on containerd 2: it has Docker's schema 1 format. Push it again with a current tool.", [words.cannot_pull(pod_image)]),
-                }) if {
-                	some pod_image in _defective
-                	pod_image.pull.defect == "schema1"
-                	not _no_node_runs_containerd_2
-                }
-
-                # containerd 2.0 can still be told to pull it.
-                _schema1_severity := "error" if {
-                	count(answers.cluster.runtimes) > 0
-                	every runtime in answers.cluster.runtimes {
-                		regex.match(`^containerd://(2\.[1-9]|[3-9]\.)`, runtime)
-                	}
-                } else := "warning"
-
-                _no_node_runs_containerd_2 if {
-                	every runtime in answers.cluster.runtimes {
-                		not regex.match(`^containerd://[2-9]\.`, runtime)
-                	}
-                }
-
-                findings contains _defect_finding(pod_image, {
-                	"code": "image-incomplete",
-                	"severity": loss.severity,
-                	"text": sprintf("%s: the tag exists, but the registry has lost %s. Push it again.", [words.cannot_pull(pod_image), loss.what]),
-                }) if {
-                	some pod_image in _defective
-                	pod_image.pull.defect == "incomplete"
-                	loss := _loss(pod_image.pod, pod_image.pull)
-                }
-
-                # Undefined if only platforms that the pod avoids are lost.
-                _loss(pod, pull) := {"severity": "error", "what": "its config"} if {
-                	not pull.missingPlatforms
-                } else := {"severity": _loss_severity(pod, pull), "what": sprintf("its image for %s", [words.some_of(lost)])} if {
-                	lost := [platform | some platform in pull.missingPlatforms; platforms.may_land(pod, platform)]
-                	count(lost) > 0
-                }
-
-                _loss_severity(pod, pull) := "warning" if {
-                	some platform in pull.platforms
-                	not platform in pull.missingPlatforms
-                	platforms.may_land(pod, platform)
-                	_may_be_a_nodes(platform)
-                } else := "error"
-
-                _may_be_a_nodes(platform) if platform in platforms.of_nodes
-
-                _may_be_a_nodes(_) if not platforms.nodes_are_known
-
-                # Downloads often go to another host, which may refuse raygate's address and not the nodes'.
-                findings contains _defect_finding(pod_image, {
-                	"code": "download-refused",
-                	"severity": "warning",
-                	"text": sprintf("%s may not get %s: the registry confirms the tag, then refuses the download. Check the login's rights and any firewall.", [
-                		words.pod(pod_image.pod),
-                		words.image(pod_image.image),
-                	]),
-                }) if {
-                	some pod_image in _defective
-                	pod_image.pull.defect == "refused"
-                }
-
-                findings contains _defect_finding(pod_image, {
-                	"code": "download-refused",
-                	"severity": "error",
-                	"text": sprintf(
-                		"%s: the registry's signature or vulnerability policy forbids it (HTTP 412). Sign or mend the image.",
-                		[words.cannot_pull(pod_image)],
-                	),
-                }) if {
-                	some pod_image in _defective
-                	pod_image.pull.defect == "policy"
-                }
-              - |
-                # Images that are never pulled, and that no node holds.
-                package lib.content
-
-                import data.lib.answers
-                import data.lib.finding
-                import data.lib.words
-
-                findings contains finding.about_image(pod_image, {
-                	"code": "image-not-loaded",
-                	"severity": "warning",
-                	"text": sprintf("%s has %s with pull policy Never, and no node lists it. Load it onto the nodes, or change imagePullPolicy.", [
-                		words.pod(pod_image.pod),
-                		words.image(pod_image.image),
-                	]),
-                }) if {
-                	some pull in answers.pulls
-                	pull.onNoNode == true
-                	some pod_image in answers.pod_images[pull]
-                	not [pod_image.workload.old, pod_image.pod.path, pod_image.image] in _pulled
-                }
-
-                # Another container of the pod brings the image to the node.
-                _pulled contains [pod_image.workload.old, pod_image.pod.path, pod_image.image] if {
-                	some pull in answers.pulls
-                	pull.outcome in {"works", "unknown"}
-                	some pod_image in answers.pod_images[pull]
-                }
-              - |
-                # Containers that must not run as root, and whose user the kubelet will not accept.
-                package lib.content
-
-                import data.lib.answers
-                import data.lib.finding
-                import data.lib.places
-                import data.lib.rehearsal
-                import data.lib.review
-                import data.lib.words
-
-                findings contains finding.about_image(pod_image, {
-                	"code": "image-runs-as-root",
-                	"severity": "warning",
-                	"text": sprintf(
-                		"%s cannot start container %q: it has runAsNonRoot, and %s. Set runAsUser to a number other than 0, such as 1000 for Ray's images.",
-                		[words.pod(pod_image.pod), pod_image.container, why],
-                	),
-                	"path": places.in_container(pod_image.pod, pod_image.container, ["securityContext"]),
-                	"cause": why,
-                }) if {
-                	_may_demand_non_root
-                	some pod_images in answers.pod_images
-                	some pod_image in pod_images
-                	why := _why_root(pod_image, _security(pod_image.workload, pod_image.pod, pod_image.container))
-                }
-
-                # Spares most workloads the building of their pod images.
-                _may_demand_non_root if review.all_workloads[_].pods[_].spec.securityContext.runAsNonRoot
-
-                _may_demand_non_root if review.all_workloads[_].pods[_].spec[_][_].securityContext.runAsNonRoot
-
-                _may_demand_non_root if review.all_workloads[_].cluster.autoscalerOptions.securityContext.runAsNonRoot
-
-                _may_demand_non_root if count(rehearsal.pulls) > 0
-
-                _why_root(pod_image, security) := "runAsUser is 0" if {
-                	[security.runAsNonRoot, security.runAsUser] == [true, 0]
-                } else := sprintf("%s runs as %s", [words.image(pod_image.image), _users[pod_image.pull.user]]) if {
-                	_checks_user(pod_image, security)
-                }
-
-                _users := {"root": "root", "named": "a user name, which the kubelet cannot tell from root"}
-
-                # A dry run knows what a webhook sets. OpenShift gives every pod a user.
-                _checks_user(pod_image, _) if pod_image.checks_user == true
-
-                _checks_user(pod_image, security) if {
-                	not "checks_user" in object.keys(pod_image)
-                	security.runAsNonRoot == true
-                	not is_number(object.get(security, "runAsUser", null))
-                	answers.cluster.openshift != true
-                }
-
-                # A container's own settings go before its pod's. Undefined for an image volume.
-                _security(workload, pod, name) := object.union_n([holder.securityContext | some holder in holders; is_object(holder.securityContext)]) if {
-                	not startswith(name, "volume/")
-                	written := [container | some list in ["containers", "initContainers"]; some container in pod.spec[list]; container.name == name]
-                	holders := array.concat([pod.spec], array.concat(written, [workload.cluster.autoscalerOptions | name == "autoscaler"]))
-                }
-              - |
-                # METADATA
-                # description: Tells an author's edit of a spec from the updates that controllers make, which must pass with no lookup.
-                package lib.edits
-
-                import data.lib.workloads
-
-                default is_authors_edit(_, _) := false
-
-                # A queue edits the pod templates as it suspends and resumes.
-                is_authors_edit(before, after) if {
-                	_is_suspended(before) == _is_suspended(after)
-                	count(_parts(after) - _parts(before)) > 0
-                }
-
-                # Each worker group is a part of its own, so that to remove one is no edit.
-                _parts(resource) := {_settings(part) |
-                	some workload in workloads.of(resource)
-                	groups := [object.get(resource, array.slice(pod.path, 0, count(pod.path) - 2), {}) | some pod in workload.pods; pod.role == "worker"]
-                	some part in array.concat([object.filter(workload, ["cluster", "job"])], groups)
-                }
-
-                default _is_suspended(_) := false
-
-                _is_suspended(ray) if ray.spec.suspend == true
-
-                # A Go client writes the same spec with other empty fields, and with 500m for 0.5.
-                _settings(part) := {[path, _plain(path, value)] |
-                	walk(part, [path, value])
-                	type_name(value) in {"string", "number", "boolean"}
-                	not _is_empty(path, value)
-                	every step in path {
-                		not step in _changed_in_operation
-                	}
-                }
-
-                _changed_in_operation := {"replicas", "minReplicas", "maxReplicas", "numOfHosts", "scaleStrategy", "suspend", "jobId"}
-
-                _is_empty(path, value) if {
-                	value in {"", "0", 0, false}
-                	not "securityContext" in path
-                }
-
-                _plain(path, value) := units.parse(sprintf("%v", [value])) if {
-                	some step in path
-                	step in {"resources", "sizeLimit", "divisor"}
-                } else := value
-              - |
-                # METADATA
-                # description: Why an error about an image or a pod is only a warning. "" means that it stands.
-                package lib.excuses
-
-                import data.lib.pods
-                import data.lib.workloads
-
-                for_image(pod_image, found) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
-                	found.code in {"pull-unauthorized", "secret-not-inherited"}
-                	added_by_codeflare(pod_image)
-                } else := "no container mounts the volume" if {
-                	pods.is_unmounted(pod_image.pod, pod_image)
-                } else := "the AppWrapper creates what is missing, which cannot be checked before then" if {
-                	found.mendable == true
-                	_awaits_sibling(pod_image)
-                } else := reason if {
-                	found.mendable == true
-                	reason := awaits_secret(pod_image)
-                } else := for_pod(pod_image)
-
-                # A controller is asked to create one of the pod's secrets, and has not failed to.
-                awaits_secret(pod_image) := [_promise(secret) | some secret in pod_image.pull.secrets; secret.producer; not secret.producer.failing][0]
-
-                _promise(secret) := sprintf("%s %q is to create Secret %q", [secret.producer.kind, secret.producer.name, secret.name]) if {
-                	secret.producer.name
-                } else := sprintf("raygate could not see whether some %s is to create Secret %q", [secret.producer.kind, secret.name])
-
-                default for_pod(_) := ""
-
-                for_pod(pod_image) := workloads.idle(pod_image.workload, pod_image.pod)
-
-                added_by_codeflare(pod_image) if {
-                	pod_image.container in {"oauth-proxy", "create-cert"}
-                	_has_codeflares_marks(pod_image)
-                }
-
-                _has_codeflares_marks(pod_image) if pod_image.workload.metadata.annotations["ray.openshift.ai/version"]
-
-                _has_codeflares_marks(pod_image) if workloads.head(pod_image.workload).creator == "codeflare"
-
-                _has_codeflares_marks(pod_image) if startswith(pod_image.image, "registry.redhat.io/")
-
-                _awaits_sibling(pod_image) if {
-                	some secret in pod_image.pull.secrets
-                	workloads.brings(pod_image.workload, "Secret", secret.name)
-                }
-
-                _awaits_sibling(pod_image) if {
-                	repository := regex.replace(pod_image.image, `^.*/|[:@][^/]*$`, "")
-                	workloads.brings(pod_image.workload, "ImageStream", repository)
-                }
-              - |
-                # METADATA
-                # description: Reads an object's fields, and spells their paths. A path is an array of keys and indexes.
-                package lib.fields
-
-                # A file may hold null where a stored object holds nothing.
-                text(parent, key) := value if {
-                	value := parent[key]
-                	is_string(value)
-                } else := ""
-
-                number(parent, key, fallback) := value if {
-                	value := parent[key]
-                	is_number(value)
-                } else := fallback
-
-                parent(path) := array.slice(path, 0, count(path) - 1)
-
-                # As messages show it: spec.containers[0].image.
-                dotted(path) := trim_prefix(concat("", [_step(step) | some step in path]), ".")
-
-                _step(step) := sprintf("[%d]", [step]) if {
-                	is_number(step)
-                } else := sprintf(".%s", [step])
-
-                # As a JSON patch needs it: /spec/containers/0/image.
-                pointer(path) := concat("", [sprintf("/%v", [step]) | some step in path])
-              - |
-                # METADATA
-                # description: The operator's right to set blocking owner references, along the chain of owners.
-                package lib.finalizers
-
-                import data.lib.answers
-                import data.lib.finding
-                import data.lib.review
-
-                # Each workload, with those of its owners for which no operator is known to have the right.
-                _gaps := [{"workload": workload, "owners": owners} |
-                	some workload in review.all_workloads
-                	not workload.remote
-                	owners := [owner | some owner in answers.owners(workload); not "yes" in _allowed(owner)]
-                	count(owners) > 0
-                ]
-
-                _allowed(owner) := {operator.allowed | some operator in owner.rights.operators}
-
-                findings contains finding.about_workload(gap.workload, {
-                	"code": "finalizer-forbidden",
-                	"severity": impact.severity,
-                	"text": sprintf("KubeRay lacks a right, so %s. Add {apiGroups: [ray.io], resources: [%s], verbs: [update]} to %s. %s", [
-                		impact.effect,
-                		concat(", ", [sprintf("%s/finalizers", [owner.resource]) | some owner in refused]),
-                		_role(refused[0].rights.operators[0]),
-                		impact.detail,
-                	]),
-                	"mendable": true,
-                }) if {
-                	some gap in _gaps
-                	refused := [owner | some owner in gap.owners; _allowed(owner) == {"no"}]
-                	impact := _impact(refused[0].rights)
-                }
-
-                # Undefined where the API server does not enforce the right.
-                _impact(rights) := {
-                	"severity": "error",
-                	"effect": "no pod starts",
-                	"detail": "The API server refuses all that it creates: \"cannot set blockOwnerDeletion\".",
-                } if {
-                	rights.enforced == "yes"
-                } else := {
-                	"severity": "warning",
-                	"effect": "pods may not start",
-                	"detail": "Whether this API server enforces that right is not known.",
-                } if {
-                	not rights.enforced == "no"
-                }
-
-                _role(operator) := sprintf("the Role of %s/%s in namespace %q", [operator.namespace, operator.account, review.namespace]) if {
-                	operator.namespaced == true
-                } else := sprintf("the ClusterRole of %s/%s", [operator.namespace, operator.account])
-
-                findings contains finding.about_workload(gap.workload, {"code": "operator-not-found", "severity": "warning", "text": doubts[0]}) if {
-                	some gap in _gaps
-                	doubts := [_doubt(owner) | some owner in gap.owners]
-                }
-
-                # Undefined for files that hold no operator: they say nothing about it, and a warning on every run would only be ignored.
-                _doubt(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [
-                	review.namespace,
-                	"Install one, or name its ServiceAccount under operator.accounts in raygate's config.",
-                ]) if {
-                	owner.rights.discovery == "none"
-                } else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [
-                	owner.resource,
-                	object.get(owner.rights, "detail", "the API server gave no answer"),
-                ]) if {
-                	"unknown" in (_allowed(owner) | {owner.rights.discovery})
-                	not owner.rights.enforced == "no"
-                }
-              - |
-                # METADATA
-                # description: |
-                #   Builds findings. A rule gives code (a literal, which the generator reads), severity and text, and may give:
-                #     path    the field, if not the image's
-                #     cause   findings with the same code and cause become one violation; the image by default
-                #     excuse  why an error is only a warning here
-                #     mendable  true if a Secret, account, binding or stream in the same apply could mend it
-                #     remedy  what to do if the error is wrong, as the end of a sentence
-                #     edit    {ops, record, note}: a repair. With repair_anyway, it is made although the error is excused
-                #     observed, symptom  set by rules/stuck: it was seen in the cluster, and a sentence that says how
-                #   On an UPDATE, a finding whose identity the stored object has too is not new.
-                package lib.finding
-
-                import data.lib.excuses
-
-                about_image(pod_image, found) := object.union(
-                	{
-                		"old": pod_image.workload.old,
-                		"remote": pod_image.workload.remote,
-                		"identity": _identity(pod_image, found.code, pod_image.image),
-                		"image": pod_image.image,
-                		"placeholder": _is_placeholder(pod_image),
-                		"owner": _owner(pod_image.workload),
-                		"path": pod_image.path,
-                		"cause": pod_image.image,
-                		"excuse": _image_excuse(pod_image, found),
-                	},
-                	found,
-                )
-
-                # Only an error needs one.
-                _image_excuse(pod_image, found) := excuses.for_image(pod_image, found) if {
-                	severity(found) == "error"
-                } else := ""
-
-                # The rule's own, unless the constraint sets another for the code.
-                severity(found) := object.get(input.parameters, ["severities", found.code], found.severity)
-
-                # About the pod of a pod image, whichever image that is. The rule gives path and cause.
-                about_pod(pod_image, found) := object.union(
-                	{
-                		"old": pod_image.workload.old,
-                		"remote": pod_image.workload.remote,
-                		"identity": _identity(pod_image, found.code, ""),
-                		"excuse": excuses.for_pod(pod_image),
-                		"owner": _owner(pod_image.workload),
-                	},
-                	found,
-                )
-
-                about_workload(workload, found) := object.union(
-                	{
-                		"old": workload.old,
-                		"remote": false,
-                		"identity": [found.code, workload.component],
-                		"path": array.concat(workload.path, ["metadata"]),
-                		"cause": found.text,
-                		"excuse": "",
-                		"owner": _owner(workload),
-                	},
-                	found,
-                )
-
-                about_review(found) := about_workload({"old": false, "component": "", "path": []}, found)
-
-                _owner(workload) := {"kind": object.get(workload, "kind", ""), "annotations": object.get(workload, ["metadata", "annotations"], {})}
-
-                default _is_placeholder(_) := false
-
-                _is_placeholder(pod_image) if pod_image.placeholder
-
-                # Istio's injector fills this in.
-                _is_placeholder(pod_image) if [pod_image.container, pod_image.image] in {["istio-proxy", "auto"], ["istio-init", "auto"]}
-
-                _identity(pod_image, code, image) := [code, pod_image.workload.component, pod_image.pod.role, pod_image.pod.group, image]
-              - |
-                # METADATA
-                # description: Grouping that stays cheap for a cluster of a thousand worker groups.
-                package lib.groups
-
-                # Turns [key, value] pairs into {key: sorted values}. It sorts the pairs and cuts them
-                # where the key changes, since a comprehension for each key would take quadratic time.
-                by_key(pairs) := {sorted[start][0]: values |
-                	some n, start in starts
-                	values := [pair[1] | some pair in array.slice(sorted, start, ends[n])]
-                } if {
-                	count(pairs) > 0
-                	sorted := sort(pairs)
-                	key_changes := [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]]
-                	starts := array.concat([0], key_changes)
-                	ends := array.concat(key_changes, [count(sorted)])
-                } else := {}
-              - |
-                # METADATA
-                # description: An author's way out of a wrong denial, the annotation raygate.io/ignore. Only RayGate has it.
-                package lib.ignores
-
-                applied(findings) := findings if {
-                	input.parameters.allowIgnore == false
-                } else := {_applied_to(found) | some found in findings}
-
-                _applied_to(found) := object.union(found, {"excuse": "raygate.io/ignore names it", "repair_anyway": false}) if {
-                	found.code in regex.split(`[\s,]+`, lower(found.owner.annotations["raygate.io/ignore"]))
-                } else := object.union(found, {"remedy": remedy}) if {
-                	remedy := sprintf("%s, or annotate the %s with raygate.io/ignore: %s", [found.remedy, found.owner.kind, found.code])
-                } else := found
-              - |
-                # METADATA
-                # description: |
-                #   The questions about the workloads under review. They depend on no parameter, so every constraint asks the same
-                #   and only the first reaches the provider. They are also part of the answers files that users commit.
                 package lib.keys
-
                 import data.lib.fields
                 import data.lib.kuberay
                 import data.lib.layout
                 import data.lib.limits
                 import data.lib.pods
                 import data.lib.review
-
-                # Undefined where there is nothing to judge.
                 asked := union({
                 	{cluster},
                 	layout.more_keys,
@@ -1232,10 +560,7 @@ spec:
                 }) if {
                 	count(review.all_workloads) > 0
                 }
-
                 cluster := {"lookup": "cluster", "namespace": review.namespace}
-
-                # Each image of each pod, with its key and the index of its workload.
                 pulls := [{"index": index, "pod": pod, "image": image, "key": key} |
                 	some index, workload in review.all_workloads
                 	accounts := _accounts(workload.pods)
@@ -1256,32 +581,23 @@ spec:
                 		"otherSecrets": sort(secrets - {secret | some secret in pod.secrets}),
                 	}
                 ]
-
                 _accounts(all_pods) := names if {
                 	names := ({pod.account | some pod in all_pods} | {pod.displaced | some pod in all_pods}) - {""}
                 	count(names) <= limits.others
                 } else := _first_few([_accounts_of(pod) | some pod in all_pods])
-
                 _accounts_of(pod) := [pod[field] | some field in ["account", "displaced"]]
-
                 _secrets(all_pods) := names if {
                 	names := {secret | some pod in all_pods; some secret in pod.secrets} - {""}
                 	count(names) <= limits.others
                 } else := _first_few([pod.secrets | some pod in all_pods])
-
-                # Of each pod's names: the head's, which repairs need, and the first few of all.
                 _first_few(lists) := {name | some name in array.concat(lists[0], array.slice(sorted, 0, limits.others))} - {""} if {
                 	sorted := sort({name | some list in lists; some name in list} - {""})
                 }
-
-                # "Never" asks no registry. The answer still describes the pod's account and secrets.
                 _pull_policy(image) := "Never" if {
                 	image.policy == "Never"
                 } else := "Never" if {
                 	image.placeholder
                 } else := ""
-
-                # Only a hint, so that the provider looks for a sibling tag.
                 _architecture(spec) := "arm64" if {
                 	spec.nodeSelector["kubernetes.io/arch"] == "arm64"
                 } else := "arm64" if {
@@ -1289,8 +605,6 @@ spec:
                 	some term in pods.node_terms(spec)
                 	{"key": "kubernetes.io/arch", "operator": "In", "values": ["arm64"]} in term.matchExpressions
                 } else := ""
-
-                # Each default submitter that takes its image from an existing cluster, with its key.
                 selections := [{"index": index, "pod": pod, "key": key} |
                 	some index, workload in review.all_workloads
                 	workload.job.clusterSelector
@@ -1299,587 +613,34 @@ spec:
                 	name != ""
                 	key := {"lookup": "rayCluster", "namespace": review.namespace, "name": name}
                 ]
-
-                # One key for each owner on the way down to the pods.
                 finalizers(workload) := [key |
                 	some i, resource in workload.owners
                 	key := {"lookup": "finalizerRBAC", "namespace": review.namespace, "resource": resource, "name": _owner_name(workload.metadata, i)}
                 ]
-
-                # The owners below the first get random names.
                 _owner_name(metadata, i) := fields.text(metadata, "name") if {
                 	i == 0
                 } else := ""
-
-                # KubeRay creates no account if one with the cluster's full name exists, yet runs the head under the shortened name.
                 full_name_account(workload) := {"lookup": "serviceAccount", "namespace": review.namespace, "name": name} if {
                 	workload.pods[0].creator == "kuberay"
                 	name := workload.metadata.name
                 	not workload.pods[0].account in {name, ""}
                 }
               - |
-                # An AppWrapper holds other objects, and creates them when its queue admits it. Only the Ray objects among them are judged.
-                package lib.kinds
-
-                import data.lib.fields
-
-                # METADATA
-                # custom:
-                #   kind: AppWrapper
-                #   group: workload.codeflare.dev
-                #   versions: [v1beta2]
-                #   resource: appwrappers
-                #   order: 5
-                #   embeds: ["spec.components[].template"]
-                wrapped("AppWrapper", wrapper) := [_wrapped_in(context, ray, at) |
-                	some i, component in wrapper.spec.components
-                	ray := component.template
-                	startswith(ray.apiVersion, "ray.io/")
-                	at := ["spec", "components", i, "template"]
-                ] if {
-                	context := {
-                		"remote": fields.text(wrapper.spec, "managedBy") == "kueue.x-k8s.io/multikueue",
-                		"siblings": {[component.template.kind, component.template.metadata.name] | some component in wrapper.spec.components},
-                	}
-                }
-
-                finished("AppWrapper", wrapper) if wrapper.status.phase in {"Succeeded", "Failed"}
-
-                _wrapped_in(context, ray, at) := object.union(inner, {
-                	"component": sprintf("%s/%s", [ray.kind, fields.text(inner.metadata, "name")]),
-                	"siblings": context.siblings,
-                	"remote": true in {context.remote, inner.remote},
-                }) if {
-                	inner := workload(ray.kind, ray, at)
-                }
-              - |
-                # Kubeflow's controller copies a Notebook's pod spec into a StatefulSet that the Notebook owns.
-                # OpenShift resolves no ImageStream name in an object that has an owner, just as for Ray's pods.
-                package lib.kinds
-
-                import data.lib.fields
-                import data.lib.pods
-
-                # METADATA
-                # custom:
-                #   kind: Notebook
-                #   group: kubeflow.org
-                #   versions: [v1, v1beta1, v1alpha1]
-                #   resource: notebooks
-                #   order: 6
-                #   podSpecs: [spec.template.spec]
-                #   optIn: true
-                workload("Notebook", notebook, at) := pods.workload(notebook, at, [object.union(pod, changes)]) if {
-                	startswith(notebook.apiVersion, "kubeflow.org/")
-                	metadata := object.get(notebook, "metadata", {})
-                	pod := pods.new("notebook", array.concat(at, ["spec", "template", "spec"]), notebook.spec.template.spec)
-                	changes := object.union_n([
-                		{"images": [_mark_placeholder(metadata, image) | some image in pod.images]},
-                		_notebook_account(metadata, pod),
-                		_notebook_idle(metadata),
-                	])
-                }
-
-                # Open Data Hub adds one of these sidecars if its annotation is true. It used oauth-proxy before kube-rbac-proxy.
-                _auth_sidecars(metadata) := {container |
-                	some annotation, container in {
-                		"notebooks.opendatahub.io/inject-auth": "kube-rbac-proxy",
-                		"notebooks.opendatahub.io/inject-oauth": "oauth-proxy",
-                	}
-                	metadata.annotations[annotation] in {"1", "t", "T", "true", "TRUE", "True"}
-                }
-
-                # With the sidecar it sets the account to one that it creates later, named after the Notebook.
-                _notebook_account(metadata, pod) := {
-                	"account": fields.text(metadata, "name"),
-                	"creator": "open-data-hub",
-                	"displaced": "default",
-                } if {
-                	some image in pod.images
-                	image.container in _auth_sidecars(metadata)
-                } else := {
-                	"account": fields.text(metadata, "name"),
-                	"creator": "open-data-hub",
-                	"displaced": pod.account,
-                	"doubt": "its annotation says so, but Open Data Hub has yet to change it",
-                } if {
-                	count(_auth_sidecars(metadata)) > 0
-                } else := {}
-
-                # Open Data Hub stops every new Notebook for a moment, with this value, until its account is ready.
-                _notebook_idle(metadata) := {"idle": "the notebook is stopped"} if {
-                	metadata.annotations["kubeflow-resource-stopped"] != "odh-notebook-controller-lock"
-                } else := {}
-
-                _mark_placeholder(metadata, image) := object.union(image, {"placeholder": true}) if {
-                	_set_by_a_controller(metadata, image)
-                } else := image
-
-                # An image trigger makes OpenShift fill in the field, so what is written there is a placeholder.
-                _set_by_a_controller(metadata, image) if {
-                	[list, index, _] := array.slice(image.path, count(image.path) - 3, count(image.path))
-                	some trigger in json.unmarshal(metadata.annotations["image.openshift.io/triggers"])
-                	strings.replace_n({" ": "", "'": `"`}, trigger.fieldPath) in {
-                		sprintf("spec.template.spec.%s[%d].image", [list, index]),
-                		sprintf(`spec.template.spec.%s[?(@.name=="%s")].image`, [list, image.container]),
-                	}
-                }
-
-                _set_by_a_controller(metadata, image) if image.container in _auth_sidecars(metadata)
-
-                # Open Data Hub replaces the image by a digest from the ImageStream that this annotation names,
-                # unless the image is in the internal registry.
-                _set_by_a_controller(metadata, image) if {
-                	metadata.annotations["notebooks.opendatahub.io/last-image-selection"]
-                	image.container == metadata.name
-                	not contains(image.image, "image-registry.openshift-image-registry.svc:5000")
-                	not _admitted_with_digest(metadata, image)
-                }
-
-                _admitted_with_digest(metadata, image) if {
-                	metadata.uid
-                	contains(image.image, "@")
-                }
-              - |
-                package lib.kinds
-
-                import data.lib.fields
-                import data.lib.kuberay
-
-                # METADATA
-                # custom:
-                #   kind: RayCluster
-                #   group: ray.io
-                #   versions: [v1, v1alpha1]
-                #   resource: rayclusters
-                #   order: 1
-                #   mutators:
-                #   - {name: raycluster, cluster: spec}
-                workload("RayCluster", ray, at) := kuberay.cluster_workload(ray, at, ["spec"], [])
-
-                # `state` stays "ready" whatever happens later, so it is not enough.
-                ready("RayCluster", ray) if {
-                	head := {condition.status | some condition in ray.status.conditions; condition.type == "HeadPodReady"}
-                	true in {"True" in head, fields.text(ray.status, "state") == "ready"}
-                	not "False" in head
-                	fields.number(ray.status, "readyWorkerReplicas", 0) >= fields.number(ray.status, "desiredWorkerReplicas", 0)
-                }
-              - |
-                package lib.kinds
-
-                import data.lib.kuberay
-
-                # METADATA
-                # custom:
-                #   kind: RayCronJob
-                #   group: ray.io
-                #   versions: [v1]
-                #   resource: raycronjobs
-                #   order: 4
-                #   mutators:
-                #   - {name: raycronjob, job: spec.jobTemplate}
-                #   - {name: raycronjob-spec, job: spec.jobTemplate.spec}
-                workload("RayCronJob", ray, at) := kuberay.job_workload(ray, at, _cron_job_path(ray), ["raycronjobs", "rayjobs"])
-
-                # KubeRay 1.8 moved the job one level down.
-                _cron_job_path(ray) := ["spec", "jobTemplate", "spec"] if {
-                	is_object(ray.spec.jobTemplate.spec)
-                } else := ["spec", "jobTemplate"]
-              - |
-                package lib.kinds
-
-                import data.lib.kuberay
-
-                # METADATA
-                # custom:
-                #   kind: RayJob
-                #   group: ray.io
-                #   versions: [v1, v1alpha1]
-                #   resource: rayjobs
-                #   order: 2
-                #   mutators:
-                #   - {name: rayjob, job: spec}
-                workload("RayJob", ray, at) := kuberay.job_workload(ray, at, ["spec"], ["rayjobs"])
-
-                finished("RayJob", ray) if ray.status.jobDeploymentStatus in {"Complete", "Failed", "ValidationFailed"}
-
-                # jobDeploymentStatus says Running as soon as the submitter's Job exists, so only Ray's own status counts.
-                ready("RayJob", ray) if ray.status.jobStatus in {"RUNNING", "SUCCEEDED", "FAILED", "STOPPED"}
-
-                ready("RayJob", ray) if ray.status.jobDeploymentStatus == "Waiting"
-              - |
-                package lib.kinds
-
-                import data.lib.kuberay
-
-                # METADATA
-                # custom:
-                #   kind: RayService
-                #   group: ray.io
-                #   versions: [v1, v1alpha1]
-                #   resource: rayservices
-                #   order: 3
-                #   mutators:
-                #   - {name: rayservice, cluster: spec.rayClusterConfig}
-                workload("RayService", ray, at) := kuberay.cluster_workload(ray, at, ["spec", "rayClusterConfig"], ["rayservices"])
-
-                ready("RayService", ray) if {
-                	_serves(ray.status)
-                	object.get(ray.status, ["pendingServiceStatus", "rayClusterName"], "") == ""
-                }
-
-                _serves(status) if {
-                	some condition in status.conditions
-                	[condition.type, condition.status] == ["Ready", "True"]
-                }
-
-                _serves(status) if status.serviceStatus == "Running"
-              - |
-                # METADATA
-                # description: |
-                #   The pods that KubeRay creates. To what lib.pods describes, its workloads add cluster and cluster_path
-                #   (the RayCluster spec, less its groups), or job and job_path (the RayJob spec, less its cluster), or both.
-                #   Containers that repeat the Ray container's image and policy, such as wait-gcs-ready, are left out.
-                package lib.kuberay
-
-                import data.lib.accounts
-                import data.lib.fields
-                import data.lib.limits
-                import data.lib.pods
-
-                # For a kind that keeps a RayCluster spec at `path`. `owners` are the resources above the RayCluster.
-                cluster_workload(ray, at, path, owners) := object.union(pods.workload(ray, at, array.concat(heads, workers)), {
-                	"cluster": object.remove(cluster, ["workerGroupSpecs"]),
-                	"cluster_path": cluster_path,
-                	"owners": array.concat(owners, ["rayclusters"]),
-                	"remote": _managed_elsewhere({spec.managedBy | some spec in [ray.spec, cluster]}),
-                }) if {
-                	cluster := _spec_at(ray, path)
-                	cluster_path := array.concat(at, path)
-                	collectors := [_collector(options, cluster_path) | options := cluster.historyServerOptions.collectorOptions]
-                	heads := [_head(ray, cluster, cluster_path, collectors) | cluster.headGroupSpec]
-                	workers := [_worker(group, array.concat(cluster_path, ["workerGroupSpecs", i]), collectors) |
-                		# One more than the limit shows that it is exceeded.
-                		some i, group in array.slice(cluster.workerGroupSpecs, 0, limits.pods + 1)
-                	]
-                }
-
-                # For a kind that keeps a RayJob spec at `path`.
-                job_workload(ray, at, path, owners) := object.union(base, {
-                	"job": object.remove(job, ["rayClusterSpec"]),
-                	"job_path": job_path,
-                	"pods": array.concat([_with_sidecar_submitter(job, pod) | some pod in base.pods], submitters),
-                	"remote": true in {base.remote, _managed_elsewhere({fields.text(job, "managedBy")})},
-                }) if {
-                	job := _spec_at(ray, path)
-                	job_path := array.concat(at, path)
-                	base := _cluster_of_job(ray, at, path, owners)
-                	submitters := [_submitter(job, job_path) | fields.text(job, "submissionMode") in {"", "K8sJobMode"}]
-                }
-
-                _cluster_of_job(ray, at, path, owners) := object.union(pods.workload(ray, at, []), {"owners": owners}) if {
-                	_selects_cluster(_spec_at(ray, path))
-                } else := cluster_workload(ray, at, array.concat(path, ["rayClusterSpec"]), owners)
-
-                _spec_at(ray, path) := spec if {
-                	spec := object.get(ray, path, {})
-                	is_object(spec)
-                } else := {}
-
-                _selects_cluster(job) if count(job.clusterSelector) > 0
-
-                default _managed_elsewhere(_) := false
-
-                _managed_elsewhere(managers) if {
-                	some manager in managers
-                	is_string(manager)
-                	not manager in {"", "ray.io/kuberay-operator"}
-                }
-
-                # `swaps` holds the accounts that an installed operator would give the head in place of its own.
-                _head(ray, cluster, cluster_path, collectors) := object.union_n([pod, account, {
-                	"images": array.concat(array.concat(pod.images, autoscalers), collectors),
-                	"swaps": accounts.swaps(ray, account.creator),
-                }]) if {
-                	pod := pods.new("head", array.concat(cluster_path, ["headGroupSpec", "template", "spec"]), cluster.headGroupSpec.template.spec)
-                	account := accounts.of_head(ray, cluster, pod.spec)
-                	autoscalers := [_autoscaler(pod, object.get(cluster, "autoscalerOptions", {}), cluster_path) |
-                		cluster.enableInTreeAutoscaling == true
-                	]
-                }
-
-                _worker(group, path, collectors) := object.union(pod, {
-                	"group": fields.text(group, "groupName"),
-                	"scale": object.filter(group, ["suspend", "replicas", "minReplicas", "maxReplicas", "numOfHosts"]),
-                	"images": array.concat(pod.images, collectors),
-                }) if {
-                	pod := pods.new("worker", array.concat(path, ["template", "spec"]), group.template.spec)
-                }
-
-                # Without a template the submitter takes the head's image, and neither its secrets nor its account.
-                _submitter(job, job_path) := object.union(pod, {"images": [_copy_of_ray_image(head, "ray-job-submitter")]}) if {
-                	pod := _submitter_as_written(job, job_path)
-                	is_default_submitter(pod)
-                	not _selects_cluster(job)
-                	head := {
-                		"spec": job.rayClusterSpec.headGroupSpec.template.spec,
-                		"path": array.concat(job_path, ["rayClusterSpec", "headGroupSpec", "template", "spec"]),
-                	}
-                } else := _submitter_as_written(job, job_path)
-
-                _submitter_as_written(job, job_path) := pods.new(
-                	"submitter",
-                	array.concat(job_path, ["submitterPodTemplate", "spec"]),
-                	object.get(job, ["submitterPodTemplate", "spec"], {}),
-                )
-
-                _with_sidecar_submitter(job, pod) := object.union(pod, {"images": array.concat(pod.images, [sidecar])}) if {
-                	pod.role == "head"
-                	job.submissionMode == "SidecarMode"
-                	sidecar := _copy_of_ray_image(pod, "ray-job-submitter")
-                } else := pod
-
-                # The Ray container is the first, whatever its name.
-                _copy_of_ray_image(head, container) := {
-                	"container": container,
-                	"image": fields.text(head.spec.containers[0], "image"),
-                	"policy": "",
-                	"path": array.concat(head.path, ["containers", 0, "image"]),
-                	"derived": true,
-                }
-
-                _autoscaler(head, options, cluster_path) := object.union(_autoscaler_image(head, options, cluster_path), {
-                	"policy": _option_policy(options),
-                	"mounts": [mount | some mount in options.volumeMounts],
-                })
-
-                # Even an empty autoscalerOptions.image replaces the head's.
-                _autoscaler_image(head, options, cluster_path) := {
-                	"container": "autoscaler",
-                	"image": options.image,
-                	"path": array.concat(cluster_path, ["autoscalerOptions", "image"]),
-                } if {
-                	is_string(options.image)
-                } else := _copy_of_ray_image(head, "autoscaler")
-
-                # With no image of its own the collector takes the operator's default, which the object does not show.
-                _collector(options, cluster_path) := {
-                	"container": "ray-history-collector",
-                	"image": options.image,
-                	"policy": _option_policy(options),
-                	"path": array.concat(cluster_path, ["historyServerOptions", "collectorOptions", "image"]),
-                } if {
-                	fields.text(options, "image") != ""
-                }
-
-                _option_policy(options) := options.imagePullPolicy if {
-                	is_string(options.imagePullPolicy)
-                } else := "IfNotPresent"
-
-                # KubeRay builds this submitter itself, since the job has no template for it.
-                is_default_submitter(pod) if {
-                	pod.role == "submitter"
-                	pod.spec == {}
-                }
-
-                # The existing cluster that such a submitter takes its image from. Only a lookup can tell that image.
-                selected_cluster(workload, pod) := fields.text(workload.job.clusterSelector, "ray.io/cluster") if {
-                	is_default_submitter(pod)
-                	_selects_cluster(workload.job)
-                }
-
-                # Why KubeRay creates no pod of this worker group for now. A workload that is suspended
-                # as a whole does not count: queues admit it that way and release it later.
-                idle(workload, pod) := "the group is suspended" if {
-                	pod.scale.suspend == true
-                } else := "the group has no replicas" if {
-                	_most_replicas(workload.cluster, pod.scale) * fields.number(pod.scale, "numOfHosts", 1) <= 0
-                }
-
-                _most_replicas(cluster, scale) := max([fields.number(scale, "minReplicas", 0), _max_replicas(scale)]) if {
-                	cluster.enableInTreeAutoscaling == true
-                } else := max([fields.number(scale, "minReplicas", 0), min([fields.number(scale, "replicas", 0), _max_replicas(scale)])])
-
-                _max_replicas(scale) := fields.number(scale, "maxReplicas", 2147483647)
-              - |
-                # METADATA
-                # description: What RayGate adds to the libraries that it shares with the five templates of one topic. Those get ../split in its place.
                 package lib.layout
-
                 import data.lib.autoscaler
                 import data.lib.edits
                 import data.lib.needs
                 import data.lib.rehearsal
-
                 more_keys := union({rehearsal.keys, needs.keys, autoscaler.keys})
-
                 more_pulls := rehearsal.pulls
-
                 as_admitted(pod_images) := rehearsal.as_admitted(pod_images)
-
-                # Whether an update that changes no pull must be judged all the same.
                 changes_more(before, after) := edits.is_authors_edit(before, after)
               - |
-                # METADATA
-                # description: How large an object raygate judges. Gatekeeper has 3 s, and real workloads have a few dozen pod templates at most.
-                package lib.limits
-
-                pods := 500
-
-                images := 2000
-
-                secrets_in_a_pod := 100
-
-                # Distinct Secrets, ConfigMaps and claims that are read for one object. Further ones are reported as unchecked.
-                references := 100
-
-                # A key names at most this many of the workload's other secrets, and as many accounts, besides the head's.
-                # If it named them all, the keys would grow with the square of the object.
-                others := 16
-
-                # In words, the limit that the workloads exceed. Undefined if they exceed none.
-                exceeded(workloads) := sprintf("more than %d pod templates", [pods]) if {
-                	count([pod | pod := workloads[_].pods[_]]) > pods
-                } else := sprintf("more than %d images", [images]) if {
-                	count([image | image := workloads[_].pods[_].images[_]]) > images
-                } else := sprintf("a pod with more than %d pull secrets", [secrets_in_a_pod]) if {
-                	count(workloads[_].pods[_].secrets) > secrets_in_a_pod
-                }
-              - |
-                # METADATA
-                # description: |
-                #   What the names alone show when a Secret is out of sight, as it nearly always is in a repository:
-                #   a pod uses the same registry as another, and does not get the secret that the other lists.
-                package lib.names
-
-                import data.lib.answers
-                import data.lib.fields
-                import data.lib.finding
-                import data.lib.groups
-                import data.lib.kuberay
-                import data.lib.pull
-                import data.lib.words
-
-                findings contains finding.about_image(gap.pod_image, {
-                	"code": "secret-not-inherited",
-                	"severity": "warning",
-                	"text": sprintf("%s does not get %s, which %s lists for %s. Unless the image is public or its account has such a secret, add that to %s.%s", [
-                		words.pod(gap.pod_image.pod), words.quoted(gap.secrets), gap.donor, _registry(gap.pod_image),
-                		words.secrets_field(gap.pod_image.pod), _advice(gap),
-                	]),
-                	"path": words.secrets_path(gap.pod_image.pod),
-                	"cause": [gap.secrets, gap.pod_image.pod.role],
-                }) if {
-                	some gap in _gaps
-                }
-
-                findings contains finding.about_image(gap.pod_image, {
-                	"code": "secret-by-name",
-                	"severity": "repair",
-                	"text": "the pod does not get a secret that another lists.",
-                	"path": words.secrets_path(gap.pod_image.pod),
-                	"edit": _edit(gap),
-                }) if {
-                	input.review.options.raygateByName == true
-                	some gap in _gaps
-                }
-
-                _advice(gap) := " `raygate fix --by-name` makes this edit." if {
-                	_edit(gap)
-                } else := ""
-
-                # The pods that list a secret which could not be tried, by workload and registry.
-                _donors := groups.by_key([[_place(pod_image), pod_image] |
-                	some answer in answers.pulls
-                	some secret in answer.secrets
-                	_is_untried(secret, answer)
-                	some pod_image in answers.pod_images[answer]
-                	secret.name in pod_image.pod.secrets
-                	_may_cover(secret, _registry(pod_image))
-                ])
-
-                _is_untried(secret, _) if secret.state == "unknown"
-
-                _is_untried(_, answer) if answer.detail == "registries were not asked"
-
-                _place(pod_image) := [pod_image.workload.old, pod_image.workload.component, _registry(pod_image)]
-
-                _gaps := [{"pod_image": pod_image, "donor": words.pod(donor.pod), "secrets": donor.pod.secrets, "covered": covered} |
-                	some answer in answers.pulls
-                	answer.outcome in {"unknown", "unauthorized", "invalid"}
-                	not answer.wouldWork
-                	not answer.nodeAccess == "declared"
-                	some pod_image in answers.pod_images[answer]
-                	not _has_a_secret_for(answer, _registry(pod_image))
-                	donor := _donor_for(pod_image)
-                	covered := {_repository(image.image) | some image in donor.pod.images}
-                ]
-
-                # The head, if it is among them.
-                _donor_for(pod_image) := array.concat(heads, others)[0] if {
-                	others := [donor | some donor in _donors[_place(pod_image)]; donor.pod.path != pod_image.pod.path]
-                	heads := [donor | some donor in others; donor.pod.role == "head"]
-                }
-
-                # OpenShift gives every account a secret for its internal registry.
-                _has_a_secret_for(answer, registry) if {
-                	some secret in answer.secrets
-                	not contains(secret.name, "-dockercfg-")
-                	_may_cover(secret, registry)
-                }
-
-                _may_cover(secret, _) if secret.state == "unknown"
-
-                _may_cover(secret, registry) if {
-                	some entry in secret.hosts
-                	glob.match(regex.replace(split(entry, "/")[0], `^.*\.docker\.io$`, "docker.io"), ["."], registry)
-                }
-
-                # A name that does not parse, as one with a variable in its tag, has no host in its answer.
-                _registry(pod_image) := pod_image.pull.host if {
-                	is_string(pod_image.pull.host)
-                } else := split(pod_image.image, "/")[0]
-
-                _repository(image) := regex.replace(image, `(:[^/]*)?(@.*)?$`, "")
-
-                _edit(gap) := {
-                	"ops": [_op(gap.pod_image, secrets)],
-                	"record": {},
-                	"note": sprintf("added Secret %s to %s, by name", [words.quoted(gap.secrets), fields.dotted(words.secrets_path(gap.pod_image.pod))]),
-                } if {
-                	not pull.would_start_restart_loop(gap.pod_image.workload, gap.pod_image.pod)
-                	kept := _kept(gap)
-                	secrets := array.concat(kept, [name | some name in gap.secrets; not name in kept])
-                }
-
-                # A pod's own list hides its account's secrets. So it must take those along, or need none: the other pod pulls all its repositories.
-                _kept(gap) := gap.pod_image.pod.secrets if {
-                	count(gap.pod_image.pod.secrets) > 0
-                } else := [] if {
-                	every image in gap.pod_image.pod.images {
-                		_repository(image.image) in gap.covered
-                	}
-                } else := [secret.name | some secret in gap.pod_image.pull.account.secrets] if {
-                	gap.pod_image.pull.account.state == "present"
-                	answers.cluster.openshift != true
-                }
-
-                _op(pod_image, secrets) := pull.submitter_op(pod_image, secrets) if {
-                	kuberay.is_default_submitter(pod_image.pod)
-                } else := {"op": "add", "path": fields.pointer(words.secrets_path(pod_image.pod)), "value": [{"name": name} | some name in secrets]}
-              - |
-                # METADATA
-                # description: |
-                #   The Secrets, ConfigMaps and claims without which a Ray pod does not start. A need has resource, name, path, and `key` if it is
-                #   for one key. With `variable`, that key becomes a variable.
                 package lib.needs
-
                 import data.lib.fields
                 import data.lib.groups
                 import data.lib.limits
                 import data.lib.review
-
-                # Each need, with its workload's summary and its pod.
                 of_pods := [object.union(need, {"workload": review.summaries[index], "pod": pod}) |
                 	some index, workload in review.all_workloads
                 	workload.owners[0]
@@ -1889,28 +650,17 @@ spec:
                 	some need in _of_pod(review.summaries[index], pod)
                 	need.name != ""
                 ]
-
-                # The places where _of_pod looks. A workload with none of them is spared the search.
                 _may_refer(workload) if workload.pods[_].spec[_][_].env[_].valueFrom
-
                 _may_refer(workload) if workload.pods[_].spec[_][_].envFrom
-
                 _may_refer(workload) if workload.pods[_].spec.volumes
-
-                # autoscalerOptions, authOptions and the like.
                 _may_refer(workload) if strings.any_suffix_match(object.keys(workload.cluster), "Options")
-
                 keys := {key | some key in key_for}
-
-                # One key for each object, by its resource and name.
                 key_for[[resource, name]] := key if {
                 	some [resource, name] in array.slice(sort(object.keys(_wanted)), 0, limits.references)
                 	wanted := {text | some text in _wanted[[resource, name]]} - {""}
                 	key := {"lookup": "reference", "namespace": review.namespace, "resource": resource, "name": name, "keys": sort(wanted)}
                 }
-
                 _wanted := groups.by_key([[[need.resource, need.name], fields.text(need, "key")] | some need in of_pods])
-
                 _of_pod(workload, pod) := union({variables, whole_objects, volumes, _of_options(workload, pod.role)}) if {
                 	containers := _containers(workload, pod)
                 	variables := {need |
@@ -1929,8 +679,6 @@ spec:
                 		some need in _of_volume(volume, array.concat(pod.path, ["volumes", i]), _is_mounted(volume, containers))
                 	}
                 }
-
-                # The options for KubeRay's own containers have a container's fields.
                 _containers(workload, pod) := array.concat(written, array.concat(autoscalers, collectors)) if {
                 	written := [{"spec": container, "path": array.concat(pod.path, [list, i])} |
                 		some list in ["containers", "initContainers"]
@@ -1945,26 +693,19 @@ spec:
                 		pod.role != "submitter"
                 	]
                 }
-
                 _need(resource, name, path) := {"resource": resource, "name": name, "path": path}
-
                 _is_required(reference) if object.get(reference, "optional", false) != true
-
                 _of_variable(from, path) := {object.union(_need(resource, fields.text(from[field], "name"), path), key) |
                 	some field, resource in {"secretKeyRef": "secrets", "configMapKeyRef": "configmaps"}
                 	_is_required(from[field])
                 	key := {"key": fields.text(from[field], "key"), "variable": true}
                 }
-
                 default _is_mounted(_, _) := false
-
                 _is_mounted(volume, containers) if {
                 	some container in containers
                 	some mount in container.spec.volumeMounts
                 	mount.name == volume.name
                 }
-
-                # The scheduler wants every claim, and the kubelet only the volumes that are mounted.
                 _of_volume(volume, path, mounted) := {_need("persistentvolumeclaims", fields.text(volume.persistentVolumeClaim, "claimName"), path)} if {
                 	is_object(volume.persistentVolumeClaim)
                 } else := {object.union(_need(resource, name, path), {"key": key}) |
@@ -1975,8 +716,6 @@ spec:
                 	name := concat("", [fields.text(source[field], "name"), fields.text(source[field], "secretName")])
                 	some key in ({""} | {fields.text(item, "key") | some item in source[field].items})
                 }
-
-                # What KubeRay makes variables and volumes of.
                 _of_options(workload, role) := union({redis, token, storage}) if {
                 	role == "head"
                 	tolerance := array.concat(workload.cluster_path, ["gcsFaultToleranceOptions"])
@@ -1994,22 +733,15 @@ spec:
                 	}
                 } else := set()
               - |
-                # METADATA
-                # description: When a pull that failed for raygate may still work, or never happen, on a node.
                 package lib.nodes
-
                 import data.lib.pods
                 import data.lib.review
-
-                # A container of the same pod has this image with policy Never, so the pod already depends on its node holding it.
                 needs_no_pull(pod_image) if {
                 	some other in pod_image.pod.images
                 	other.policy == "Never"
                 	other.image == pod_image.image
                 	pods.pull_policy(pod_image) != "Always"
                 }
-
-                # Why a node may have the image without a pull.
                 may_hold(pod_image) := "a node already holds the image" if {
                 	pods.pull_policy(pod_image) != "Always"
                 	pod_image.pull.onNode == true
@@ -2017,15 +749,12 @@ spec:
                 	pods.pull_policy(pod_image) != "Always"
                 	[pod_image.workload.old, pod_image.image] in _never_pulled
                 }
-
                 _never_pulled contains [workload.old, image.image] if {
                 	some workload in review.all_workloads
                 	some pod in workload.pods
                 	some image in pod.images
                 	image.policy == "Never"
                 }
-
-                # Why a node may get the image although raygate could not.
                 may_succeed(pod_image) := reason if {
                 	reason := may_hold(pod_image)
                 } else := reason if {
@@ -2034,58 +763,26 @@ spec:
                 	depends_on_login(pod_image.pull)
                 	reason := _other_logins[pod_image.pull.nodeAccess]
                 }
-
-                # Some registries answer 404 to whoever may not read a repository. So a 404 holds for every login only if the caller could list it.
                 depends_on_login(pull) if pull.outcome == "unauthorized"
-
                 depends_on_login(pull) if pull.unlisted
-
                 remedy := "If nodes have a login or a copy that raygate cannot see, declare it in raygate's config"
-
                 _other_sources := {
                 	"mirror": "nodes may get it from a mirror that raygate cannot check",
                 	"short-name": "CRI-O may resolve a short name to another registry",
                 	"pull-through": "it is a pull-through cache, which may fetch it when a node asks",
                 }
-
                 _other_logins := {
                 	"cloud": "nodes often log in to this cloud registry themselves; if yours do, set nodeAuthenticated for it in raygate's config",
                 	"global-secret": "nodes also have OpenShift's own pull secrets, which raygate could not read",
                 }
               - |
-                # METADATA
-                # description: The field of the object that stands for a part of a pod, which KubeRay or a webhook may have added.
-                package lib.places
-
-                import data.lib.kuberay
-                import data.lib.words
-
-                in_pod(pod, steps) := pod.path if {
-                	pod.foreign
-                } else := words.secrets_path(pod) if {
-                	kuberay.is_default_submitter(pod)
-                } else := array.concat(pod.path, steps)
-
-                in_container(pod, name, steps) := in_pod(pod, array.concat(found[0], steps)) if {
-                	found := [[list, i] | some list in ["containers", "initContainers"]; some i, container in pod.spec[list]; container.name == name]
-                } else := in_pod(pod, [])
-              - |
-                # METADATA
-                # description: The platforms, such as linux/amd64, of the nodes that a pod may land on.
                 package lib.platforms
-
                 import data.lib.answers
                 import data.lib.pods
-
                 default of_nodes := ["linux/amd64"]
-
                 of_nodes := answers.cluster.platforms if nodes_are_known
-
                 nodes_are_known if count(answers.cluster.platforms) > 0
-
                 label_names := {"kubernetes.io/os", "kubernetes.io/arch", "beta.kubernetes.io/os", "beta.kubernetes.io/arch"}
-
-                # The labels of a node of that platform.
                 _labels(platform) := {
                 	"kubernetes.io/os": os,
                 	"kubernetes.io/arch": arch,
@@ -2094,18 +791,15 @@ spec:
                 } if {
                 	[os, arch] := array.slice(split(platform, "/"), 0, 2)
                 }
-
                 may_land(pod, platform) if {
                 	labels := _labels(platform)
                 	not _selector_rules_out(pod, labels)
                 	not _affinity_rules_out(pod, labels)
                 }
-
                 _selector_rules_out(pod, labels) if {
                 	some label, value in pod.spec.nodeSelector
                 	labels[label] != value
                 }
-
                 _affinity_rules_out(pod, labels) if {
                 	terms := pods.node_terms(pod.spec)
                 	count(terms) > 0
@@ -2114,125 +808,23 @@ spec:
                 		_rules_out(expression, labels[expression.key])
                 	}
                 }
-
                 _rules_out(expression, value) if {
                 	expression.operator == "In"
                 	expression.values
                 	not value in expression.values
                 }
-
                 _rules_out(expression, value) if {
                 	expression.operator == "NotIn"
                 	value in expression.values
                 }
               - |
-                # METADATA
-                # description: |
-                #   What every kind is turned into. A workload has:
-                #     kind, metadata  the object's own
-                #     path            where it lies in the object under review: [] unless it is wrapped
-                #     component       "Kind/name" if it is wrapped, and then siblings holds [kind, name] of all that is wrapped with it
-                #     owners          the resources of KubeRay's that own its pods, outermost first
-                #     remote          whether another cluster runs it
-                #     pods            the pods that its controller creates
-                #   A pod has:
-                #     role, group     head, worker, submitter or notebook; a worker's group name
-                #     path, spec      where its pod spec is, or would be, in the object under review; that spec
-                #     account         the ServiceAccount that it runs as
-                #     creator         the operator that creates that account, or "". If set, displaced is the account that it would have had
-                #     secrets         the names of its own pull secrets
-                #     images          {container, image, policy, path} each. With derived, the image is copied from the container at
-                #                     that path. With placeholder, a controller overwrites the field, so it is not judged
-                #   A kind may add idle, the reason why the pod is not created for now, and doubt, why its account may be another.
-                package lib.pods
-
-                import data.lib.accounts
-                import data.lib.fields
-
-                workload(resource, at, pods) := {
-                	"kind": resource.kind,
-                	"metadata": object.get(resource, "metadata", {}),
-                	"path": at,
-                	"component": "",
-                	"owners": [],
-                	"remote": false,
-                	"pods": pods,
-                }
-
-                # The pod that a spec gives if no controller changes it.
-                new(role, path, spec) := {
-                	"role": role,
-                	"group": "",
-                	"path": path,
-                	"spec": spec,
-                	"account": accounts.declared(spec),
-                	"creator": "",
-                	"secrets": [fields.text(secret, "name") | some secret in spec.imagePullSecrets],
-                	"images": array.concat(containers, volumes),
-                } if {
-                	containers := [_container_image(container, array.concat(path, [list, i, "image"])) |
-                		some list in ["containers", "initContainers"]
-                		some i, container in spec[list]
-                	]
-                	volumes := [_volume_image(volume, array.concat(path, ["volumes", i, "image", "reference"])) |
-                		some i, volume in spec.volumes
-                		is_object(volume.image)
-                	]
-                }
-
-                _container_image(container, path) := {
-                	"container": fields.text(container, "name"),
-                	"image": fields.text(container, "image"),
-                	"policy": fields.text(container, "imagePullPolicy"),
-                	"path": path,
-                }
-
-                _volume_image(volume, path) := {
-                	"container": sprintf("volume/%s", [fields.text(volume, "name")]),
-                	"image": fields.text(volume.image, "reference"),
-                	"policy": fields.text(volume.image, "pullPolicy"),
-                	"path": path,
-                }
-
-                # With no policy, the kubelet pulls every time for "latest", which is also what no tag and no digest means.
-                pull_policy(image) := image.policy if {
-                	image.policy != ""
-                } else := "Always" if {
-                	regex.match(`:latest(@|$)|^(.*/)?[^/:@]*$`, image.image)
-                } else := "IfNotPresent"
-
-                # The terms of which a node must meet one.
-                node_terms(spec) := [term |
-                	some term in spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
-                ]
-
-                is_volume(image) if startswith(image.container, "volume/")
-
-                # The kubelet holds back only the containers that mount an image volume which it cannot pull.
-                is_unmounted(pod, image) if {
-                	is_volume(image)
-                	written := {mount.name |
-                		some list in ["containers", "initContainers"]
-                		some container in pod.spec[list]
-                		some mount in container.volumeMounts
-                	}
-                	added := {mount.name | some other in pod.images; some mount in other.mounts}
-                	not trim_prefix(image.container, "volume/") in (written | added)
-                }
-              - |
-                # METADATA
-                # description: |
-                #   What became of the stored workload under audit. Admission never asks, so nothing that follows from this can deny.
-                #   The key is asked apart from lib.keys, since only RayGate needs it and no answers file holds it.
                 package lib.progress
-
                 import data.lib.fields
                 import data.lib.kinds
                 import data.lib.pods
                 import data.lib.review
                 import data.lib.source
                 import data.lib.workloads
-
                 is_wanted if {
                 	source.auditing
                 	review.is_ray
@@ -2240,70 +832,49 @@ spec:
                 	not _has_ray_owner
                 	not workload.remote
                 }
-
                 _is_at_rest if kinds.ready(review.subject.kind, review.subject)
-
-                # A job that KubeRay rejected is finished too, but never had its chance.
                 _is_at_rest if {
                 	kinds.finished(review.subject.kind, review.subject)
                 	not _was_rejected
                 }
-
                 _is_at_rest if {
                 	review.subject.spec.suspend == true
                 	not queue
                 	not _was_rejected
                 }
-
                 _was_rejected if review.subject.status.jobDeploymentStatus == "ValidationFailed"
-
                 _is_at_rest if is_string(review.subject.metadata.deletionTimestamp)
-
-                # The owner's finding names the field that the user wrote.
                 _has_ray_owner if {
                 	some owner in review.subject.metadata.ownerReferences
                 	owner.controller == true
                 	startswith(owner.apiVersion, "ray.io/")
                 }
-
                 queue := name if {
                 	name := fields.text(review.subject.metadata.labels, "kueue.x-k8s.io/queue-name")
                 	name != ""
                 }
-
                 workload := object.union(workloads.of(review.subject)[0], {"old": false})
-
                 answer := source.ask({key}).answers[key] if {
                 	is_wanted
                 	key := {"lookup": "progress", "namespace": review.namespace, "resource": workload.owners[0], "name": review.subject.metadata.name}
                 }
-
                 objects := [observed | some observed in answer.objects]
-
-                # The pods that are not ready. Each has its own facts, with name, conditions and events,
-                # and `written`, the pod of the workload that it was made from.
                 unready_pods := [pod |
                 	some observed in objects
                 	not observed.pod.ready
                 	pod := object.union_n([observed, observed.pod, {"written": written(observed.pod.role, observed.pod.group)}])
                 ]
-
                 has_ready_head if {
                 	some observed in objects
                 	observed.pod.role == "head"
                 	observed.pod.ready
                 }
-
-                # A selected cluster's pods are not in the job, and a group may have been taken out of the spec.
                 written(role, group) := matching[0] if {
                 	matching := [pod | some pod in workload.pods; pod.role == role; pod.group == group]
                 } else := object.union(pods.new(role, _source_of_other_pods, {}), {"group": group, "foreign": true})
-
                 _source_of_other_pods := array.concat(workload.job_path, ["clusterSelector"]) if {
                 	not workload.cluster
                 } else := workload.cluster_path
-
-                # An object's warnings whose reason matches, newest first, less those that a later event has overtaken.
                 standing(observed, reasons, overtaking) := [event |
                 	some event in observed.events
                 	event.warning
@@ -2312,877 +883,23 @@ spec:
                 		not _overtakes(other, event, overtaking)
                 	}
                 ]
-
                 _overtakes(other, event, reasons) if {
                 	not other.warning
                 	other.age < event.age
                 	regex.match(reasons, other.reason)
                 }
               - |
-                # Images that do not exist, may not be used, or could not be checked.
-                package lib.pull
-
-                import data.lib.answers
-                import data.lib.fields
-                import data.lib.finding
-                import data.lib.nodes
-                import data.lib.words
-
-                # The pod images whose pull did not succeed, for certain or not.
-                _failed := [pod_image |
-                	some pull in answers.pulls
-                	not pull.outcome in {"works", "skipped", "invalid"}
-                	not _left_to_nodes(pull)
-                	some pod_image in answers.pod_images[pull]
-                	not nodes.needs_no_pull(pod_image)
-                ]
-
-                # The config says that nodes log in to this host. A warning on every workload would only be ignored.
-                _left_to_nodes(pull) if {
-                	nodes.depends_on_login(pull)
-                	pull.nodeAccess == "declared"
-                }
-
-                _of_this_topic := [pod_image | some pod_image in _failed; not _other_topic(pod_image.pull)]
-
-                _certain := [pod_image | some pod_image in _of_this_topic; not _doubt(pod_image)]
-
-                findings contains finding.about_image(pod_image, {
-                	"code": "image-invalid",
-                	"severity": "error",
-                	"text": sprintf("%s has the image name %q, which is not valid: %s. Write it as host/repository:tag.", [
-                		words.pod(pod_image.pod),
-                		words.clip(pod_image.image, 70),
-                		fields.text(pull, "detail"),
-                	]),
-                }) if {
-                	some pull in answers.pulls
-                	pull.outcome == "invalid"
-                	some pod_image in answers.pod_images[pull]
-                }
-
-                findings contains finding.about_image(pod_image, {
-                	"code": "image-not-found",
-                	"severity": "error",
-                	"text": sprintf("%s: %s", [words.cannot_pull(pod_image), concat("", [_untagged(pod_image.image), _not_found(pod_image.pull)])]),
-                	"mendable": true in {answers.may_name_a_stream(pod_image), object.get(pod_image.pull, "unlisted", false)},
-                	"remedy": nodes.remedy,
-                }) if {
-                	some pod_image in _certain
-                	pod_image.pull.outcome == "not-found"
-                }
-
-                _untagged(image) := "a name with no tag means :latest, and " if {
-                	not regex.match(`:[^/]*$`, image)
-                } else := ""
-
-                _not_found(pull) := "this cluster has no internal registry. Name the image in the registry that it came from." if {
-                	pull.stream.access == "no-registry"
-                } else := sprintf("the tag does not exist. %s", [hint]) if {
-                	hint := words.nearest(pull.nearTags)
-                } else := "the registry has no such image. Correct the name or push the image."
-
-                findings contains finding.about_image(pod_image, {
-                	"code": "registry-blocked",
-                	"severity": "error",
-                	"text": sprintf("%s: %s. %s.", [
-                		words.cannot_pull(pod_image),
-                		fields.text(pod_image.pull, "detail"),
-                		_how_to_unblock(fields.text(pod_image.pull, "detail")),
-                	]),
-                	"cause": fields.text(pod_image.pull, "host"),
-                }) if {
-                	some pod_image in _certain
-                	pod_image.pull.outcome == "blocked"
-                }
-
-                _how_to_unblock(detail) := "Name the image as its mirror set does, by digest or by tag, or change that set" if {
-                	contains(detail, "mirrors only")
-                } else := "Use another registry, or change registrySources in image.config.openshift.io/cluster"
-
-                findings contains _unverified(pod_image, _doubt(pod_image)) if {
-                	some pod_image in _of_this_topic
-                	not _lacks_secret_for_held_image(pod_image)
-                }
-
-                # RayImagePull adds these, so that it is not silent when installed alone. RayGate has the other topic's finding instead.
-                referrals contains _unverified(pod_image, _other_topic(pod_image.pull)) if some pod_image in _failed
-
-                _unverified(pod_image, reason) := finding.about_image(pod_image, {
-                	"code": "pull-unverified",
-                	"severity": "warning",
-                	"text": sprintf("could not check that %s can pull %s: %s.", [words.pod(pod_image.pod), words.image(pod_image.image), reason]),
-                })
-
-                findings contains finding.about_workload(selection.workload, {
-                	"code": "pull-unverified",
-                	"severity": "warning",
-                	"text": sprintf("could not check the submitter's image, which comes from RayCluster %q: %s.", [
-                		selection.name,
-                		object.get(selection.cluster, "detail", "it does not exist yet"),
-                	]),
-                	"path": selection.path,
-                }) if {
-                	some selection in answers.selections
-                	not selection.cluster.pull
-                }
-
-                # A failure that the rules on streams or on secrets report.
-                _other_topic(pull) := "it names an ImageStream, which RayImageStreams judges" if {
-                	_is_stream_fault(pull)
-                } else := "a pull secret cannot be decoded, which RayPullSecrets judges" if {
-                	pull.outcome == "bad-secret"
-                } else := "the registry's policy forbids it, which RayGate judges" if {
-                	pull.defect == "policy"
-                }
-
-                _is_stream_fault(pull) if {
-                	pull.stream.state == "present"
-                	not pull.stream.internal
-                }
-
-                _is_stream_fault(pull) if {
-                	pull.stream.internal
-                	pull.outcome in {"not-found", "unauthorized"}
-                	not pull.stream.access == "no-registry"
-                	not pull.wouldWork[0]
-                }
-
-                # Why a failure is no proof that the node's pull would fail.
-                _doubt(pod_image) := object.get(pod_image.pull, "detail", "the registry gave no clear answer") if {
-                	pod_image.pull.outcome == "unknown"
-                } else := sprintf("%s, but %s", [_failures[pod_image.pull.outcome], reason]) if {
-                	reason := nodes.may_succeed(pod_image)
-                } else := sprintf("the registry refuses it for now, but ServiceAccount %q is yet to be created", [pod_image.pod.account]) if {
-                	nodes.depends_on_login(pod_image.pull)
-                	_awaits_account(pod_image)
-                } else := sprintf("the registry shows no such repository, but may hide it from all but %s", [login]) if {
-                	pod_image.pull.unlisted
-                	login := _untried_login(pod_image.pod, pod_image.pull)
-                }
-
-                _untried_login(pod, pull) := sprintf("Secret %q, which could not be read", [unread[0]]) if {
-                	unread := [secret.name | some secret in pull.secrets; secret.state == "unknown"]
-                } else := sprintf("the secrets of ServiceAccount %q, which could not be read", [pull.account.name]) if {
-                	count(pod.secrets) == 0
-                	pull.account.state == "unknown"
-                } else := "a login to which it gave no clear answer" if {
-                	pull.unanswered
-                }
-
-                _failures := {
-                	"not-found": "the registry has no such image",
-                	"unauthorized": "the registry refuses the pod's credentials",
-                	"blocked": "the registry is blocked",
-                }
-
-                # Whoever creates the account may give it secrets. Operators are known to give it none.
-                _awaits_account(pod_image) if {
-                	pod_image.pull.account.state == "missing"
-                	count(pod_image.pod.secrets) == 0
-                	pod_image.pod.account != "default"
-                	pod_image.pod.creator == ""
-                }
-              - |
-                # Pods that the registry refuses, and the secret that would let them in.
-                package lib.pull
-
-                import data.lib.answers
-                import data.lib.codeflare
-                import data.lib.finding
-                import data.lib.kuberay
-                import data.lib.nodes
-                import data.lib.review
-                import data.lib.words
-
-                _refused := [pod_image | some pod_image in _certain; pod_image.pull.outcome == "unauthorized"]
-
-                findings contains _refusal_finding(pod_image, {
-                	"code": "pull-unauthorized",
-                	"severity": "error",
-                	"text": sprintf("%s: %s. %s.", [words.cannot_pull(pod_image), why.cause, why.fix]),
-                	"cause": [pod_image.pull.host, why.cause],
-                	"remedy": nodes.remedy,
-                }) if {
-                	some pod_image in _refused
-                	not pod_image.pull.wouldWork[0]
-                	why := _why_refused(pod_image.pod, pod_image.pull)
-                }
-
-                _refusal_finding(pod_image, found) := finding.about_image(pod_image, object.union_n([
-                	found,
-                	{"mendable": true},
-                	_account_excuse(pod_image.pod, pod_image.pull),
-                	_held_image_excuse(pod_image),
-                ]))
-
-                # That a node holds the image is little comfort where kubelets check the pod's secrets first.
-                _lacks_secret_for_held_image(pod_image) if {
-                	pod_image.pull.nodesVerify
-                	pod_image.pull.wouldWork[0]
-                	not pod_image.pull.nodeAccess
-                	nodes.may_hold(pod_image)
-                }
-
-                _held_image_excuse(pod_image) := {
-                	"excuse": "a node holds the image, which from Kubernetes 1.35 serves a pod without the secret only if it was preloaded",
-                	"repair_anyway": true,
-                } if {
-                	_lacks_secret_for_held_image(pod_image)
-                } else := {}
-
-                # A pod with no secrets of its own depends on its account. That is no ground for a denial while an operator has yet
-                # to create the account, or if only an annotation, perhaps copied from another cluster, says that it will be replaced.
-                _account_excuse(pod, pull) := {} if {
-                	count(pod.secrets) > 0
-                } else := {"excuse": "CodeFlare has yet to create the head's ServiceAccount"} if {
-                	pod.creator == "codeflare"
-                	pull.account.state == "missing"
-                } else := {"excuse": "its annotation says so, but OpenShift AI was not found"} if {
-                	pod.creator == "openshift-ai"
-                	not pull.swappedBy
-                	pull.wouldWork[0]
-                } else := {"excuse": pod.doubt} if {
-                	pull.wouldWork[0]
-                } else := {}
-
-                _why_refused(pod, pull) := {
-                	"cause": sprintf("the login in Secret %q has a line break in it", [flawed[0]]),
-                	"fix": "Encode it again with `echo -n`, or use `kubectl create secret docker-registry`",
-                } if {
-                	flawed := [secret.name | some secret in pull.secrets; secret.flaw == "newline"; secret.name in pull.refused]
-                } else := problems[0] if {
-                	problems := [words.secret_problem(secret, review.namespace) | some secret in pull.secrets; _may_be_the_cause(secret, pull)]
-                } else := {
-                	"cause": sprintf("%s refuses Secret %s", [pull.host, words.quoted(pull.refused)]),
-                	"fix": "Renew it, check the repository's name, or drop it if the image is public",
-                } if {
-                	count(pull.refused) > 0
-                } else := {
-                	"cause": sprintf("its secrets cover %s, not %s", [words.some_of(hosts), pull.host]),
-                	"fix": sprintf("Add a pull secret for exactly %s", [pull.host]),
-                } if {
-                	hosts := sort({host | some secret in pull.secrets; not _made_by_openshift(secret); some host in secret.hosts})
-                	count(hosts) > 0
-                } else := {
-                	"cause": "it is private or does not exist, and the pod has no pull secret for it",
-                	"fix": sprintf("Check the name, or add a secret to %s", [words.secrets_field(pod)]),
-                }
-
-                # If the registry refused some secrets, the cause lies with those and not with a stray one beside them.
-                _may_be_the_cause(secret, pull) if {
-                	not _made_by_openshift(secret)
-                	secret.name in object.get(pull, "refused", [secret.name])
-                }
-
-                _made_by_openshift(secret) if {
-                	answers.cluster.openshift == true
-                	contains(secret.name, "-dockercfg-")
-                }
-
-                findings contains _refusal_finding(pod_image, object.union(
-                	{
-                		"code": "secret-not-inherited",
-                		"severity": "error",
-                		"text": sprintf("%s. %s: %s.", [words.cannot_pull(pod_image), _how_to_add(pod_image, secret), _explain(reason, pod_image.pod)]),
-                		"path": words.secrets_path(pod_image.pod),
-                		"cause": [secret, reason],
-                	},
-                	_secret_repair(pod_image, secret, reason),
-                )) if {
-                	some pod_image in array.concat(_refused, [held | some held in _failed; _lacks_secret_for_held_image(held)])
-                	secret := pod_image.pull.wouldWork[0].secret
-                	reason := _why_not_inherited(pod_image.pod, pod_image.pull.wouldWork[0])
-                }
-
-                _how_to_add(pod_image, secret) := sprintf("Run `%s`", [words.link_command(pod_image.pod, [secret])]) if {
-                	count(pod_image.pod.secrets) == 0
-                	codeflare.deletes_heads(pod_image.workload, pod_image.pod)
-                } else := sprintf("Add %q to %s", [secret, words.secrets_field(pod_image.pod)])
-
-                # `spare` is the secret that would work, with the account that lists it.
-                _why_not_inherited(pod, spare) := "submitter" if {
-                	kuberay.is_default_submitter(pod)
-                } else := "own-list" if {
-                	spare.account == pod.account
-                } else := pod.creator if {
-                	pod.creator != ""
-                } else := "other-pod"
-
-                _explain(reason, pod) := sprintf("a pod that lists secrets gets none from ServiceAccount %q", [pod.account]) if {
-                	reason == "own-list"
-                } else := _explanations[reason]
-
-                _explanations := {
-                	"submitter": "the default submitter takes the head's image but not its secrets",
-                	"kuberay": "with autoscaling the head runs as a new ServiceAccount that has no secrets",
-                	"codeflare": "CodeFlare runs the head as a new ServiceAccount that lacks it",
-                	"openshift-ai": "OpenShift AI runs the head as a new ServiceAccount that lacks it",
-                	"open-data-hub": "Open Data Hub runs the notebook as a new ServiceAccount that lacks it",
-                	"other-pod": "another pod has it, and pods do not share pull secrets",
-                }
-              - |
-                # Opt-in edits to images that work as they are.
-                package lib.pull
-
-                import data.lib.answers
-                import data.lib.excuses
-                import data.lib.finding
-                import data.lib.repairs
-                import data.lib.review
-
-                findings contains finding.about_image(pod_image, {
-                	"code": "image-unpinned",
-                	"severity": "repair",
-                	"text": "the image can be named more exactly.",
-                	"cause": "",
-                	"edit": repairs.replace_image(pod_image, exact, "RayImagePull"),
-                }) if {
-                	review.repairing
-                	_pins_images
-                	some pull in answers.pulls
-                	pull.outcome == "works"
-                	not _is_stream_fault(pull)
-                	some pod_image in answers.pod_images[pull]
-                	not excuses.added_by_codeflare(pod_image)
-                	exact := concat("", [_with_host(pod_image), _digest_suffix(pod_image)])
-                	exact != pod_image.image
-                }
-
-                _pins_images if input.parameters.qualifyShortNames == true
-
-                _pins_images if input.parameters.pinDigests == true
-
-                _with_host(pod_image) := _qualified(pod_image) if {
-                	input.parameters.qualifyShortNames == true
-                	pod_image.pull.short == true
-                } else := pod_image.image
-
-                # The tag stays in front of the digest, for readers and for the default pull policy.
-                _digest_suffix(pod_image) := concat("", ["@", pod_image.pull.digest]) if {
-                	input.parameters.pinDigests == true
-                	not contains(pod_image.image, "@")
-                	not _served_by_a_tag_mirror(pod_image.pull)
-                } else := ""
-
-                # OpenShift's mirrors for tags do not apply to a digest.
-                _served_by_a_tag_mirror(pull) if {
-                	pull.mirrored == true
-                	answers.cluster.openshift == true
-                }
-              - |
-                # Images that were not built for the nodes that their pod can land on.
-                package lib.pull
-
-                import data.lib.answers
-                import data.lib.finding
-                import data.lib.platforms
-                import data.lib.pods
-                import data.lib.review
-                import data.lib.words
-
-                findings contains finding.about_image(pod_image, {
-                	"code": "platform-mismatch",
-                	"severity": mismatch.severity,
-                	"text": sprintf("%s is built for %s, but %s %s. %s", [
-                		words.image(pod_image.image),
-                		words.some_of(pull.platforms),
-                		words.pod(pod_image.pod),
-                		mismatch.cause,
-                		_platform_fix(pod_image.pod, pull),
-                	]),
-                }) if {
-                	some pull in answers.pulls
-                	pull.outcome == "works"
-                	count(pull.platforms) > 0
-                	not _fits_every_node(pull)
-                	some pod_image in answers.pod_images[pull]
-                	mismatch := _mismatch(pod_image)
-                }
-
-                # The usual case, settled without reading each pod's node selection.
-                _fits_every_node(pull) if {
-                	not _some_pod_selects_a_platform
-                	every platform in platforms.of_nodes {
-                		platform in pull.platforms
-                	}
-                }
-
-                _some_pod_selects_a_platform if review.all_workloads[_].pods[_].spec.affinity.nodeAffinity
-
-                _some_pod_selects_a_platform if {
-                	selector := review.all_workloads[_].pods[_].spec.nodeSelector
-                	some label in platforms.label_names
-                	selector[label]
-                }
-
-                _mismatch(pod_image) := {"severity": _selected_severity(pod_image), "cause": "selects other nodes"} if {
-                	every platform in _runs_on(pod_image.pull) {
-                		not platforms.may_land(pod_image.pod, platform)
-                	}
-                } else := {"severity": "warning", "cause": _landing(reachable, unfit)} if {
-                	reachable := [platform | some platform in platforms.of_nodes; platforms.may_land(pod_image.pod, platform)]
-                	unfit := [platform | some platform in reachable; not platform in _runs_on(pod_image.pull)]
-                	_worth_a_warning(pod_image.pod, reachable, unfit)
-                }
-
-                _landing(reachable, unfit) := sprintf("will land on %s", [words.some_of(unfit)]) if {
-                	unfit == reachable
-                } else := sprintf("may land on %s", [words.some_of(unfit)])
-
-                # A volume's content is never executed.
-                _selected_severity(pod_image) := "warning" if {
-                	pods.is_volume(pod_image)
-                } else := "error"
-
-                _worth_a_warning(_, reachable, unfit) if {
-                	platforms.nodes_are_known
-                	count(unfit) > 0
-                	unfit == reachable
-                }
-
-                # Other node labels, such as a GPU's, usually settle the architecture, and Windows nodes are usually tainted.
-                _worth_a_warning(pod, _, unfit) if {
-                	not _selects_by_other_labels(pod)
-                	some platform in unfit
-                	startswith(platform, "linux/")
-                }
-
-                _selects_by_other_labels(pod) if {
-                	some label, _ in pod.spec.nodeSelector
-                	not label in platforms.label_names
-                }
-
-                _selects_by_other_labels(pod) if {
-                	some term in pods.node_terms(pod.spec)
-                	some expression in term.matchExpressions
-                	not expression.key in platforms.label_names
-                }
-
-                # A 64-bit node also runs its 32-bit predecessor's programs.
-                _runs_on(pull) := {runs |
-                	some platform in pull.platforms
-                	some runs in {platform, object.get({"linux/386": "linux/amd64", "linux/arm": "linux/arm64"}, platform, platform)}
-                }
-
-                _platform_fix(pod, pull) := sprintf("Use the tag %s.", [tags[0]]) if {
-                	tags := [tag | some arch, tag in pull.siblings; platforms.may_land(pod, concat("/", ["linux", arch]))]
-                } else := "Use an image for those nodes, or set nodeSelector kubernetes.io/arch to match it."
-              - |
-                # Gives a pod a secret that its workload already names.
-                package lib.pull
-
-                import data.lib.codeflare
-                import data.lib.fields
-                import data.lib.finding
-                import data.lib.kuberay
-                import data.lib.records
-                import data.lib.repairs
-                import data.lib.review
-                import data.lib.words
-                import data.lib.workloads
-
-                # A selected cluster's secrets are another workload's, so they are not handed out.
-                _secret_repair(pod_image, secret, reason) := {"edit": _mark_by_name(_write_submitter(pod_image, secret), pod_image, secret)} if {
-                	kuberay.is_default_submitter(pod_image.pod)
-                	not kuberay.selected_cluster(pod_image.workload, pod_image.pod)
-                } else := {"edit": _append_secret(pod_image.workload, pod_image.pod, secret)} if {
-                	not kuberay.is_default_submitter(pod_image.pod)
-                	_is_meant_to_have_it(pod_image.workload, pod_image.pod, reason)
-                	not would_start_restart_loop(pod_image.workload, pod_image.pod)
-                } else := {}
-
-                # The head's own list shows the same to someone who may read no Secret.
-                _mark_by_name(edit, pod_image, secret) := object.union(edit, {"by_name": true}) if {
-                	secret in workloads.head(pod_image.workload).secrets
-                } else := edit
-
-                # That one group has a secret is no proof that another is meant to.
-                _is_meant_to_have_it(_, _, reason) if reason != "other-pod"
-
-                _is_meant_to_have_it(workload, pod, _) if _is_generated_submitter(workload, pod)
-
-                would_start_restart_loop(workload, pod) if {
-                	pod.role == "head"
-                	count(pod.secrets) == 0
-                	_codeflare_may_delete(workload, pod)
-                }
-
-                _codeflare_may_delete(workload, head) if codeflare.deletes_heads(workload, head)
-
-                _codeflare_may_delete(workload, head) if codeflare.is_unchecked(workload, head)
-
-                _append_secret(workload, pod, secret) := {
-                	"ops": [_append(words.secrets_path(pod), pod.secrets, {"name": secret})],
-                	"record": object.union(records.pod_name(workload, pod), {
-                		"kind": "secrets",
-                		"by": "RayImagePull",
-                		"from": pod.secrets,
-                		"to": array.concat(pod.secrets, [secret]),
-                	}),
-                	"note": sprintf("added Secret %q to %s", [secret, fields.dotted(words.secrets_path(pod))]),
-                }
-
-                _append(path, present, item) := {"op": "add", "path": fields.pointer(array.concat(path, ["-"])), "value": item} if {
-                	count(present) > 0
-                } else := {"op": "add", "path": fields.pointer(path), "value": [item]}
-
-                _write_submitter(pod_image, secret) := {
-                	"ops": [submitter_op(pod_image, [secret])],
-                	"record": _submitter_record(pod_image.workload, pod_image.pod, secret, pod_image.image),
-                	"note": sprintf("added %s, as KubeRay would build it but with Secret %q", [fields.dotted(words.secrets_path(pod_image.pod)), secret]),
-                }
-
-                # KubeRay's default submitter, plus the secrets.
-                submitter_op(pod_image, secrets) := _set_submitter_spec(pod_image.workload.job, words.secrets_path(pod_image.pod), {
-                	"containers": [{
-                		"name": "ray-job-submitter",
-                		"image": pod_image.image,
-                		"resources": {"limits": {"cpu": "1", "memory": "1Gi"}, "requests": {"cpu": "500m", "memory": "200Mi"}},
-                	}],
-                	"imagePullSecrets": [{"name": secret} | some secret in secrets],
-                	"restartPolicy": "Never",
-                })
-
-                # A template that has only metadata keeps it.
-                _set_submitter_spec(job, path, spec) := {"op": "add", "path": fields.pointer(array.concat(path, ["spec"])), "value": spec} if {
-                	is_object(job.submitterPodTemplate)
-                } else := {"op": "add", "path": fields.pointer(path), "value": {"spec": spec}}
-
-                _submitter_record(workload, pod, secret, image) := object.union(records.pod_name(workload, pod), {
-                	"kind": "submitter",
-                	"by": "RayImagePull",
-                	"secret": secret,
-                	"image": image,
-                })
-
-                _is_generated_submitter(workload, pod) if {
-                	pod.role == "submitter"
-                	some record in repairs.known
-                	_is_record_of_submitter(record, workload)
-                	records.generated(record, pod)
-                }
-
-                _is_record_of_submitter(record, workload) if {
-                	record.kind == "submitter"
-                	fields.text(record, "component") == workload.component
-                }
-
-                # An apply leaves a generated submitter in place, so it has to follow the head's image as KubeRay's own would.
-                findings contains finding.about_workload(now, {
-                	"code": "submitter-outdated",
-                	"severity": "repair",
-                	"text": "the generated submitter has the head's earlier image.",
-                	"path": outdated.path,
-                	"edit": {
-                		"ops": [{"op": "replace", "path": fields.pointer(outdated.path), "value": image}],
-                		"record": _submitter_record(now, submitter, record.secret, image),
-                		"note": sprintf("set the generated submitter's image to the head's, %s", [image]),
-                	},
-                }) if {
-                	review.repairing
-                	some record in records.of(review.stored, review.subject)
-                	some index, now in review.summaries
-                	not now.old
-                	_is_record_of_submitter(record, now)
-                	some before in review.summaries
-                	before.old
-                	before.component == now.component
-                	some submitter in review.all_workloads[index].pods
-                	_is_generated_submitter(now, submitter)
-                	outdated := submitter.images[0]
-                	outdated.image in {object.get(record, "image", ""), _head_image(before)}
-                	image := _head_image(now)
-                	image != outdated.image
-                }
-
-                _head_image(workload) := workloads.head(workload).images[0].image
-              - |
-                # Image names with no registry, on nodes that refuse to guess one.
-                package lib.pull
-
-                import data.lib.answers
-                import data.lib.finding
-                import data.lib.words
-
-                findings contains finding.about_image(pod_image, {
-                	"code": "short-name-ambiguous",
-                	"severity": "warning",
-                	"text": sprintf("%s names no registry, which CRI-O 1.34 and later refuse by default. Write %s.", [
-                		words.image(pod_image.image),
-                		words.image(_qualified(pod_image)),
-                	]),
-                }) if {
-                	some pull in answers.pulls
-                	pull.short == true
-                	_nodes_refuse_short_names
-                	some pod_image in answers.pod_images[pull]
-                	pod_image.policy != "Never"
-                }
-
-                # OpenShift turns that off.
-                _nodes_refuse_short_names if {
-                	some runtime in answers.cluster.runtimes
-                	regex.match(`^cri-o://(1\.(3[4-9]|[4-9]\d|\d{3})|[2-9])\.`, runtime)
-                	not answers.cluster.openshift
-                }
-
-                _qualified(pod_image) := concat("", [repository, tag_and_digest]) if {
-                	repository := object.get(pod_image.pull, "foundIn", pod_image.pull.repository)
-                	tag_and_digest := regex.replace(pod_image.image, `^[^:@]*`, "")
-                }
-              - |
-                # METADATA
-                # description: Puts the cluster's own words into a message.
-                package lib.quotes
-
-                import data.lib.words
-
-                # The words as one sentence, less what the pattern matches.
-                of(message, noise) := words.clip(trim_right(trim_space(regex.replace(regex.replace(message, noise, ""), `\s+`, " ")), ".:"), 700)
-
-                # The first hint whose pattern is in the text. A hint has the `steps` to a field below the pod's spec, a `fix`,
-                # and perhaps `predictions`, the codes that foresee the same failure.
-                hint(hints, text) := matching[0] if {
-                	matching := [one | some one in hints; regex.match(one.pattern, text)]
-                } else := {"steps": [], "fix": ""}
-
-                sentences(parts) := concat(" ", [sprintf("%s.", [part]) | some part in parts; part != ""])
-              - |
-                # METADATA
-                # description: |
-                #   The record of repairs that an object carries in an annotation, and their replay when its manifest is applied again.
-                #   A replay only ever puts back what the stored object holds, so a forged record gains nothing.
-                package lib.records
-
-                import data.lib.fields
-                import data.lib.groups
-                import data.lib.kuberay
-                import data.lib.words
-                import data.lib.workloads
-
-                annotation := "raygate.io/repairs"
-
-                # The object, or one that it wraps, asks for no repairs.
-                declines(resource) if resource.metadata.annotations["raygate.io/repair"] == "never"
-
-                declines(resource) if {
-                	some workload in workloads.of(resource)
-                	workload.metadata.annotations["raygate.io/repair"] == "never"
-                }
-
-                # KubeRay rewrites a child from its parent, so only the parent is repaired.
-                is_child(resource) if {
-                	some owner in resource.metadata.ownerReferences
-                	owner.controller == true
-                	startswith(owner.apiVersion, "ray.io/")
-                }
-
-                # The fields of a record that say which pod was repaired.
-                pod_name(workload, pod) := {"role": pod.role, "group": pod.group} if {
-                	workload.component == ""
-                } else := {"role": pod.role, "group": pod.group, "component": workload.component}
-
-                pod_name_in(record) := object.filter(record, ["role", "group", "component"])
-
-                # The records in holder's annotation that still count for the object.
-                of(holder, resource) := [record | some record in document.repairs; _still_counts(record, document, resource.metadata)] if {
-                	document := json.unmarshal(holder.metadata.annotations[annotation])
-                	document.version == 1
-                	not declines(resource)
-                	not is_child(resource)
-                } else := []
-
-                # An apply leaves a generated submitter in place, so its record outlives a new revision.
-                _still_counts(record, _, _) if record.kind == "submitter"
-
-                _still_counts(record, document, metadata) if {
-                	record.kind
-                	fields.text(document, "revision") == _revision(metadata)
-                }
-
-                _revision(metadata) := object.get(metadata, ["annotations", "raygate.io/repair-revision"], "")
-
-                # The recorded repairs that an UPDATE takes back, each with the operation that restores it.
-                undone(stored, resource) := [{"record": record, "path": replay.path, "op": op} |
-                	some record in recorded
-                	name := pod_name_in(record)
-                	some i, new in after[name]
-                	some replay in _replays(record, before[name][i], new)
-                	op := {"op": "add", "path": fields.pointer(replay.path), "value": object.get(stored, replay.source, null)}
-                ] if {
-                	recorded := of(stored, resource)
-                	count(recorded) > 0
-                	before := _pods_by_name(stored)
-                	after := _pods_by_name(resource)
-                } else := []
-
-                # Groups are found by name, as a new manifest may order them differently. Those that
-                # share a name are sorted by their content, less their scale, so that scaling cannot swap them.
-                _pods_by_name(resource) := groups.by_key([[pod_name(owner, pod), object.remove(pod, ["scale"])] |
-                	some workload in workloads.of(resource)
-                	owner := {"component": workload.component}
-                	some pod in workload.pods
-                ])
-
-                # Where the new pod lacks the repair (path), and where the stored object has it (source).
-                _replays(record, old, new) := [{"path": words.secrets_path(new), "source": words.secrets_path(old)}] if {
-                	record.kind == "secrets"
-                	old.secrets == record.to
-                	new.secrets == record.from
-                	count(old.secrets) > count(new.secrets)
-                	new.account == old.account
-                	not kuberay.is_default_submitter(new)
-                } else := [{"path": words.secrets_path(new), "source": fields.parent(old.path)}] if {
-                	record.kind == "submitter"
-                	kuberay.is_default_submitter(new)
-                	count(new.images) == 1
-                	generated(record, old)
-                } else := [{"path": after.path, "source": before.path} |
-                	record.kind == "image"
-                	record.from != record.to
-                	some before in _written_as(old, record.container, record.to)
-                	some after in _written_as(new, record.container, record.from)
-                ]
-
-                _written_as(pod, container, name) := [image |
-                	some image in pod.images
-                	image.container == container
-                	image.image == name
-                	not image.derived
-                	not image.placeholder
-                ]
-
-                # The submitter is still the one that raygate wrote, and not the user's own.
-                generated(record, submitter) if {
-                	count(submitter.images) == 1
-                	submitter.images[0].container == "ray-job-submitter"
-                	submitter.secrets[0] == record.secret
-                }
-
-                # The operation that writes the annotation, with `added` laid over the `known` records.
-                save(metadata, known, added) := {"op": "add", "path": "/metadata/annotations/raygate.io~1repairs", "value": text} if {
-                	is_object(metadata.annotations)
-                	text := _document(metadata, known, added)
-                } else := {"op": "add", "path": "/metadata/annotations", "value": {annotation: _document(metadata, known, added)}}
-
-                _document(metadata, known, added) := json.marshal({"version": 1, "revision": _revision(metadata), "repairs": sort(kept | merged)}) if {
-                	targets := {_target(record) | some record in added}
-                	kept := {record | some record in known; not _target(record) in targets}
-                	merged := {_from_original(record, known) | some record in added}
-                }
-
-                _target(record) := object.filter(record, ["kind", "component", "role", "group", "container"])
-
-                # A second repair of one field must still replay from what the user wrote.
-                _from_original(record, known) := object.union(record, {"from": earlier[0].from}) if {
-                	earlier := [other | some other in known; _target(other) == _target(record); other.to == record.from]
-                } else := record
-              - |
-                # METADATA
-                # description: Secrets, ConfigMaps, keys and claims that a pod waits for. They may come later, so none of this is an error.
-                package lib.references
-
-                import data.lib.answers
-                import data.lib.fields
-                import data.lib.finding
-                import data.lib.needs
-                import data.lib.review
-                import data.lib.words
-                import data.lib.workloads
-
-                findings contains finding.about_pod(need, {
-                	"code": "reference-missing",
-                	"severity": "warning",
-                	"text": sprintf("%s cannot start: %s. %s.", [words.pod(need.pod), problem.cause, problem.fix]),
-                	"path": need.path,
-                	"cause": problem.cause,
-                	"mendable": true,
-                }) if {
-                	some need in needs.of_pods
-                	not _comes_with_it(need)
-                	problem := _problem(need, name_of(need), answers.to(needs.key_for[[need.resource, need.name]]))
-                }
-
-                name_of(need) := sprintf("%s %q", [_kinds[need.resource], words.clip(need.name, 80)])
-
-                _kinds := {"secrets": "Secret", "configmaps": "ConfigMap", "persistentvolumeclaims": "PersistentVolumeClaim"}
-
-                # Undefined if there is none, also for a Secret that a controller is about to create.
-                _problem(_, name, answer) := {
-                	"cause": sprintf("%s does not exist, and %s %q fails to create it", [name, answer.producer.kind, answer.producer.name]),
-                	"fix": "Mend what its status reports",
-                } if {
-                	answer.producer.failing
-                }
-
-                _problem(_, name, answer) := {
-                	"cause": sprintf("%s does not exist in namespace %q", [name, review.namespace]),
-                	"fix": "Create it there, or correct the name",
-                } if {
-                	answer.state == "missing"
-                	not answer.producer.name
-                }
-
-                _problem(_, name, answer) := {"cause": sprintf("%s is being deleted", [name]), "fix": "Create it again once it is gone"} if {
-                	answer.state == "deleting"
-                }
-
-                _problem(need, name, answer) := {"cause": sprintf("%s has no key %q", [name, need.key]), "fix": "Add it, or correct the key"} if {
-                	answer.state == "present"
-                	need.key in answer.missingKeys
-                } else := {"cause": sprintf("%s has key %q only in binaryData, which no variable can take", [name, need.key]), "fix": "Move it to data"} if {
-                	answer.state == "present"
-                	need.variable
-                	need.key in answer.binaryKeys
-                }
-
-                _comes_with_it(need) if workloads.brings(need.workload, _kinds[need.resource], need.name)
-
-                # What KubeRay creates for a RayCluster. A RayJob's or RayService's cluster has a random name, so nothing can refer to these.
-                _comes_with_it(need) if {
-                	need.workload.kind == "RayCluster"
-                	name := fields.text(need.workload.metadata, "name")
-                	some option, made in {
-                		["authOptions", "mode"]: {["secrets", name]},
-                		["tlsOptions"]: {["secrets", sprintf("ray-%s-secret-%s", [role, name])] | some role in ["head", "worker"]},
-                		["gcsFaultToleranceOptions", "backend"]: {["persistentvolumeclaims", sprintf("%s-gcs-pvc", [name])]},
-                	}
-                	not object.get(need.workload.cluster, option, null) in {null, "disabled", "redis"}
-                	[need.resource, need.name] in made
-                }
-
-                # CodeFlare and OpenShift AI add references to the RayCluster, and create the objects afterwards.
-                _comes_with_it(need) if {
-                	regex.match(`ca-secret|proxy-tls|oauth-config|kube-rbac-proxy`, need.name)
-                	contains(need.name, need.workload.metadata.name)
-                }
-
-                # The Secrets Store CSI driver can create Secrets as it mounts its volume.
-                _comes_with_it(need) if {
-                	need.resource == "secrets"
-                	some volume in need.pod.spec.volumes
-                	startswith(volume.csi.driver, "secrets-store")
-                }
-              - |
-                # METADATA
-                # description: Reads a refusal by the API server or by KubeRay's validators, whether it came in a dry run or in an event.
                 package lib.refusal
-
                 import data.lib.kuberay
                 import data.lib.places
                 import data.lib.quotes
-
                 pod_words(message) := quotes.of(message, concat("|", [
                 	`^(Failed ?[Tt]o ?[Cc]reate|FailedCreate|Error creating)[^:,\n]*[:,\n] ?`,
                 	`(pods|jobs\.batch|Pod|Job\.batch) "[^"]*" is `,
                 	_examples,
                 ]))
-
                 _examples := ` \(e\.g\. .*?regex used for validation is '.*?'\)`
-
                 hint(said) := quotes.hint(_hints, said)
-
                 _hints := [
                 	{
                 		"pattern": `blockOwnerDeletion`, "steps": [], "predictions": {"finalizer-forbidden"},
@@ -3214,13 +931,10 @@ spec:
                 	{"pattern": `volumeMounts\[\d+\]\.name: Not found`, "steps": ["volumes"], "fix": "Add that volume, or remove the mount"},
                 	{"pattern": `metadata\.generateName`, "steps": [], "fix": "Use only letters, digits and dashes in the group's name"},
                 ]
-
                 fix(pod, said) := "KubeRay builds this pod itself: give the job a submitterPodTemplate that meets the demand" if {
                 	kuberay.is_default_submitter(pod)
                 	not hint(said).predictions
                 } else := hint(said).fix
-
-                # The API server names the field of an invalid pod. It is the user's if the container that it is in is.
                 field(pod, said) := array.concat(array.slice(pod.path, 0, count(pod.path) - 2), ["groupName"]) if {
                 	contains(said, "metadata.generateName")
                 	pod.role == "worker"
@@ -3232,131 +946,15 @@ spec:
                 	steps := [_step(word) | some word in regex.find_n(`\w+`, named, -1)]
                 	object.get(pod.spec, array.slice(steps, 0, min([2, count(steps) - 1])), false) != false
                 } else := places.in_pod(pod, hint(said).steps)
-
                 _step(word) := to_number(word) if {
                 	regex.match(`^\d+$`, word)
                 } else := word
-
                 spec_words(message) := quotes.of(message, concat("|", [`(The Ray\w+ \w+ is invalid( \S+/\S+)?|^\S+/\S+): `, _examples]))
-
                 spec_field(said) := ["metadata", "name"] if {
                 	regex.match(`Ray\w+ name should`, said)
                 } else := ["spec"]
               - |
-                # METADATA
-                # description: Workloads that KubeRay rejects, and pods that are never created.
-                package lib.refusals
-
-                import data.lib.finding
-                import data.lib.places
-                import data.lib.quotes
-                import data.lib.refusal
-                import data.lib.rehearsal
-                import data.lib.review
-                import data.lib.words
-
-                # Only a warning, since the validators are those of one KubeRay release and the operator may be another.
-                findings contains finding.about_workload(workload, {
-                	"code": "spec-rejected",
-                	"severity": "warning",
-                	"text": sprintf("KubeRay 1.7 rejects this %s, and starts nothing: %s.", [workload.kind, said]),
-                	"path": array.concat(workload.path, refusal.spec_field(said)),
-                }) if {
-                	some index, result in rehearsal.results
-                	said := refusal.spec_words(result.rejection)
-                	workload := review.summaries[index]
-                }
-
-                # KubeRay leaves a zero out when it creates a RayJob's or a RayService's cluster, and the CRD then sets 1.
-                findings contains finding.about_pod({"workload": summary, "pod": pod}, {
-                	"code": "group-without-hosts",
-                	"severity": "warning",
-                	"text": sprintf("%s can never get a pod, since its numOfHosts is %d. Set it to 1, or leave it out.", [words.pod(pod), hosts]),
-                	"path": array.concat(array.slice(pod.path, 0, count(pod.path) - 2), ["numOfHosts"]),
-                	"cause": pod.group,
-                }) if {
-                	some index, workload in review.all_workloads
-                	some pod in workload.pods
-                	hosts := pod.scale.numOfHosts
-                	hosts <= 0
-                	is_number(hosts)
-                	true in {hosts < 0, workload.kind == "RayCluster"}
-                	summary := review.summaries[index]
-                }
-
-                findings contains finding.about_pod(one, object.union(_doubt(one, said), {
-                	"code": "pod-refused",
-                	"severity": _severity(said),
-                	"text": quotes.sentences([sprintf("the API server refuses %s: %s", [_pods_of(one.pod), said]), _fix(one, said), _caveat(said)]),
-                	"path": _field(one, said),
-                	"cause": said,
-                	"mendable": _depends_on_namespace(said),
-                })) if {
-                	some one in rehearsal.tried
-                	one.result.outcome == "refused"
-                	said := refusal.pod_words(one.result.detail)
-
-                	# Another rule says it better.
-                	not refusal.hint(said).predictions
-                	not _is_in_the_files(one.pending, said)
-                }
-
-                # Validation, Pod Security and a LimitRange refuse whoever asks, and for good. Anything else
-                # may pass by itself, as quota does, or depend on who asks, as an SCC or a policy engine may.
-                _severity(said) := "error" if {
-                	regex.match(`^invalid: |^forbidden: (violates PodSecurity|\[?((minimum|maximum) \S+ usage|\S+ max limit to request ratio) per )`, said)
-                } else := "warning"
-
-                _caveat(said) := "The operator may fare better" if {
-                	_severity(said) == "warning"
-                	not regex.match(`quota|PriorityClass|RuntimeClass`, said)
-                } else := ""
-
-                # A LimitRange's defaults can make a pod's resources invalid.
-                _depends_on_namespace(said) := regex.match(`^forbidden|\.resources\.`, said)
-
-                _is_in_the_files(pending, said) if {
-                	[kind, name] := split(replace(pending, `"`, ""), " ")
-                	kind in {"PriorityClass", "RuntimeClass"}
-                	contains(said, kind)
-                	contains(said, name)
-                }
-
-                _doubt(one, said) := {"excuse": sprintf("the files change %s, and the dry run met the cluster as it is", [one.pending])} if {
-                	one.pending != ""
-                	_depends_on_namespace(said)
-                } else := {"excuse": "the operator may be set not to add that container"} if {
-                	one.result.assumed
-                } else := {"excuse": sprintf("it was tried as ServiceAccount \"default\", since %q does not exist yet", [one.pod.account])} if {
-                	one.result.standIn
-                	one.pod.creator == ""
-                } else := {}
-
-                _pods_of(pod) := sprintf("the pods of %s", [words.pod(pod)]) if {
-                	pod.role == "worker"
-                } else := sprintf("the %s pod", [pod.role])
-
-                _fix(one, said) := sprintf("It passes without what KubeRay adds (%s): %s", [concat(", ", one.result.atFault), fix]) if {
-                	fix := object.get(_additions, one.result.atFault[0], "ask the platform team")
-                } else := refusal.fix(one.pod, said)
-
-                _additions := {
-                	"autoscaler": "meet the demand in autoscalerOptions",
-                	"ray-history-collector": "meet the demand in collectorOptions",
-                	"ray-job-submitter": "use K8sJobMode, with a submitterPodTemplate that meets the demand",
-                	"wait-gcs-ready": "it has 200m of CPU and 256Mi, so allow that, or set ENABLE_INIT_CONTAINER_INJECTION=false on the operator and write your own",
-                }
-
-                _field(one, said) := array.concat(one.workload.cluster_path, ["autoscalerOptions"]) if {
-                	one.result.atFault[0] == "autoscaler"
-                } else := places.in_pod(one.pod, []) if {
-                	one.result.atFault[0]
-                } else := refusal.field(one.pod, said)
-              - |
-                # METADATA
-                # description: What KubeRay's validators say of each workload, and what the API server made of its pods in dry runs.
                 package lib.rehearsal
-
                 import data.lib.answers
                 import data.lib.fields
                 import data.lib.groups
@@ -3364,10 +962,7 @@ spec:
                 import data.lib.review
                 import data.lib.source
                 import data.lib.words
-
                 keys := {key | some key in _keys}
-
-                # By the index of the workload. One that runs has passed the validators, and audit makes no dry runs.
                 _keys[index] := key if {
                 	not _runs
                 	some index, workload in review.all_workloads
@@ -3381,84 +976,61 @@ spec:
                 		"dryRun": _is_tried_here(workload.remote),
                 	}
                 }
-
                 _runs if {
                 	source.auditing
                 	kinds.ready(review.subject.kind, review.subject)
                 }
-
                 _object_of(workload) := review.stored if {
                 	workload.old
                 } else := review.subject
-
                 default _is_tried_here(_) := false
-
                 _is_tried_here(false) if not source.auditing
-
-                # Only what KubeRay reads, so that the key is the same at every step of admission.
                 _metadata(metadata) := {
                 	"generateName": fields.text(metadata, "generateName"),
                 	"labels": {name: value | some name, value in metadata.labels; startswith(name, "ray.io/")},
                 	"annotations": {name: value | some name, value in metadata.annotations; startswith(name, "ray.io/")},
                 }
-
-                # The answers, by the index of the workload.
                 results[index] := answers.to(key) if some index, key in _keys
-
-                # Each pod that was tried, with its workload's summary and its `result`.
                 tried := [{"workload": review.summaries[index], "pod": pod, "result": result, "pending": fields.text(answer, "pending")} |
                 	some index, answer in results
                 	some i, result in answer.pods
                 	pod := review.all_workloads[index].pods[i]
                 ]
-
                 pulls contains container.pull if {
                 	some one in _changed
                 	some container in one.result.containers
                 	is_string(container.pull.outcome)
                 }
-
                 _changed[[one.workload.old, one.pod.path]] := one if {
                 	some one in tried
                 	one.result.containers[0]
                 }
-
-                # The pod images as admission leaves them. One with `written` is not the author's: that is what it replaces, or "" in an added container.
                 as_admitted(pod_images) := pod_images if {
                 	count(_changed) == 0
                 } else := array.concat([_admitted(pod_image) | some pod_image in pod_images], _added)
-
                 _admitted(pod_image) := object.union_n([object.remove(pod_image, ["pull"]), _final(container), _rewritten(pod_image, container)]) if {
                 	result := _changed[[pod_image.workload.old, pod_image.pod.path]].result
                 	container := [final | some final in result.containers; final.name == pod_image.container][0]
                 	not _knows_better(pod_image, container, result)
                 } else := pod_image
-
                 _final(container) := {
                 	"image": fields.text(container, "image"),
                 	"policy": fields.text(container, "policy"),
                 	"pull": container.pull,
                 	"checks_user": object.get(container, "checksUser", false),
                 }
-
                 _rewritten(pod_image, container) := {"written": pod_image.image} if {
                 	container.image != pod_image.image
                 } else := {}
-
-                # OpenShift resolves an ImageStream's name in a pod that has no owner, and will not in the real one.
                 _knows_better(pod_image, _, result) if {
                 	result.unowned
                 	pod_image.pull.stream
                 	not pod_image.pull.stream.internal
                 }
-
-                # The dry run did not have the account that an operator swaps in.
                 _knows_better(pod_image, container, _) if {
                 	pod_image.pull.swappedBy
                 	container.image == pod_image.image
                 }
-
-                # KubeRay's own containers repeat an image of the author's, and are left out as they are everywhere.
                 _added := [object.union(_final(container), place) |
                 	some one in _changed
                 	authors := {image.container | some image in one.pod.images} | {"ray-job-submitter"}
@@ -3467,20 +1039,15 @@ spec:
                 	not container.image in judged
                 	place := {"container": fields.text(container, "name"), "written": "", "path": one.pod.path, "workload": one.workload, "pod": one.pod}
                 ]
-
-                # Findings about images, as far as the dry runs bear them out.
                 applied(findings) := findings if {
                 	count(_changed) == 0
                 	not _is_late
                 } else := {_applied_to(found) | some found in findings}
-
                 _is_late if {
                 	some index, answer in results
                 	answer.late == true
                 	not review.all_workloads[index].old
                 }
-
-                # exemptImages goes by the name in the manifest, and no repair is made from another.
                 _applied_to(found) := object.union(object.remove(found, ["edit"]), {"image": written, "text": concat(" ", [found.text, _origin(written)])}) if {
                 	written := _written[[found.old, array.slice(found.identity, 1, 5)]][0]
                 } else := object.union(found, {"excuse": "the pod's dry run did not finish, and a Pod webhook may mend it", "repair_anyway": true}) if {
@@ -3488,28 +1055,587 @@ spec:
                 	found.image
                 	found.excuse == ""
                 } else := found
-
                 _written := groups.by_key([[place, pod_image.written] |
                 	some pod_images in answers.pod_images
                 	some pod_image in pod_images
                 	place := [pod_image.workload.old, [pod_image.workload.component, pod_image.pod.role, pod_image.pod.group, pod_image.image]]
                 ])
-
                 _origin(written) := "A Pod webhook adds that image." if {
                 	written == ""
                 } else := sprintf("A Pod webhook makes that name of %s.", [words.image(written)])
               - |
-                # METADATA
-                # description: Turns the edits of findings into a JSON patch, and says when raygate may apply it.
+                package lib.accounts
+                import data.lib.fields
+                declared(spec) := spec.serviceAccountName if {
+                	is_string(spec.serviceAccountName)
+                	spec.serviceAccountName != ""
+                } else := spec.serviceAccount if {
+                	is_string(spec.serviceAccount)
+                	spec.serviceAccount != ""
+                } else := "default"
+                of_head(ray, cluster, spec) := {"account": name, "creator": "openshift-ai", "displaced": declared(spec)} if {
+                	ray.metadata.annotations["odh.ray.io/secure-trusted-network"] == "true"
+                	name := _named_after_cluster(ray, "-oauth-proxy-sa")
+                } else := {"account": name, "creator": "kuberay", "displaced": declared(spec)} if {
+                	cluster.enableInTreeAutoscaling == true
+                	fields.text(spec, "serviceAccountName") == ""
+                	name := _shortened(_named_after_cluster(ray, ""))
+                } else := {"account": name, "creator": ""} if {
+                	cluster.enableInTreeAutoscaling == true
+                	name := _shortened(spec.serviceAccountName)
+                	name != spec.serviceAccountName
+                } else := {"account": spec.serviceAccountName, "creator": "codeflare", "displaced": "default"} if {
+                	set_by_codeflare(spec)
+                } else := {"account": declared(spec), "creator": ""}
+                set_by_codeflare(spec) if {
+                	regex.match(`-oauth-proxy(-[0-9a-f]{8})?$`, spec.serviceAccountName)
+                	some container in spec.containers
+                	container.name == "oauth-proxy"
+                }
+                _shortened(name) := regex.replace(substring(name, max([0, count(name) - 50]), -1), `^[0-9\p{P}]`, "r")
+                _named_after_cluster(ray, suffix) := concat("", [ray.metadata.name, suffix]) if {
+                	ray.kind == "RayCluster"
+                	fields.text(ray.metadata, "name") != ""
+                } else := ""
+                awaits_webhooks(ray) if ray.kind != "RayCluster"
+                awaits_webhooks(ray) if not ray.metadata.uid
+                swaps(ray, creator) := {"openshift-ai": _openshift_ai_names(ray)} if {
+                	creator == "openshift-ai"
+                } else := {"openshift-ai": _openshift_ai_names(ray), "codeflare": _codeflare_names(ray)} if {
+                	creator != "codeflare"
+                	awaits_webhooks(ray)
+                } else := {}
+                _openshift_ai_names(ray) := [name |
+                	some suffix in ["-oauth-proxy-sa", "-oidc-proxy-sa"]
+                	name := _named_after_cluster(ray, suffix)
+                	name != ""
+                ]
+                _codeflare_names(ray) := [sprintf("%s-%s", [name, substring(hash, 0, 8)]), name] if {
+                	name := _named_after_cluster(ray, "-oauth-proxy")
+                	name != ""
+                	hash := crypto.sha256(concat("", ["codeflare-raycluster-controller", name]))
+                } else := []
+              - |
+                package lib.changes
+                import data.lib.kuberay
+                import data.lib.pods
+                import data.lib.workloads
+                only_scales(before, after) if _without_scaling(before) == _without_scaling(after)
+                _without_scaling(spec) := [
+                	object.remove(spec, ["workerGroupSpecs", "suspend"]),
+                	[[group.groupName, group.template] | some group in spec.workerGroupSpecs],
+                ]
+                needs_nothing_new(before, after) if {
+                	resuming := _is_resuming(before, after)
+                	count(_requirements(after, resuming) - _requirements(before, resuming)) == 0
+                	count(_ray_versions(after) - _ray_versions(before)) == 0
+                }
+                default _is_resuming(_, _) := false
+                _is_resuming(before, after) if {
+                	before.spec.suspend == true
+                	object.get(after.spec, "suspend", false) == false
+                }
+                _requirements(resource, resuming) := {{
+                	"sources": _sources(workload, pod),
+                	"policies": {[image.image, image.policy] | some image in pod.images},
+                	"unmounted": {image.container | some image in pod.images; pods.is_unmounted(pod, image)},
+                	"selector": _node_selector(pod, resuming),
+                	"affinity": pods.node_terms(pod.spec),
+                } |
+                	some [workload, pod] in _pods(resource)
+                }
+                _node_selector(_, true) := set()
+                _node_selector(pod, false) := {[label, value] | some label, value in pod.spec.nodeSelector}
+                _ray_versions(resource) := {[workload.component, workload.cluster.rayVersion] | some workload in _workloads(resource)}
+                has_new_sources(before, after) if count(_all_sources(after) - _all_sources(before)) > 0
+                _all_sources(resource) := {_sources(workload, pod) | some [workload, pod] in _pods(resource)}
+                _sources(workload, pod) := {
+                	"component": workload.component,
+                	"pod": object.filter(pod, ["role", "group", "account", "secrets"]),
+                	"images": {image.image | some image in pod.images},
+                	"selected": {name | name := kuberay.selected_cluster(workload, pod)},
+                }
+                _pods(resource) := [[summary, pod] |
+                	some workload in _workloads(resource)
+                	summary := workloads.summary(workload)
+                	some pod in workload.pods
+                ]
+                _workloads(resource) := workloads.of(json.remove(resource, ["metadata/annotations"]))
+              - |
+                package lib.codeflare
+                import data.lib.accounts
+                import data.lib.answers
+                import data.lib.fields
+                deletes_heads(workload, head) := "certainly" if {
+                	_watches(head)
+                	minor := to_number(split(version(workload), ".")[1])
+                	minor in numbers.range(6, 13)
+                } else := "perhaps" if {
+                	_watches(head)
+                	not version(workload)
+                	not _is_mended_release
+                }
+                _is_mended_release if {
+                	some field in ["platformVersion", "version"]
+                	regex.match(`^v?(2\.(19|[2-9]\d)|[3-9]\.\d+)(\D|$)`, answers.cluster.codeflare[field])
+                }
+                _watches(head) if {
+                	head.creator == "codeflare"
+                	answers.cluster.openshift == true
+                	not answers.cluster.codeflare.oauth == false
+                }
+                is_unchecked(workload, head) if {
+                	answers.cluster.detail
+                	answers.cluster.openshift == true
+                	not answers.cluster.codeflare
+                	head.creator != "codeflare"
+                	accounts.awaits_webhooks(workload)
+                }
+                version(workload) := running if {
+                	running := _upstream_version(answers.cluster.codeflare.version)
+                } else := _upstream_version(fields.text(workload.metadata.annotations, "ray.openshift.ai/version"))
+                _upstream_version(text) := regex.find_n(`^1\.(0|[1-9]\d{0,3})\.\d+`, trim_prefix(text, "v"), 1)[0]
+              - |
+                package lib.edits
+                import data.lib.workloads
+                default is_authors_edit(_, _) := false
+                is_authors_edit(before, after) if {
+                	_is_suspended(before) == _is_suspended(after)
+                	count(_parts(after) - _parts(before)) > 0
+                }
+                _parts(resource) := {_settings(part) |
+                	some workload in workloads.of(resource)
+                	groups := [object.get(resource, array.slice(pod.path, 0, count(pod.path) - 2), {}) | some pod in workload.pods; pod.role == "worker"]
+                	some part in array.concat([object.filter(workload, ["cluster", "job"])], groups)
+                }
+                default _is_suspended(_) := false
+                _is_suspended(ray) if ray.spec.suspend == true
+                _settings(part) := {[path, _plain(path, value)] |
+                	walk(part, [path, value])
+                	type_name(value) in {"string", "number", "boolean"}
+                	not _is_empty(path, value)
+                	every step in path {
+                		not step in _changed_in_operation
+                	}
+                }
+                _changed_in_operation := {"replicas", "minReplicas", "maxReplicas", "numOfHosts", "scaleStrategy", "suspend", "jobId"}
+                _is_empty(path, value) if {
+                	value in {"", "0", 0, false}
+                	not "securityContext" in path
+                }
+                _plain(path, value) := units.parse(sprintf("%v", [value])) if {
+                	some step in path
+                	step in {"resources", "sizeLimit", "divisor"}
+                } else := value
+              - |
+                package lib.fields
+                text(parent, key) := value if {
+                	value := parent[key]
+                	is_string(value)
+                } else := ""
+                number(parent, key, fallback) := value if {
+                	value := parent[key]
+                	is_number(value)
+                } else := fallback
+                parent(path) := array.slice(path, 0, count(path) - 1)
+                dotted(path) := trim_prefix(concat("", [_step(step) | some step in path]), ".")
+                _step(step) := sprintf("[%d]", [step]) if {
+                	is_number(step)
+                } else := sprintf(".%s", [step])
+                pointer(path) := concat("", [sprintf("/%v", [step]) | some step in path])
+              - |
+                package lib.groups
+                by_key(pairs) := {sorted[start][0]: values |
+                	some n, start in starts
+                	values := [pair[1] | some pair in array.slice(sorted, start, ends[n])]
+                } if {
+                	count(pairs) > 0
+                	sorted := sort(pairs)
+                	key_changes := [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]]
+                	starts := array.concat([0], key_changes)
+                	ends := array.concat(key_changes, [count(sorted)])
+                } else := {}
+              - |
+                package lib.kuberay
+                import data.lib.accounts
+                import data.lib.fields
+                import data.lib.limits
+                import data.lib.pods
+                cluster_workload(ray, at, path, owners) := object.union(pods.workload(ray, at, array.concat(heads, workers)), {
+                	"cluster": object.remove(cluster, ["workerGroupSpecs"]),
+                	"cluster_path": cluster_path,
+                	"owners": array.concat(owners, ["rayclusters"]),
+                	"remote": _managed_elsewhere({spec.managedBy | some spec in [ray.spec, cluster]}),
+                }) if {
+                	cluster := _spec_at(ray, path)
+                	cluster_path := array.concat(at, path)
+                	collectors := [_collector(options, cluster_path) | options := cluster.historyServerOptions.collectorOptions]
+                	heads := [_head(ray, cluster, cluster_path, collectors) | cluster.headGroupSpec]
+                	workers := [_worker(group, array.concat(cluster_path, ["workerGroupSpecs", i]), collectors) |
+                		some i, group in array.slice(cluster.workerGroupSpecs, 0, limits.pods + 1)
+                	]
+                }
+                job_workload(ray, at, path, owners) := object.union(base, {
+                	"job": object.remove(job, ["rayClusterSpec"]),
+                	"job_path": job_path,
+                	"pods": array.concat([_with_sidecar_submitter(job, pod) | some pod in base.pods], submitters),
+                	"remote": true in {base.remote, _managed_elsewhere({fields.text(job, "managedBy")})},
+                }) if {
+                	job := _spec_at(ray, path)
+                	job_path := array.concat(at, path)
+                	base := _cluster_of_job(ray, at, path, owners)
+                	submitters := [_submitter(job, job_path) | fields.text(job, "submissionMode") in {"", "K8sJobMode"}]
+                }
+                _cluster_of_job(ray, at, path, owners) := object.union(pods.workload(ray, at, []), {"owners": owners}) if {
+                	_selects_cluster(_spec_at(ray, path))
+                } else := cluster_workload(ray, at, array.concat(path, ["rayClusterSpec"]), owners)
+                _spec_at(ray, path) := spec if {
+                	spec := object.get(ray, path, {})
+                	is_object(spec)
+                } else := {}
+                _selects_cluster(job) if count(job.clusterSelector) > 0
+                default _managed_elsewhere(_) := false
+                _managed_elsewhere(managers) if {
+                	some manager in managers
+                	is_string(manager)
+                	not manager in {"", "ray.io/kuberay-operator"}
+                }
+                _head(ray, cluster, cluster_path, collectors) := object.union_n([pod, account, {
+                	"images": array.concat(array.concat(pod.images, autoscalers), collectors),
+                	"swaps": accounts.swaps(ray, account.creator),
+                }]) if {
+                	pod := pods.new("head", array.concat(cluster_path, ["headGroupSpec", "template", "spec"]), cluster.headGroupSpec.template.spec)
+                	account := accounts.of_head(ray, cluster, pod.spec)
+                	autoscalers := [_autoscaler(pod, object.get(cluster, "autoscalerOptions", {}), cluster_path) |
+                		cluster.enableInTreeAutoscaling == true
+                	]
+                }
+                _worker(group, path, collectors) := object.union(pod, {
+                	"group": fields.text(group, "groupName"),
+                	"scale": object.filter(group, ["suspend", "replicas", "minReplicas", "maxReplicas", "numOfHosts"]),
+                	"images": array.concat(pod.images, collectors),
+                }) if {
+                	pod := pods.new("worker", array.concat(path, ["template", "spec"]), group.template.spec)
+                }
+                _submitter(job, job_path) := object.union(pod, {"images": [_copy_of_ray_image(head, "ray-job-submitter")]}) if {
+                	pod := _submitter_as_written(job, job_path)
+                	is_default_submitter(pod)
+                	not _selects_cluster(job)
+                	head := {
+                		"spec": job.rayClusterSpec.headGroupSpec.template.spec,
+                		"path": array.concat(job_path, ["rayClusterSpec", "headGroupSpec", "template", "spec"]),
+                	}
+                } else := _submitter_as_written(job, job_path)
+                _submitter_as_written(job, job_path) := pods.new(
+                	"submitter",
+                	array.concat(job_path, ["submitterPodTemplate", "spec"]),
+                	object.get(job, ["submitterPodTemplate", "spec"], {}),
+                )
+                _with_sidecar_submitter(job, pod) := object.union(pod, {"images": array.concat(pod.images, [sidecar])}) if {
+                	pod.role == "head"
+                	job.submissionMode == "SidecarMode"
+                	sidecar := _copy_of_ray_image(pod, "ray-job-submitter")
+                } else := pod
+                _copy_of_ray_image(head, container) := {
+                	"container": container,
+                	"image": fields.text(head.spec.containers[0], "image"),
+                	"policy": "",
+                	"path": array.concat(head.path, ["containers", 0, "image"]),
+                	"derived": true,
+                }
+                _autoscaler(head, options, cluster_path) := object.union(_autoscaler_image(head, options, cluster_path), {
+                	"policy": _option_policy(options),
+                	"mounts": [mount | some mount in options.volumeMounts],
+                })
+                _autoscaler_image(head, options, cluster_path) := {
+                	"container": "autoscaler",
+                	"image": options.image,
+                	"path": array.concat(cluster_path, ["autoscalerOptions", "image"]),
+                } if {
+                	is_string(options.image)
+                } else := _copy_of_ray_image(head, "autoscaler")
+                _collector(options, cluster_path) := {
+                	"container": "ray-history-collector",
+                	"image": options.image,
+                	"policy": _option_policy(options),
+                	"path": array.concat(cluster_path, ["historyServerOptions", "collectorOptions", "image"]),
+                } if {
+                	fields.text(options, "image") != ""
+                }
+                _option_policy(options) := options.imagePullPolicy if {
+                	is_string(options.imagePullPolicy)
+                } else := "IfNotPresent"
+                is_default_submitter(pod) if {
+                	pod.role == "submitter"
+                	pod.spec == {}
+                }
+                selected_cluster(workload, pod) := fields.text(workload.job.clusterSelector, "ray.io/cluster") if {
+                	is_default_submitter(pod)
+                	_selects_cluster(workload.job)
+                }
+                idle(workload, pod) := "the group is suspended" if {
+                	pod.scale.suspend == true
+                } else := "the group has no replicas" if {
+                	_most_replicas(workload.cluster, pod.scale) * fields.number(pod.scale, "numOfHosts", 1) <= 0
+                }
+                _most_replicas(cluster, scale) := max([fields.number(scale, "minReplicas", 0), _max_replicas(scale)]) if {
+                	cluster.enableInTreeAutoscaling == true
+                } else := max([fields.number(scale, "minReplicas", 0), min([fields.number(scale, "replicas", 0), _max_replicas(scale)])])
+                _max_replicas(scale) := fields.number(scale, "maxReplicas", 2147483647)
+              - |
+                package lib.limits
+                pods := 500
+                images := 2000
+                secrets_in_a_pod := 100
+                references := 100
+                others := 16
+                exceeded(workloads) := sprintf("more than %d pod templates", [pods]) if {
+                	count([pod | pod := workloads[_].pods[_]]) > pods
+                } else := sprintf("more than %d images", [images]) if {
+                	count([image | image := workloads[_].pods[_].images[_]]) > images
+                } else := sprintf("a pod with more than %d pull secrets", [secrets_in_a_pod]) if {
+                	count(workloads[_].pods[_].secrets) > secrets_in_a_pod
+                }
+              - |
+                package lib.pods
+                import data.lib.accounts
+                import data.lib.fields
+                workload(resource, at, pods) := {
+                	"kind": resource.kind,
+                	"metadata": object.get(resource, "metadata", {}),
+                	"path": at,
+                	"component": "",
+                	"owners": [],
+                	"remote": false,
+                	"pods": pods,
+                }
+                new(role, path, spec) := {
+                	"role": role,
+                	"group": "",
+                	"path": path,
+                	"spec": spec,
+                	"account": accounts.declared(spec),
+                	"creator": "",
+                	"secrets": [fields.text(secret, "name") | some secret in spec.imagePullSecrets],
+                	"images": array.concat(containers, volumes),
+                } if {
+                	containers := [_container_image(container, array.concat(path, [list, i, "image"])) |
+                		some list in ["containers", "initContainers"]
+                		some i, container in spec[list]
+                	]
+                	volumes := [_volume_image(volume, array.concat(path, ["volumes", i, "image", "reference"])) |
+                		some i, volume in spec.volumes
+                		is_object(volume.image)
+                	]
+                }
+                _container_image(container, path) := {
+                	"container": fields.text(container, "name"),
+                	"image": fields.text(container, "image"),
+                	"policy": fields.text(container, "imagePullPolicy"),
+                	"path": path,
+                }
+                _volume_image(volume, path) := {
+                	"container": sprintf("volume/%s", [fields.text(volume, "name")]),
+                	"image": fields.text(volume.image, "reference"),
+                	"policy": fields.text(volume.image, "pullPolicy"),
+                	"path": path,
+                }
+                pull_policy(image) := image.policy if {
+                	image.policy != ""
+                } else := "Always" if {
+                	regex.match(`:latest(@|$)|^(.*/)?[^/:@]*$`, image.image)
+                } else := "IfNotPresent"
+                node_terms(spec) := [term |
+                	some term in spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms
+                ]
+                is_volume(image) if startswith(image.container, "volume/")
+                is_unmounted(pod, image) if {
+                	is_volume(image)
+                	written := {mount.name |
+                		some list in ["containers", "initContainers"]
+                		some container in pod.spec[list]
+                		some mount in container.volumeMounts
+                	}
+                	added := {mount.name | some other in pod.images; some mount in other.mounts}
+                	not trim_prefix(image.container, "volume/") in (written | added)
+                }
+              - |
+                package lib.review
+                import data.lib.changes
+                import data.lib.fields
+                import data.lib.kinds
+                import data.lib.layout
+                import data.lib.limits
+                import data.lib.records
+                import data.lib.source
+                import data.lib.workloads
+                subject := input.review.object
+                stored := input.review.oldObject if input.review.operation == "UPDATE"
+                is_ray if startswith(subject.apiVersion, "ray.io/")
+                namespace := input.review.namespace if {
+                	input.review.namespace != ""
+                } else := subject.metadata.namespace if {
+                	fields.text(subject.metadata, "namespace") != ""
+                } else := source.default_namespace
+                dry_run if input.review.dryRun == true
+                repairing := input.review.options.raygateRepair
+                severity_if_unchecked := "error" if {
+                	input.parameters.failClosed == true
+                } else := "warning"
+                needs_judging if {
+                	not _is_routine_update
+                	not _is_deletion
+                	not _is_finished
+                }
+                _is_routine_update if {
+                	changes.only_scales(stored.spec, subject.spec)
+                } else if {
+                	changes.needs_nothing_new(stored, subject)
+                	not layout.changes_more(stored, subject)
+                }
+                _is_deletion if input.review.operation == "DELETE"
+                _is_deletion if is_string(subject.metadata.deletionTimestamp)
+                _is_finished if {
+                	source.auditing
+                	kinds.finished(subject.kind, subject)
+                }
+                default all_workloads := []
+                all_workloads := array.concat(new, old) if {
+                	not limit_exceeded
+                	new := [object.union(workload, {"old": false}) | some workload in _subjects_workloads]
+                	old := [object.union(workload, {"old": true}) | some workload in _stored_workloads]
+                }
+                _subjects_workloads := workloads.of(subject) if {
+                	needs_judging
+                	not _is_replay
+                }
+                _stored_workloads := found if {
+                	count(_subjects_workloads) > 0
+                	found := workloads.of(stored)
+                	not limits.exceeded(found)
+                }
+                limit_exceeded := limits.exceeded(_subjects_workloads)
+                summaries := [workloads.summary(workload) | some workload in all_workloads]
+                _is_replay if {
+                	repairing
+                	count(records.undone(stored, subject)) > 0
+                }
+              - |
+                package lib.workloads
+                import data.lib.kinds
+                import data.lib.kuberay
+                of(resource) := [workload] if {
+                	workload := kinds.workload(resource.kind, resource, [])
+                } else := inside if {
+                	inside := kinds.wrapped(resource.kind, resource)
+                } else := []
+                summary(workload) := object.union(workload, {"pods": array.slice(workload.pods, 0, 1)})
+                head(workload) := workload.pods[0] if workload.pods[0].role == "head"
+                idle(workload, pod) := reason if {
+                	reason := pod.idle
+                } else := kuberay.idle(workload, pod)
+                brings(workload, kind, name) if [kind, name] in workload.siblings
+              - |
+                package lib.records
+                import data.lib.fields
+                import data.lib.groups
+                import data.lib.kuberay
+                import data.lib.words
+                import data.lib.workloads
+                annotation := "raygate.io/repairs"
+                declines(resource) if resource.metadata.annotations["raygate.io/repair"] == "never"
+                declines(resource) if {
+                	some workload in workloads.of(resource)
+                	workload.metadata.annotations["raygate.io/repair"] == "never"
+                }
+                is_child(resource) if {
+                	some owner in resource.metadata.ownerReferences
+                	owner.controller == true
+                	startswith(owner.apiVersion, "ray.io/")
+                }
+                pod_name(workload, pod) := {"role": pod.role, "group": pod.group} if {
+                	workload.component == ""
+                } else := {"role": pod.role, "group": pod.group, "component": workload.component}
+                pod_name_in(record) := object.filter(record, ["role", "group", "component"])
+                of(holder, resource) := [record | some record in document.repairs; _still_counts(record, document, resource.metadata)] if {
+                	document := json.unmarshal(holder.metadata.annotations[annotation])
+                	document.version == 1
+                	not declines(resource)
+                	not is_child(resource)
+                } else := []
+                _still_counts(record, _, _) if record.kind == "submitter"
+                _still_counts(record, document, metadata) if {
+                	record.kind
+                	fields.text(document, "revision") == _revision(metadata)
+                }
+                _revision(metadata) := object.get(metadata, ["annotations", "raygate.io/repair-revision"], "")
+                undone(stored, resource) := [{"record": record, "path": replay.path, "op": op} |
+                	some record in recorded
+                	name := pod_name_in(record)
+                	some i, new in after[name]
+                	some replay in _replays(record, before[name][i], new)
+                	op := {"op": "add", "path": fields.pointer(replay.path), "value": object.get(stored, replay.source, null)}
+                ] if {
+                	recorded := of(stored, resource)
+                	count(recorded) > 0
+                	before := _pods_by_name(stored)
+                	after := _pods_by_name(resource)
+                } else := []
+                _pods_by_name(resource) := groups.by_key([[pod_name(owner, pod), object.remove(pod, ["scale"])] |
+                	some workload in workloads.of(resource)
+                	owner := {"component": workload.component}
+                	some pod in workload.pods
+                ])
+                _replays(record, old, new) := [{"path": words.secrets_path(new), "source": words.secrets_path(old)}] if {
+                	record.kind == "secrets"
+                	old.secrets == record.to
+                	new.secrets == record.from
+                	count(old.secrets) > count(new.secrets)
+                	new.account == old.account
+                	not kuberay.is_default_submitter(new)
+                } else := [{"path": words.secrets_path(new), "source": fields.parent(old.path)}] if {
+                	record.kind == "submitter"
+                	kuberay.is_default_submitter(new)
+                	count(new.images) == 1
+                	generated(record, old)
+                } else := [{"path": after.path, "source": before.path} |
+                	record.kind == "image"
+                	record.from != record.to
+                	some before in _written_as(old, record.container, record.to)
+                	some after in _written_as(new, record.container, record.from)
+                ]
+                _written_as(pod, container, name) := [image |
+                	some image in pod.images
+                	image.container == container
+                	image.image == name
+                	not image.derived
+                	not image.placeholder
+                ]
+                generated(record, submitter) if {
+                	count(submitter.images) == 1
+                	submitter.images[0].container == "ray-job-submitter"
+                	submitter.secrets[0] == record.secret
+                }
+                save(metadata, known, added) := {"op": "add", "path": "/metadata/annotations/raygate.io~1repairs", "value": text} if {
+                	is_object(metadata.annotations)
+                	text := _document(metadata, known, added)
+                } else := {"op": "add", "path": "/metadata/annotations", "value": {annotation: _document(metadata, known, added)}}
+                _document(metadata, known, added) := json.marshal({"version": 1, "revision": _revision(metadata), "repairs": sort(kept | merged)}) if {
+                	targets := {_target(record) | some record in added}
+                	kept := {record | some record in known; not _target(record) in targets}
+                	merged := {_from_original(record, known) | some record in added}
+                }
+                _target(record) := object.filter(record, ["kind", "component", "role", "group", "container"])
+                _from_original(record, known) := object.union(record, {"from": earlier[0].from}) if {
+                	earlier := [other | some other in known; _target(other) == _target(record); other.to == record.from]
+                } else := record
+              - |
                 package lib.repairs
-
                 import data.lib.changes
                 import data.lib.fields
                 import data.lib.records
                 import data.lib.review
                 import data.lib.words
-
-                # `template` is the one of the five that makes this repair. RayGate records the same name, so that either layout can replay it.
                 replace_image(pod_image, resolved, template) := {
                 	"ops": [{"op": "replace", "path": fields.pointer(pod_image.path), "value": to}],
                 	"record": object.union(records.pod_name(pod_image.workload, pod_image.pod), {
@@ -3524,26 +1650,19 @@ spec:
                 	not pod_image.derived
                 	to := _replacement(pod_image.image, resolved)
                 }
-
-                # One tag stays one image across a workload, even if it has moved since an earlier repair.
                 _replacement(image, resolved) := earlier[0] if {
                 	earlier := [record.to | some record in _stored_records; record.from == image]
                 } else := resolved
-
-                # The details that a violation carries for its edits. Only `repair` tells raygate to apply the patch.
                 details(edits) := {} if {
                 	count(edits) == 0
                 } else := {"patch": _ops(edits)} if {
                 	not allowed
                 } else := {"patch": array.concat(_ops(edits), _record_ops(edits)), "repair": sort({edit.note | some edit in edits})}
-
                 advice(edits) := "" if {
                 	count(edits) == 0
                 } else := sprintf(" It is not repaired here, since Argo CD or Flux would see drift forever: %s.", [_how_to_edit(edits)]) if {
                 	_left_to_git
                 } else := " `raygate fix` makes this edit."
-
-                # An admission has a uid. Its author's files seldom hold the Secrets and streams that it read.
                 _how_to_edit(edits) := "run `raygate fix` on the manifest" if {
                 	object.get(input.review, "uid", "") == ""
                 } else := "run `raygate fix --by-name -w` on the manifest" if {
@@ -3551,34 +1670,22 @@ spec:
                 		edit.by_name
                 	}
                 } else := "make that edit in the manifest, as `raygate fix --live -w` does for someone who may read the namespace's Secrets"
-
                 _ops(edits) := [op | some ops in {edit.ops | some edit in edits}; some op in ops]
-
-                # Files get no annotation, because git shows the edit.
                 _record_ops(edits) := [] if {
                 	review.repairing == "files"
                 } else := [records.save(_metadata, known, {edit.record | some edit in edits})]
-
                 _metadata := object.get(review.subject, "metadata", {})
-
-                # The object's records. `kubectl replace` drops the annotation, so the stored object's count too.
                 default known := []
-
                 known := own if {
                 	own := records.of(review.subject, review.subject)
                 	count(own) > 0
                 } else := _stored_records
-
                 _stored_records := records.of(review.stored, review.subject)
-
                 _mode := object.get(input.parameters, "repair", "auto")
-
-                # To run `raygate fix` is to ask for repairs, whatever the constraint says of admission.
                 allowed if {
                 	review.repairing == "files"
                 	not records.declines(review.subject)
                 }
-
                 allowed if {
                 	_mode != "never"
                 	not records.declines(review.subject)
@@ -3586,17 +1693,14 @@ spec:
                 	not _left_to_git
                 	not _keeps_its_sources
                 }
-
                 _keeps_its_sources if {
                 	review.stored
                 	not changes.has_new_sources(review.stored, review.subject)
                 }
-
                 _left_to_git if {
                 	_mode == "auto"
                 	_tracked_by_gitops
                 }
-
                 _tracked_by_gitops if {
                 	some where in ["labels", "annotations"]
                 	some marker in [
@@ -3605,15 +1709,11 @@ spec:
                 	]
                 	_metadata[where][marker]
                 }
-
                 _tracked_by_gitops if input.review.options.fieldManager in {"argocd-controller", "kustomize-controller", "helm-controller"}
-
                 _undone := records.undone(review.stored, review.subject) if {
                 	review.stored
                 	_mode != "never"
                 }
-
-                # The violation that puts back the repairs which these templates made.
                 undo(templates) := {
                 	"msg": sprintf("repair-undone: this update takes back a repair, which could restart the cluster. %s [%s]", [
                 		"Apply again once raygate's webhook is up, or set the annotation raygate.io/repair: never to drop the repair.",
@@ -3632,1622 +1732,73 @@ spec:
                 	count(own) > 0
                 	paths := sort({fields.dotted(undo.path) | some undo in own})
                 }
-
                 _should_restore if {
                 	count(_undone) > 0
                 	review.repairing
                 }
-
-                # Gatekeeper sees an undone repair only if the webhook did not run. It then denies only an update that would restart pods for nothing.
                 _should_restore if {
                 	count(_undone) > 0
                 	not review.subject.spec.suspend == true
                 	changes.needs_nothing_new(review.stored, json.patch(review.subject, [undo.op | some undo in _undone]))
                 }
               - |
-                # METADATA
-                # description: What is under review, and whether there is anything to judge.
-                package lib.review
-
-                import data.lib.changes
-                import data.lib.fields
-                import data.lib.kinds
-                import data.lib.layout
-                import data.lib.limits
-                import data.lib.records
-                import data.lib.source
-                import data.lib.workloads
-
-                subject := input.review.object
-
-                stored := input.review.oldObject if input.review.operation == "UPDATE"
-
-                # Templates other than RayGate judge only KubeRay's own kinds.
-                is_ray if startswith(subject.apiVersion, "ray.io/")
-
-                namespace := input.review.namespace if {
-                	input.review.namespace != ""
-                } else := subject.metadata.namespace if {
-                	fields.text(subject.metadata, "namespace") != ""
-                } else := source.default_namespace
-
-                dry_run if input.review.dryRun == true
-
-                # "admission" or "files" when raygate itself asks for patches. An API server never sends this option.
-                repairing := input.review.options.raygateRepair
-
-                severity_if_unchecked := "error" if {
-                	input.parameters.failClosed == true
-                } else := "warning"
-
-                # Decided before any lookup: scaling, suspending, finalizers and deletion must pass whatever is broken.
-                needs_judging if {
-                	not _is_routine_update
-                	not _is_deletion
-                	not _is_finished
-                }
-
-                _is_routine_update if {
-                	changes.only_scales(stored.spec, subject.spec)
-                } else if {
-                	changes.needs_nothing_new(stored, subject)
-                	not layout.changes_more(stored, subject)
-                }
-
-                _is_deletion if input.review.operation == "DELETE"
-
-                _is_deletion if is_string(subject.metadata.deletionTimestamp)
-
-                _is_finished if {
-                	source.auditing
-                	kinds.finished(subject.kind, subject)
-                }
-
-                # The workloads to judge. An UPDATE adds those of the stored object, marked `old`, so that only the errors it introduces count against it.
-                default all_workloads := []
-
-                all_workloads := array.concat(new, old) if {
-                	not limit_exceeded
-                	new := [object.union(workload, {"old": false}) | some workload in _subjects_workloads]
-                	old := [object.union(workload, {"old": true}) | some workload in _stored_workloads]
-                }
-
-                _subjects_workloads := workloads.of(subject) if {
-                	needs_judging
-                	not _is_replay
-                }
-
-                _stored_workloads := found if {
-                	count(_subjects_workloads) > 0
-                	found := workloads.of(stored)
-                	not limits.exceeded(found)
-                }
-
-                limit_exceeded := limits.exceeded(_subjects_workloads)
-
-                # What a rule about one pod is given of its workload, at the same index as in all_workloads.
-                summaries := [workloads.summary(workload) | some workload in all_workloads]
-
-                # Earlier repairs are put back first, with no lookup. The result is judged in the next round.
-                _is_replay if {
-                	repairing
-                	count(records.undone(stored, subject)) > 0
-                }
-              - |
-                # ServiceAccounts that do not exist.
-                package lib.secrets
-
-                import data.lib.accounts
-                import data.lib.answers
-                import data.lib.fields
-                import data.lib.finding
-                import data.lib.review
-                import data.lib.words
-                import data.lib.workloads
-
-                findings contains finding.about_pod(pod_image, {
-                	"code": "account-missing",
-                	"severity": "warning",
-                	"text": sprintf("no %s pod is created until ServiceAccount %q exists in namespace %q. %s", [
-                		words.pod(pod_image.pod),
-                		words.account(pod_image.pod),
-                		review.namespace,
-                		_account_fix(pod_image.workload, pod_image.pod),
-                	]),
-                	"path": array.concat(pod_image.pod.path, ["serviceAccountName"]),
-                	"cause": pod_image.pod.account,
-                	"mendable": true,
-                }) if {
-                	some pod_image in _without_account
-                }
-
-                # A controller creates "default" in every namespace.
-                _without_account contains pod_image if {
-                	some pull in answers.pulls
-                	pull.account.state == "missing"
-                	some pod_image in answers.pod_images[pull]
-                	pod_image.pod.account != "default"
-                	_no_operator_creates_it(pod_image.workload, pod_image.pod)
-                	not workloads.brings(pod_image.workload, "ServiceAccount", pod_image.pod.account)
-                }
-
-                # CodeFlare adds 21 bytes to the cluster's name to name the account, and with autoscaling KubeRay keeps only 50.
-                _without_account contains pod_image if {
-                	some pull in answers.pulls
-                	pull.swappedBy == "codeflare"
-                	some pod_image in answers.pod_images[pull]
-                	pod_image.workload.cluster.enableInTreeAutoscaling == true
-                	count(pod_image.workload.metadata.name) > _longest_name(pod_image.workload.kind)
-                }
-
-                # The name of a parent's cluster is 6 longer than the parent's, or 17 up to KubeRay 1.3.
-                _longest_name(kind) := 29 if {
-                	kind == "RayCluster"
-                } else := 12 if {
-                	regex.match(`^1\.[0-3]\.`, answers.cluster.kuberay)
-                } else := 23
-
-                _no_operator_creates_it(_, pod) if pod.creator == ""
-
-                _no_operator_creates_it(_, pod) if {
-                	pod.creator == "codeflare"
-                	answers.cluster.openshift == false
-                }
-
-                _no_operator_creates_it(workload, pod) if {
-                	pod.creator == "kuberay"
-                	answers.full_name_account(workload).state == "present"
-                }
-
-                _account_fix(workload, pod) := "CodeFlare creates it only on OpenShift: turn off rayDashboardOAuthEnabled." if {
-                	pod.creator == "codeflare"
-                	answers.cluster.openshift == false
-                } else := sprintf("With autoscaling KubeRay cuts CodeFlare's name for it: use a name of at most %d characters.", [most]) if {
-                	_named_by_codeflare(pod)
-                	most := _longest_name(workload.kind)
-                } else := "KubeRay does not create it, as one with the cluster's full name exists: use a cluster name of at most 50 characters." if {
-                	pod.creator == "kuberay"
-                } else := "With autoscaling KubeRay rewrites the name: use one of at most 50 characters that starts with a letter." if {
-                	not fields.text(pod.spec, "serviceAccountName") in {"", pod.account}
-                } else := "Create it, or correct the name."
-
-                _named_by_codeflare(pod) if pod.creator == "codeflare"
-
-                _named_by_codeflare(pod) if accounts.set_by_codeflare(pod.spec)
-              - |
-                # A head that CodeFlare deletes and KubeRay recreates, forever.
-                package lib.secrets
-
-                import data.lib.answers
-                import data.lib.codeflare
-                import data.lib.finding
-                import data.lib.words
-
-                _heads_with_secrets := [pod_image |
-                	answers.cluster.openshift == true
-                	some pull in answers.pulls
-                	some pod_image in answers.pod_images[pull]
-                	pod_image.pod.role == "head"
-                	count(pod_image.pod.secrets) > 0
-                ]
-
-                findings contains finding.about_pod(head, {
-                	"code": "codeflare-restart-loop",
-                	"severity": _loop_severity(head.workload, certainty),
-                	"text": sprintf("%s keeps deleting a head that lists imagePullSecrets. %s the list and run `%s`.", [
-                		_codeflare_name(head.workload),
-                		advice,
-                		words.link_command(head.pod, head.pod.secrets),
-                	]),
-                	"path": words.secrets_path(head.pod),
-                	"cause": head.workload.component,
-                }) if {
-                	some head in _heads_with_secrets
-                	_account_has_other_secrets(head.pull.account, head.pod)
-                	certainty := codeflare.deletes_heads(head.workload, head.pod)
-                	advice := {"certainly": "Upgrade to 1.14, or drop", "perhaps": "If the head restarts, drop"}[certainty]
-                }
-
-                _codeflare_name(workload) := sprintf("CodeFlare %s", [version]) if {
-                	version := codeflare.version(workload)
-                } else := "CodeFlare, if it is 1.6 to 1.13 (OpenShift AI before 2.19),"
-
-                _loop_severity(workload, certainty) := "error" if {
-                	certainty == "certainly"
-                	not _is_suspended_cluster(workload)
-                } else := "warning"
-
-                # CodeFlare leaves a suspended cluster alone. A suspended parent is about to create one that is not.
-                _is_suspended_cluster(workload) if {
-                	workload.kind == "RayCluster"
-                	workload.cluster.suspend == true
-                }
-
-                _account_has_other_secrets(account, pod) if {
-                	account.state == "present"
-                	some secret in account.secrets
-                	not secret.name in pod.secrets
-                }
-
-                # An account that is yet to be created gets the internal registry's secret, under a name that nobody can list beforehand.
-                _account_has_other_secrets(account, _) if {
-                	account.state != "present"
-                	not answers.cluster.noInternalRegistry
-                }
-
-                findings contains finding.about_pod(head, {
-                	"code": "codeflare-restart-loop",
-                	"severity": "warning",
-                	"text": sprintf("could not check for CodeFlare 1.6 to 1.13, which deletes a head that lists secrets: %s.", [answers.cluster.detail]),
-                	"path": words.secrets_path(head.pod),
-                	"cause": "unchecked",
-                }) if {
-                	some head in _heads_with_secrets
-                	codeflare.is_unchecked(head.workload, head.pod)
-                }
-              - |
-                # Pull secrets that the kubelet or the API server cannot use.
-                package lib.secrets
-
-                import data.lib.answers
-                import data.lib.fields
-                import data.lib.finding
-                import data.lib.nodes
-                import data.lib.review
-                import data.lib.words
-                import data.lib.workloads
-
-                # Each secret that was read and is not plainly usable, with each pod image that would get it.
-                _unsound := [[secret, pod_image] |
-                	some pull in answers.pulls
-                	some secret in pull.secrets
-                	secret.state != "unknown"
-                	not _is_sound(secret)
-                	secret.name != ""
-                	some pod_image in answers.pod_images[pull]
-                ]
-
-                _is_sound(secret) if {
-                	secret.state == "usable"
-                	not secret.flaw
-                }
-
-                findings contains _secret_finding(pod_image, secret, {
-                	"code": "secret-undecodable",
-                	"severity": _undecodable_severity(pod_image),
-                	"text": sprintf("Secret %q cannot be decoded, which fails every pull of %s, public images too. %s Cause: %s.", [
-                		secret.name,
-                		words.pod(pod_image.pod),
-                		"Recreate it with `kubectl create secret docker-registry`.",
-                		fields.text(secret, "detail"),
-                	]),
-                	"mendable": true,
-                }) if {
-                	some [secret, pod_image] in _unsound
-                	secret.state == "undecodable"
-                }
-
-                _secret_finding(pod_image, secret, found) := finding.about_pod(pod_image, object.union(found, {
-                	"path": _secret_path(pod_image.pod, secret.name),
-                	"cause": secret.name,
-                }))
-
-                # The kubelet reads secrets only for an image that it has to pull.
-                _undecodable_severity(pod_image) := "error" if {
-                	[pod_image.workload.old, pod_image.pod.path] in _pods_that_must_decode
-                } else := "warning"
-
-                _pods_that_must_decode contains [pod_image.workload.old, pod_image.pod.path] if {
-                	some pull in answers.pulls
-                	pull.outcome == "bad-secret"
-                	some pod_image in answers.pod_images[pull]
-                	pod_image.policy != "Never"
-                	not nodes.may_hold(pod_image)
-                }
-
-                findings contains _secret_finding(pod_image, secret, {
-                	"code": "secret-missing",
-                	"severity": "warning",
-                	"text": _useless_text(secret),
-                	"mendable": true,
-                }) if {
-                	some [secret, pod_image] in _useless
-                	secret.state == "missing"
-                	not workloads.brings(pod_image.workload, "Secret", secret.name)
-                }
-
-                findings contains _secret_finding(pod_image, secret, {
-                	"code": "secret-ignored",
-                	"severity": "warning",
-                	"text": _useless_text(secret),
-                }) if {
-                	some [secret, pod_image] in _useless
-                	secret.state != "missing"
-                }
-
-                _useless := [[secret, pod_image] |
-                	some [secret, pod_image] in _unsound
-                	not _is_being_generated(secret, pod_image.pod)
-                	not secret.name in _secrets_that_worked
-                ]
-
-                _useless_text(secret) := sprintf("%s. %s, or stop naming it.", [problem.cause, problem.fix]) if {
-                	problem := words.secret_problem(secret, review.namespace)
-                }
-
-                # OpenShift lists an account's secret before it creates and fills it.
-                _is_being_generated(secret, pod) if {
-                	answers.cluster.openshift == true
-                	count(pod.secrets) == 0
-                	contains(secret.name, "-dockercfg-")
-                }
-
-                # A flaw in one entry does not matter if another entry works.
-                _secrets_that_worked contains pull.secret if some pull in answers.pulls
-
-                findings contains finding.about_pod(pod_image, {
-                	"code": "secret-not-mountable",
-                	"severity": "error",
-                	"text": sprintf("the API server will refuse %s pods: ServiceAccount %q allows only the secrets it lists. Add %q to its imagePullSecrets.", [
-                		words.pod(pod_image.pod),
-                		pod_image.pod.account,
-                		name,
-                	]),
-                	"path": _secret_path(pod_image.pod, name),
-                	"cause": [pod_image.pod.account, name],
-                	"mendable": true,
-                }) if {
-                	some pull in answers.pulls
-                	pull.account.enforcesMountable == true
-                	some pod_image in answers.pod_images[pull]
-                	some name in pod_image.pod.secrets
-                	not name in {secret.name | some secret in pull.account.secrets}
-                }
-
-                # A secret that the pod does not list comes from its account.
-                _secret_path(pod, name) := array.concat(pod.path, ["imagePullSecrets", indexes[0]]) if {
-                	indexes := [i | some i, listed in pod.secrets; listed == name]
-                } else := array.concat(pod.path, ["serviceAccountName"])
-              - |
-                # METADATA
-                # description: Answers from the object that `raygate answers` writes, since gator cannot call a provider.
-                package lib.source
-
-                import data.lib.limits
-
-                # Only paths into the answers are read, since a whole file would be converted anew for each object and constraint.
-                _files := [name | data.inventory.cluster["raygate.io/v1"].Answers[name].kind]
-
-                _readable := [name | some name in _files; data.inventory.cluster["raygate.io/v1"].Answers[name].version == 1]
-
-                default default_namespace := "default"
-
-                default_namespace := data.inventory.cluster["raygate.io/v1"].Answers[_readable[0]].namespace
-
-                auditing := false
-
-                # Two files may hold the same key: the first wins, as a conflict would be an evaluation error.
-                ask(keys) := {"answers": {key: found[0] |
-                	some key in keys
-                	wanted := _without_empties(_digested(key))
-                	topic := concat(" ", [wanted[field] | some field in ["lookup", "name", "image"]])
-                	recorded := [entry.value |
-                		some name in _readable
-                		some entry in data.inventory.cluster["raygate.io/v1"].Answers[name].answers[key.namespace][topic]
-                		_fits(entry.key, wanted)
-                	]
-                	found := array.concat(recorded, [_unrecorded | key.lookup in _later_lookups; count(_readable) > 0])
-                }}
-
-                # Earlier releases did not record these, and nearly any edit outdates them. So without one, only its own checks are left unverified.
-                _later_lookups := {"rehearsal", "reference", "autoscalerRBAC"}
-
-                _unrecorded := {"state": "unknown", "discovery": "unknown", "detail": sprintf("the answers are out of date, so run `%s`", [_command])}
-
-                # The object holds free text, which stays out of the file.
-                _digested(key) := object.union(key, {"object": substring(crypto.sha256(key.object), 0, 12)}) if {
-                	key.object
-                } else := key
-
-                _fits(recorded, wanted) if recorded == wanted
-
-                # Some files of format 1 list all of a large workload's other secrets and accounts, where a key has only the first few.
-                _fits(recorded, wanted) if {
-                	lists := ["otherSecrets", "otherAccounts"]
-                	some long in lists
-                	count(recorded[long]) + count(object.get(recorded, "secrets", [])) >= limits.others
-                	object.remove(recorded, lists) == object.remove(wanted, lists)
-                	every list in lists {
-                		object.subset({name | some name in recorded[list]}, {name | some name in wanted[list]})
-                	}
-                }
-
-                _without_empties(key) := {name: value | some name, value in key; not value in {"", false, [], {}}}
-
-                # regal ignore:argument-always-wildcard
-                unanswered(_, key) := {
-                	"code": "answer-missing",
-                	"severity": "error",
-                	"text": sprintf("%s. Run `%s` and pass that file to gator.", [_cause(key), _command]),
-                }
-
-                _cause(_) := "no answers were given to gator" if count(_files) == 0
-
-                _cause(_) := "the answers are in a format that these templates do not know" if {
-                	count(_files) > 0
-                	count(_readable) == 0
-                }
-
-                _cause(key) := sprintf("the answers lack the %s lookup for %q in namespace %q", [
-                	key.lookup,
-                	object.get(key, "image", object.get(key, "resource", object.get(key, "name", "the cluster"))),
-                	key.namespace,
-                ]) if {
-                	count(_readable) > 0
-                }
-
-                default _command := "raygate answers PATH... > answers.yaml"
-
-                _command := data.inventory.cluster["raygate.io/v1"].Answers[_readable[0]].command
-              - |
-                # METADATA
-                # description: References to ImageStreams, by bare name or through the internal registry.
-                package lib.streams
-
-                import data.lib.answers
-                import data.lib.fields
-                import data.lib.finding
-                import data.lib.nodes
-                import data.lib.repairs
-                import data.lib.review
-                import data.lib.words
-
-                _references := [pod_image |
-                	some pull in answers.pulls
-                	pull.stream
-                	pull.outcome != "skipped"
-                	some pod_image in answers.pod_images[pull]
-                	not nodes.needs_no_pull(pod_image)
-                ]
-
-                # The references to the internal registry that it would not serve.
-                _failed := [pod_image |
-                	some pod_image in _references
-                	pod_image.pull.stream.internal
-                	pod_image.pull.outcome in {"not-found", "unauthorized"}
-                ]
-
-                _stream_finding(pod_image, found) := finding.about_image(pod_image, object.union(found, {"excuse": reason})) if {
-                	reason := nodes.may_hold(pod_image)
-                } else := finding.about_image(pod_image, found)
-
-                # OpenShift's image policy plugin skips every pod that has a controller, so lookupPolicy makes no difference.
-                findings contains _stream_finding(pod_image, object.union_n([
-                	{
-                		"code": "imagestream-unresolved",
-                		"severity": effect.severity,
-                		"text": sprintf("nothing resolves ImageStream tag %s for %s. %s The node %s.", [
-                			words.clip(pod_image.image, 40),
-                			_whose_pods(pod_image.pod),
-                			_resolution(stream),
-                			effect.text,
-                		]),
-                	},
-                	_pin(pod_image, stream),
-                	_doubt(pod_image),
-                ])) if {
-                	some pod_image in _references
-                	stream := pod_image.pull.stream
-                	not stream.internal
-                	stream.state == "present"
-                	effect := _effect(pod_image.pull)
-                }
-
-                # The name may be a public image's too, unless the registries said no. The stream's image is still what the author meant.
-                _doubt(pod_image) := {"excuse": "it could not be checked that no registry has an image of that name", "repair_anyway": true} if {
-                	pod_image.pull.outcome == "unknown"
-                } else := {"excuse": reason, "repair_anyway": true} if {
-                	not nodes.may_hold(pod_image)
-                	reason := nodes.may_succeed(pod_image)
-                } else := {}
-
-                _whose_pods(pod) := "Ray pods" if {
-                	pod.role in {"head", "worker", "submitter"}
-                } else := sprintf("%s pods", [pod.role])
-
-                _effect(pull) := {"severity": "warning", "text": "pulls a public image of that name"} if {
-                	pull.outcome == "works"
-                } else := {"severity": "error", "text": "would ask Docker Hub for that name"}
-
-                _resolution(stream) := sprintf("Use %s instead.", [stream.pullSpec]) if {
-                	stream.pullSpec
-                } else := "Its import is pending: use its full name in the internal registry." if {
-                	stream.tagState == "pending"
-                } else := sprintf("The stream has no image for that tag either. %s", [hint]) if {
-                	hint := words.nearest(stream.nearTags)
-                } else := "The stream has no image for that tag either: import one, then use its full name."
-
-                _pin(pod_image, stream) := {"edit": repairs.replace_image(pod_image, stream.pullSpec, "RayImageStreams")} if {
-                	contains(stream.pullSpec, "@")
-                	_can_be_pulled(stream)
-                } else := {}
-
-                _can_be_pulled(stream) if stream.resolved == "works"
-
-                # The pod needs a secret too, which the repair of secret-not-inherited adds in the next round.
-                _can_be_pulled(stream) if stream.resolvedWith[0]
-
-                findings contains _stream_finding(pod_image, {
-                	"code": "imagestream-tag-missing",
-                	"severity": "error",
-                	"text": sprintf("%s cannot pull %s: %s", [words.pod(pod_image.pod), _name(stream), _what_is_missing(stream)]),
-                	"mendable": true,
-                }) if {
-                	some pod_image in _failed
-                	pod_image.pull.outcome == "not-found"
-                	stream := pod_image.pull.stream
-                	not stream.access == "no-registry"
-                	not stream.tagState == "import-failed"
-                }
-
-                _what_is_missing(stream) := "the ImageStream does not exist. Create it with `oc import-image`, or correct the name." if {
-                	stream.state == "missing"
-                } else := "the internal registry does not serve a tag with `reference: true`. Name the source image instead." if {
-                	stream.tagState == "not-served"
-                } else := sprintf("the ImageStream has no such tag. %s", [hint]) if {
-                	hint := words.nearest(stream.nearTags)
-                } else := "the ImageStream has no such tag. Push it, or add it with `oc tag`."
-
-                findings contains _stream_finding(pod_image, {
-                	"code": "imagestream-import-failed",
-                	"severity": "error",
-                	"text": sprintf("%s cannot pull %s: its import failed. Mend the source, then run `%s`. OpenShift says %q.", [
-                		words.pod(pod_image.pod),
-                		_name(stream),
-                		words.command("oc import-image", [sprintf("%s:%s", [stream.name, stream.tag]), "-n", stream.namespace]),
-                		words.clip(fields.text(stream, "importError"), 300),
-                	]),
-                	"mendable": true,
-                }) if {
-                	some pod_image in _failed
-                	pod_image.pull.outcome == "not-found"
-                	stream := pod_image.pull.stream
-                	stream.tagState == "import-failed"
-                }
-
-                # If the workload names a secret that works, this is secret-not-inherited instead.
-                findings contains _stream_finding(pod_image, {
-                	"code": "imagestream-pull-forbidden",
-                	"severity": "error",
-                	"text": sprintf("%s may not pull %s. %s", [words.pod(pod_image.pod), _name(pod_image.pull.stream), fix]),
-                	"cause": fix,
-                	"mendable": true,
-                }) if {
-                	some pod_image in _failed
-                	pod_image.pull.outcome == "unauthorized"
-                	not pod_image.pull.wouldWork[0]
-                	fix := _how_to_grant(pod_image.pod, pod_image.pull.stream)
-                }
-
-                _how_to_grant(pod, stream) := sprintf("Its own list hides the account's dockercfg secret: add that to %s.", [words.secrets_field(pod)]) if {
-                	stream.access == "no-credential"
-                	count(pod.secrets) > 0
-                } else := sprintf("Run `%s`.", [words.command("oc policy add-role-to-user system:image-puller", [stream.identity, "-n", stream.namespace])]) if {
-                	pod.account != ""
-                	startswith(stream.identity, "system:serviceaccount:")
-                } else := sprintf("Run `%s`.", [words.command("oc policy add-role-to-group system:image-puller", [
-                	sprintf("system:serviceaccounts:%s", [review.namespace]),
-                	"-n",
-                	stream.namespace,
-                ])])
-
-                # The field `tag` may hold a digest.
-                _name(stream) := words.image(sprintf("%s/%s@%s", [stream.namespace, stream.name, stream.tag])) if {
-                	contains(stream.tag, ":")
-                } else := words.image(sprintf("%s/%s:%s", [stream.namespace, stream.name, stream.tag]))
-              - |
-                # Pods and objects that were never made.
-                package lib.stuck
-
-                import data.lib.fields
-                import data.lib.progress
-                import data.lib.quotes
-                import data.lib.refusal
-                import data.lib.review
-                import data.lib.words
-
-                _observations contains _observation({
-                	"code": "spec-rejected",
-                	"text": sprintf("KubeRay rejects %s %s: %s. Correct that, and create it again.", [observed.kind, observed.name, said]),
-                	"path": refusal.spec_field(said),
-                	"cause": "spec",
-                	"explained_by": {"submitter-empty"},
-                	"evidence": "KubeRay rejects it",
-                }) if {
-                	some observed in progress.objects
-                	said := refusal.spec_words(_rejections(observed)[0].message)
-                }
-
-                # A RayCluster and a RayCronJob have only an event, which must be about the spec as it is now.
-                _rejections(observed) := [condition | some condition in observed.conditions; condition.reason == "ValidationFailed"] if {
-                	observed.kind in {"RayJob", "RayService"}
-                } else := [event |
-                	some event in progress.standing(observed, `^InvalidRay\w+(Spec|Metadata)$`, `^Created`)
-                	not contains(event.message, "spec warning")
-                	event.age <= object.get(observed, "specAge", event.age)
-                ]
-
-                _observations contains _observation({
-                	"code": "pod-refused",
-                	"text": quotes.sentences([sprintf("%s cannot be created: %s", [_missing(refused.lack), said]), refusal.fix(written, said)]),
-                	"path": _refused_field(written, refused.lack, said),
-                	"cause": said,
-                	"about": {"role": written.role, "group": written.group, "image": object.get(written, ["images", 0, "image"], "")},
-                	"explained_by": _predicted_by(refusal.hint(said)),
-                	"evidence": sprintf("%s cannot be created", [_missing(refused.lack)]),
-                }) if {
-                	some observed in progress.objects
-                	refused := _refusals(observed)[0]
-                	said := refusal.pod_words(refused.message)
-                	written := _written_for(refused.lack)
-                }
-
-                # KubeRay refreshes a repeated event only twice an hour, so its age says nothing: it counts while what it is about is missing.
-                # KubeRay stops at the first refusal, and makes things in the order of `lacks`.
-                _refusals(observed) := [{"lack": lacks[0], "message": remark.message} |
-                	events := progress.standing(observed, `^(FailedToCreate|FailedCreate$|AutoscalerServiceAccountNotFound$)`, `^(Created|SuccessfulCreate)`)
-                	some remark in array.concat([condition | some condition in observed.conditions; startswith(condition.reason, "FailedCreate")], events)
-                	lacks := [lack | some lack in observed.lacks; lack.role in _roles_held_up(remark.reason); not _has_no_hosts(lack)]
-                ]
-
-                _roles_held_up(reason) := {"worker"} if {
-                	contains(reason, "Worker")
-                } else := {"submitter"} if {
-                	reason in {"FailedCreate", "FailedToCreateRayJobSubmitter"}
-                } else := {"head", "cluster"}
-
-                _missing(lack) := "its RayCluster" if {
-                	lack.role == "cluster"
-                } else := "the RayJob that is due" if {
-                	lack.role == "job"
-                } else := sprintf("a pod of worker group %q", [words.clip(lack.name, 40)]) if {
-                	lack.role == "worker"
-                } else := sprintf("the %s pod", [lack.role])
-
-                _written_for(lack) := progress.written("worker", lack.name) if {
-                	lack.role == "worker"
-                } else := progress.written(lack.role, "")
-
-                _refused_field(written, lack, said) := ["spec"] if {
-                	lack.role == "cluster"
-                } else := refusal.field(written, said)
-
-                _observations contains _observation({
-                	"code": "group-without-hosts",
-                	"text": sprintf(
-                		"worker group %q has replicas but gets no pod, since its numOfHosts is 0. Set it to 1, or leave it out.",
-                		[words.clip(lack.name, 40)],
-                	),
-                	"path": array.concat(array.slice(path, 0, count(path) - 2), ["numOfHosts"]),
-                }) if {
-                	some lack in _lacks
-                	_has_no_hosts(lack)
-                	path := _written_for(lack).path
-                }
-
-                _has_no_hosts(lack) if fields.number(_written_for(lack).scale, "numOfHosts", 1) == 0
-
-                _observations contains _observation({
-                	"code": "cluster-missing",
-                	"text": sprintf(
-                		"the job selects RayCluster %q, which does not exist in namespace %q. Create it, or correct the name.",
-                		[lack.name, review.namespace],
-                	),
-                	"path": array.concat(progress.workload.job_path, ["clusterSelector"]),
-                }) if {
-                	some lack in _lacks
-                	lack.role == "selected-cluster"
-                }
-
-                _lacks := [lack | some observed in progress.objects; some lack in observed.lacks]
-              - |
-                # Containers that cannot be set up, or that do not stay up.
-                package lib.stuck
-
-                import data.lib.places
-                import data.lib.progress
-                import data.lib.quotes
-                import data.lib.review
-                import data.lib.words
-
-                _observations contains _about_pod(pod, container.image, {
-                	"code": "container-misconfigured",
-                	"text": quotes.sentences([sprintf("%s cannot start container %q: %s", [_name(pod), container.name, said]), hint.fix]),
-                	"path": _misconfigured_field(pod, container, hint),
-                	"cause": said,
-                	"explained_by": {"image-unusable", "image-incomplete"} | _predicted_by(hint),
-                }) if {
-                	some pod in progress.unready_pods
-                	some container in pod.containers
-                	_cannot_start(container)
-                	message := [text | some field in ["message", "waiting"]; text := container[field]; text != ""][0]
-                	said := quotes.of(message, ` \(pod: .*\)$|failed to create (containerd|shim) task: |(OCI runtime|runc) create failed: `)
-                	hint := quotes.hint(_configuration_hints, said)
-                }
-
-                # Any reason to wait that is not a usual one, so that a new kind of failure does not pass in silence.
-                _cannot_start(container) if {
-                	is_string(container.waiting)
-                	not container.waiting in {"ContainerCreating", "PodInitializing", "CrashLoopBackOff"}
-                	not _cannot_pull(container)
-                }
-
-                _cannot_start(container) if {
-                	container.exit.reason == "StartError"
-                	not container.exit.restarted
-                }
-
-                _configuration_hints := [
-                	{
-                		"pattern": `(?i)(secret|configmap) ".*" not found`, "steps": ["env"], "predictions": {"reference-missing"},
-                		"fix": "Create it in this namespace, or mark the reference optional",
-                	},
-                	{"pattern": `couldn't find key`, "steps": ["env"], "predictions": {"reference-missing"}, "fix": "Add that key, or correct its name"},
-                	{
-                		"pattern": `runAsNonRoot|non-root`, "steps": ["securityContext"], "predictions": {"image-runs-as-root"},
-                		"fix": "Set runAsUser to a number other than 0, such as 1000 for Ray's images",
-                	},
-                	{
-                		"pattern": `executable file not found|no such file|no command`,
-                		"steps": ["image"],
-                		"fix": "Use an image that has the command, or change the command",
-                	},
-                ]
-
-                # The variable that refers to what the message names, if there is one.
-                _misconfigured_field(pod, container, hint) := places.in_container(pod.written, container.name, references[0]) if {
-                	references := [[list, i] |
-                		some written in array.concat(pod.written.spec.containers, object.get(pod.written.spec, "initContainers", []))
-                		written.name == container.name
-                		some list in ["env", "envFrom"]
-                		some i, variable in written[list]
-                		some reference in object.get(variable, "valueFrom", variable)
-                		_is_named_in(container.message, reference)
-                	]
-                } else := places.in_container(pod.written, container.name, hint.steps)
-
-                _is_named_in(message, reference) if contains(message, sprintf("%q not found", [reference.name]))
-
-                _is_named_in(message, reference) if contains(message, sprintf("key %s in ", [reference.key]))
-
-                _observations contains _about_pod(crash.pod, crash.container.image, {
-                	"code": "container-out-of-memory",
-                	"text": sprintf("in %s, container %q is killed for want of memory. Raise its memory limit.", [_name(crash.pod), crash.container.name]),
-                	"path": places.in_container(crash.pod.written, crash.container.name, ["resources"]),
-                	"cause": crash.container.name,
-                }) if {
-                	some crash in _crashes
-                	crash.container.exit.reason == "OOMKilled"
-                }
-
-                _observations contains _about_pod(crash.pod, crash.container.image, {
-                	"code": "container-crashing",
-                	"text": sprintf("in %s, container %q ends with exit code %d. Its log says why: `%s`.", [
-                		_name(crash.pod), crash.container.name, crash.container.exit.code,
-                		words.command("kubectl logs", [crash.pod.name, "-c", crash.container.name, "-n", review.namespace]),
-                	]),
-                	"path": places.in_container(crash.pod.written, crash.container.name, []),
-                	"cause": [crash.container.image, crash.container.exit.code],
-                	"explained_by": {"platform-mismatch"},
-                }) if {
-                	some crash in _crashes
-                	crash.container.exit.reason != "OOMKilled"
-                }
-
-                _crashes := [{"pod": pod, "container": container} |
-                	some pod in progress.unready_pods
-                	not _was_evicted(pod)
-                	some container in pod.containers
-                	_is_down(container)
-                	not _cannot_start(container)
-                	not _follows_from_head(pod, container)
-                ]
-
-                _is_down(container) if container.waiting == "CrashLoopBackOff"
-
-                _is_down(container) if {
-                	container.exit.code != 0
-                	not container.exit.restarted
-                	not container.waiting
-                }
-
-                # Between two crashes it runs for a moment.
-                _is_down(container) if {
-                	container.restarts >= 2
-                	container.exit.restarted
-                	container.exit.age < 60
-                	not container.ready
-                }
-
-                # Workers and submitters give up when there is no head to talk to.
-                _follows_from_head(pod, container) if {
-                	pod.role != "head"
-                	container.exit.reason != "OOMKilled"
-                	not progress.has_ready_head
-                }
-
-                _observations contains _about_pod(pod, "", {
-                	"code": "pod-evicted",
-                	"text": quotes.sentences([sprintf("%s was ended by its node (%s): %s", [_name(pod), ending.reason, quotes.of(ending.message, `^$`)])]),
-                	"cause": ending.reason,
-                }) if {
-                	some pod in progress.unready_pods
-                	_was_evicted(pod)
-                	ending := pod.conditions[0]
-                }
-
-                _was_evicted(pod) if {
-                	pod.phase == "Failed"
-                	pod.conditions[0]
-                }
-
-                _observations contains _observation({
-                	"code": "head-recreated",
-                	"text": quotes.sentences([
-                		sprintf("KubeRay has created the head of RayCluster %s %d times in ten minutes", [cluster.name, created.recent]),
-                		_last_head(cluster),
-                	]),
-                	"path": places.in_pod(progress.written("head", ""), []),
-                	"about": {"role": "head", "group": "", "image": ""},
-                	"explained_by": {"codeflare-restart-loop"},
-                	"evidence": sprintf("the head was created %d times in ten minutes", [created.recent]),
-                }) if {
-                	not progress.has_ready_head
-                	not _has_broken_head
-                	some cluster in progress.objects
-                	some created in cluster.events
-                	created.reason == "CreatedHeadPod"
-                	created.recent >= 3
-                	created.age < 120
-                }
-
-                # Someone who deletes a head that cannot start has not changed the cause.
-                _has_broken_head if {
-                	some pod in progress.unready_pods
-                	pod.role == "head"
-                	pod.phase == "Pending"
-                	not pod.status in {"Pending", "ContainerCreating", "PodInitializing"}
-                }
-
-                _last_head(cluster) := sprintf("The last one ended with exit code %s (%s): see its log, and its memory limit", [ended[0][1], ended[0][2]]) if {
-                	ended := [regex.find_all_string_submatch_n(`ExitCode:(\d+),.*Reason:(\w*)`, event.message, 1)[0] |
-                		some event in cluster.events
-                		event.reason == "DeletedHeadPod"
-                	]
-                } else := "Something deletes it: look for another controller that manages the cluster"
-              - |
-                # Pods that wait for a queue, a node or a volume.
-                package lib.stuck
-
-                import data.lib.places
-                import data.lib.progress
-                import data.lib.quotes
-                import data.lib.review
-
-                _observations contains _observation({
-                	"code": "workload-queued",
-                	"severity": "warning",
-                	"text": quotes.sentences(array.concat([sprintf("it waits for Kueue to admit it from queue %q", [progress.queue])], array.slice(reasons, 0, 1))),
-                	"path": ["metadata", "labels"],
-                }) if {
-                	review.subject.spec.suspend == true
-                	reasons := [sprintf("Kueue says: %s", [quotes.of(event.message, `^$`)]) | some event in progress.objects[0].events; event.reason == "Pending"]
-                }
-
-                _observations contains _about_pod(pod, "", {
-                	"code": "workload-queued",
-                	"severity": "warning",
-                	"text": sprintf("%s waits in a queue: %s.", [_name(pod), reason]),
-                	"cause": reason,
-                }) if {
-                	some pod in progress.unready_pods
-                	reason := _held_by_queue(pod)
-                }
-
-                _held_by_queue(pod) := sprintf("it has scheduling gate %s", [concat(", ", pod.gates)]) if {
-                	pod.gates
-                } else := _scheduling_failure(pod) if {
-                	regex.match(`pod group is not ready|(?i)\bqueue\b.*(quota|capacity|resource)`, _scheduling_failure(pod))
-                }
-
-                _scheduling_failure(pod) := quotes.of(pod.conditions[0].message, `(\. not found|( no new claims to deallocate,)? preemption: .*)`) if {
-                	pod.conditions[0].reason == "Unschedulable"
-                }
-
-                _observations contains _about_pod(pod, "", {
-                	"code": "pod-unschedulable",
-                	"text": quotes.sentences([sprintf("%s cannot be scheduled: %s", [_name(pod), said]), hint.fix]),
-                	"path": places.in_pod(pod.written, _volume_or(pod, said, _as_written(pod, hint.steps))),
-                	"explained_by": _predicted_by(hint),
-                	"cause": said,
-                }) if {
-                	some pod in progress.unready_pods
-                	not _held_by_queue(pod)
-                	not _awaits_node(pod)
-                	said := _scheduling_failure(pod)
-                	hint := quotes.hint(_scheduling_hints, said)
-                }
-
-                # The cluster autoscaler or Karpenter has said that a node is on its way, and has not taken that back.
-                _awaits_node(pod) if {
-                	verdicts := [event | some event in pod.events; event.reason in {"TriggeredScaleUp", "Nominated", "NotTriggerScaleUp", "FailedScaleUp"}]
-                	verdicts[0].reason in {"TriggeredScaleUp", "Nominated"}
-                	verdicts[0].age < 900
-                }
-
-                _scheduling_hints := [
-                	{
-                		"pattern": `persistentvolumeclaim ".*" not found`, "steps": ["volumes"], "predictions": {"reference-missing"},
-                		"fix": "Create that claim, or correct its name",
-                	},
-                	{"pattern": `(?i)PersistentVolume|volume node affinity`, "steps": ["volumes"], "fix": "`kubectl describe pvc` says what the claim waits for"},
-                	{"pattern": `Insufficient`, "steps": ["containers", 0, "resources"], "fix": "Ask for less, or add nodes that have it"},
-                	{"pattern": `affinity/selector`, "steps": ["nodeSelector"], "fix": "Select labels that a node has, or add such a node"},
-                	{"pattern": `untolerated taint`, "steps": ["tolerations"], "fix": "Tolerate that taint, or add other nodes"},
-                ]
-
-                _as_written(pod, steps) := ["affinity"] if {
-                	steps == ["nodeSelector"]
-                	not pod.written.spec.nodeSelector
-                	pod.written.spec.affinity
-                } else := steps
-
-                # The volume that a message names, by its own name or its claim's.
-                _volume_or(pod, said, steps) := ["volumes", named[0]] if {
-                	named := [i |
-                		some i, volume in pod.written.spec.volumes
-                		some mention in [sprintf("volume %q", [volume.name]), sprintf("claim %q", [object.get(volume, ["persistentVolumeClaim", "claimName"], "")])]
-                		contains(said, mention)
-                	]
-                } else := steps
-
-                _observations contains _about_pod(pod, "", {
-                	"code": "mount-failed",
-                	"text": quotes.sentences([sprintf("%s cannot mount a volume: %s", [_name(pod), said]), quotes.hint(_mount_hints, said).fix]),
-                	"path": places.in_pod(pod.written, _volume_or(pod, said, ["volumes"])),
-                	"explained_by": _predicted_by(quotes.hint(_mount_hints, said)),
-                	"cause": said,
-                }) if {
-                	some pod in progress.unready_pods
-                	said := _setback(pod, `^Failed(Mount|AttachVolume|MapVolume)$`)
-                }
-
-                _mount_hints := [
-                	{
-                		"pattern": `(?i)(secret|configmap) ".*" not found`,
-                		"predictions": {"reference-missing"},
-                		"fix": "Create it in this namespace, or mark the volume optional",
-                	},
-                	{"pattern": `non-existent`, "predictions": {"reference-missing"}, "fix": "Add that key, or correct its name"},
-                	{"pattern": `Multi-Attach`, "fix": "Use a ReadWriteMany claim, or one for each pod"},
-                ]
-
-                _observations contains _about_pod(pod, "", {
-                	"code": "sandbox-failed",
-                	"text": sprintf("%s cannot be set up on its node: %s. Check its runtimeClassName, or ask the platform team.", [_name(pod), said]),
-                	"cause": "sandbox",
-                }) if {
-                	some pod in progress.unready_pods
-                	said := _setback(pod, `^FailedCreatePodSandBox$`)
-                }
-
-                # The latest such warning about a pod that has not come as far as any container.
-                _setback(pod, reasons) := quotes.of(warnings[0].message, `rpc error: code = \w+ desc = | "[0-9a-f]{64}"`) if {
-                	pod.phase == "Pending"
-                	every container in pod.containers {
-                		container.waiting in {"ContainerCreating", "PodInitializing"}
-                	}
-                	every event in pod.events {
-                		not event.reason in {"Pulling", "Pulled"}
-                	}
-                	warnings := progress.standing(pod, reasons, `^SuccessfulAttachVolume$`)
-                }
-              - |
-                # Pods whose node cannot pull an image.
-                package lib.stuck
-
+                package lib.places
                 import data.lib.kuberay
-                import data.lib.places
-                import data.lib.progress
-                import data.lib.quotes
                 import data.lib.words
-                import data.lib.workloads
-
-                _observations contains _about_pod(pod, container.image, {
-                	"code": "pull-failed",
-                	"text": quotes.sentences([
-                		sprintf("%s cannot pull %s: %s", [_name(pod), words.image(container.image), said]),
-                		_pull_fix(pod, container, said),
-                	]),
-                	"path": _written_image(pod, container).path,
-                	"cause": container.image,
-                	"explained_by": _pull_predictions,
-                }) if {
-                	some pod in progress.unready_pods
-                	some container in pod.containers
-                	_cannot_pull(container)
-                	said := quotes.of(_pull_error(pod, container), _pull_noise)
-                }
-
-                _cannot_pull(container) if container.waiting in _pull_failures
-
-                # With a pull secret that it cannot decode, the kubelet puts the error itself where the reason should be.
-                _cannot_pull(container) if contains(container.waiting, " ")
-
-                _pull_failures := {
-                	"ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName",
-                	"ImageInspectError", "RegistryUnavailable", "SignatureValidationFailed",
-                }
-
-                _pull_predictions := {
-                	"image-invalid", "image-not-found", "pull-unauthorized", "secret-not-inherited", "secret-undecodable",
-                	"registry-blocked", "platform-mismatch", "image-incomplete", "image-unusable", "download-refused", "image-not-loaded",
-                	"imagestream-unresolved", "imagestream-tag-missing", "imagestream-import-failed", "imagestream-pull-forbidden",
-                }
-
-                # During the back-off, a kubelet before 1.32 has the error only in an event.
-                _pull_error(pod, container) := errors[0] if {
-                	regex.match(`^(Back-off pulling image "[^"]*")?$`, container.message)
-                	errors := [event.message | some event in pod.events; event.reason == "Failed"; contains(event.message, sprintf("%q", [container.image]))]
-                } else := container.message if {
-                	container.message != ""
-                } else := container.waiting
-
-                _pull_noise := concat("|", [
-                	`(?i)(Back-off pulling|Failed to pull( and unpack)?|failed to resolve) (image|reference) "[^"]*": `,
-                	`ErrImagePull: |failed to resolve image: `,
-                	`rpc error: code = \w+ desc = `,
-                ])
-
-                # KubeRay's own containers repeat the Ray container's image, under names of their own.
-                _written_image(pod, container) := candidates[0] if {
-                	named := [image | some image in pod.written.images; image.container == container.name]
-                	same := [image | some image in pod.written.images; image.image == container.image]
-                	candidates := array.concat(named, same)
-                } else := {"image": container.image, "path": places.in_pod(pod.written, [])}
-
-                _pull_fix(pod, container, said) := "The spec names another image, so a webhook changed it, or the pod is older than the spec and must be deleted" if {
-                	_written_image(pod, container).image != container.image
-                } else := "The default submitter takes the head's image but not its secrets: add a submitterPodTemplate that lists them" if {
-                	regex.match(_refused_login, said)
-                	kuberay.is_default_submitter(pod.written)
-                	progress.has_ready_head
-                } else := sprintf("The head lists %s, and pods do not share pull secrets", [words.quoted(head.secrets)]) if {
-                	regex.match(_refused_login, said)
-                	head := workloads.head(progress.workload)
-                	count(head.secrets) > 0
-                	count(pod.written.secrets) == 0
-                } else := quotes.hint(_pull_hints, said).fix
-
-                _refused_login := `(?i)unauthorized|authoriz\w+ failed|authentication required|denied|forbidden|no basic auth`
-
-                _pull_hints := [
-                	{"pattern": `illegal base64|cannot unmarshal|parse auth field`, "fix": "A pull secret of the pod cannot be decoded: recreate it"},
-                	{"pattern": `pull policy of Never`, "fix": "Load the image onto the nodes, or change imagePullPolicy"},
-                	{"pattern": `no match for platform|no image found in`, "fix": "Use an image for the node's architecture, or select other nodes"},
-                	{"pattern": `(?i)toomanyrequests|too many requests`, "fix": "The registry limits pulls: use a pull secret or a mirror"},
-                	{"pattern": `: not found|manifest unknown`, "fix": "Correct the name or push the image"},
-                	{"pattern": _refused_login, "fix": "Check the name, and that the pod has a pull secret for that registry"},
-                	{"pattern": `x509|no such host|dial tcp|timeout`, "fix": "Check the host's name, and that nodes reach and trust it"},
-                ]
+                in_pod(pod, steps) := pod.path if {
+                	pod.foreign
+                } else := words.secrets_path(pod) if {
+                	kuberay.is_default_submitter(pod)
+                } else := array.concat(pod.path, steps)
+                in_container(pod, name, steps) := in_pod(pod, array.concat(found[0], steps)) if {
+                	found := [[list, i] | some list in ["containers", "initContainers"]; some i, container in pod.spec[list]; container.name == name]
+                } else := in_pod(pod, [])
               - |
-                # Workloads that do not get on, with nothing to say why.
-                package lib.stuck
-
-                import data.lib.finding
-                import data.lib.progress
-                import data.lib.review
-
-                # The operator acts within seconds, so this is long. Until then only a prediction can say that something will never come.
-                _patience := 300
-
-                # Ray itself may take minutes to install packages or load a model.
-                _patience_with_ray := 900
-
-                _stalls contains _observation({
-                	"code": "workload-stalled",
-                	"text": sprintf("%s has been missing for %d minutes, and no condition or event of %s says why. %s", [
-                		_missing(_lacks[0]), floor(progress.answer.quiet / 60), _looked_at,
-                		"Only the KubeRay operator's log can tell: ask the platform team whether it runs and watches this namespace.",
-                	]),
-                	"explained_by": {"finalizer-forbidden", "autoscaler-forbidden"},
-                	"evidence": sprintf("%s is missing", [_missing(_lacks[0])]),
-                	"too_early": progress.answer.quiet < _patience,
-                }) if {
-                	_is_unexplained
-                }
-
-                _stalls contains _observation({
-                	"code": "workload-stalled",
-                	"severity": "warning",
-                	"text": sprintf("it has not been ready for %d minutes, and no condition or event of %s says why. %s", [
-                		floor(progress.answer.quiet / 60), _looked_at,
-                		"Ray's dashboard, the head's log or the KubeRay operator's log may.",
-                	]),
-                }) if {
-                	_is_unexplained
-                	count(_lacks) == 0
-                	progress.objects[0].stage == "starting"
-                	progress.answer.quiet >= _patience_with_ray
-                	not _is_pulling
-                }
-
-                _is_unexplained if {
-                	count(_observations) == 0
-                	not progress.answer.unread
-                }
-
-                _is_pulling if {
-                	some pod in progress.unready_pods
-                	pod.events[0].reason == "Pulling"
-                }
-
-                _looked_at := concat(", ", sort({sprintf("its %s", [observed.kind]) | some observed in progress.objects; observed.depth > 0} | {"the object"}))
-
-                _unverified contains finding.about_workload(progress.workload, {
-                	"code": "progress-unverified",
-                	"severity": "warning",
-                	"text": sprintf("it is not ready, and raygate could not see why: %s.", [reasons]),
-                	"path": ["status"],
-                }) if {
-                	count(_observations) == 0
-                	time.now_ns() - time.parse_rfc3339_ns(review.subject.metadata.creationTimestamp) > _patience * 1000000000
-                	reasons := concat("; ", _unread)
-                }
-
-                _unread := progress.answer.unread if {
-                	progress.answer.state
-                } else := ["the provider gave no answer"] if {
-                	not progress.answer.state
-                }
-              - |
-                # METADATA
-                # description: |
-                #   Why a stored workload does not run, from its pods and events. The other files add to _observations, whose members have,
-                #   besides a finding's fields:
-                #     explained_by  the codes of the predictions that would be its cause
-                #     about         the role, group and image of the pod that such a prediction must be about
-                #     evidence      what was seen, as a clause to add to that prediction
-                package lib.stuck
-
-                import data.lib.answers
-                import data.lib.finding
-                import data.lib.places
-                import data.lib.progress
-                import data.lib.verdict
+                package lib.quotes
                 import data.lib.words
-
-                # Adds what was seen to what was predicted. Where a prediction explains an observation, they are one finding.
-                joined_with(predictions) := union({kept, unexplained, _unverified}) if {
-                	progress.is_wanted
-                	count(answers.unanswered) == 0
-                	seen := _observations | _stalls
-                	links := [{"cause": [found.code, found.cause], "observation": observation} |
-                		some observation in seen
-                		some found in predictions
-                		_explains(found, observation)
-                	]
-                	kept := {_confirmed(found, links) | some found in predictions; not _is_settled_by_observation(found)}
-                	unexplained := {observation | some observation in (seen - {link.observation | some link in links}); not observation.too_early}
-                } else := predictions
-
-                _explains(found, observation) if {
-                	found.code in observation.explained_by
-                	_is_about(found.identity, observation.about)
-                	verdict.is_given(found)
-                }
-
-                _is_about([_, _], _) := true
-
-                _is_about([_, _, role, group, image], about) if {
-                	[role, group] == [about.role, about.group]
-                	image in {"", about.image}
-                }
-
-                # It has come true, so no excuse is left.
-                _confirmed(found, links) := object.union(found, {"severity": "error", "excuse": "", "observed": true, "symptom": symptom}) if {
-                	evidence := min({link.observation.evidence | some link in links; link.cause == [found.code, found.cause]})
-                	symptom := sprintf(" Seen: %s.", [evidence])
-                } else := found
-
-                _is_settled_by_observation(found) if {
-                	found.code == "pull-unverified"
-                	some observation in _observations
-                	observation.code == "pull-failed"
-                	observation.about.image == found.image
-                }
-
-                # The cluster's own words replace a prediction of them.
-                _is_settled_by_observation(found) if found.code in {observation.code | some observation in _observations}
-
-                _predicted_by(hint) := object.get(hint, "predictions", set())
-
-                _observation(found) := finding.about_workload(progress.workload, object.union(
-                	{"severity": "error", "observed": true, "path": ["spec"], "explained_by": set(), "about": {}},
-                	found,
-                ))
-
-                # `pod` is one of progress.unready_pods.
-                _about_pod(pod, image, found) := _observation(object.union(
-                	{
-                		"path": places.in_pod(pod.written, []),
-                		"about": {"role": pod.role, "group": pod.group, "image": image},
-                		"evidence": sprintf("pod %s shows %s", [pod.name, pod.status]),
-                	},
-                	found,
-                ))
-
-                _name(pod) := sprintf("pod %s (%s, and %d more)", [pod.name, words.pod(pod), pod.count - 1]) if {
-                	pod.count > 1
-                } else := sprintf("pod %s (%s)", [pod.name, words.pod(pod)])
+                of(message, noise) := words.clip(trim_right(trim_space(regex.replace(regex.replace(message, noise, ""), `\s+`, " ")), ".:"), 700)
+                hint(hints, text) := matching[0] if {
+                	matching := [one | some one in hints; regex.match(one.pattern, text)]
+                } else := {"steps": [], "fix": ""}
+                sentences(parts) := concat(" ", [sprintf("%s.", [part]) | some part in parts; part != ""])
               - |
-                # METADATA
-                # description: A submitter that KubeRay cannot build.
-                package lib.submitter
-
-                import data.lib.finding
-                import data.lib.review
-
-                # KubeRay uses its default only where there is no template at all.
-                findings contains finding.about_workload(workload, {
-                	"code": "submitter-empty",
-                	"severity": "error",
-                	"text": "submitterPodTemplate has no container, and KubeRay adds none, so the job is never submitted. Write its spec, or remove it.",
-                	"path": array.concat(workload.job_path, ["submitterPodTemplate"]),
-                }) if {
-                	some workload in review.all_workloads
-                	is_object(workload.job.submitterPodTemplate)
-                	some pod in workload.pods
-                	pod.role == "submitter"
-                	not pod.spec.containers[0]
-                }
-              - |
-                # METADATA
-                # description: One warning for all that could not be checked besides the pulls, so that no workload passes in silence.
-                package lib.unverified
-
-                import data.lib.answers
-                import data.lib.autoscaler
-                import data.lib.fields
-                import data.lib.finding
-                import data.lib.groups
-                import data.lib.limits
-                import data.lib.needs
-                import data.lib.references
-                import data.lib.rehearsal
-                import data.lib.review
-                import data.lib.words
-
-                findings contains finding.about_review({
-                	"code": "start-unverified",
-                	"severity": "warning",
-                	"text": sprintf("could not check %s.", [concat("; nor ", clauses)]),
-                }) if {
-                	count(_gaps) > 0
-                	clauses := [sprintf("%s: %s", [words.some_of(whats), why]) | some why, whats in groups.by_key([gap | some gap in _gaps])]
-                }
-
-                # Each is [why, what].
-                _gaps contains [fields.text(result, "detail"), "the spec"] if {
-                	some index, result in rehearsal.results
-                	result.state == "unknown"
-                	not review.all_workloads[index].old
-                }
-
-                _gaps contains [fields.text(one.result, "detail"), "that the API server takes the pods"] if {
-                	some one in rehearsal.tried
-                	not one.workload.old
-                	one.result.outcome == "unknown"
-                }
-
-                _gaps contains [why, references.name_of(need)] if {
-                	some need in needs.of_pods
-                	not need.workload.old
-                	why := _why_unread([need.resource, need.name])
-                }
-
-                _why_unread(id) := fields.text(answer, "detail") if {
-                	answer := answers.to(needs.key_for[id])
-                	answer.state == "unknown"
-                } else := sprintf("raygate reads at most %d such objects", [limits.references]) if {
-                	not needs.key_for[id]
-                }
-
-                # Where no right of the operator's can be checked, operator-not-found says so.
-                _gaps contains [fields.text(answer, "detail"), "the operator's rights for autoscaling"] if {
-                	answer := answers.to(autoscaler.key)
-                	answer.discovery == "unknown"
-                	answers.owners(review.summaries[0])[0].rights.discovery == "found"
-                }
-              - |
-                # METADATA
-                # description: Turns findings into the violations that one constraint reports.
-                package lib.verdict
-
-                import data.lib.fields
-                import data.lib.finding
-                import data.lib.groups
-                import data.lib.repairs
-                import data.lib.review
-                import data.lib.words
-
-                violations(findings) := set() if {
-                	count(findings) == 0
-                } else := {_violation(group, grouped) | some group in grouped} if {
-                	before := {found.identity | some found in findings; found.old; _has_bitten(found)}
-
-                	# The path comes first in each value, so that a group is sorted by field.
-                	reported := [[[judged.code, judged.severity, judged.cause], [judged.path, judged]] |
-                		some found in findings
-                		not found.old
-                		not _is_exempt(found)
-                		judged := object.union(found, _judge(found, before))
-                		_reports(judged.severity)
-                	]
-                	grouped := groups.by_key(reported)
-                }
-
-                # The violation for an update that takes back repairs which these templates made. It stands in for their findings.
-                undone_repairs(templates) := {violation | _reports("error")} if violation := repairs.undo(templates)
-
-                # Whether this constraint would report a code that has this default severity. A costly rule can ask first.
-                would_report(code, severity) if _reports(finding.severity({"code": code, "severity": severity}))
-
-                # Whether this constraint or its twin would give the finding.
-                is_given(found) if {
-                	not _is_exempt(found)
-                	finding.severity(found) in {"error", "warning"}
-                }
-
-                _reports("error") if _report in {"errors", "all"}
-
-                _reports("warning") if _report in {"warnings", "all"}
-
-                # Severity "repair" marks an edit to something that works. Only raygate's own repair runs see it.
-                _reports("repair") if {
-                	review.repairing
-                	_report != "warnings"
-                }
-
-                _report := object.get(input.parameters, "report", "errors")
-
-                _is_exempt(found) if found.placeholder
-
-                _is_exempt(found) if {
-                	some pattern in input.parameters.exemptImages
-                	glob.match(pattern, null, found.image)
-                }
-
-                # Of a workload that another cluster runs, only what is true of the image everywhere can be said.
-                _is_exempt(found) if {
-                	found.remote
-                	not found.code in {"image-invalid", "image-not-found", "platform-mismatch", "version-skew"}
-                }
-
-                # An error that was excused in the stored object is no excuse for the update that ends that.
-                _has_bitten(found) if {
-                	finding.severity(found) == "error"
-                	found.excuse == ""
-                }
-
-                _has_bitten(found) if found.severity == "repair"
-
-                _has_bitten(found) if found.repair_anyway
-
-                # `before` holds the identities of the stored object's errors and repairs.
-                _judge(found, before) := {"severity": "ignore"} if {
-                	found.severity == "repair"
-                	found.identity in before
-                } else := {"severity": "repair", "aside": ""} if {
-                	found.repair_anyway
-                	_is_being_repaired(found)
-                	finding.severity(found) == "error"
-                	not found.identity in before
-                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
-                	finding.severity(found) == "error"
-                	excuse := _excuse(found, before)
-                } else := {"severity": finding.severity(found), "aside": ""}
-
-                _excuse(found, before) := found.excuse if {
-                	found.excuse != ""
-                } else := "it was so before this update" if {
-                	found.identity in before
-                } else := "another cluster runs the pods" if {
-                	found.remote
-                	found.code != "image-invalid"
-                } else := "this is a dry run, and other objects of the same apply may mend it; as things stand, the real apply would be denied" if {
-                	review.dry_run
-                	found.mendable == true
-                	not _is_being_repaired(found)
-                }
-
-                # A dry run must give the object that a real run would, so it is repaired too.
-                _is_being_repaired(found) if {
-                	review.repairing
-                	repairs.allowed
-                	found.edit
-                }
-
-                _violation(group, grouped) := {
-                	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, _aside(first), _also(others), repairs.advice(edits), _remedy(first), field]),
-                	"details": object.union_n([object.filter(first, ["code", "severity", "observed"]), {"field": field}, repairs.details(patched)]),
-                } if {
-                	members := [member | some [_, member] in group]
-                	first := members[0]
-                	field := fields.dotted(first.path)
-                	others := [fields.dotted(path) | some path in sort({member.path | some member in members} - {first.path})]
-                	edits := _edits(group)
-                	patched := _with_siblings(edits, first, grouped)
-                }
-
-                _edits(group) := {member.edit | some [_, member] in group; member.severity != "warning"}
-
-                # When raygate repairs, a code's first violation carries the edits of its others too, one for each
-                # field, so that a workload takes a few rounds however many pods it has.
-                _with_siblings(edits, first, grouped) := {same_field[0] | some same_field in groups.by_key(by_field)} if {
-                	review.repairing
-                	siblings := sort([key | some key, _ in grouped; key[0] == first.code; key[1] == first.severity])
-                	siblings[0][2] == first.cause
-                	count(siblings) > 1
-                	by_field := [[edit.ops[0].path, edit] | some key in siblings; some edit in _edits(grouped[key])]
-                } else := edits
-
-                _aside(found) := concat("", [object.get(found, "symptom", ""), found.aside])
-
-                # What was seen to fail needs no way out of a wrong prediction.
-                _remedy(found) := sprintf(" %s.", [found.remedy]) if {
-                	found.severity == "error"
-                	not found.observed
-                } else := ""
-
-                _also(others) := "" if {
-                	count(others) == 0
-                } else := sprintf(" The same goes for %s.", [words.some_of(others)])
-              - |
-                # METADATA
-                # description: Versions as official Ray tags spell them, such as 2.52.0-py311-cu128.
-                package lib.versions
-
-                import data.lib.finding
-                import data.lib.review
-                import data.lib.verdict
-                import data.lib.words
-                import data.lib.workloads
-
-                # By index, the head of each workload that has one. Empty for a constraint that would not report the result.
-                _heads[index] := workloads.head(workload) if {
-                	verdict.would_report("version-skew", "warning")
-                	some index, workload in review.all_workloads
-                }
-
-                findings contains finding.about_image(_ray_image(index, worker), {
-                	"code": "version-skew",
-                	"severity": "warning",
-                	"text": sprintf("%s has %s %s and the head has %s, so its pods will not join the cluster. Use the head's versions.", [
-                		words.pod(worker),
-                		skew.name,
-                		skew.own,
-                		skew.heads,
-                	]),
-                }) if {
-                	some index, head in _heads
-                	some worker in review.all_workloads[index].pods
-                	worker.role == "worker"
-                	worker.images[0].image != head.images[0].image
-                	own := _versions(worker.images[0].image)
-                	heads := _versions(head.images[0].image)
-                	skew := [{"name": name, "own": own[name], "heads": heads[name]} | some name in ["Ray", "Python"]; own[name] != heads[name]][0]
-                }
-
-                findings contains finding.about_image(_ray_image(index, head), {
-                	"code": "version-skew",
-                	"severity": "warning",
-                	"text": sprintf("rayVersion is %s but the head's image has Ray %s, and KubeRay picks features by rayVersion. Set it to %q.", [
-                		stated,
-                		actual,
-                		actual,
-                	]),
-                	"path": array.concat(workload.cluster_path, ["rayVersion"]),
-                	"cause": ["rayVersion", stated, actual],
-                }) if {
-                	some index, head in _heads
-                	workload := review.all_workloads[index]
-                	stated := workload.cluster.rayVersion
-                	regex.match(`^\d+\.\d+(\.\d+)?$`, stated)
-                	actual := _versions(head.images[0].image).Ray
-                	not startswith(concat("", [actual, "."]), concat("", [stated, "."]))
-                }
-
-                # The pod image of the Ray container, which is the first. This topic needs no answer about it.
-                _ray_image(index, pod) := object.union(pod.images[0], {"workload": review.summaries[index], "pod": pod})
-
-                # A copy in another registry keeps the repository's last segment. Outside rayproject, 1.x is more likely a team's own numbering.
-                # The groups are a 1.x version, a later version, and Python's minor version.
-                _official_tag := concat("", [
-                	`^(?:(?:.*/)?rayproject/(?:ray|ray-ml|ray-llm):(1\.\d+\.\d+)|(?:.*/)?(?:ray|ray-ml|ray-llm):([23]\.\d+\.\d+))`,
-                	`(?:\.[0-9a-f]{6})?(?:-extra|-slim)?(?:-py3(\d+))?(?:-(?:cpu|gpu|tpu|cu\d+|rocm\d+))?(?:-aarch64)?(?:@.*)?$`,
-                ])
-
-                _versions(image) := object.union({"Ray": concat("", [early, later])}, _python(minor)) if {
-                	[_, early, later, minor] := regex.find_all_string_submatch_n(_official_tag, image, 1)[0]
-                }
-
-                # A tag without -py has that release's default Python, which the tag does not tell.
-                _python(minor) := {"Python": sprintf("3.%s", [minor])} if {
-                	minor != ""
-                } else := {}
-              - |
-                # METADATA
-                # description: Phrases that messages share. Audit keeps 256 bytes, so names are kept short.
                 package lib.words
-
                 import data.lib.fields
                 import data.lib.kuberay
-
                 pod(subject) := sprintf("worker group %q", [clip(subject.group, 40)]) if {
                 	subject.role == "worker"
                 } else := subject.role
-
                 image(name) := clip(regex.replace(name, `(@sha256:[0-9a-f]{12})[0-9a-f]+$`, "$1..."), 90)
-
                 cannot_pull(pod_image) := sprintf("%s cannot pull %s", [pod(pod_image.pod), image(pod_image.image)])
-
-                # Cuts from the middle, since similar names usually differ at one of their ends.
                 clip(text, most) := text if {
                 	count(text) <= most
                 } else := concat("...", [substring(text, 0, half), substring(text, count(text) - half, -1)]) if {
                 	half := floor((most - 3) / 2)
                 }
-
-                # At most three names, then a count.
                 some_of(names) := concat(", ", names) if {
                 	count(names) <= 3
                 } else := sprintf("%s and %d more", [concat(", ", array.slice(names, 0, 3)), count(names) - 3])
-
                 quoted(names) := some_of([sprintf("%q", [name]) | some name in names])
-
                 nearest(tags) := sprintf("Did you mean %s?", [concat(" or ", array.slice(tags, 0, 3))]) if count(tags) > 0
-
-                # Where a pod's pull secrets go. The default submitter needs a whole template for them.
                 secrets_path(subject) := fields.parent(subject.path) if {
                 	kuberay.is_default_submitter(subject)
                 } else := array.concat(subject.path, ["imagePullSecrets"])
-
                 secrets_field(subject) := "the imagePullSecrets of ServiceAccount \"default\" or of a submitterPodTemplate" if {
                 	kuberay.is_default_submitter(subject)
                 } else := "its imagePullSecrets" if {
                 	subject.role == "worker"
                 } else := fields.dotted(secrets_path(subject))
-
-                # A child cluster's name is random, and its account is named after it.
                 account(subject) := subject.account if {
                 	subject.account != ""
                 } else := "<cluster>-oauth-proxy-<hash>"
-
-                # A suggested command, with each word as the shell must be given it. Words may come from a manifest.
                 command(fixed, arguments) := concat(" ", array.concat([fixed], [_shell_word(argument) | some argument in arguments]))
-
                 _shell_word(word) := word if {
                 	regex.match(`^[\w@%+=:,./-]+$`, word)
                 } else := sprintf("'%s'", [replace(regex.replace(word, `[\x00-\x1f\x7f\x60]`, "?"), "'", `'\''`)])
-
-                # No valid name starts with a dash, but one that does must not be taken for a flag.
                 link_command(subject, secrets) := command("oc secrets link --for=pull --", names) if {
                 	names := array.concat([account(subject)], secrets)
                 	strings.any_prefix_match(names, "-")
                 } else := command("oc secrets link", array.concat(array.concat([account(subject)], secrets), ["--for=pull"]))
-
-                # Why the kubelet gets nothing out of a secret, and the way out.
                 secret_problem(secret, namespace) := {
                 	"cause": sprintf("Secret %q does not exist, and %s %q fails to create it", [secret.name, secret.producer.kind, secret.producer.name]),
                 	"fix": "Mend what its status reports",
@@ -5284,52 +1835,2289 @@ spec:
                 } if {
                 	secret.state == "wrong-layout"
                 }
-
                 _recreate := "Recreate it with `kubectl create secret docker-registry`"
               - |
-                # METADATA
-                # description: The workloads in an object of any kind under policies/kinds.
-                package lib.workloads
-
-                import data.lib.kinds
+                package lib.excuses
+                import data.lib.pods
+                import data.lib.workloads
+                for_image(pod_image, found) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
+                	found.code in {"pull-unauthorized", "secret-not-inherited"}
+                	added_by_codeflare(pod_image)
+                } else := "no container mounts the volume" if {
+                	pods.is_unmounted(pod_image.pod, pod_image)
+                } else := "the AppWrapper creates what is missing, which cannot be checked before then" if {
+                	found.mendable == true
+                	_awaits_sibling(pod_image)
+                } else := reason if {
+                	found.mendable == true
+                	reason := awaits_secret(pod_image)
+                } else := for_pod(pod_image)
+                awaits_secret(pod_image) := [_promise(secret) | some secret in pod_image.pull.secrets; secret.producer; not secret.producer.failing][0]
+                _promise(secret) := sprintf("%s %q is to create Secret %q", [secret.producer.kind, secret.producer.name, secret.name]) if {
+                	secret.producer.name
+                } else := sprintf("raygate could not see whether some %s is to create Secret %q", [secret.producer.kind, secret.name])
+                default for_pod(_) := ""
+                for_pod(pod_image) := workloads.idle(pod_image.workload, pod_image.pod)
+                added_by_codeflare(pod_image) if {
+                	pod_image.container in {"oauth-proxy", "create-cert"}
+                	_has_codeflares_marks(pod_image)
+                }
+                _has_codeflares_marks(pod_image) if pod_image.workload.metadata.annotations["ray.openshift.ai/version"]
+                _has_codeflares_marks(pod_image) if workloads.head(pod_image.workload).creator == "codeflare"
+                _has_codeflares_marks(pod_image) if startswith(pod_image.image, "registry.redhat.io/")
+                _awaits_sibling(pod_image) if {
+                	some secret in pod_image.pull.secrets
+                	workloads.brings(pod_image.workload, "Secret", secret.name)
+                }
+                _awaits_sibling(pod_image) if {
+                	repository := regex.replace(pod_image.image, `^.*/|[:@][^/]*$`, "")
+                	workloads.brings(pod_image.workload, "ImageStream", repository)
+                }
+              - |
+                package lib.finding
+                import data.lib.excuses
+                about_image(pod_image, found) := object.union(
+                	{
+                		"old": pod_image.workload.old,
+                		"remote": pod_image.workload.remote,
+                		"identity": _identity(pod_image, found.code, pod_image.image),
+                		"image": pod_image.image,
+                		"placeholder": _is_placeholder(pod_image),
+                		"owner": _owner(pod_image.workload),
+                		"path": pod_image.path,
+                		"cause": pod_image.image,
+                		"excuse": _image_excuse(pod_image, found),
+                	},
+                	found,
+                )
+                _image_excuse(pod_image, found) := excuses.for_image(pod_image, found) if {
+                	severity(found) == "error"
+                } else := ""
+                severity(found) := object.get(input.parameters, ["severities", found.code], found.severity)
+                about_pod(pod_image, found) := object.union(
+                	{
+                		"old": pod_image.workload.old,
+                		"remote": pod_image.workload.remote,
+                		"identity": _identity(pod_image, found.code, ""),
+                		"excuse": excuses.for_pod(pod_image),
+                		"owner": _owner(pod_image.workload),
+                	},
+                	found,
+                )
+                about_workload(workload, found) := object.union(
+                	{
+                		"old": workload.old,
+                		"remote": false,
+                		"identity": [found.code, workload.component],
+                		"path": array.concat(workload.path, ["metadata"]),
+                		"cause": found.text,
+                		"excuse": "",
+                		"owner": _owner(workload),
+                	},
+                	found,
+                )
+                about_review(found) := about_workload({"old": false, "component": "", "path": []}, found)
+                _owner(workload) := {"kind": object.get(workload, "kind", ""), "annotations": object.get(workload, ["metadata", "annotations"], {})}
+                default _is_placeholder(_) := false
+                _is_placeholder(pod_image) if pod_image.placeholder
+                _is_placeholder(pod_image) if [pod_image.container, pod_image.image] in {["istio-proxy", "auto"], ["istio-init", "auto"]}
+                _identity(pod_image, code, image) := [code, pod_image.workload.component, pod_image.pod.role, pod_image.pod.group, image]
+              - |
+                package lib.ignores
+                applied(findings) := findings if {
+                	input.parameters.allowIgnore == false
+                } else := {_applied_to(found) | some found in findings}
+                _applied_to(found) := object.union(found, {"excuse": "raygate.io/ignore names it", "repair_anyway": false}) if {
+                	found.code in regex.split(`[\s,]+`, lower(found.owner.annotations["raygate.io/ignore"]))
+                } else := object.union(found, {"remedy": remedy}) if {
+                	remedy := sprintf("%s, or annotate the %s with raygate.io/ignore: %s", [found.remedy, found.owner.kind, found.code])
+                } else := found
+              - |
+                package lib.verdict
+                import data.lib.fields
+                import data.lib.finding
+                import data.lib.groups
+                import data.lib.repairs
+                import data.lib.review
+                import data.lib.words
+                violations(findings) := set() if {
+                	count(findings) == 0
+                } else := {_violation(group, grouped) | some group in grouped} if {
+                	before := {found.identity | some found in findings; found.old; _has_bitten(found)}
+                	reported := [[[judged.code, judged.severity, judged.cause], [judged.path, judged]] |
+                		some found in findings
+                		not found.old
+                		not _is_exempt(found)
+                		judged := object.union(found, _judge(found, before))
+                		_reports(judged.severity)
+                	]
+                	grouped := groups.by_key(reported)
+                }
+                undone_repairs(templates) := {violation | _reports("error")} if violation := repairs.undo(templates)
+                would_report(code, severity) if _reports(finding.severity({"code": code, "severity": severity}))
+                is_given(found) if {
+                	not _is_exempt(found)
+                	finding.severity(found) in {"error", "warning"}
+                }
+                _reports("error") if _report in {"errors", "all"}
+                _reports("warning") if _report in {"warnings", "all"}
+                _reports("repair") if {
+                	review.repairing
+                	_report != "warnings"
+                }
+                _report := object.get(input.parameters, "report", "errors")
+                _is_exempt(found) if found.placeholder
+                _is_exempt(found) if {
+                	some pattern in input.parameters.exemptImages
+                	glob.match(pattern, null, found.image)
+                }
+                _is_exempt(found) if {
+                	found.remote
+                	not found.code in {"image-invalid", "image-not-found", "platform-mismatch", "version-skew"}
+                }
+                _has_bitten(found) if {
+                	finding.severity(found) == "error"
+                	found.excuse == ""
+                }
+                _has_bitten(found) if found.severity == "repair"
+                _has_bitten(found) if found.repair_anyway
+                _judge(found, before) := {"severity": "ignore"} if {
+                	found.severity == "repair"
+                	found.identity in before
+                } else := {"severity": "repair", "aside": ""} if {
+                	found.repair_anyway
+                	_is_being_repaired(found)
+                	finding.severity(found) == "error"
+                	not found.identity in before
+                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
+                	finding.severity(found) == "error"
+                	excuse := _excuse(found, before)
+                } else := {"severity": finding.severity(found), "aside": ""}
+                _excuse(found, before) := found.excuse if {
+                	found.excuse != ""
+                } else := "it was so before this update" if {
+                	found.identity in before
+                } else := "another cluster runs the pods" if {
+                	found.remote
+                	found.code != "image-invalid"
+                } else := "this is a dry run, and other objects of the same apply may mend it; as things stand, the real apply would be denied" if {
+                	review.dry_run
+                	found.mendable == true
+                	not _is_being_repaired(found)
+                }
+                _is_being_repaired(found) if {
+                	review.repairing
+                	repairs.allowed
+                	found.edit
+                }
+                _violation(group, grouped) := {
+                	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, _aside(first), _also(others), repairs.advice(edits), _remedy(first), field]),
+                	"details": object.union_n([object.filter(first, ["code", "severity", "observed"]), {"field": field}, repairs.details(patched)]),
+                } if {
+                	members := [member | some [_, member] in group]
+                	first := members[0]
+                	field := fields.dotted(first.path)
+                	others := [fields.dotted(path) | some path in sort({member.path | some member in members} - {first.path})]
+                	edits := _edits(group)
+                	patched := _with_siblings(edits, first, grouped)
+                }
+                _edits(group) := {member.edit | some [_, member] in group; member.severity != "warning"}
+                _with_siblings(edits, first, grouped) := {same_field[0] | some same_field in groups.by_key(by_field)} if {
+                	review.repairing
+                	siblings := sort([key | some key, _ in grouped; key[0] == first.code; key[1] == first.severity])
+                	siblings[0][2] == first.cause
+                	count(siblings) > 1
+                	by_field := [[edit.ops[0].path, edit] | some key in siblings; some edit in _edits(grouped[key])]
+                } else := edits
+                _aside(found) := concat("", [object.get(found, "symptom", ""), found.aside])
+                _remedy(found) := sprintf(" %s.", [found.remedy]) if {
+                	found.severity == "error"
+                	not found.observed
+                } else := ""
+                _also(others) := "" if {
+                	count(others) == 0
+                } else := sprintf(" The same goes for %s.", [words.some_of(others)])
+              - |
+                package lib.autoscaler
+                import data.lib.answers
+                import data.lib.finding
+                import data.lib.review
+                keys contains key if count(_autoscaled) > 0
+                key := {"lookup": "autoscalerRBAC", "namespace": review.namespace}
+                _autoscaled := [summary |
+                	some index, workload in review.all_workloads
+                	workload.cluster.enableInTreeAutoscaling == true
+                	not workload.remote
+                	summary := review.summaries[index]
+                ]
+                findings contains finding.about_workload(workload, {
+                	"code": "autoscaler-forbidden",
+                	"severity": "warning",
+                	"text": sprintf("KubeRay lacks rights that autoscaling needs, so no pod starts. Let %s/%s %s.", [rights.namespace, rights.account, _list(lacks)]),
+                	"path": array.concat(workload.cluster_path, ["enableInTreeAutoscaling"]),
+                	"mendable": true,
+                }) if {
+                	some workload in _autoscaled
+                	rights := answers.to(key)
+                	lacks := [right | some right in rights.lacks; not _does_without(workload, right)]
+                	count(lacks) > 0
+                }
+                _does_without(workload, right) if {
+                	[right.verb, right.resource] == ["create", "serviceaccounts"]
+                	workload.pods[0].creator != "kuberay"
+                }
+                _does_without(_, right) if {
+                	right.resource == "pods/resize"
+                	not _is_recent
+                }
+                _is_recent if regex.match(`^(1\.([7-9]|\d\d)|[2-9])\.`, answers.cluster.kuberay)
+                _list(lacks) := concat("; ", [sprintf("%s %s", [concat(", ", verbs), resource]) |
+                	some resource in sort({right.resource | some right in lacks})
+                	verbs := [right.verb | some right in lacks; right.resource == resource]
+                ])
+              - |
+                package lib.content
+                import data.lib.answers
+                import data.lib.finding
+                import data.lib.nodes
+                import data.lib.platforms
+                import data.lib.pods
+                import data.lib.words
+                _defective := [pod_image |
+                	some pull in answers.pulls
+                	pull.defect
+                	some pod_image in answers.pod_images[pull]
+                	not nodes.needs_no_pull(pod_image)
+                ]
+                _defect_finding(pod_image, found) := finding.about_image(pod_image, object.union(found, {"excuse": reason})) if {
+                	reason := _way_round(pod_image)
+                } else := finding.about_image(pod_image, found)
+                _way_round(pod_image) := reason if {
+                	reason := nodes.may_succeed(pod_image)
+                } else := "that is the mirror's copy, and nodes may go on to another" if {
+                	pod_image.pull.mirrored
+                }
+                findings contains _defect_finding(pod_image, {
+                	"code": "image-unusable",
+                	"severity": "error",
+                	"text": sprintf("%s: it is no container image, but an artifact such as a Helm chart. Name the image.", [words.cannot_pull(pod_image)]),
+                }) if {
+                	some pod_image in _defective
+                	pod_image.pull.defect == "artifact"
+                	not pods.is_volume(pod_image)
+                }
+                findings contains _defect_finding(pod_image, {
+                	"code": "image-unusable",
+                	"severity": _schema1_severity,
+                	"text": sprintf("%s on containerd 2: it has Docker's schema 1 format. Push it again with a current tool.", [words.cannot_pull(pod_image)]),
+                }) if {
+                	some pod_image in _defective
+                	pod_image.pull.defect == "schema1"
+                	not _no_node_runs_containerd_2
+                }
+                _schema1_severity := "error" if {
+                	count(answers.cluster.runtimes) > 0
+                	every runtime in answers.cluster.runtimes {
+                		regex.match(`^containerd://(2\.[1-9]|[3-9]\.)`, runtime)
+                	}
+                } else := "warning"
+                _no_node_runs_containerd_2 if {
+                	every runtime in answers.cluster.runtimes {
+                		not regex.match(`^containerd://[2-9]\.`, runtime)
+                	}
+                }
+                findings contains _defect_finding(pod_image, {
+                	"code": "image-incomplete",
+                	"severity": loss.severity,
+                	"text": sprintf("%s: the tag exists, but the registry has lost %s. Push it again.", [words.cannot_pull(pod_image), loss.what]),
+                }) if {
+                	some pod_image in _defective
+                	pod_image.pull.defect == "incomplete"
+                	loss := _loss(pod_image.pod, pod_image.pull)
+                }
+                _loss(pod, pull) := {"severity": "error", "what": "its config"} if {
+                	not pull.missingPlatforms
+                } else := {"severity": _loss_severity(pod, pull), "what": sprintf("its image for %s", [words.some_of(lost)])} if {
+                	lost := [platform | some platform in pull.missingPlatforms; platforms.may_land(pod, platform)]
+                	count(lost) > 0
+                }
+                _loss_severity(pod, pull) := "warning" if {
+                	some platform in pull.platforms
+                	not platform in pull.missingPlatforms
+                	platforms.may_land(pod, platform)
+                	_may_be_a_nodes(platform)
+                } else := "error"
+                _may_be_a_nodes(platform) if platform in platforms.of_nodes
+                _may_be_a_nodes(_) if not platforms.nodes_are_known
+                findings contains _defect_finding(pod_image, {
+                	"code": "download-refused",
+                	"severity": "warning",
+                	"text": sprintf("%s may not get %s: the registry confirms the tag, then refuses the download. Check the login's rights and any firewall.", [
+                		words.pod(pod_image.pod),
+                		words.image(pod_image.image),
+                	]),
+                }) if {
+                	some pod_image in _defective
+                	pod_image.pull.defect == "refused"
+                }
+                findings contains _defect_finding(pod_image, {
+                	"code": "download-refused",
+                	"severity": "error",
+                	"text": sprintf(
+                		"%s: the registry's signature or vulnerability policy forbids it (HTTP 412). Sign or mend the image.",
+                		[words.cannot_pull(pod_image)],
+                	),
+                }) if {
+                	some pod_image in _defective
+                	pod_image.pull.defect == "policy"
+                }
+              - |
+                package lib.content
+                import data.lib.answers
+                import data.lib.finding
+                import data.lib.words
+                findings contains finding.about_image(pod_image, {
+                	"code": "image-not-loaded",
+                	"severity": "warning",
+                	"text": sprintf("%s has %s with pull policy Never, and no node lists it. Load it onto the nodes, or change imagePullPolicy.", [
+                		words.pod(pod_image.pod),
+                		words.image(pod_image.image),
+                	]),
+                }) if {
+                	some pull in answers.pulls
+                	pull.onNoNode == true
+                	some pod_image in answers.pod_images[pull]
+                	not [pod_image.workload.old, pod_image.pod.path, pod_image.image] in _pulled
+                }
+                _pulled contains [pod_image.workload.old, pod_image.pod.path, pod_image.image] if {
+                	some pull in answers.pulls
+                	pull.outcome in {"works", "unknown"}
+                	some pod_image in answers.pod_images[pull]
+                }
+              - |
+                package lib.content
+                import data.lib.answers
+                import data.lib.finding
+                import data.lib.places
+                import data.lib.rehearsal
+                import data.lib.review
+                import data.lib.words
+                findings contains finding.about_image(pod_image, {
+                	"code": "image-runs-as-root",
+                	"severity": "warning",
+                	"text": sprintf(
+                		"%s cannot start container %q: it has runAsNonRoot, and %s. Set runAsUser to a number other than 0, such as 1000 for Ray's images.",
+                		[words.pod(pod_image.pod), pod_image.container, why],
+                	),
+                	"path": places.in_container(pod_image.pod, pod_image.container, ["securityContext"]),
+                	"cause": why,
+                }) if {
+                	_may_demand_non_root
+                	some pod_images in answers.pod_images
+                	some pod_image in pod_images
+                	why := _why_root(pod_image, _security(pod_image.workload, pod_image.pod, pod_image.container))
+                }
+                _may_demand_non_root if review.all_workloads[_].pods[_].spec.securityContext.runAsNonRoot
+                _may_demand_non_root if review.all_workloads[_].pods[_].spec[_][_].securityContext.runAsNonRoot
+                _may_demand_non_root if review.all_workloads[_].cluster.autoscalerOptions.securityContext.runAsNonRoot
+                _may_demand_non_root if count(rehearsal.pulls) > 0
+                _why_root(pod_image, security) := "runAsUser is 0" if {
+                	[security.runAsNonRoot, security.runAsUser] == [true, 0]
+                } else := sprintf("%s runs as %s", [words.image(pod_image.image), _users[pod_image.pull.user]]) if {
+                	_checks_user(pod_image, security)
+                }
+                _users := {"root": "root", "named": "a user name, which the kubelet cannot tell from root"}
+                _checks_user(pod_image, _) if pod_image.checks_user == true
+                _checks_user(pod_image, security) if {
+                	not "checks_user" in object.keys(pod_image)
+                	security.runAsNonRoot == true
+                	not is_number(object.get(security, "runAsUser", null))
+                	answers.cluster.openshift != true
+                }
+                _security(workload, pod, name) := object.union_n([holder.securityContext | some holder in holders; is_object(holder.securityContext)]) if {
+                	not startswith(name, "volume/")
+                	written := [container | some list in ["containers", "initContainers"]; some container in pod.spec[list]; container.name == name]
+                	holders := array.concat([pod.spec], array.concat(written, [workload.cluster.autoscalerOptions | name == "autoscaler"]))
+                }
+              - |
+                package lib.finalizers
+                import data.lib.answers
+                import data.lib.finding
+                import data.lib.review
+                _gaps := [{"workload": workload, "owners": owners} |
+                	some workload in review.all_workloads
+                	not workload.remote
+                	owners := [owner | some owner in answers.owners(workload); not "yes" in _allowed(owner)]
+                	count(owners) > 0
+                ]
+                _allowed(owner) := {operator.allowed | some operator in owner.rights.operators}
+                findings contains finding.about_workload(gap.workload, {
+                	"code": "finalizer-forbidden",
+                	"severity": impact.severity,
+                	"text": sprintf("KubeRay lacks a right, so %s. Add {apiGroups: [ray.io], resources: [%s], verbs: [update]} to %s. %s", [
+                		impact.effect,
+                		concat(", ", [sprintf("%s/finalizers", [owner.resource]) | some owner in refused]),
+                		_role(refused[0].rights.operators[0]),
+                		impact.detail,
+                	]),
+                	"mendable": true,
+                }) if {
+                	some gap in _gaps
+                	refused := [owner | some owner in gap.owners; _allowed(owner) == {"no"}]
+                	impact := _impact(refused[0].rights)
+                }
+                _impact(rights) := {
+                	"severity": "error",
+                	"effect": "no pod starts",
+                	"detail": "The API server refuses all that it creates: \"cannot set blockOwnerDeletion\".",
+                } if {
+                	rights.enforced == "yes"
+                } else := {
+                	"severity": "warning",
+                	"effect": "pods may not start",
+                	"detail": "Whether this API server enforces that right is not known.",
+                } if {
+                	not rights.enforced == "no"
+                }
+                _role(operator) := sprintf("the Role of %s/%s in namespace %q", [operator.namespace, operator.account, review.namespace]) if {
+                	operator.namespaced == true
+                } else := sprintf("the ClusterRole of %s/%s", [operator.namespace, operator.account])
+                findings contains finding.about_workload(gap.workload, {"code": "operator-not-found", "severity": "warning", "text": doubts[0]}) if {
+                	some gap in _gaps
+                	doubts := [_doubt(owner) | some owner in gap.owners]
+                }
+                _doubt(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [
+                	review.namespace,
+                	"Install one, or name its ServiceAccount under operator.accounts in raygate's config.",
+                ]) if {
+                	owner.rights.discovery == "none"
+                } else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [
+                	owner.resource,
+                	object.get(owner.rights, "detail", "the API server gave no answer"),
+                ]) if {
+                	"unknown" in (_allowed(owner) | {owner.rights.discovery})
+                	not owner.rights.enforced == "no"
+                }
+              - |
+                package lib.names
+                import data.lib.answers
+                import data.lib.fields
+                import data.lib.finding
+                import data.lib.groups
                 import data.lib.kuberay
-
-                # The object itself, or the objects that it wraps. Empty for a kind that raygate does not know.
-                of(resource) := [workload] if {
-                	workload := kinds.workload(resource.kind, resource, [])
-                } else := inside if {
-                	inside := kinds.wrapped(resource.kind, resource)
-                } else := []
-
-                # A workload with only its first pod, which is the head if there is one. OPA compares a function's arguments with those
-                # of its earlier calls, so to pass the whole workload once for each pod would take time quadratic in the number of pods.
-                summary(workload) := object.union(workload, {"pods": array.slice(workload.pods, 0, 1)})
-
-                head(workload) := workload.pods[0] if workload.pods[0].role == "head"
-
-                # Why the pod is not created for now.
-                idle(workload, pod) := reason if {
-                	reason := pod.idle
-                } else := kuberay.idle(workload, pod)
-
-                # An object of that kind and name is wrapped with the workload, and so is created with it.
-                brings(workload, kind, name) if [kind, name] in workload.siblings
+                import data.lib.pull
+                import data.lib.words
+                findings contains finding.about_image(gap.pod_image, {
+                	"code": "secret-not-inherited",
+                	"severity": "warning",
+                	"text": sprintf("%s does not get %s, which %s lists for %s. Unless the image is public or its account has such a secret, add that to %s.%s", [
+                		words.pod(gap.pod_image.pod), words.quoted(gap.secrets), gap.donor, _registry(gap.pod_image),
+                		words.secrets_field(gap.pod_image.pod), _advice(gap),
+                	]),
+                	"path": words.secrets_path(gap.pod_image.pod),
+                	"cause": [gap.secrets, gap.pod_image.pod.role],
+                }) if {
+                	some gap in _gaps
+                }
+                findings contains finding.about_image(gap.pod_image, {
+                	"code": "secret-by-name",
+                	"severity": "repair",
+                	"text": "the pod does not get a secret that another lists.",
+                	"path": words.secrets_path(gap.pod_image.pod),
+                	"edit": _edit(gap),
+                }) if {
+                	input.review.options.raygateByName == true
+                	some gap in _gaps
+                }
+                _advice(gap) := " `raygate fix --by-name` makes this edit." if {
+                	_edit(gap)
+                } else := ""
+                _donors := groups.by_key([[_place(pod_image), pod_image] |
+                	some answer in answers.pulls
+                	some secret in answer.secrets
+                	_is_untried(secret, answer)
+                	some pod_image in answers.pod_images[answer]
+                	secret.name in pod_image.pod.secrets
+                	_may_cover(secret, _registry(pod_image))
+                ])
+                _is_untried(secret, _) if secret.state == "unknown"
+                _is_untried(_, answer) if answer.detail == "registries were not asked"
+                _place(pod_image) := [pod_image.workload.old, pod_image.workload.component, _registry(pod_image)]
+                _gaps := [{"pod_image": pod_image, "donor": words.pod(donor.pod), "secrets": donor.pod.secrets, "covered": covered} |
+                	some answer in answers.pulls
+                	answer.outcome in {"unknown", "unauthorized", "invalid"}
+                	not answer.wouldWork
+                	not answer.nodeAccess == "declared"
+                	some pod_image in answers.pod_images[answer]
+                	not _has_a_secret_for(answer, _registry(pod_image))
+                	donor := _donor_for(pod_image)
+                	covered := {_repository(image.image) | some image in donor.pod.images}
+                ]
+                _donor_for(pod_image) := array.concat(heads, others)[0] if {
+                	others := [donor | some donor in _donors[_place(pod_image)]; donor.pod.path != pod_image.pod.path]
+                	heads := [donor | some donor in others; donor.pod.role == "head"]
+                }
+                _has_a_secret_for(answer, registry) if {
+                	some secret in answer.secrets
+                	not contains(secret.name, "-dockercfg-")
+                	_may_cover(secret, registry)
+                }
+                _may_cover(secret, _) if secret.state == "unknown"
+                _may_cover(secret, registry) if {
+                	some entry in secret.hosts
+                	glob.match(regex.replace(split(entry, "/")[0], `^.*\.docker\.io$`, "docker.io"), ["."], registry)
+                }
+                _registry(pod_image) := pod_image.pull.host if {
+                	is_string(pod_image.pull.host)
+                } else := split(pod_image.image, "/")[0]
+                _repository(image) := regex.replace(image, `(:[^/]*)?(@.*)?$`, "")
+                _edit(gap) := {
+                	"ops": [_op(gap.pod_image, secrets)],
+                	"record": {},
+                	"note": sprintf("added Secret %s to %s, by name", [words.quoted(gap.secrets), fields.dotted(words.secrets_path(gap.pod_image.pod))]),
+                } if {
+                	not pull.would_start_restart_loop(gap.pod_image.workload, gap.pod_image.pod)
+                	kept := _kept(gap)
+                	secrets := array.concat(kept, [name | some name in gap.secrets; not name in kept])
+                }
+                _kept(gap) := gap.pod_image.pod.secrets if {
+                	count(gap.pod_image.pod.secrets) > 0
+                } else := [] if {
+                	every image in gap.pod_image.pod.images {
+                		_repository(image.image) in gap.covered
+                	}
+                } else := [secret.name | some secret in gap.pod_image.pull.account.secrets] if {
+                	gap.pod_image.pull.account.state == "present"
+                	answers.cluster.openshift != true
+                }
+                _op(pod_image, secrets) := pull.submitter_op(pod_image, secrets) if {
+                	kuberay.is_default_submitter(pod_image.pod)
+                } else := {"op": "add", "path": fields.pointer(words.secrets_path(pod_image.pod)), "value": [{"name": name} | some name in secrets]}
+              - |
+                package lib.pull
+                import data.lib.answers
+                import data.lib.fields
+                import data.lib.finding
+                import data.lib.nodes
+                import data.lib.words
+                _failed := [pod_image |
+                	some pull in answers.pulls
+                	not pull.outcome in {"works", "skipped", "invalid"}
+                	not _left_to_nodes(pull)
+                	some pod_image in answers.pod_images[pull]
+                	not nodes.needs_no_pull(pod_image)
+                ]
+                _left_to_nodes(pull) if {
+                	nodes.depends_on_login(pull)
+                	pull.nodeAccess == "declared"
+                }
+                _of_this_topic := [pod_image | some pod_image in _failed; not _other_topic(pod_image.pull)]
+                _certain := [pod_image | some pod_image in _of_this_topic; not _doubt(pod_image)]
+                findings contains finding.about_image(pod_image, {
+                	"code": "image-invalid",
+                	"severity": "error",
+                	"text": sprintf("%s has the image name %q, which is not valid: %s. Write it as host/repository:tag.", [
+                		words.pod(pod_image.pod),
+                		words.clip(pod_image.image, 70),
+                		fields.text(pull, "detail"),
+                	]),
+                }) if {
+                	some pull in answers.pulls
+                	pull.outcome == "invalid"
+                	some pod_image in answers.pod_images[pull]
+                }
+                findings contains finding.about_image(pod_image, {
+                	"code": "image-not-found",
+                	"severity": "error",
+                	"text": sprintf("%s: %s", [words.cannot_pull(pod_image), concat("", [_untagged(pod_image.image), _not_found(pod_image.pull)])]),
+                	"mendable": true in {answers.may_name_a_stream(pod_image), object.get(pod_image.pull, "unlisted", false)},
+                	"remedy": nodes.remedy,
+                }) if {
+                	some pod_image in _certain
+                	pod_image.pull.outcome == "not-found"
+                }
+                _untagged(image) := "a name with no tag means :latest, and " if {
+                	not regex.match(`:[^/]*$`, image)
+                } else := ""
+                _not_found(pull) := "this cluster has no internal registry. Name the image in the registry that it came from." if {
+                	pull.stream.access == "no-registry"
+                } else := sprintf("the tag does not exist. %s", [hint]) if {
+                	hint := words.nearest(pull.nearTags)
+                } else := "the registry has no such image. Correct the name or push the image."
+                findings contains finding.about_image(pod_image, {
+                	"code": "registry-blocked",
+                	"severity": "error",
+                	"text": sprintf("%s: %s. %s.", [
+                		words.cannot_pull(pod_image),
+                		fields.text(pod_image.pull, "detail"),
+                		_how_to_unblock(fields.text(pod_image.pull, "detail")),
+                	]),
+                	"cause": fields.text(pod_image.pull, "host"),
+                }) if {
+                	some pod_image in _certain
+                	pod_image.pull.outcome == "blocked"
+                }
+                _how_to_unblock(detail) := "Name the image as its mirror set does, by digest or by tag, or change that set" if {
+                	contains(detail, "mirrors only")
+                } else := "Use another registry, or change registrySources in image.config.openshift.io/cluster"
+                findings contains _unverified(pod_image, _doubt(pod_image)) if {
+                	some pod_image in _of_this_topic
+                	not _lacks_secret_for_held_image(pod_image)
+                }
+                referrals contains _unverified(pod_image, _other_topic(pod_image.pull)) if some pod_image in _failed
+                _unverified(pod_image, reason) := finding.about_image(pod_image, {
+                	"code": "pull-unverified",
+                	"severity": "warning",
+                	"text": sprintf("could not check that %s can pull %s: %s.", [words.pod(pod_image.pod), words.image(pod_image.image), reason]),
+                })
+                findings contains finding.about_workload(selection.workload, {
+                	"code": "pull-unverified",
+                	"severity": "warning",
+                	"text": sprintf("could not check the submitter's image, which comes from RayCluster %q: %s.", [
+                		selection.name,
+                		object.get(selection.cluster, "detail", "it does not exist yet"),
+                	]),
+                	"path": selection.path,
+                }) if {
+                	some selection in answers.selections
+                	not selection.cluster.pull
+                }
+                _other_topic(pull) := "it names an ImageStream, which RayImageStreams judges" if {
+                	_is_stream_fault(pull)
+                } else := "a pull secret cannot be decoded, which RayPullSecrets judges" if {
+                	pull.outcome == "bad-secret"
+                } else := "the registry's policy forbids it, which RayGate judges" if {
+                	pull.defect == "policy"
+                }
+                _is_stream_fault(pull) if {
+                	pull.stream.state == "present"
+                	not pull.stream.internal
+                }
+                _is_stream_fault(pull) if {
+                	pull.stream.internal
+                	pull.outcome in {"not-found", "unauthorized"}
+                	not pull.stream.access == "no-registry"
+                	not pull.wouldWork[0]
+                }
+                _doubt(pod_image) := object.get(pod_image.pull, "detail", "the registry gave no clear answer") if {
+                	pod_image.pull.outcome == "unknown"
+                } else := sprintf("%s, but %s", [_failures[pod_image.pull.outcome], reason]) if {
+                	reason := nodes.may_succeed(pod_image)
+                } else := sprintf("the registry refuses it for now, but ServiceAccount %q is yet to be created", [pod_image.pod.account]) if {
+                	nodes.depends_on_login(pod_image.pull)
+                	_awaits_account(pod_image)
+                } else := sprintf("the registry shows no such repository, but may hide it from all but %s", [login]) if {
+                	pod_image.pull.unlisted
+                	login := _untried_login(pod_image.pod, pod_image.pull)
+                }
+                _untried_login(pod, pull) := sprintf("Secret %q, which could not be read", [unread[0]]) if {
+                	unread := [secret.name | some secret in pull.secrets; secret.state == "unknown"]
+                } else := sprintf("the secrets of ServiceAccount %q, which could not be read", [pull.account.name]) if {
+                	count(pod.secrets) == 0
+                	pull.account.state == "unknown"
+                } else := "a login to which it gave no clear answer" if {
+                	pull.unanswered
+                }
+                _failures := {
+                	"not-found": "the registry has no such image",
+                	"unauthorized": "the registry refuses the pod's credentials",
+                	"blocked": "the registry is blocked",
+                }
+                _awaits_account(pod_image) if {
+                	pod_image.pull.account.state == "missing"
+                	count(pod_image.pod.secrets) == 0
+                	pod_image.pod.account != "default"
+                	pod_image.pod.creator == ""
+                }
+              - |
+                package lib.pull
+                import data.lib.answers
+                import data.lib.codeflare
+                import data.lib.finding
+                import data.lib.kuberay
+                import data.lib.nodes
+                import data.lib.review
+                import data.lib.words
+                _refused := [pod_image | some pod_image in _certain; pod_image.pull.outcome == "unauthorized"]
+                findings contains _refusal_finding(pod_image, {
+                	"code": "pull-unauthorized",
+                	"severity": "error",
+                	"text": sprintf("%s: %s. %s.", [words.cannot_pull(pod_image), why.cause, why.fix]),
+                	"cause": [pod_image.pull.host, why.cause],
+                	"remedy": nodes.remedy,
+                }) if {
+                	some pod_image in _refused
+                	not pod_image.pull.wouldWork[0]
+                	why := _why_refused(pod_image.pod, pod_image.pull)
+                }
+                _refusal_finding(pod_image, found) := finding.about_image(pod_image, object.union_n([
+                	found,
+                	{"mendable": true},
+                	_account_excuse(pod_image.pod, pod_image.pull),
+                	_held_image_excuse(pod_image),
+                ]))
+                _lacks_secret_for_held_image(pod_image) if {
+                	pod_image.pull.nodesVerify
+                	pod_image.pull.wouldWork[0]
+                	not pod_image.pull.nodeAccess
+                	nodes.may_hold(pod_image)
+                }
+                _held_image_excuse(pod_image) := {
+                	"excuse": "a node holds the image, which from Kubernetes 1.35 serves a pod without the secret only if it was preloaded",
+                	"repair_anyway": true,
+                } if {
+                	_lacks_secret_for_held_image(pod_image)
+                } else := {}
+                _account_excuse(pod, pull) := {} if {
+                	count(pod.secrets) > 0
+                } else := {"excuse": "CodeFlare has yet to create the head's ServiceAccount"} if {
+                	pod.creator == "codeflare"
+                	pull.account.state == "missing"
+                } else := {"excuse": "its annotation says so, but OpenShift AI was not found"} if {
+                	pod.creator == "openshift-ai"
+                	not pull.swappedBy
+                	pull.wouldWork[0]
+                } else := {"excuse": pod.doubt} if {
+                	pull.wouldWork[0]
+                } else := {}
+                _why_refused(pod, pull) := {
+                	"cause": sprintf("the login in Secret %q has a line break in it", [flawed[0]]),
+                	"fix": "Encode it again with `echo -n`, or use `kubectl create secret docker-registry`",
+                } if {
+                	flawed := [secret.name | some secret in pull.secrets; secret.flaw == "newline"; secret.name in pull.refused]
+                } else := problems[0] if {
+                	problems := [words.secret_problem(secret, review.namespace) | some secret in pull.secrets; _may_be_the_cause(secret, pull)]
+                } else := {
+                	"cause": sprintf("%s refuses Secret %s", [pull.host, words.quoted(pull.refused)]),
+                	"fix": "Renew it, check the repository's name, or drop it if the image is public",
+                } if {
+                	count(pull.refused) > 0
+                } else := {
+                	"cause": sprintf("its secrets cover %s, not %s", [words.some_of(hosts), pull.host]),
+                	"fix": sprintf("Add a pull secret for exactly %s", [pull.host]),
+                } if {
+                	hosts := sort({host | some secret in pull.secrets; not _made_by_openshift(secret); some host in secret.hosts})
+                	count(hosts) > 0
+                } else := {
+                	"cause": "it is private or does not exist, and the pod has no pull secret for it",
+                	"fix": sprintf("Check the name, or add a secret to %s", [words.secrets_field(pod)]),
+                }
+                _may_be_the_cause(secret, pull) if {
+                	not _made_by_openshift(secret)
+                	secret.name in object.get(pull, "refused", [secret.name])
+                }
+                _made_by_openshift(secret) if {
+                	answers.cluster.openshift == true
+                	contains(secret.name, "-dockercfg-")
+                }
+                findings contains _refusal_finding(pod_image, object.union(
+                	{
+                		"code": "secret-not-inherited",
+                		"severity": "error",
+                		"text": sprintf("%s. %s: %s.", [words.cannot_pull(pod_image), _how_to_add(pod_image, secret), _explain(reason, pod_image.pod)]),
+                		"path": words.secrets_path(pod_image.pod),
+                		"cause": [secret, reason],
+                	},
+                	_secret_repair(pod_image, secret, reason),
+                )) if {
+                	some pod_image in array.concat(_refused, [held | some held in _failed; _lacks_secret_for_held_image(held)])
+                	secret := pod_image.pull.wouldWork[0].secret
+                	reason := _why_not_inherited(pod_image.pod, pod_image.pull.wouldWork[0])
+                }
+                _how_to_add(pod_image, secret) := sprintf("Run `%s`", [words.link_command(pod_image.pod, [secret])]) if {
+                	count(pod_image.pod.secrets) == 0
+                	codeflare.deletes_heads(pod_image.workload, pod_image.pod)
+                } else := sprintf("Add %q to %s", [secret, words.secrets_field(pod_image.pod)])
+                _why_not_inherited(pod, spare) := "submitter" if {
+                	kuberay.is_default_submitter(pod)
+                } else := "own-list" if {
+                	spare.account == pod.account
+                } else := pod.creator if {
+                	pod.creator != ""
+                } else := "other-pod"
+                _explain(reason, pod) := sprintf("a pod that lists secrets gets none from ServiceAccount %q", [pod.account]) if {
+                	reason == "own-list"
+                } else := _explanations[reason]
+                _explanations := {
+                	"submitter": "the default submitter takes the head's image but not its secrets",
+                	"kuberay": "with autoscaling the head runs as a new ServiceAccount that has no secrets",
+                	"codeflare": "CodeFlare runs the head as a new ServiceAccount that lacks it",
+                	"openshift-ai": "OpenShift AI runs the head as a new ServiceAccount that lacks it",
+                	"open-data-hub": "Open Data Hub runs the notebook as a new ServiceAccount that lacks it",
+                	"other-pod": "another pod has it, and pods do not share pull secrets",
+                }
+              - |
+                package lib.pull
+                import data.lib.answers
+                import data.lib.excuses
+                import data.lib.finding
+                import data.lib.repairs
+                import data.lib.review
+                findings contains finding.about_image(pod_image, {
+                	"code": "image-unpinned",
+                	"severity": "repair",
+                	"text": "the image can be named more exactly.",
+                	"cause": "",
+                	"edit": repairs.replace_image(pod_image, exact, "RayImagePull"),
+                }) if {
+                	review.repairing
+                	_pins_images
+                	some pull in answers.pulls
+                	pull.outcome == "works"
+                	not _is_stream_fault(pull)
+                	some pod_image in answers.pod_images[pull]
+                	not excuses.added_by_codeflare(pod_image)
+                	exact := concat("", [_with_host(pod_image), _digest_suffix(pod_image)])
+                	exact != pod_image.image
+                }
+                _pins_images if input.parameters.qualifyShortNames == true
+                _pins_images if input.parameters.pinDigests == true
+                _with_host(pod_image) := _qualified(pod_image) if {
+                	input.parameters.qualifyShortNames == true
+                	pod_image.pull.short == true
+                } else := pod_image.image
+                _digest_suffix(pod_image) := concat("", ["@", pod_image.pull.digest]) if {
+                	input.parameters.pinDigests == true
+                	not contains(pod_image.image, "@")
+                	not _served_by_a_tag_mirror(pod_image.pull)
+                } else := ""
+                _served_by_a_tag_mirror(pull) if {
+                	pull.mirrored == true
+                	answers.cluster.openshift == true
+                }
+              - |
+                package lib.pull
+                import data.lib.answers
+                import data.lib.finding
+                import data.lib.platforms
+                import data.lib.pods
+                import data.lib.review
+                import data.lib.words
+                findings contains finding.about_image(pod_image, {
+                	"code": "platform-mismatch",
+                	"severity": mismatch.severity,
+                	"text": sprintf("%s is built for %s, but %s %s. %s", [
+                		words.image(pod_image.image),
+                		words.some_of(pull.platforms),
+                		words.pod(pod_image.pod),
+                		mismatch.cause,
+                		_platform_fix(pod_image.pod, pull),
+                	]),
+                }) if {
+                	some pull in answers.pulls
+                	pull.outcome == "works"
+                	count(pull.platforms) > 0
+                	not _fits_every_node(pull)
+                	some pod_image in answers.pod_images[pull]
+                	mismatch := _mismatch(pod_image)
+                }
+                _fits_every_node(pull) if {
+                	not _some_pod_selects_a_platform
+                	every platform in platforms.of_nodes {
+                		platform in pull.platforms
+                	}
+                }
+                _some_pod_selects_a_platform if review.all_workloads[_].pods[_].spec.affinity.nodeAffinity
+                _some_pod_selects_a_platform if {
+                	selector := review.all_workloads[_].pods[_].spec.nodeSelector
+                	some label in platforms.label_names
+                	selector[label]
+                }
+                _mismatch(pod_image) := {"severity": _selected_severity(pod_image), "cause": "selects other nodes"} if {
+                	every platform in _runs_on(pod_image.pull) {
+                		not platforms.may_land(pod_image.pod, platform)
+                	}
+                } else := {"severity": "warning", "cause": _landing(reachable, unfit)} if {
+                	reachable := [platform | some platform in platforms.of_nodes; platforms.may_land(pod_image.pod, platform)]
+                	unfit := [platform | some platform in reachable; not platform in _runs_on(pod_image.pull)]
+                	_worth_a_warning(pod_image.pod, reachable, unfit)
+                }
+                _landing(reachable, unfit) := sprintf("will land on %s", [words.some_of(unfit)]) if {
+                	unfit == reachable
+                } else := sprintf("may land on %s", [words.some_of(unfit)])
+                _selected_severity(pod_image) := "warning" if {
+                	pods.is_volume(pod_image)
+                } else := "error"
+                _worth_a_warning(_, reachable, unfit) if {
+                	platforms.nodes_are_known
+                	count(unfit) > 0
+                	unfit == reachable
+                }
+                _worth_a_warning(pod, _, unfit) if {
+                	not _selects_by_other_labels(pod)
+                	some platform in unfit
+                	startswith(platform, "linux/")
+                }
+                _selects_by_other_labels(pod) if {
+                	some label, _ in pod.spec.nodeSelector
+                	not label in platforms.label_names
+                }
+                _selects_by_other_labels(pod) if {
+                	some term in pods.node_terms(pod.spec)
+                	some expression in term.matchExpressions
+                	not expression.key in platforms.label_names
+                }
+                _runs_on(pull) := {runs |
+                	some platform in pull.platforms
+                	some runs in {platform, object.get({"linux/386": "linux/amd64", "linux/arm": "linux/arm64"}, platform, platform)}
+                }
+                _platform_fix(pod, pull) := sprintf("Use the tag %s.", [tags[0]]) if {
+                	tags := [tag | some arch, tag in pull.siblings; platforms.may_land(pod, concat("/", ["linux", arch]))]
+                } else := "Use an image for those nodes, or set nodeSelector kubernetes.io/arch to match it."
+              - |
+                package lib.pull
+                import data.lib.codeflare
+                import data.lib.fields
+                import data.lib.finding
+                import data.lib.kuberay
+                import data.lib.records
+                import data.lib.repairs
+                import data.lib.review
+                import data.lib.words
+                import data.lib.workloads
+                _secret_repair(pod_image, secret, reason) := {"edit": _mark_by_name(_write_submitter(pod_image, secret), pod_image, secret)} if {
+                	kuberay.is_default_submitter(pod_image.pod)
+                	not kuberay.selected_cluster(pod_image.workload, pod_image.pod)
+                } else := {"edit": _append_secret(pod_image.workload, pod_image.pod, secret)} if {
+                	not kuberay.is_default_submitter(pod_image.pod)
+                	_is_meant_to_have_it(pod_image.workload, pod_image.pod, reason)
+                	not would_start_restart_loop(pod_image.workload, pod_image.pod)
+                } else := {}
+                _mark_by_name(edit, pod_image, secret) := object.union(edit, {"by_name": true}) if {
+                	secret in workloads.head(pod_image.workload).secrets
+                } else := edit
+                _is_meant_to_have_it(_, _, reason) if reason != "other-pod"
+                _is_meant_to_have_it(workload, pod, _) if _is_generated_submitter(workload, pod)
+                would_start_restart_loop(workload, pod) if {
+                	pod.role == "head"
+                	count(pod.secrets) == 0
+                	_codeflare_may_delete(workload, pod)
+                }
+                _codeflare_may_delete(workload, head) if codeflare.deletes_heads(workload, head)
+                _codeflare_may_delete(workload, head) if codeflare.is_unchecked(workload, head)
+                _append_secret(workload, pod, secret) := {
+                	"ops": [_append(words.secrets_path(pod), pod.secrets, {"name": secret})],
+                	"record": object.union(records.pod_name(workload, pod), {
+                		"kind": "secrets",
+                		"by": "RayImagePull",
+                		"from": pod.secrets,
+                		"to": array.concat(pod.secrets, [secret]),
+                	}),
+                	"note": sprintf("added Secret %q to %s", [secret, fields.dotted(words.secrets_path(pod))]),
+                }
+                _append(path, present, item) := {"op": "add", "path": fields.pointer(array.concat(path, ["-"])), "value": item} if {
+                	count(present) > 0
+                } else := {"op": "add", "path": fields.pointer(path), "value": [item]}
+                _write_submitter(pod_image, secret) := {
+                	"ops": [submitter_op(pod_image, [secret])],
+                	"record": _submitter_record(pod_image.workload, pod_image.pod, secret, pod_image.image),
+                	"note": sprintf("added %s, as KubeRay would build it but with Secret %q", [fields.dotted(words.secrets_path(pod_image.pod)), secret]),
+                }
+                submitter_op(pod_image, secrets) := _set_submitter_spec(pod_image.workload.job, words.secrets_path(pod_image.pod), {
+                	"containers": [{
+                		"name": "ray-job-submitter",
+                		"image": pod_image.image,
+                		"resources": {"limits": {"cpu": "1", "memory": "1Gi"}, "requests": {"cpu": "500m", "memory": "200Mi"}},
+                	}],
+                	"imagePullSecrets": [{"name": secret} | some secret in secrets],
+                	"restartPolicy": "Never",
+                })
+                _set_submitter_spec(job, path, spec) := {"op": "add", "path": fields.pointer(array.concat(path, ["spec"])), "value": spec} if {
+                	is_object(job.submitterPodTemplate)
+                } else := {"op": "add", "path": fields.pointer(path), "value": {"spec": spec}}
+                _submitter_record(workload, pod, secret, image) := object.union(records.pod_name(workload, pod), {
+                	"kind": "submitter",
+                	"by": "RayImagePull",
+                	"secret": secret,
+                	"image": image,
+                })
+                _is_generated_submitter(workload, pod) if {
+                	pod.role == "submitter"
+                	some record in repairs.known
+                	_is_record_of_submitter(record, workload)
+                	records.generated(record, pod)
+                }
+                _is_record_of_submitter(record, workload) if {
+                	record.kind == "submitter"
+                	fields.text(record, "component") == workload.component
+                }
+                findings contains finding.about_workload(now, {
+                	"code": "submitter-outdated",
+                	"severity": "repair",
+                	"text": "the generated submitter has the head's earlier image.",
+                	"path": outdated.path,
+                	"edit": {
+                		"ops": [{"op": "replace", "path": fields.pointer(outdated.path), "value": image}],
+                		"record": _submitter_record(now, submitter, record.secret, image),
+                		"note": sprintf("set the generated submitter's image to the head's, %s", [image]),
+                	},
+                }) if {
+                	review.repairing
+                	some record in records.of(review.stored, review.subject)
+                	some index, now in review.summaries
+                	not now.old
+                	_is_record_of_submitter(record, now)
+                	some before in review.summaries
+                	before.old
+                	before.component == now.component
+                	some submitter in review.all_workloads[index].pods
+                	_is_generated_submitter(now, submitter)
+                	outdated := submitter.images[0]
+                	outdated.image in {object.get(record, "image", ""), _head_image(before)}
+                	image := _head_image(now)
+                	image != outdated.image
+                }
+                _head_image(workload) := workloads.head(workload).images[0].image
+              - |
+                package lib.pull
+                import data.lib.answers
+                import data.lib.finding
+                import data.lib.words
+                findings contains finding.about_image(pod_image, {
+                	"code": "short-name-ambiguous",
+                	"severity": "warning",
+                	"text": sprintf("%s names no registry, which CRI-O 1.34 and later refuse by default. Write %s.", [
+                		words.image(pod_image.image),
+                		words.image(_qualified(pod_image)),
+                	]),
+                }) if {
+                	some pull in answers.pulls
+                	pull.short == true
+                	_nodes_refuse_short_names
+                	some pod_image in answers.pod_images[pull]
+                	pod_image.policy != "Never"
+                }
+                _nodes_refuse_short_names if {
+                	some runtime in answers.cluster.runtimes
+                	regex.match(`^cri-o://(1\.(3[4-9]|[4-9]\d|\d{3})|[2-9])\.`, runtime)
+                	not answers.cluster.openshift
+                }
+                _qualified(pod_image) := concat("", [repository, tag_and_digest]) if {
+                	repository := object.get(pod_image.pull, "foundIn", pod_image.pull.repository)
+                	tag_and_digest := regex.replace(pod_image.image, `^[^:@]*`, "")
+                }
+              - |
+                package lib.references
+                import data.lib.answers
+                import data.lib.fields
+                import data.lib.finding
+                import data.lib.needs
+                import data.lib.review
+                import data.lib.words
+                import data.lib.workloads
+                findings contains finding.about_pod(need, {
+                	"code": "reference-missing",
+                	"severity": "warning",
+                	"text": sprintf("%s cannot start: %s. %s.", [words.pod(need.pod), problem.cause, problem.fix]),
+                	"path": need.path,
+                	"cause": problem.cause,
+                	"mendable": true,
+                }) if {
+                	some need in needs.of_pods
+                	not _comes_with_it(need)
+                	problem := _problem(need, name_of(need), answers.to(needs.key_for[[need.resource, need.name]]))
+                }
+                name_of(need) := sprintf("%s %q", [_kinds[need.resource], words.clip(need.name, 80)])
+                _kinds := {"secrets": "Secret", "configmaps": "ConfigMap", "persistentvolumeclaims": "PersistentVolumeClaim"}
+                _problem(_, name, answer) := {
+                	"cause": sprintf("%s does not exist, and %s %q fails to create it", [name, answer.producer.kind, answer.producer.name]),
+                	"fix": "Mend what its status reports",
+                } if {
+                	answer.producer.failing
+                }
+                _problem(_, name, answer) := {
+                	"cause": sprintf("%s does not exist in namespace %q", [name, review.namespace]),
+                	"fix": "Create it there, or correct the name",
+                } if {
+                	answer.state == "missing"
+                	not answer.producer.name
+                }
+                _problem(_, name, answer) := {"cause": sprintf("%s is being deleted", [name]), "fix": "Create it again once it is gone"} if {
+                	answer.state == "deleting"
+                }
+                _problem(need, name, answer) := {"cause": sprintf("%s has no key %q", [name, need.key]), "fix": "Add it, or correct the key"} if {
+                	answer.state == "present"
+                	need.key in answer.missingKeys
+                } else := {"cause": sprintf("%s has key %q only in binaryData, which no variable can take", [name, need.key]), "fix": "Move it to data"} if {
+                	answer.state == "present"
+                	need.variable
+                	need.key in answer.binaryKeys
+                }
+                _comes_with_it(need) if workloads.brings(need.workload, _kinds[need.resource], need.name)
+                _comes_with_it(need) if {
+                	need.workload.kind == "RayCluster"
+                	name := fields.text(need.workload.metadata, "name")
+                	some option, made in {
+                		["authOptions", "mode"]: {["secrets", name]},
+                		["tlsOptions"]: {["secrets", sprintf("ray-%s-secret-%s", [role, name])] | some role in ["head", "worker"]},
+                		["gcsFaultToleranceOptions", "backend"]: {["persistentvolumeclaims", sprintf("%s-gcs-pvc", [name])]},
+                	}
+                	not object.get(need.workload.cluster, option, null) in {null, "disabled", "redis"}
+                	[need.resource, need.name] in made
+                }
+                _comes_with_it(need) if {
+                	regex.match(`ca-secret|proxy-tls|oauth-config|kube-rbac-proxy`, need.name)
+                	contains(need.name, need.workload.metadata.name)
+                }
+                _comes_with_it(need) if {
+                	need.resource == "secrets"
+                	some volume in need.pod.spec.volumes
+                	startswith(volume.csi.driver, "secrets-store")
+                }
+              - |
+                package lib.refusals
+                import data.lib.finding
+                import data.lib.places
+                import data.lib.quotes
+                import data.lib.refusal
+                import data.lib.rehearsal
+                import data.lib.review
+                import data.lib.words
+                findings contains finding.about_workload(workload, {
+                	"code": "spec-rejected",
+                	"severity": "warning",
+                	"text": sprintf("KubeRay 1.7 rejects this %s, and starts nothing: %s.", [workload.kind, said]),
+                	"path": array.concat(workload.path, refusal.spec_field(said)),
+                }) if {
+                	some index, result in rehearsal.results
+                	said := refusal.spec_words(result.rejection)
+                	workload := review.summaries[index]
+                }
+                findings contains finding.about_pod({"workload": summary, "pod": pod}, {
+                	"code": "group-without-hosts",
+                	"severity": "warning",
+                	"text": sprintf("%s can never get a pod, since its numOfHosts is %d. Set it to 1, or leave it out.", [words.pod(pod), hosts]),
+                	"path": array.concat(array.slice(pod.path, 0, count(pod.path) - 2), ["numOfHosts"]),
+                	"cause": pod.group,
+                }) if {
+                	some index, workload in review.all_workloads
+                	some pod in workload.pods
+                	hosts := pod.scale.numOfHosts
+                	hosts <= 0
+                	is_number(hosts)
+                	true in {hosts < 0, workload.kind == "RayCluster"}
+                	summary := review.summaries[index]
+                }
+                findings contains finding.about_pod(one, object.union(_doubt(one, said), {
+                	"code": "pod-refused",
+                	"severity": _severity(said),
+                	"text": quotes.sentences([sprintf("the API server refuses %s: %s", [_pods_of(one.pod), said]), _fix(one, said), _caveat(said)]),
+                	"path": _field(one, said),
+                	"cause": said,
+                	"mendable": _depends_on_namespace(said),
+                })) if {
+                	some one in rehearsal.tried
+                	one.result.outcome == "refused"
+                	said := refusal.pod_words(one.result.detail)
+                	not refusal.hint(said).predictions
+                	not _is_in_the_files(one.pending, said)
+                }
+                _severity(said) := "error" if {
+                	regex.match(`^invalid: |^forbidden: (violates PodSecurity|\[?((minimum|maximum) \S+ usage|\S+ max limit to request ratio) per )`, said)
+                } else := "warning"
+                _caveat(said) := "The operator may fare better" if {
+                	_severity(said) == "warning"
+                	not regex.match(`quota|PriorityClass|RuntimeClass`, said)
+                } else := ""
+                _depends_on_namespace(said) := regex.match(`^forbidden|\.resources\.`, said)
+                _is_in_the_files(pending, said) if {
+                	[kind, name] := split(replace(pending, `"`, ""), " ")
+                	kind in {"PriorityClass", "RuntimeClass"}
+                	contains(said, kind)
+                	contains(said, name)
+                }
+                _doubt(one, said) := {"excuse": sprintf("the files change %s, and the dry run met the cluster as it is", [one.pending])} if {
+                	one.pending != ""
+                	_depends_on_namespace(said)
+                } else := {"excuse": "the operator may be set not to add that container"} if {
+                	one.result.assumed
+                } else := {"excuse": sprintf("it was tried as ServiceAccount \"default\", since %q does not exist yet", [one.pod.account])} if {
+                	one.result.standIn
+                	one.pod.creator == ""
+                } else := {}
+                _pods_of(pod) := sprintf("the pods of %s", [words.pod(pod)]) if {
+                	pod.role == "worker"
+                } else := sprintf("the %s pod", [pod.role])
+                _fix(one, said) := sprintf("It passes without what KubeRay adds (%s): %s", [concat(", ", one.result.atFault), fix]) if {
+                	fix := object.get(_additions, one.result.atFault[0], "ask the platform team")
+                } else := refusal.fix(one.pod, said)
+                _additions := {
+                	"autoscaler": "meet the demand in autoscalerOptions",
+                	"ray-history-collector": "meet the demand in collectorOptions",
+                	"ray-job-submitter": "use K8sJobMode, with a submitterPodTemplate that meets the demand",
+                	"wait-gcs-ready": "it has 200m of CPU and 256Mi, so allow that, or set ENABLE_INIT_CONTAINER_INJECTION=false on the operator and write your own",
+                }
+                _field(one, said) := array.concat(one.workload.cluster_path, ["autoscalerOptions"]) if {
+                	one.result.atFault[0] == "autoscaler"
+                } else := places.in_pod(one.pod, []) if {
+                	one.result.atFault[0]
+                } else := refusal.field(one.pod, said)
+              - |
+                package lib.secrets
+                import data.lib.accounts
+                import data.lib.answers
+                import data.lib.fields
+                import data.lib.finding
+                import data.lib.review
+                import data.lib.words
+                import data.lib.workloads
+                findings contains finding.about_pod(pod_image, {
+                	"code": "account-missing",
+                	"severity": "warning",
+                	"text": sprintf("no %s pod is created until ServiceAccount %q exists in namespace %q. %s", [
+                		words.pod(pod_image.pod),
+                		words.account(pod_image.pod),
+                		review.namespace,
+                		_account_fix(pod_image.workload, pod_image.pod),
+                	]),
+                	"path": array.concat(pod_image.pod.path, ["serviceAccountName"]),
+                	"cause": pod_image.pod.account,
+                	"mendable": true,
+                }) if {
+                	some pod_image in _without_account
+                }
+                _without_account contains pod_image if {
+                	some pull in answers.pulls
+                	pull.account.state == "missing"
+                	some pod_image in answers.pod_images[pull]
+                	pod_image.pod.account != "default"
+                	_no_operator_creates_it(pod_image.workload, pod_image.pod)
+                	not workloads.brings(pod_image.workload, "ServiceAccount", pod_image.pod.account)
+                }
+                _without_account contains pod_image if {
+                	some pull in answers.pulls
+                	pull.swappedBy == "codeflare"
+                	some pod_image in answers.pod_images[pull]
+                	pod_image.workload.cluster.enableInTreeAutoscaling == true
+                	count(pod_image.workload.metadata.name) > _longest_name(pod_image.workload.kind)
+                }
+                _longest_name(kind) := 29 if {
+                	kind == "RayCluster"
+                } else := 12 if {
+                	regex.match(`^1\.[0-3]\.`, answers.cluster.kuberay)
+                } else := 23
+                _no_operator_creates_it(_, pod) if pod.creator == ""
+                _no_operator_creates_it(_, pod) if {
+                	pod.creator == "codeflare"
+                	answers.cluster.openshift == false
+                }
+                _no_operator_creates_it(workload, pod) if {
+                	pod.creator == "kuberay"
+                	answers.full_name_account(workload).state == "present"
+                }
+                _account_fix(workload, pod) := "CodeFlare creates it only on OpenShift: turn off rayDashboardOAuthEnabled." if {
+                	pod.creator == "codeflare"
+                	answers.cluster.openshift == false
+                } else := sprintf("With autoscaling KubeRay cuts CodeFlare's name for it: use a name of at most %d characters.", [most]) if {
+                	_named_by_codeflare(pod)
+                	most := _longest_name(workload.kind)
+                } else := "KubeRay does not create it, as one with the cluster's full name exists: use a cluster name of at most 50 characters." if {
+                	pod.creator == "kuberay"
+                } else := "With autoscaling KubeRay rewrites the name: use one of at most 50 characters that starts with a letter." if {
+                	not fields.text(pod.spec, "serviceAccountName") in {"", pod.account}
+                } else := "Create it, or correct the name."
+                _named_by_codeflare(pod) if pod.creator == "codeflare"
+                _named_by_codeflare(pod) if accounts.set_by_codeflare(pod.spec)
+              - |
+                package lib.secrets
+                import data.lib.answers
+                import data.lib.codeflare
+                import data.lib.finding
+                import data.lib.words
+                _heads_with_secrets := [pod_image |
+                	answers.cluster.openshift == true
+                	some pull in answers.pulls
+                	some pod_image in answers.pod_images[pull]
+                	pod_image.pod.role == "head"
+                	count(pod_image.pod.secrets) > 0
+                ]
+                findings contains finding.about_pod(head, {
+                	"code": "codeflare-restart-loop",
+                	"severity": _loop_severity(head.workload, certainty),
+                	"text": sprintf("%s keeps deleting a head that lists imagePullSecrets. %s the list and run `%s`.", [
+                		_codeflare_name(head.workload),
+                		advice,
+                		words.link_command(head.pod, head.pod.secrets),
+                	]),
+                	"path": words.secrets_path(head.pod),
+                	"cause": head.workload.component,
+                }) if {
+                	some head in _heads_with_secrets
+                	_account_has_other_secrets(head.pull.account, head.pod)
+                	certainty := codeflare.deletes_heads(head.workload, head.pod)
+                	advice := {"certainly": "Upgrade to 1.14, or drop", "perhaps": "If the head restarts, drop"}[certainty]
+                }
+                _codeflare_name(workload) := sprintf("CodeFlare %s", [version]) if {
+                	version := codeflare.version(workload)
+                } else := "CodeFlare, if it is 1.6 to 1.13 (OpenShift AI before 2.19),"
+                _loop_severity(workload, certainty) := "error" if {
+                	certainty == "certainly"
+                	not _is_suspended_cluster(workload)
+                } else := "warning"
+                _is_suspended_cluster(workload) if {
+                	workload.kind == "RayCluster"
+                	workload.cluster.suspend == true
+                }
+                _account_has_other_secrets(account, pod) if {
+                	account.state == "present"
+                	some secret in account.secrets
+                	not secret.name in pod.secrets
+                }
+                _account_has_other_secrets(account, _) if {
+                	account.state != "present"
+                	not answers.cluster.noInternalRegistry
+                }
+                findings contains finding.about_pod(head, {
+                	"code": "codeflare-restart-loop",
+                	"severity": "warning",
+                	"text": sprintf("could not check for CodeFlare 1.6 to 1.13, which deletes a head that lists secrets: %s.", [answers.cluster.detail]),
+                	"path": words.secrets_path(head.pod),
+                	"cause": "unchecked",
+                }) if {
+                	some head in _heads_with_secrets
+                	codeflare.is_unchecked(head.workload, head.pod)
+                }
+              - |
+                package lib.secrets
+                import data.lib.answers
+                import data.lib.fields
+                import data.lib.finding
+                import data.lib.nodes
+                import data.lib.review
+                import data.lib.words
+                import data.lib.workloads
+                _unsound := [[secret, pod_image] |
+                	some pull in answers.pulls
+                	some secret in pull.secrets
+                	secret.state != "unknown"
+                	not _is_sound(secret)
+                	secret.name != ""
+                	some pod_image in answers.pod_images[pull]
+                ]
+                _is_sound(secret) if {
+                	secret.state == "usable"
+                	not secret.flaw
+                }
+                findings contains _secret_finding(pod_image, secret, {
+                	"code": "secret-undecodable",
+                	"severity": _undecodable_severity(pod_image),
+                	"text": sprintf("Secret %q cannot be decoded, which fails every pull of %s, public images too. %s Cause: %s.", [
+                		secret.name,
+                		words.pod(pod_image.pod),
+                		"Recreate it with `kubectl create secret docker-registry`.",
+                		fields.text(secret, "detail"),
+                	]),
+                	"mendable": true,
+                }) if {
+                	some [secret, pod_image] in _unsound
+                	secret.state == "undecodable"
+                }
+                _secret_finding(pod_image, secret, found) := finding.about_pod(pod_image, object.union(found, {
+                	"path": _secret_path(pod_image.pod, secret.name),
+                	"cause": secret.name,
+                }))
+                _undecodable_severity(pod_image) := "error" if {
+                	[pod_image.workload.old, pod_image.pod.path] in _pods_that_must_decode
+                } else := "warning"
+                _pods_that_must_decode contains [pod_image.workload.old, pod_image.pod.path] if {
+                	some pull in answers.pulls
+                	pull.outcome == "bad-secret"
+                	some pod_image in answers.pod_images[pull]
+                	pod_image.policy != "Never"
+                	not nodes.may_hold(pod_image)
+                }
+                findings contains _secret_finding(pod_image, secret, {
+                	"code": "secret-missing",
+                	"severity": "warning",
+                	"text": _useless_text(secret),
+                	"mendable": true,
+                }) if {
+                	some [secret, pod_image] in _useless
+                	secret.state == "missing"
+                	not workloads.brings(pod_image.workload, "Secret", secret.name)
+                }
+                findings contains _secret_finding(pod_image, secret, {
+                	"code": "secret-ignored",
+                	"severity": "warning",
+                	"text": _useless_text(secret),
+                }) if {
+                	some [secret, pod_image] in _useless
+                	secret.state != "missing"
+                }
+                _useless := [[secret, pod_image] |
+                	some [secret, pod_image] in _unsound
+                	not _is_being_generated(secret, pod_image.pod)
+                	not secret.name in _secrets_that_worked
+                ]
+                _useless_text(secret) := sprintf("%s. %s, or stop naming it.", [problem.cause, problem.fix]) if {
+                	problem := words.secret_problem(secret, review.namespace)
+                }
+                _is_being_generated(secret, pod) if {
+                	answers.cluster.openshift == true
+                	count(pod.secrets) == 0
+                	contains(secret.name, "-dockercfg-")
+                }
+                _secrets_that_worked contains pull.secret if some pull in answers.pulls
+                findings contains finding.about_pod(pod_image, {
+                	"code": "secret-not-mountable",
+                	"severity": "error",
+                	"text": sprintf("the API server will refuse %s pods: ServiceAccount %q allows only the secrets it lists. Add %q to its imagePullSecrets.", [
+                		words.pod(pod_image.pod),
+                		pod_image.pod.account,
+                		name,
+                	]),
+                	"path": _secret_path(pod_image.pod, name),
+                	"cause": [pod_image.pod.account, name],
+                	"mendable": true,
+                }) if {
+                	some pull in answers.pulls
+                	pull.account.enforcesMountable == true
+                	some pod_image in answers.pod_images[pull]
+                	some name in pod_image.pod.secrets
+                	not name in {secret.name | some secret in pull.account.secrets}
+                }
+                _secret_path(pod, name) := array.concat(pod.path, ["imagePullSecrets", indexes[0]]) if {
+                	indexes := [i | some i, listed in pod.secrets; listed == name]
+                } else := array.concat(pod.path, ["serviceAccountName"])
+              - |
+                package lib.streams
+                import data.lib.answers
+                import data.lib.fields
+                import data.lib.finding
+                import data.lib.nodes
+                import data.lib.repairs
+                import data.lib.review
+                import data.lib.words
+                _references := [pod_image |
+                	some pull in answers.pulls
+                	pull.stream
+                	pull.outcome != "skipped"
+                	some pod_image in answers.pod_images[pull]
+                	not nodes.needs_no_pull(pod_image)
+                ]
+                _failed := [pod_image |
+                	some pod_image in _references
+                	pod_image.pull.stream.internal
+                	pod_image.pull.outcome in {"not-found", "unauthorized"}
+                ]
+                _stream_finding(pod_image, found) := finding.about_image(pod_image, object.union(found, {"excuse": reason})) if {
+                	reason := nodes.may_hold(pod_image)
+                } else := finding.about_image(pod_image, found)
+                findings contains _stream_finding(pod_image, object.union_n([
+                	{
+                		"code": "imagestream-unresolved",
+                		"severity": effect.severity,
+                		"text": sprintf("nothing resolves ImageStream tag %s for %s. %s The node %s.", [
+                			words.clip(pod_image.image, 40),
+                			_whose_pods(pod_image.pod),
+                			_resolution(stream),
+                			effect.text,
+                		]),
+                	},
+                	_pin(pod_image, stream),
+                	_doubt(pod_image),
+                ])) if {
+                	some pod_image in _references
+                	stream := pod_image.pull.stream
+                	not stream.internal
+                	stream.state == "present"
+                	effect := _effect(pod_image.pull)
+                }
+                _doubt(pod_image) := {"excuse": "it could not be checked that no registry has an image of that name", "repair_anyway": true} if {
+                	pod_image.pull.outcome == "unknown"
+                } else := {"excuse": reason, "repair_anyway": true} if {
+                	not nodes.may_hold(pod_image)
+                	reason := nodes.may_succeed(pod_image)
+                } else := {}
+                _whose_pods(pod) := "Ray pods" if {
+                	pod.role in {"head", "worker", "submitter"}
+                } else := sprintf("%s pods", [pod.role])
+                _effect(pull) := {"severity": "warning", "text": "pulls a public image of that name"} if {
+                	pull.outcome == "works"
+                } else := {"severity": "error", "text": "would ask Docker Hub for that name"}
+                _resolution(stream) := sprintf("Use %s instead.", [stream.pullSpec]) if {
+                	stream.pullSpec
+                } else := "Its import is pending: use its full name in the internal registry." if {
+                	stream.tagState == "pending"
+                } else := sprintf("The stream has no image for that tag either. %s", [hint]) if {
+                	hint := words.nearest(stream.nearTags)
+                } else := "The stream has no image for that tag either: import one, then use its full name."
+                _pin(pod_image, stream) := {"edit": repairs.replace_image(pod_image, stream.pullSpec, "RayImageStreams")} if {
+                	contains(stream.pullSpec, "@")
+                	_can_be_pulled(stream)
+                } else := {}
+                _can_be_pulled(stream) if stream.resolved == "works"
+                _can_be_pulled(stream) if stream.resolvedWith[0]
+                findings contains _stream_finding(pod_image, {
+                	"code": "imagestream-tag-missing",
+                	"severity": "error",
+                	"text": sprintf("%s cannot pull %s: %s", [words.pod(pod_image.pod), _name(stream), _what_is_missing(stream)]),
+                	"mendable": true,
+                }) if {
+                	some pod_image in _failed
+                	pod_image.pull.outcome == "not-found"
+                	stream := pod_image.pull.stream
+                	not stream.access == "no-registry"
+                	not stream.tagState == "import-failed"
+                }
+                _what_is_missing(stream) := "the ImageStream does not exist. Create it with `oc import-image`, or correct the name." if {
+                	stream.state == "missing"
+                } else := "the internal registry does not serve a tag with `reference: true`. Name the source image instead." if {
+                	stream.tagState == "not-served"
+                } else := sprintf("the ImageStream has no such tag. %s", [hint]) if {
+                	hint := words.nearest(stream.nearTags)
+                } else := "the ImageStream has no such tag. Push it, or add it with `oc tag`."
+                findings contains _stream_finding(pod_image, {
+                	"code": "imagestream-import-failed",
+                	"severity": "error",
+                	"text": sprintf("%s cannot pull %s: its import failed. Mend the source, then run `%s`. OpenShift says %q.", [
+                		words.pod(pod_image.pod),
+                		_name(stream),
+                		words.command("oc import-image", [sprintf("%s:%s", [stream.name, stream.tag]), "-n", stream.namespace]),
+                		words.clip(fields.text(stream, "importError"), 300),
+                	]),
+                	"mendable": true,
+                }) if {
+                	some pod_image in _failed
+                	pod_image.pull.outcome == "not-found"
+                	stream := pod_image.pull.stream
+                	stream.tagState == "import-failed"
+                }
+                findings contains _stream_finding(pod_image, {
+                	"code": "imagestream-pull-forbidden",
+                	"severity": "error",
+                	"text": sprintf("%s may not pull %s. %s", [words.pod(pod_image.pod), _name(pod_image.pull.stream), fix]),
+                	"cause": fix,
+                	"mendable": true,
+                }) if {
+                	some pod_image in _failed
+                	pod_image.pull.outcome == "unauthorized"
+                	not pod_image.pull.wouldWork[0]
+                	fix := _how_to_grant(pod_image.pod, pod_image.pull.stream)
+                }
+                _how_to_grant(pod, stream) := sprintf("Its own list hides the account's dockercfg secret: add that to %s.", [words.secrets_field(pod)]) if {
+                	stream.access == "no-credential"
+                	count(pod.secrets) > 0
+                } else := sprintf("Run `%s`.", [words.command("oc policy add-role-to-user system:image-puller", [stream.identity, "-n", stream.namespace])]) if {
+                	pod.account != ""
+                	startswith(stream.identity, "system:serviceaccount:")
+                } else := sprintf("Run `%s`.", [words.command("oc policy add-role-to-group system:image-puller", [
+                	sprintf("system:serviceaccounts:%s", [review.namespace]),
+                	"-n",
+                	stream.namespace,
+                ])])
+                _name(stream) := words.image(sprintf("%s/%s@%s", [stream.namespace, stream.name, stream.tag])) if {
+                	contains(stream.tag, ":")
+                } else := words.image(sprintf("%s/%s:%s", [stream.namespace, stream.name, stream.tag]))
+              - |
+                package lib.stuck
+                import data.lib.fields
+                import data.lib.progress
+                import data.lib.quotes
+                import data.lib.refusal
+                import data.lib.review
+                import data.lib.words
+                _observations contains _observation({
+                	"code": "spec-rejected",
+                	"text": sprintf("KubeRay rejects %s %s: %s. Correct that, and create it again.", [observed.kind, observed.name, said]),
+                	"path": refusal.spec_field(said),
+                	"cause": "spec",
+                	"explained_by": {"submitter-empty"},
+                	"evidence": "KubeRay rejects it",
+                }) if {
+                	some observed in progress.objects
+                	said := refusal.spec_words(_rejections(observed)[0].message)
+                }
+                _rejections(observed) := [condition | some condition in observed.conditions; condition.reason == "ValidationFailed"] if {
+                	observed.kind in {"RayJob", "RayService"}
+                } else := [event |
+                	some event in progress.standing(observed, `^InvalidRay\w+(Spec|Metadata)$`, `^Created`)
+                	not contains(event.message, "spec warning")
+                	event.age <= object.get(observed, "specAge", event.age)
+                ]
+                _observations contains _observation({
+                	"code": "pod-refused",
+                	"text": quotes.sentences([sprintf("%s cannot be created: %s", [_missing(refused.lack), said]), refusal.fix(written, said)]),
+                	"path": _refused_field(written, refused.lack, said),
+                	"cause": said,
+                	"about": {"role": written.role, "group": written.group, "image": object.get(written, ["images", 0, "image"], "")},
+                	"explained_by": _predicted_by(refusal.hint(said)),
+                	"evidence": sprintf("%s cannot be created", [_missing(refused.lack)]),
+                }) if {
+                	some observed in progress.objects
+                	refused := _refusals(observed)[0]
+                	said := refusal.pod_words(refused.message)
+                	written := _written_for(refused.lack)
+                }
+                _refusals(observed) := [{"lack": lacks[0], "message": remark.message} |
+                	events := progress.standing(observed, `^(FailedToCreate|FailedCreate$|AutoscalerServiceAccountNotFound$)`, `^(Created|SuccessfulCreate)`)
+                	some remark in array.concat([condition | some condition in observed.conditions; startswith(condition.reason, "FailedCreate")], events)
+                	lacks := [lack | some lack in observed.lacks; lack.role in _roles_held_up(remark.reason); not _has_no_hosts(lack)]
+                ]
+                _roles_held_up(reason) := {"worker"} if {
+                	contains(reason, "Worker")
+                } else := {"submitter"} if {
+                	reason in {"FailedCreate", "FailedToCreateRayJobSubmitter"}
+                } else := {"head", "cluster"}
+                _missing(lack) := "its RayCluster" if {
+                	lack.role == "cluster"
+                } else := "the RayJob that is due" if {
+                	lack.role == "job"
+                } else := sprintf("a pod of worker group %q", [words.clip(lack.name, 40)]) if {
+                	lack.role == "worker"
+                } else := sprintf("the %s pod", [lack.role])
+                _written_for(lack) := progress.written("worker", lack.name) if {
+                	lack.role == "worker"
+                } else := progress.written(lack.role, "")
+                _refused_field(written, lack, said) := ["spec"] if {
+                	lack.role == "cluster"
+                } else := refusal.field(written, said)
+                _observations contains _observation({
+                	"code": "group-without-hosts",
+                	"text": sprintf(
+                		"worker group %q has replicas but gets no pod, since its numOfHosts is 0. Set it to 1, or leave it out.",
+                		[words.clip(lack.name, 40)],
+                	),
+                	"path": array.concat(array.slice(path, 0, count(path) - 2), ["numOfHosts"]),
+                }) if {
+                	some lack in _lacks
+                	_has_no_hosts(lack)
+                	path := _written_for(lack).path
+                }
+                _has_no_hosts(lack) if fields.number(_written_for(lack).scale, "numOfHosts", 1) == 0
+                _observations contains _observation({
+                	"code": "cluster-missing",
+                	"text": sprintf(
+                		"the job selects RayCluster %q, which does not exist in namespace %q. Create it, or correct the name.",
+                		[lack.name, review.namespace],
+                	),
+                	"path": array.concat(progress.workload.job_path, ["clusterSelector"]),
+                }) if {
+                	some lack in _lacks
+                	lack.role == "selected-cluster"
+                }
+                _lacks := [lack | some observed in progress.objects; some lack in observed.lacks]
+              - |
+                package lib.stuck
+                import data.lib.places
+                import data.lib.progress
+                import data.lib.quotes
+                import data.lib.review
+                import data.lib.words
+                _observations contains _about_pod(pod, container.image, {
+                	"code": "container-misconfigured",
+                	"text": quotes.sentences([sprintf("%s cannot start container %q: %s", [_name(pod), container.name, said]), hint.fix]),
+                	"path": _misconfigured_field(pod, container, hint),
+                	"cause": said,
+                	"explained_by": {"image-unusable", "image-incomplete"} | _predicted_by(hint),
+                }) if {
+                	some pod in progress.unready_pods
+                	some container in pod.containers
+                	_cannot_start(container)
+                	message := [text | some field in ["message", "waiting"]; text := container[field]; text != ""][0]
+                	said := quotes.of(message, ` \(pod: .*\)$|failed to create (containerd|shim) task: |(OCI runtime|runc) create failed: `)
+                	hint := quotes.hint(_configuration_hints, said)
+                }
+                _cannot_start(container) if {
+                	is_string(container.waiting)
+                	not container.waiting in {"ContainerCreating", "PodInitializing", "CrashLoopBackOff"}
+                	not _cannot_pull(container)
+                }
+                _cannot_start(container) if {
+                	container.exit.reason == "StartError"
+                	not container.exit.restarted
+                }
+                _configuration_hints := [
+                	{
+                		"pattern": `(?i)(secret|configmap) ".*" not found`, "steps": ["env"], "predictions": {"reference-missing"},
+                		"fix": "Create it in this namespace, or mark the reference optional",
+                	},
+                	{"pattern": `couldn't find key`, "steps": ["env"], "predictions": {"reference-missing"}, "fix": "Add that key, or correct its name"},
+                	{
+                		"pattern": `runAsNonRoot|non-root`, "steps": ["securityContext"], "predictions": {"image-runs-as-root"},
+                		"fix": "Set runAsUser to a number other than 0, such as 1000 for Ray's images",
+                	},
+                	{
+                		"pattern": `executable file not found|no such file|no command`,
+                		"steps": ["image"],
+                		"fix": "Use an image that has the command, or change the command",
+                	},
+                ]
+                _misconfigured_field(pod, container, hint) := places.in_container(pod.written, container.name, references[0]) if {
+                	references := [[list, i] |
+                		some written in array.concat(pod.written.spec.containers, object.get(pod.written.spec, "initContainers", []))
+                		written.name == container.name
+                		some list in ["env", "envFrom"]
+                		some i, variable in written[list]
+                		some reference in object.get(variable, "valueFrom", variable)
+                		_is_named_in(container.message, reference)
+                	]
+                } else := places.in_container(pod.written, container.name, hint.steps)
+                _is_named_in(message, reference) if contains(message, sprintf("%q not found", [reference.name]))
+                _is_named_in(message, reference) if contains(message, sprintf("key %s in ", [reference.key]))
+                _observations contains _about_pod(crash.pod, crash.container.image, {
+                	"code": "container-out-of-memory",
+                	"text": sprintf("in %s, container %q is killed for want of memory. Raise its memory limit.", [_name(crash.pod), crash.container.name]),
+                	"path": places.in_container(crash.pod.written, crash.container.name, ["resources"]),
+                	"cause": crash.container.name,
+                }) if {
+                	some crash in _crashes
+                	crash.container.exit.reason == "OOMKilled"
+                }
+                _observations contains _about_pod(crash.pod, crash.container.image, {
+                	"code": "container-crashing",
+                	"text": sprintf("in %s, container %q ends with exit code %d. Its log says why: `%s`.", [
+                		_name(crash.pod), crash.container.name, crash.container.exit.code,
+                		words.command("kubectl logs", [crash.pod.name, "-c", crash.container.name, "-n", review.namespace]),
+                	]),
+                	"path": places.in_container(crash.pod.written, crash.container.name, []),
+                	"cause": [crash.container.image, crash.container.exit.code],
+                	"explained_by": {"platform-mismatch"},
+                }) if {
+                	some crash in _crashes
+                	crash.container.exit.reason != "OOMKilled"
+                }
+                _crashes := [{"pod": pod, "container": container} |
+                	some pod in progress.unready_pods
+                	not _was_evicted(pod)
+                	some container in pod.containers
+                	_is_down(container)
+                	not _cannot_start(container)
+                	not _follows_from_head(pod, container)
+                ]
+                _is_down(container) if container.waiting == "CrashLoopBackOff"
+                _is_down(container) if {
+                	container.exit.code != 0
+                	not container.exit.restarted
+                	not container.waiting
+                }
+                _is_down(container) if {
+                	container.restarts >= 2
+                	container.exit.restarted
+                	container.exit.age < 60
+                	not container.ready
+                }
+                _follows_from_head(pod, container) if {
+                	pod.role != "head"
+                	container.exit.reason != "OOMKilled"
+                	not progress.has_ready_head
+                }
+                _observations contains _about_pod(pod, "", {
+                	"code": "pod-evicted",
+                	"text": quotes.sentences([sprintf("%s was ended by its node (%s): %s", [_name(pod), ending.reason, quotes.of(ending.message, `^$`)])]),
+                	"cause": ending.reason,
+                }) if {
+                	some pod in progress.unready_pods
+                	_was_evicted(pod)
+                	ending := pod.conditions[0]
+                }
+                _was_evicted(pod) if {
+                	pod.phase == "Failed"
+                	pod.conditions[0]
+                }
+                _observations contains _observation({
+                	"code": "head-recreated",
+                	"text": quotes.sentences([
+                		sprintf("KubeRay has created the head of RayCluster %s %d times in ten minutes", [cluster.name, created.recent]),
+                		_last_head(cluster),
+                	]),
+                	"path": places.in_pod(progress.written("head", ""), []),
+                	"about": {"role": "head", "group": "", "image": ""},
+                	"explained_by": {"codeflare-restart-loop"},
+                	"evidence": sprintf("the head was created %d times in ten minutes", [created.recent]),
+                }) if {
+                	not progress.has_ready_head
+                	not _has_broken_head
+                	some cluster in progress.objects
+                	some created in cluster.events
+                	created.reason == "CreatedHeadPod"
+                	created.recent >= 3
+                	created.age < 120
+                }
+                _has_broken_head if {
+                	some pod in progress.unready_pods
+                	pod.role == "head"
+                	pod.phase == "Pending"
+                	not pod.status in {"Pending", "ContainerCreating", "PodInitializing"}
+                }
+                _last_head(cluster) := sprintf("The last one ended with exit code %s (%s): see its log, and its memory limit", [ended[0][1], ended[0][2]]) if {
+                	ended := [regex.find_all_string_submatch_n(`ExitCode:(\d+),.*Reason:(\w*)`, event.message, 1)[0] |
+                		some event in cluster.events
+                		event.reason == "DeletedHeadPod"
+                	]
+                } else := "Something deletes it: look for another controller that manages the cluster"
+              - |
+                package lib.stuck
+                import data.lib.places
+                import data.lib.progress
+                import data.lib.quotes
+                import data.lib.review
+                _observations contains _observation({
+                	"code": "workload-queued",
+                	"severity": "warning",
+                	"text": quotes.sentences(array.concat([sprintf("it waits for Kueue to admit it from queue %q", [progress.queue])], array.slice(reasons, 0, 1))),
+                	"path": ["metadata", "labels"],
+                }) if {
+                	review.subject.spec.suspend == true
+                	reasons := [sprintf("Kueue says: %s", [quotes.of(event.message, `^$`)]) | some event in progress.objects[0].events; event.reason == "Pending"]
+                }
+                _observations contains _about_pod(pod, "", {
+                	"code": "workload-queued",
+                	"severity": "warning",
+                	"text": sprintf("%s waits in a queue: %s.", [_name(pod), reason]),
+                	"cause": reason,
+                }) if {
+                	some pod in progress.unready_pods
+                	reason := _held_by_queue(pod)
+                }
+                _held_by_queue(pod) := sprintf("it has scheduling gate %s", [concat(", ", pod.gates)]) if {
+                	pod.gates
+                } else := _scheduling_failure(pod) if {
+                	regex.match(`pod group is not ready|(?i)\bqueue\b.*(quota|capacity|resource)`, _scheduling_failure(pod))
+                }
+                _scheduling_failure(pod) := quotes.of(pod.conditions[0].message, `(\. not found|( no new claims to deallocate,)? preemption: .*)`) if {
+                	pod.conditions[0].reason == "Unschedulable"
+                }
+                _observations contains _about_pod(pod, "", {
+                	"code": "pod-unschedulable",
+                	"text": quotes.sentences([sprintf("%s cannot be scheduled: %s", [_name(pod), said]), hint.fix]),
+                	"path": places.in_pod(pod.written, _volume_or(pod, said, _as_written(pod, hint.steps))),
+                	"explained_by": _predicted_by(hint),
+                	"cause": said,
+                }) if {
+                	some pod in progress.unready_pods
+                	not _held_by_queue(pod)
+                	not _awaits_node(pod)
+                	said := _scheduling_failure(pod)
+                	hint := quotes.hint(_scheduling_hints, said)
+                }
+                _awaits_node(pod) if {
+                	verdicts := [event | some event in pod.events; event.reason in {"TriggeredScaleUp", "Nominated", "NotTriggerScaleUp", "FailedScaleUp"}]
+                	verdicts[0].reason in {"TriggeredScaleUp", "Nominated"}
+                	verdicts[0].age < 900
+                }
+                _scheduling_hints := [
+                	{
+                		"pattern": `persistentvolumeclaim ".*" not found`, "steps": ["volumes"], "predictions": {"reference-missing"},
+                		"fix": "Create that claim, or correct its name",
+                	},
+                	{"pattern": `(?i)PersistentVolume|volume node affinity`, "steps": ["volumes"], "fix": "`kubectl describe pvc` says what the claim waits for"},
+                	{"pattern": `Insufficient`, "steps": ["containers", 0, "resources"], "fix": "Ask for less, or add nodes that have it"},
+                	{"pattern": `affinity/selector`, "steps": ["nodeSelector"], "fix": "Select labels that a node has, or add such a node"},
+                	{"pattern": `untolerated taint`, "steps": ["tolerations"], "fix": "Tolerate that taint, or add other nodes"},
+                ]
+                _as_written(pod, steps) := ["affinity"] if {
+                	steps == ["nodeSelector"]
+                	not pod.written.spec.nodeSelector
+                	pod.written.spec.affinity
+                } else := steps
+                _volume_or(pod, said, steps) := ["volumes", named[0]] if {
+                	named := [i |
+                		some i, volume in pod.written.spec.volumes
+                		some mention in [sprintf("volume %q", [volume.name]), sprintf("claim %q", [object.get(volume, ["persistentVolumeClaim", "claimName"], "")])]
+                		contains(said, mention)
+                	]
+                } else := steps
+                _observations contains _about_pod(pod, "", {
+                	"code": "mount-failed",
+                	"text": quotes.sentences([sprintf("%s cannot mount a volume: %s", [_name(pod), said]), quotes.hint(_mount_hints, said).fix]),
+                	"path": places.in_pod(pod.written, _volume_or(pod, said, ["volumes"])),
+                	"explained_by": _predicted_by(quotes.hint(_mount_hints, said)),
+                	"cause": said,
+                }) if {
+                	some pod in progress.unready_pods
+                	said := _setback(pod, `^Failed(Mount|AttachVolume|MapVolume)$`)
+                }
+                _mount_hints := [
+                	{
+                		"pattern": `(?i)(secret|configmap) ".*" not found`,
+                		"predictions": {"reference-missing"},
+                		"fix": "Create it in this namespace, or mark the volume optional",
+                	},
+                	{"pattern": `non-existent`, "predictions": {"reference-missing"}, "fix": "Add that key, or correct its name"},
+                	{"pattern": `Multi-Attach`, "fix": "Use a ReadWriteMany claim, or one for each pod"},
+                ]
+                _observations contains _about_pod(pod, "", {
+                	"code": "sandbox-failed",
+                	"text": sprintf("%s cannot be set up on its node: %s. Check its runtimeClassName, or ask the platform team.", [_name(pod), said]),
+                	"cause": "sandbox",
+                }) if {
+                	some pod in progress.unready_pods
+                	said := _setback(pod, `^FailedCreatePodSandBox$`)
+                }
+                _setback(pod, reasons) := quotes.of(warnings[0].message, `rpc error: code = \w+ desc = | "[0-9a-f]{64}"`) if {
+                	pod.phase == "Pending"
+                	every container in pod.containers {
+                		container.waiting in {"ContainerCreating", "PodInitializing"}
+                	}
+                	every event in pod.events {
+                		not event.reason in {"Pulling", "Pulled"}
+                	}
+                	warnings := progress.standing(pod, reasons, `^SuccessfulAttachVolume$`)
+                }
+              - |
+                package lib.stuck
+                import data.lib.kuberay
+                import data.lib.places
+                import data.lib.progress
+                import data.lib.quotes
+                import data.lib.words
+                import data.lib.workloads
+                _observations contains _about_pod(pod, container.image, {
+                	"code": "pull-failed",
+                	"text": quotes.sentences([
+                		sprintf("%s cannot pull %s: %s", [_name(pod), words.image(container.image), said]),
+                		_pull_fix(pod, container, said),
+                	]),
+                	"path": _written_image(pod, container).path,
+                	"cause": container.image,
+                	"explained_by": _pull_predictions,
+                }) if {
+                	some pod in progress.unready_pods
+                	some container in pod.containers
+                	_cannot_pull(container)
+                	said := quotes.of(_pull_error(pod, container), _pull_noise)
+                }
+                _cannot_pull(container) if container.waiting in _pull_failures
+                _cannot_pull(container) if contains(container.waiting, " ")
+                _pull_failures := {
+                	"ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName",
+                	"ImageInspectError", "RegistryUnavailable", "SignatureValidationFailed",
+                }
+                _pull_predictions := {
+                	"image-invalid", "image-not-found", "pull-unauthorized", "secret-not-inherited", "secret-undecodable",
+                	"registry-blocked", "platform-mismatch", "image-incomplete", "image-unusable", "download-refused", "image-not-loaded",
+                	"imagestream-unresolved", "imagestream-tag-missing", "imagestream-import-failed", "imagestream-pull-forbidden",
+                }
+                _pull_error(pod, container) := errors[0] if {
+                	regex.match(`^(Back-off pulling image "[^"]*")?$`, container.message)
+                	errors := [event.message | some event in pod.events; event.reason == "Failed"; contains(event.message, sprintf("%q", [container.image]))]
+                } else := container.message if {
+                	container.message != ""
+                } else := container.waiting
+                _pull_noise := concat("|", [
+                	`(?i)(Back-off pulling|Failed to pull( and unpack)?|failed to resolve) (image|reference) "[^"]*": `,
+                	`ErrImagePull: |failed to resolve image: `,
+                	`rpc error: code = \w+ desc = `,
+                ])
+                _written_image(pod, container) := candidates[0] if {
+                	named := [image | some image in pod.written.images; image.container == container.name]
+                	same := [image | some image in pod.written.images; image.image == container.image]
+                	candidates := array.concat(named, same)
+                } else := {"image": container.image, "path": places.in_pod(pod.written, [])}
+                _pull_fix(pod, container, said) := "The spec names another image, so a webhook changed it, or the pod is older than the spec and must be deleted" if {
+                	_written_image(pod, container).image != container.image
+                } else := "The default submitter takes the head's image but not its secrets: add a submitterPodTemplate that lists them" if {
+                	regex.match(_refused_login, said)
+                	kuberay.is_default_submitter(pod.written)
+                	progress.has_ready_head
+                } else := sprintf("The head lists %s, and pods do not share pull secrets", [words.quoted(head.secrets)]) if {
+                	regex.match(_refused_login, said)
+                	head := workloads.head(progress.workload)
+                	count(head.secrets) > 0
+                	count(pod.written.secrets) == 0
+                } else := quotes.hint(_pull_hints, said).fix
+                _refused_login := `(?i)unauthorized|authoriz\w+ failed|authentication required|denied|forbidden|no basic auth`
+                _pull_hints := [
+                	{"pattern": `illegal base64|cannot unmarshal|parse auth field`, "fix": "A pull secret of the pod cannot be decoded: recreate it"},
+                	{"pattern": `pull policy of Never`, "fix": "Load the image onto the nodes, or change imagePullPolicy"},
+                	{"pattern": `no match for platform|no image found in`, "fix": "Use an image for the node's architecture, or select other nodes"},
+                	{"pattern": `(?i)toomanyrequests|too many requests`, "fix": "The registry limits pulls: use a pull secret or a mirror"},
+                	{"pattern": `: not found|manifest unknown`, "fix": "Correct the name or push the image"},
+                	{"pattern": _refused_login, "fix": "Check the name, and that the pod has a pull secret for that registry"},
+                	{"pattern": `x509|no such host|dial tcp|timeout`, "fix": "Check the host's name, and that nodes reach and trust it"},
+                ]
+              - |
+                package lib.stuck
+                import data.lib.finding
+                import data.lib.progress
+                import data.lib.review
+                _patience := 300
+                _patience_with_ray := 900
+                _stalls contains _observation({
+                	"code": "workload-stalled",
+                	"text": sprintf("%s has been missing for %d minutes, and no condition or event of %s says why. %s", [
+                		_missing(_lacks[0]), floor(progress.answer.quiet / 60), _looked_at,
+                		"Only the KubeRay operator's log can tell: ask the platform team whether it runs and watches this namespace.",
+                	]),
+                	"explained_by": {"finalizer-forbidden", "autoscaler-forbidden"},
+                	"evidence": sprintf("%s is missing", [_missing(_lacks[0])]),
+                	"too_early": progress.answer.quiet < _patience,
+                }) if {
+                	_is_unexplained
+                }
+                _stalls contains _observation({
+                	"code": "workload-stalled",
+                	"severity": "warning",
+                	"text": sprintf("it has not been ready for %d minutes, and no condition or event of %s says why. %s", [
+                		floor(progress.answer.quiet / 60), _looked_at,
+                		"Ray's dashboard, the head's log or the KubeRay operator's log may.",
+                	]),
+                }) if {
+                	_is_unexplained
+                	count(_lacks) == 0
+                	progress.objects[0].stage == "starting"
+                	progress.answer.quiet >= _patience_with_ray
+                	not _is_pulling
+                }
+                _is_unexplained if {
+                	count(_observations) == 0
+                	not progress.answer.unread
+                }
+                _is_pulling if {
+                	some pod in progress.unready_pods
+                	pod.events[0].reason == "Pulling"
+                }
+                _looked_at := concat(", ", sort({sprintf("its %s", [observed.kind]) | some observed in progress.objects; observed.depth > 0} | {"the object"}))
+                _unverified contains finding.about_workload(progress.workload, {
+                	"code": "progress-unverified",
+                	"severity": "warning",
+                	"text": sprintf("it is not ready, and raygate could not see why: %s.", [reasons]),
+                	"path": ["status"],
+                }) if {
+                	count(_observations) == 0
+                	time.now_ns() - time.parse_rfc3339_ns(review.subject.metadata.creationTimestamp) > _patience * 1000000000
+                	reasons := concat("; ", _unread)
+                }
+                _unread := progress.answer.unread if {
+                	progress.answer.state
+                } else := ["the provider gave no answer"] if {
+                	not progress.answer.state
+                }
+              - |
+                package lib.stuck
+                import data.lib.answers
+                import data.lib.finding
+                import data.lib.places
+                import data.lib.progress
+                import data.lib.verdict
+                import data.lib.words
+                joined_with(predictions) := union({kept, unexplained, _unverified}) if {
+                	progress.is_wanted
+                	count(answers.unanswered) == 0
+                	seen := _observations | _stalls
+                	links := [{"cause": [found.code, found.cause], "observation": observation} |
+                		some observation in seen
+                		some found in predictions
+                		_explains(found, observation)
+                	]
+                	kept := {_confirmed(found, links) | some found in predictions; not _is_settled_by_observation(found)}
+                	unexplained := {observation | some observation in (seen - {link.observation | some link in links}); not observation.too_early}
+                } else := predictions
+                _explains(found, observation) if {
+                	found.code in observation.explained_by
+                	_is_about(found.identity, observation.about)
+                	verdict.is_given(found)
+                }
+                _is_about([_, _], _) := true
+                _is_about([_, _, role, group, image], about) if {
+                	[role, group] == [about.role, about.group]
+                	image in {"", about.image}
+                }
+                _confirmed(found, links) := object.union(found, {"severity": "error", "excuse": "", "observed": true, "symptom": symptom}) if {
+                	evidence := min({link.observation.evidence | some link in links; link.cause == [found.code, found.cause]})
+                	symptom := sprintf(" Seen: %s.", [evidence])
+                } else := found
+                _is_settled_by_observation(found) if {
+                	found.code == "pull-unverified"
+                	some observation in _observations
+                	observation.code == "pull-failed"
+                	observation.about.image == found.image
+                }
+                _is_settled_by_observation(found) if found.code in {observation.code | some observation in _observations}
+                _predicted_by(hint) := object.get(hint, "predictions", set())
+                _observation(found) := finding.about_workload(progress.workload, object.union(
+                	{"severity": "error", "observed": true, "path": ["spec"], "explained_by": set(), "about": {}},
+                	found,
+                ))
+                _about_pod(pod, image, found) := _observation(object.union(
+                	{
+                		"path": places.in_pod(pod.written, []),
+                		"about": {"role": pod.role, "group": pod.group, "image": image},
+                		"evidence": sprintf("pod %s shows %s", [pod.name, pod.status]),
+                	},
+                	found,
+                ))
+                _name(pod) := sprintf("pod %s (%s, and %d more)", [pod.name, words.pod(pod), pod.count - 1]) if {
+                	pod.count > 1
+                } else := sprintf("pod %s (%s)", [pod.name, words.pod(pod)])
+              - |
+                package lib.submitter
+                import data.lib.finding
+                import data.lib.review
+                findings contains finding.about_workload(workload, {
+                	"code": "submitter-empty",
+                	"severity": "error",
+                	"text": "submitterPodTemplate has no container, and KubeRay adds none, so the job is never submitted. Write its spec, or remove it.",
+                	"path": array.concat(workload.job_path, ["submitterPodTemplate"]),
+                }) if {
+                	some workload in review.all_workloads
+                	is_object(workload.job.submitterPodTemplate)
+                	some pod in workload.pods
+                	pod.role == "submitter"
+                	not pod.spec.containers[0]
+                }
+              - |
+                package lib.unverified
+                import data.lib.answers
+                import data.lib.autoscaler
+                import data.lib.fields
+                import data.lib.finding
+                import data.lib.groups
+                import data.lib.limits
+                import data.lib.needs
+                import data.lib.references
+                import data.lib.rehearsal
+                import data.lib.review
+                import data.lib.words
+                findings contains finding.about_review({
+                	"code": "start-unverified",
+                	"severity": "warning",
+                	"text": sprintf("could not check %s.", [concat("; nor ", clauses)]),
+                }) if {
+                	count(_gaps) > 0
+                	clauses := [sprintf("%s: %s", [words.some_of(whats), why]) | some why, whats in groups.by_key([gap | some gap in _gaps])]
+                }
+                _gaps contains [fields.text(result, "detail"), "the spec"] if {
+                	some index, result in rehearsal.results
+                	result.state == "unknown"
+                	not review.all_workloads[index].old
+                }
+                _gaps contains [fields.text(one.result, "detail"), "that the API server takes the pods"] if {
+                	some one in rehearsal.tried
+                	not one.workload.old
+                	one.result.outcome == "unknown"
+                }
+                _gaps contains [why, references.name_of(need)] if {
+                	some need in needs.of_pods
+                	not need.workload.old
+                	why := _why_unread([need.resource, need.name])
+                }
+                _why_unread(id) := fields.text(answer, "detail") if {
+                	answer := answers.to(needs.key_for[id])
+                	answer.state == "unknown"
+                } else := sprintf("raygate reads at most %d such objects", [limits.references]) if {
+                	not needs.key_for[id]
+                }
+                _gaps contains [fields.text(answer, "detail"), "the operator's rights for autoscaling"] if {
+                	answer := answers.to(autoscaler.key)
+                	answer.discovery == "unknown"
+                	answers.owners(review.summaries[0])[0].rights.discovery == "found"
+                }
+              - |
+                package lib.versions
+                import data.lib.finding
+                import data.lib.review
+                import data.lib.verdict
+                import data.lib.words
+                import data.lib.workloads
+                _heads[index] := workloads.head(workload) if {
+                	verdict.would_report("version-skew", "warning")
+                	some index, workload in review.all_workloads
+                }
+                findings contains finding.about_image(_ray_image(index, worker), {
+                	"code": "version-skew",
+                	"severity": "warning",
+                	"text": sprintf("%s has %s %s and the head has %s, so its pods will not join the cluster. Use the head's versions.", [
+                		words.pod(worker),
+                		skew.name,
+                		skew.own,
+                		skew.heads,
+                	]),
+                }) if {
+                	some index, head in _heads
+                	some worker in review.all_workloads[index].pods
+                	worker.role == "worker"
+                	worker.images[0].image != head.images[0].image
+                	own := _versions(worker.images[0].image)
+                	heads := _versions(head.images[0].image)
+                	skew := [{"name": name, "own": own[name], "heads": heads[name]} | some name in ["Ray", "Python"]; own[name] != heads[name]][0]
+                }
+                findings contains finding.about_image(_ray_image(index, head), {
+                	"code": "version-skew",
+                	"severity": "warning",
+                	"text": sprintf("rayVersion is %s but the head's image has Ray %s, and KubeRay picks features by rayVersion. Set it to %q.", [
+                		stated,
+                		actual,
+                		actual,
+                	]),
+                	"path": array.concat(workload.cluster_path, ["rayVersion"]),
+                	"cause": ["rayVersion", stated, actual],
+                }) if {
+                	some index, head in _heads
+                	workload := review.all_workloads[index]
+                	stated := workload.cluster.rayVersion
+                	regex.match(`^\d+\.\d+(\.\d+)?$`, stated)
+                	actual := _versions(head.images[0].image).Ray
+                	not startswith(concat("", [actual, "."]), concat("", [stated, "."]))
+                }
+                _ray_image(index, pod) := object.union(pod.images[0], {"workload": review.summaries[index], "pod": pod})
+                _official_tag := concat("", [
+                	`^(?:(?:.*/)?rayproject/(?:ray|ray-ml|ray-llm):(1\.\d+\.\d+)|(?:.*/)?(?:ray|ray-ml|ray-llm):([23]\.\d+\.\d+))`,
+                	`(?:\.[0-9a-f]{6})?(?:-extra|-slim)?(?:-py3(\d+))?(?:-(?:cpu|gpu|tpu|cu\d+|rocm\d+))?(?:-aarch64)?(?:@.*)?$`,
+                ])
+                _versions(image) := object.union({"Ray": concat("", [early, later])}, _python(minor)) if {
+                	[_, early, later, minor] := regex.find_all_string_submatch_n(_official_tag, image, 1)[0]
+                }
+                _python(minor) := {"Python": sprintf("3.%s", [minor])} if {
+                	minor != ""
+                } else := {}
+              - |
+                package lib.source
+                import data.lib.limits
+                _files := [name | data.inventory.cluster["raygate.io/v1"].Answers[name].kind]
+                _readable := [name | some name in _files; data.inventory.cluster["raygate.io/v1"].Answers[name].version == 1]
+                default default_namespace := "default"
+                default_namespace := data.inventory.cluster["raygate.io/v1"].Answers[_readable[0]].namespace
+                auditing := false
+                ask(keys) := {"answers": {key: found[0] |
+                	some key in keys
+                	wanted := _without_empties(_digested(key))
+                	topic := concat(" ", [wanted[field] | some field in ["lookup", "name", "image"]])
+                	recorded := [entry.value |
+                		some name in _readable
+                		some entry in data.inventory.cluster["raygate.io/v1"].Answers[name].answers[key.namespace][topic]
+                		_fits(entry.key, wanted)
+                	]
+                	found := array.concat(recorded, [_unrecorded | key.lookup in _later_lookups; count(_readable) > 0])
+                }}
+                _later_lookups := {"rehearsal", "reference", "autoscalerRBAC"}
+                _unrecorded := {"state": "unknown", "discovery": "unknown", "detail": sprintf("the answers are out of date, so run `%s`", [_command])}
+                _digested(key) := object.union(key, {"object": substring(crypto.sha256(key.object), 0, 12)}) if {
+                	key.object
+                } else := key
+                _fits(recorded, wanted) if recorded == wanted
+                _fits(recorded, wanted) if {
+                	lists := ["otherSecrets", "otherAccounts"]
+                	some long in lists
+                	count(recorded[long]) + count(object.get(recorded, "secrets", [])) >= limits.others
+                	object.remove(recorded, lists) == object.remove(wanted, lists)
+                	every list in lists {
+                		object.subset({name | some name in recorded[list]}, {name | some name in wanted[list]})
+                	}
+                }
+                _without_empties(key) := {name: value | some name, value in key; not value in {"", false, [], {}}}
+                unanswered(_, key) := {
+                	"code": "answer-missing",
+                	"severity": "error",
+                	"text": sprintf("%s. Run `%s` and pass that file to gator.", [_cause(key), _command]),
+                }
+                _cause(_) := "no answers were given to gator" if count(_files) == 0
+                _cause(_) := "the answers are in a format that these templates do not know" if {
+                	count(_files) > 0
+                	count(_readable) == 0
+                }
+                _cause(key) := sprintf("the answers lack the %s lookup for %q in namespace %q", [
+                	key.lookup,
+                	object.get(key, "image", object.get(key, "resource", object.get(key, "name", "the cluster"))),
+                	key.namespace,
+                ]) if {
+                	count(_readable) > 0
+                }
+                default _command := "raygate answers PATH... > answers.yaml"
+                _command := data.inventory.cluster["raygate.io/v1"].Answers[_readable[0]].command
             rego: |
-              # METADATA
-              # title: Ray workloads can start
-              # description: >-
-              #   Denies a workload whose pods cannot start: an image that they cannot pull or run, a pull secret or
-              #   ServiceAccount that stops them, an ImageStream that nothing resolves, an operator without finalizer rights, or a pod
-              #   that the API server refuses. Warns of absent Secrets, ConfigMaps and claims, and of what KubeRay rejects.
-              #   Audit also says why a stored workload is stuck.
-              # custom:
-              #   kind: RayGate
-              #   version: 1.1.0
-              #   layout: combined
-              #   parameters: [exemptImages, failClosed, repair, pinDigests, qualifyShortNames, allowIgnore]
               package raygate
-
-              # Gatekeeper rewrites library paths in imports, but not everywhere in a rule: import each topic by name.
               import data.lib.answers
               import data.lib.autoscaler
               import data.lib.content
@@ -5349,20 +4137,15 @@ spec:
               import data.lib.unverified
               import data.lib.verdict
               import data.lib.versions
-
               violation contains found if {
               	_has_work
               	some found in _violations
               }
-
               _has_work if review.needs_judging
-
               _has_work if progress.is_wanted
-
               _violations := undo if {
               	undo := verdict.undone_repairs({"RayImagePull", "RayImageStreams"})
               } else := verdict.violations(ignores.applied(stuck.joined_with(rehearsal.applied(_predictions))) | answers.unanswered)
-
               _predictions := union({
               	pull.findings,
               	names.findings,

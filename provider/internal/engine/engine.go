@@ -1,23 +1,21 @@
-// Package engine runs the embedded templates as Gatekeeper does, with the lookups in process.
+// Package engine runs the embedded template as Gatekeeper does, with the lookups in process.
 package engine
 
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"sync"
 
+	templatesv1 "github.com/open-policy-agent/frameworks/constraint/pkg/apis/templates/v1"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers/rego"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/reviews"
-	coretemplates "github.com/open-policy-agent/frameworks/constraint/pkg/core/templates"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 	mutationtypes "github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/types"
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/target"
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/util"
-	"github.com/sourcegraph/conc/iter"
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -33,17 +31,16 @@ type Answerer interface {
 // Options configures an Engine.
 type Options struct {
 	Answerer Answerer
-	// Constraints are of raygate's kinds. Nil means DefaultConstraints.
+	// Constraints are of kind RayGate. Nil means DefaultConstraints.
 	Constraints []*unstructured.Unstructured
 }
 
 // Engine judges and repairs workloads. It is safe for concurrent use.
 type Engine struct {
 	client   *client.Client
-	driver   *driver
 	answerer Answerer
-	// compile holds a function for each constraint kind that adds its layout's templates once, when a constraint first needs one.
-	compile map[string]func() error
+	// constraints are the client's of kind RayGate.
+	constraints []*unstructured.Unstructured
 }
 
 // Request is one object to judge.
@@ -64,83 +61,75 @@ type Request struct {
 	FieldManager string
 }
 
-// New adds the constraints, and compiles the templates that they need.
+// New compiles the template and adds the constraints.
 func New(ctx context.Context, options Options) (*Engine, error) {
 	// With no externs, a user's template cannot read data.inventory. Gatekeeper's chart turns http.send off too.
-	stock, err := rego.New(rego.Externs(), rego.DisableBuiltins("http.send"))
+	driver, err := rego.New(rego.Externs(), rego.DisableBuiltins("http.send"))
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{driver: &driver{Driver: stock}, answerer: options.Answerer, compile: map[string]func() error{}}
+	e := &Engine{answerer: options.Answerer}
 	e.client, err = client.NewClient(
 		client.Targets(&target.K8sValidationTarget{}),
-		client.Driver(e.driver),
+		client.Driver(driver),
 		client.EnforcementPoints(util.WebhookEnforcementPoint, util.AuditEnforcementPoint, util.GatorEnforcementPoint),
 	)
 	if err != nil {
 		return nil, err
 	}
-	all, err := layouts()
+	template, err := Template()
 	if err != nil {
 		return nil, err
 	}
-	for _, files := range all {
-		once := sync.OnceValue(func() error { return e.addLayout(context.WithoutCancel(ctx), files) })
-		for kind := range files {
-			e.compile[kind] = once
-		}
+	if err := e.addTemplate(ctx, template); err != nil {
+		return nil, fmt.Errorf("template %s: %w", Kind, err)
 	}
 	constraints := options.Constraints
 	if constraints == nil {
-		if constraints, err = DefaultConstraints(); err != nil {
-			return nil, err
-		}
+		constraints, err = DefaultConstraints()
 	}
-	for _, constraint := range constraints {
-		if err := e.AddConstraint(ctx, constraint); err != nil {
-			return nil, err
-		}
+	if err != nil {
+		return nil, err
 	}
-	return e, nil
+	return e, e.SetConstraints(ctx, constraints)
 }
 
-func (e *Engine) addLayout(ctx context.Context, files layout) error {
-	templates, err := iter.MapErr(slices.Collect(maps.Values(files)), func(file *string) (*coretemplates.ConstraintTemplate, error) {
-		return embeddedTemplate(*file)
-	})
+func (e *Engine) addTemplate(ctx context.Context, template *templatesv1.ConstraintTemplate) error {
+	versionless, err := template.ToVersionless()
 	if err != nil {
 		return err
 	}
-	compiled, err := compile(ctx, templates)
-	if err != nil {
-		return err
-	}
-	for _, template := range templates {
-		e.driver.programs.Store(template.Spec.CRD.Spec.Names.Kind, compiled)
-		if _, err := e.client.AddTemplate(ctx, template); err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err = e.client.AddTemplate(ctx, versionless)
+	return err
 }
 
-// AddConstraint adds a constraint, or replaces the one of that kind and name.
-func (e *Engine) AddConstraint(ctx context.Context, constraint *unstructured.Unstructured) error {
-	if compile, embedded := e.compile[constraint.GetKind()]; embedded {
-		if err := compile(); err != nil {
-			return fmt.Errorf("template %s: %w", constraint.GetKind(), err)
+// SetConstraints replaces the constraints of kind RayGate. One that is refused is left out, and the others still count.
+// Reviews may run meanwhile, but no other call of SetConstraints.
+func (e *Engine) SetConstraints(ctx context.Context, constraints []*unstructured.Unstructured) error {
+	var added []*unstructured.Unstructured
+	var errs []error
+	for _, constraint := range join(constraints) {
+		if err := e.addConstraint(ctx, constraint); err != nil {
+			errs = append(errs, err)
+			continue
+		}
+		added = append(added, constraint)
+	}
+	for _, old := range e.constraints {
+		if !slices.ContainsFunc(added, func(kept *unstructured.Unstructured) bool { return kept.GetName() == old.GetName() }) {
+			_, err := e.client.RemoveConstraint(ctx, old)
+			errs = append(errs, err)
 		}
 	}
+	e.constraints = added
+	return errors.Join(errs...)
+}
+
+func (e *Engine) addConstraint(ctx context.Context, constraint *unstructured.Unstructured) error {
 	if _, err := e.client.AddConstraint(ctx, constraint); err != nil {
 		return fmt.Errorf("constraint %s %q: %w", constraint.GetKind(), constraint.GetName(), err)
 	}
 	return nil
-}
-
-// RemoveConstraint removes the constraint of that kind and name, if there is one.
-func (e *Engine) RemoveConstraint(ctx context.Context, constraint *unstructured.Unstructured) error {
-	_, err := e.client.RemoveConstraint(ctx, constraint)
-	return err
 }
 
 // Review returns the findings for one object, errors first.
@@ -197,5 +186,5 @@ func (e *Engine) review(ctx context.Context, request Request, mode Mode) ([]Find
 	if err != nil {
 		return nil, err
 	}
-	return e.findings(responses.Results())
+	return findings(responses.Results())
 }

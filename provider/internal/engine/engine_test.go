@@ -156,13 +156,14 @@ func TestEngine(t *testing.T) {
 	})
 
 	t.Run("a constraint that only warns repairs nothing at admission", func(t *testing.T) {
-		for _, constraint := range must(engine.DefaultConstraints()) {
+		constraints := must(engine.DefaultConstraints())
+		for _, constraint := range constraints {
 			if err := unstructured.SetNestedField(constraint.Object, "warn", "spec", "enforcementAction"); err != nil {
 				t.Fatal(err)
 			}
-			if err := e.AddConstraint(t.Context(), constraint); err != nil {
-				t.Fatal(err)
-			}
+		}
+		if err := e.SetConstraints(t.Context(), constraints); err != nil {
+			t.Fatal(err)
 		}
 		if got := repair(cluster(t, "private-a"), nil, engine.ForAdmission); len(got.Patch) > 0 {
 			t.Errorf("got %v", got.Patch)

@@ -7,8 +7,6 @@ import (
 	"slices"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/types"
-
-	"github.com/raygate/raygate/provider/internal/pairs"
 )
 
 // Severity is a finding's weight, as the template gave it.
@@ -46,7 +44,7 @@ type Finding struct {
 	Denies     bool   `json:"-"`
 }
 
-func (e *Engine) findings(results []*types.Result) ([]Finding, error) {
+func findings(results []*types.Result) ([]Finding, error) {
 	all := make([]Finding, 0, len(results))
 	for _, result := range results {
 		details, err := json.Marshal(result.Metadata["details"])
@@ -57,7 +55,7 @@ func (e *Engine) findings(results []*types.Result) ([]Finding, error) {
 			Message: result.Msg, Constraint: result.Constraint.GetName(),
 			Denies: result.EnforcementAction == "deny" || slices.Contains(result.ScopedEnforcementActions, "deny"),
 		}
-		if _, embedded := e.compile[result.Constraint.GetKind()]; !embedded {
+		if result.Constraint.GetKind() != Kind {
 			// A user's own template: its details may be anything, and its constraint's action is all that says how grave it is.
 			found.Code, found.Message = found.Constraint, found.Constraint+": "+result.Msg
 			found.Severity = map[bool]Severity{true: Error, false: Warning}[found.Denies]
@@ -69,7 +67,7 @@ func (e *Engine) findings(results []*types.Result) ([]Finding, error) {
 			return nil, fmt.Errorf("constraint %s: %s", result.Constraint.GetName(), result.Msg)
 		}
 		if found.Severity == Warning {
-			found.Constraint = cmp.Or(result.Constraint.GetAnnotations()[pairs.WarningsName], found.Constraint)
+			found.Constraint = cmp.Or(result.Constraint.GetAnnotations()[warningsOf], found.Constraint)
 		}
 		all = append(all, found)
 	}
@@ -82,7 +80,7 @@ func (e *Engine) findings(results []*types.Result) ([]Finding, error) {
 			cmp.Compare(weight(b), weight(a)),
 		)
 	})
-	// Several templates report one outage in the same words.
+	// Constraints that overlap report a finding in the same words.
 	return slices.CompactFunc(all, func(a, b Finding) bool { return a.Message == b.Message && a.Severity == b.Severity }), nil
 }
 

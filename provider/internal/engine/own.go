@@ -2,9 +2,6 @@ package engine
 
 import (
 	"context"
-	"fmt"
-	"maps"
-	"slices"
 
 	templatesv1 "github.com/open-policy-agent/frameworks/constraint/pkg/apis/templates/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -18,30 +15,13 @@ func (e *Engine) AddOwn(ctx context.Context, written *unstructured.Unstructured,
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(written.Object, &template); err != nil {
 		return err
 	}
-	versionless, err := template.ToVersionless()
-	if err != nil {
-		return err
-	}
-	if _, err := e.client.AddTemplate(ctx, versionless); err != nil {
+	if err := e.addTemplate(ctx, &template); err != nil {
 		return err
 	}
 	for _, constraint := range constraints {
-		if err := e.AddConstraint(ctx, constraint); err != nil {
+		if err := e.addConstraint(ctx, constraint); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// Codes returns those that an embedded template's parameter `severities` takes, sorted.
-func Codes(kind string) ([]string, error) {
-	files, err := templateFiles()
-	if err != nil {
-		return nil, err
-	}
-	template, err := embeddedTemplate(files[kind])
-	if err != nil {
-		return nil, fmt.Errorf("template %s: %w", kind, err)
-	}
-	return slices.Sorted(maps.Keys(template.Spec.CRD.Spec.Validation.OpenAPIV3Schema.Properties["severities"].Properties)), nil
 }

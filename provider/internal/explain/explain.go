@@ -15,7 +15,6 @@ import (
 	"github.com/raygate/raygate/provider/internal/engine"
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/lookup/progress"
-	"github.com/raygate/raygate/provider/internal/pairs"
 )
 
 // ErrGone says that the object was deleted.
@@ -37,11 +36,7 @@ type Explanation struct {
 
 // New compiles the template.
 func New(ctx context.Context, lookups engine.Answerer) (*Explainer, error) {
-	constraints, err := engine.DefaultConstraints()
-	if err != nil {
-		return nil, err
-	}
-	rules, err := engine.New(ctx, engine.Options{Answerer: withProgress{lookups}, Constraints: pairs.Join(constraints)})
+	rules, err := engine.New(ctx, engine.Options{Answerer: withProgress{lookups}})
 	return &Explainer{lookups: lookups, engine: rules}, err
 }
 

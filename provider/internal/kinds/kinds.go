@@ -1,4 +1,4 @@
-// Package kinds lists the kinds of workload that the templates judge. Its table is generated from policies/kinds.
+// Package kinds lists the kinds of workload that the template judges. Its table is generated from policies/kinds.
 package kinds
 
 import (
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/match"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
@@ -24,12 +26,20 @@ type Kind struct {
 	Embeds, PodSpecs []string
 }
 
-// IsKubeRays reports whether it is one of KubeRay's own kinds, which are all that the five single-topic templates judge.
+// IsKubeRays reports whether it is one of KubeRay's own kinds.
 func (k Kind) IsKubeRays() bool { return k.Group == RayGroup }
 
 // GroupVersionResource is where an API server serves the preferred version.
 func (k Kind) GroupVersionResource() schema.GroupVersionResource {
 	return schema.GroupVersionResource{Group: k.Group, Version: k.Versions[0], Resource: k.Resource}
+}
+
+// IsMatchedBy reports whether a constraint's match.kinds lets the kind through, as an empty one does.
+func (k Kind) IsMatchedBy(rules []match.Kinds) bool {
+	object := &unstructured.Unstructured{}
+	object.SetGroupVersionKind(k.GroupVersionResource().GroupVersion().WithKind(k.Name))
+	matches, err := match.Matches(&match.Match{Kinds: rules}, &match.Matchable{Object: object})
+	return err == nil && matches
 }
 
 // List is some of the kinds, in the order of All.

@@ -2,7 +2,7 @@
 
 package kinds
 
-// All returns every kind that the templates can judge.
+// All returns every kind that the template can judge.
 func All() List {
 	return List{
 		{Name: "RayCluster", Group: "ray.io", Versions: []string{"v1", "v1alpha1"}, Resource: "rayclusters"},

@@ -6,23 +6,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/mutation/match"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/raygate/raygate/provider/internal/engine"
 	"github.com/raygate/raygate/provider/internal/kinds"
-	"github.com/raygate/raygate/provider/internal/server/installation"
 )
-
-// combinedKind is the template that has the rules of all the others.
-const combinedKind = "RayGate"
 
 // constraint is what doctor reads of a constraint.
 type constraint struct {
-	Kind              string `json:"kind"`
 	metav1.ObjectMeta `json:"metadata"`
 	Spec              struct {
 		EnforcementAction string      `json:"enforcementAction"`
@@ -40,8 +34,6 @@ type constraint struct {
 	} `json:"status"`
 
 	object *unstructured.Unstructured
-	// codes are those of its template.
-	codes []string
 }
 
 func decodeConstraint(object *unstructured.Unstructured) (constraint, error) {
@@ -62,42 +54,32 @@ func (c *constraint) action() string {
 func (c *constraint) reports(code, severity string) bool {
 	severity = cmp.Or(c.Spec.Parameters.Severities[code], severity)
 	report := cmp.Or(c.Spec.Parameters.Report, "errors")
-	return slices.Contains(c.codes, code) && severity != "ignore" && (report == "all" || report == severity+"s")
+	return severity != "ignore" && (report == "all" || report == severity+"s")
 }
 
 // matchesKind says whether match.kinds lets the kind through, as an empty one does.
 func (c *constraint) matchesKind(kind kinds.Kind) bool {
-	return matches(match.Match{Kinds: c.Spec.Match.Kinds}, kind, &corev1.Namespace{})
+	return kind.IsMatchedBy(c.Spec.Match.Kinds)
 }
 
-// listConstraints returns the constraints of every kind of raygate's that the cluster serves. It goes on past a kind that it cannot read.
+// listConstraints returns none if the cluster does not serve their kind.
 func (c *checker) listConstraints(ctx context.Context) ([]constraint, error) {
-	var all []constraint
-	var errs []error
-	for _, template := range c.shipped {
-		resource := installation.ConstraintResource(template.kind())
-		list, err := c.dynamic.Resource(resource).List(ctx, metav1.ListOptions{})
-		if err != nil {
-			if c.mayServe(resource) {
-				errs = append(errs, err)
-			}
-			continue
-		}
-		for _, item := range list.Items {
-			found, err := decodeConstraint(&item)
-			if err != nil {
-				errs = append(errs, fmt.Errorf("constraint %s: %w", item.GetName(), err))
-				continue
-			}
-			found.codes = template.codes()
-			all = append(all, found)
-		}
+	list, err := c.dynamic.Resource(engine.ConstraintResource()).List(ctx, metav1.ListOptions{})
+	if err != nil && !c.mayServe(engine.ConstraintResource()) {
+		return nil, nil
 	}
-	return all, cmp.Or(errs...)
-}
-
-func (c *checker) hasConstraint(kind string) bool {
-	return slices.ContainsFunc(c.constraints, func(found constraint) bool { return found.Kind == kind })
+	if err != nil {
+		return nil, err
+	}
+	var all []constraint
+	for _, item := range list.Items {
+		found, err := decodeConstraint(&item)
+		if err != nil {
+			return nil, fmt.Errorf("constraint %s: %w", item.GetName(), err)
+		}
+		all = append(all, found)
+	}
+	return all, nil
 }
 
 func (c *checker) checkConstraints(context.Context) Result {
@@ -108,8 +90,8 @@ func (c *checker) checkConstraints(context.Context) Result {
 		return drift
 	}
 	if len(c.constraints) == 0 {
-		return result(Failed, "there is no constraint of raygate's kinds").
-			withRemedy("Set constraints.create=true, or apply templates/ and then constraints/raygate/enforce.yaml.")
+		return result(Failed, "there is no constraint of kind RayGate").
+			withRemedy("Set constraints.create=true, or apply templates/raygate.yaml and then constraints/raygate/enforce.yaml.")
 	}
 	actions := map[string]int{}
 	for _, found := range c.constraints {
@@ -117,16 +99,6 @@ func (c *checker) checkConstraints(context.Context) Result {
 			return result(Failed, "constraint %s: %v", found.Name, err).withRemedy("%s", c.gatekeeperLogRemedy())
 		}
 		actions[found.action()]++
-	}
-	var absent []string
-	for _, template := range c.shipped {
-		if kind := template.kind(); kind != combinedKind && !c.hasConstraint(kind) && !c.hasConstraint(combinedKind) {
-			absent = append(absent, kind)
-		}
-	}
-	if len(absent) > 0 {
-		return result(Warning, "there is no constraint of kind %s", strings.Join(absent, ", ")).
-			withRemedy("Set constraints.create=true, or kubectl apply -f constraints/enforce")
 	}
 	return result(OK, "%d in force: %d deny, %d warn, %d only audit", len(c.constraints), actions["deny"], actions["warn"], actions["dryrun"])
 }
@@ -138,14 +110,14 @@ func (c *checker) compareConstraints() Result {
 		return drift
 	}
 	for _, item := range c.spec.Constraints.Items {
-		i := slices.IndexFunc(c.constraints, func(found constraint) bool { return found.Kind == item.GetKind() && found.Name == item.GetName() })
+		i := slices.IndexFunc(c.constraints, func(found constraint) bool { return found.Name == item.GetName() })
 		if i < 0 {
 			return result(Failed, "constraint %s does not exist", item.GetName()).
 				withRemedy("raygate creates it once its template and the Provider work; its log says what stops it: %s", c.logCommand())
 		}
 		if want, err := decodeConstraint(&item); err == nil && want.action() != c.constraints[i].action() {
 			drift = result(Warning, "constraint %s has action %s, but was installed with %s", want.Name, c.constraints[i].action(), want.action()).
-				withRemedy("To undo the edit, kubectl delete %s %s; raygate creates it again.", strings.ToLower(item.GetKind()), want.Name)
+				withRemedy("To undo the edit, kubectl delete raygate %s; raygate creates it again.", want.Name)
 		}
 	}
 	return drift

@@ -55,7 +55,6 @@ type checker struct {
 	client  kubernetes.Interface
 	dynamic dynamic.Interface
 	state   cluster.State
-	shipped []template
 
 	// spec is nil if the chart did not install raygate.
 	spec       *installation.Spec
@@ -68,7 +67,6 @@ type checker struct {
 	rehearses  bool
 	repairing  *admissionv1.MutatingWebhook
 
-	// constraints lacks those of the kinds that constraintsErr is about.
 	constraints    []constraint
 	constraintsErr error
 }
@@ -79,11 +77,10 @@ func Run(ctx context.Context, options Options, report func(Result)) error {
 	options.RESTConfig.Timeout = checkTimeout
 	options.RESTConfig.WarningHandlerWithContext = warningHandler{}
 	c := &checker{Options: options, config: config.Default()}
-	var errs [4]error
+	var errs [3]error
 	c.client, errs[0] = kubernetes.NewForConfig(options.RESTConfig)
 	c.dynamic, errs[1] = dynamic.NewForConfig(options.RESTConfig)
 	c.state, errs[2] = cluster.NewLive(options.RESTConfig)
-	c.shipped, errs[3] = shippedTemplates()
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
 	}
@@ -105,7 +102,6 @@ func Run(ctx context.Context, options Options, report func(Result)) error {
 		{"templates", c.checkTemplates},
 		{"constraints", c.checkConstraints},
 		{"severities", c.checkSeverities},
-		{"duplicates", c.checkDuplicates},
 		{"failure-policy", c.checkFailurePolicy},
 		{"repair-webhook", c.checkRepairWebhook},
 		{"kinds", c.checkKinds},

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/raygate/raygate/provider/internal/cluster/rbac"
+	"github.com/raygate/raygate/provider/internal/engine"
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/lookup"
 	"github.com/raygate/raygate/provider/internal/server/installation"
@@ -22,7 +23,7 @@ func (c *checker) neededRights(openShift bool) []rbac.Right {
 		{Verb: "list", Resource: "nodes"},
 		{Verb: "list", Group: "external-secrets.io", Resource: "externalsecrets"},
 		{Verb: "list", Group: "bitnami.com", Resource: "sealedsecrets"},
-		{Verb: "get", Resource: "configmaps", Name: "codeflare-operator-config"},
+		{Verb: "get", Resource: "configmaps"},
 		{Verb: "list", Group: "apps", Resource: "deployments"},
 		{Verb: "list", Group: admission, Resource: "mutatingwebhookconfigurations"},
 		{Verb: "create", Group: "authorization.k8s.io", Resource: "subjectaccessreviews"},
@@ -30,6 +31,12 @@ func (c *checker) neededRights(openShift bool) []rbac.Right {
 		{Verb: "get", Resource: "configmaps", Namespace: c.Namespace, Name: installation.Name},
 		{Verb: "get", Resource: "secrets", Namespace: c.Namespace, Name: c.spec.Certificate.Secret},
 		{Verb: "patch", Group: "externaldata.gatekeeper.sh", Resource: "providers", Name: installation.LookupProvider},
+		{Verb: "list", Group: engine.ConstraintResource().Group, Resource: engine.ConstraintResource().Resource},
+		{Verb: "get", Resource: "persistentvolumeclaims"},
+		{Verb: "list", Resource: "pods"},
+		{Verb: "list", Resource: "events"},
+		{Verb: "get", Group: "batch", Resource: "jobs"},
+		{Verb: "get", Group: "ray.io", Resource: "rayjobs"},
 	}
 	add := func(when bool, more ...rbac.Right) {
 		if when {
@@ -47,17 +54,6 @@ func (c *checker) neededRights(openShift bool) []rbac.Right {
 		rbac.Right{Verb: "update", Group: admission, Resource: "mutatingwebhookconfigurations", Name: c.spec.Webhook.Configuration},
 		rbac.Right{Verb: "get", Resource: "namespaces"},
 		rbac.Right{Verb: "watch", Group: "config.gatekeeper.sh", Resource: "configs", Namespace: c.Gatekeeper.Namespace})
-	for _, kind := range c.spec.Constraints.AllKinds() {
-		resource := installation.ConstraintResource(kind)
-		add(true, rbac.Right{Verb: "list", Group: resource.Group, Resource: resource.Resource})
-	}
-	add(c.spec.Constraints.Uses("RayGate"),
-		rbac.Right{Verb: "get", Resource: "configmaps"},
-		rbac.Right{Verb: "get", Resource: "persistentvolumeclaims"},
-		rbac.Right{Verb: "list", Resource: "pods"},
-		rbac.Right{Verb: "list", Resource: "events"},
-		rbac.Right{Verb: "get", Group: "batch", Resource: "jobs"},
-		rbac.Right{Verb: "get", Group: "ray.io", Resource: "rayjobs"})
 	add(openShift,
 		rbac.Right{Verb: "get", Group: "image.openshift.io", Resource: "imagestreams"},
 		rbac.Right{Verb: "get", Group: "config.openshift.io", Resource: "images", Name: "cluster"},

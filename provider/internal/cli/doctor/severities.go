@@ -6,7 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/raygate/raygate/provider/internal/pairs"
+	"github.com/raygate/raygate/provider/internal/engine"
 )
 
 func (c *checker) checkSeverities(context.Context) Result {
@@ -17,9 +17,9 @@ func (c *checker) checkSeverities(context.Context) Result {
 	for _, found := range c.constraints {
 		objects = append(objects, found.object)
 	}
-	if gaps := pairs.Gaps(objects); len(gaps) > 0 {
-		return result(Warning, "%s", strings.Join(gaps, " ")).
+	if differing := engine.Disagreements(objects); len(differing) > 0 {
+		return result(Warning, "%s", strings.Join(differing, " ")).
 			withRemedy("Edit both constraints, or use the chart's values severities and failClosed, which reach both.")
 	}
-	return result(OK, "no constraint leaves a code to a twin that does not report it")
+	return result(OK, "the constraints for errors and for warnings have the same parameters")
 }

@@ -12,12 +12,11 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/engine"
 	"github.com/raygate/raygate/provider/internal/manifest"
-	"github.com/raygate/raygate/provider/internal/pairs"
 )
 
 // policy is what a run evaluates.
 type policy struct {
-	// ours are constraints of raygate's kinds. others are the user's own, by kind, with their templates.
+	// ours are constraints of kind RayGate. others are the user's own, by kind, with their templates.
 	ours      []*unstructured.Unstructured
 	others    map[string][]*unstructured.Unstructured
 	templates map[string]*unstructured.Unstructured
@@ -34,10 +33,6 @@ func readPolicy(options Options) (p policy, err error) {
 	case manifest.Stdin:
 		return p, errors.New("--constraints needs a file or a folder, not standard input")
 	}
-	kinds, err := engine.Kinds()
-	if err != nil {
-		return p, err
-	}
 	set, err := manifest.Read([]string{p.path}, manifest.Options{Strict: true})
 	if err != nil {
 		return p, err
@@ -51,7 +46,7 @@ func readPolicy(options Options) (p policy, err error) {
 	for _, object := range set.Objects() {
 		title, file := object.GetKind()+" "+object.GetName(), object.Document.File.Name
 		switch {
-		case slices.Contains(kinds, object.GetKind()):
+		case object.GetKind() == engine.Kind:
 			if other, again := files[title]; again {
 				return p, fmt.Errorf("--constraints: %s is in both %s and %s; name one set, such as constraints/raygate/enforce.yaml", title, other, file)
 			}
@@ -64,7 +59,7 @@ func readPolicy(options Options) (p policy, err error) {
 		}
 	}
 	if len(p.ours) == 0 && !p.hasOwn() {
-		return p, fmt.Errorf("--constraints: %s holds no constraint of kind %s, nor one with its ConstraintTemplate, so nothing would be checked", p.path, strings.Join(kinds, ", "))
+		return p, fmt.Errorf("--constraints: %s holds no constraint of kind %s, nor one with its ConstraintTemplate, so nothing would be checked", p.path, engine.Kind)
 	}
 	return p, nil
 }
@@ -79,7 +74,7 @@ func (p policy) all() []*unstructured.Unstructured {
 
 // compile returns the engine, and notes on what it does not evaluate.
 func (p policy) compile(ctx context.Context, answerer engine.Answerer) (*engine.Engine, []string, error) {
-	rules, err := engine.New(ctx, engine.Options{Answerer: answerer, Constraints: append([]*unstructured.Unstructured{}, pairs.Join(p.ours)...)})
+	rules, err := engine.New(ctx, engine.Options{Answerer: answerer, Constraints: append([]*unstructured.Unstructured{}, p.ours...)})
 	if err != nil || p.path == "" {
 		return rules, nil, err
 	}
@@ -98,7 +93,7 @@ func (p policy) compile(ctx context.Context, answerer engine.Answerer) (*engine.
 	if len(p.ours) == 0 && len(skipped) == len(p.others) {
 		return nil, nil, fmt.Errorf("--constraints: nothing would be checked. %s", strings.Join(manifest.Merge(skipped), " "))
 	}
-	return rules, slices.Concat(pairs.Gaps(p.ours), notes, manifest.Merge(skipped)), nil
+	return rules, slices.Concat(engine.Disagreements(p.ours), notes, manifest.Merge(skipped)), nil
 }
 
 // leftOff says which of raygate's checks no constraint makes.
@@ -106,14 +101,13 @@ func (p policy) leftOff() ([]string, error) {
 	if len(p.ours) == 0 {
 		return []string{"--constraints leaves off all of raygate's own checks. Add constraints/raygate/enforce.yaml to it for those."}, nil
 	}
-	off, err := engine.Codes("RayGate")
+	off, err := engine.Codes()
 	reports := map[string]bool{}
 	for _, constraint := range p.ours {
-		codes, codesErr := engine.Codes(constraint.GetKind())
 		severities, _, _ := unstructured.NestedStringMap(constraint.Object, "spec", "parameters", "severities")
-		off = slices.DeleteFunc(off, func(code string) bool { return slices.Contains(codes, code) && severities[code] != "ignore" })
+		off = slices.DeleteFunc(off, func(code string) bool { return severities[code] != "ignore" })
 		report, _, _ := unstructured.NestedString(constraint.Object, "spec", "parameters", "report")
-		reports[report], err = true, errors.Join(err, codesErr)
+		reports[report] = true
 	}
 	if !reports["all"] && !reports["warnings"] {
 		off = slices.Insert(off, 0, "all warnings")

@@ -38,7 +38,7 @@ func judgedKinds(asked kinds.List, constraints []*unstructured.Unstructured) kin
 	}
 	return asked.Where(func(kind kinds.Kind) bool {
 		return kind.IsKubeRays() || slices.ContainsFunc(constraints, func(constraint *unstructured.Unstructured) bool {
-			return constraint.GetKind() == "RayGate" && matchesKind(constraint, kind)
+			return constraint.GetKind() == engine.Kind && matchesKind(constraint, kind)
 		})
 	})
 }
@@ -49,10 +49,7 @@ func matchesKind(constraint *unstructured.Unstructured, kind kinds.Kind) bool {
 	if runtime.DefaultUnstructuredConverter.FromUnstructured(written, &rules) != nil {
 		return false // The engine refuses such a constraint, and says why.
 	}
-	object := &unstructured.Unstructured{}
-	object.SetGroupVersionKind(kind.GroupVersionResource().GroupVersion().WithKind(kind.Name))
-	matches, err := match.Matches(&match.Match{Kinds: rules.Kinds}, &match.Matchable{Object: object})
-	return err == nil && matches
+	return kind.IsMatchedBy(rules.Kinds)
 }
 
 // WasAskedFor reports whether --kinds names the kind.

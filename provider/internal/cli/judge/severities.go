@@ -20,7 +20,7 @@ func (p policy) setSeverities(severities map[string]string) (rest map[string]str
 	if len(severities) == 0 {
 		return nil, nil
 	}
-	codes, err := engine.Codes("RayGate")
+	codes, err := engine.Codes()
 	if err != nil {
 		return nil, err
 	}

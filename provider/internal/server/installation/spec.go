@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -70,24 +69,9 @@ type Webhook struct {
 	TokenSecret   string `json:"tokenSecret"`
 }
 
-// Constraints are created once their kinds exist. A constraint of Kinds or UnusedKinds
-// that raygate created, and Items lacks, is deleted once Gatekeeper enforces all of Items.
+// Constraints are created once their kind exists. One that raygate created, and Items lacks, is deleted.
 type Constraints struct {
-	Kinds []string `json:"kinds,omitempty"`
-	// UnusedKinds are the other layout's. They are a field of their own because replicas from before RayGate,
-	// which read this Spec during an upgrade, delete at once whatever Kinds lists and Items lacks.
-	UnusedKinds []string                    `json:"unusedKinds,omitempty"`
-	Items       []unstructured.Unstructured `json:"items,omitempty"`
-}
-
-// AllKinds are the constraint kinds that raygate lists.
-func (c Constraints) AllKinds() []string {
-	return slices.Concat(c.Kinds, c.UnusedKinds)
-}
-
-// Uses reports whether Items has a constraint of the kind.
-func (c Constraints) Uses(kind string) bool {
-	return slices.ContainsFunc(c.Items, func(item unstructured.Unstructured) bool { return item.GetKind() == kind })
+	Items []unstructured.Unstructured `json:"items,omitempty"`
 }
 
 // Read fetches the Spec of the installation in a namespace.

@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	configv1alpha1 "github.com/open-policy-agent/gatekeeper/v3/apis/config/v1alpha1"
@@ -15,12 +14,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
 	"github.com/raygate/raygate/provider/internal/engine"
-	"github.com/raygate/raygate/provider/internal/pairs"
 )
 
 // ignoreLabel takes a namespace out of Gatekeeper's webhooks.
@@ -33,13 +30,11 @@ type policy struct {
 	gatekeeperNamespace string
 	logger              *slog.Logger
 
-	mu sync.RWMutex
-	// loaded holds, by kind and name, the constraints that the engine has.
-	loaded   map[string]objects
-	excluded []wildcard.Wildcard
-	// unread names the kinds that have not been listed yet. Nothing is repaired until it is
-	// empty, since a repair under only some of the constraints could be a wrong one.
-	unread map[string]bool
+	mu          sync.RWMutex
+	constraints []*unstructured.Unstructured
+	excluded    []wildcard.Wildcard
+	// Nothing is repaired until both the constraints and Gatekeeper's Config have been listed.
+	hasConstraints, hasConfig bool
 }
 
 func followPolicy(ctx context.Context, e *engine.Engine, options Options) (*policy, error) {
@@ -49,55 +44,25 @@ func followPolicy(ctx context.Context, e *engine.Engine, options Options) (*poli
 	if err != nil {
 		return nil, err
 	}
-	kinds, err := engine.Kinds()
-	if err != nil {
-		return nil, err
-	}
-	p := &policy{
-		engine: e, client: client, gatekeeperNamespace: options.GatekeeperNamespace, logger: options.Logger,
-		loaded: map[string]objects{},
-		unread: map[string]bool{"Config": true},
-	}
-	for _, kind := range kinds {
-		p.unread[kind] = true
-	}
-	// A cluster may have one layout's templates only, and a role may cover one layout's kinds only.
-	unused := func(err error) bool { return apierrors.IsNotFound(err) || apierrors.IsForbidden(err) }
-	for _, kind := range kinds {
-		resource := schema.GroupVersionResource{Group: "constraints.gatekeeper.sh", Version: "v1beta1", Resource: strings.ToLower(kind)}
-		go watchAll(ctx, client.Resource(resource), unused, p.logger, func(all objects) { p.setConstraints(ctx, kind, all) })
-	}
+	p := &policy{engine: e, client: client, gatekeeperNamespace: options.GatekeeperNamespace, logger: options.Logger}
+	go watchAll(ctx, client.Resource(engine.ConstraintResource()), apierrors.IsNotFound, p.logger, func(all objects) { p.setConstraints(ctx, all) })
 	configs := client.Resource(configv1alpha1.GroupVersion.WithResource("configs")).Namespace(options.GatekeeperNamespace)
 	go watchAll(ctx, configs, apierrors.IsNotFound, p.logger, p.setConfig)
 	return p, nil
 }
 
-func (p *policy) setConstraints(ctx context.Context, kind string, all objects) {
+func (p *policy) setConstraints(ctx context.Context, all objects) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	delete(p.unread, kind)
-	loaded := objects{}
+	p.hasConstraints = true
 	// A dryrun constraint says nothing at admission.
-	speaking := slices.DeleteFunc(slices.Collect(maps.Values(all)), func(constraint *unstructured.Unstructured) bool {
+	p.constraints = slices.DeleteFunc(slices.Collect(maps.Values(all)), func(constraint *unstructured.Unstructured) bool {
 		action, _, _ := unstructured.NestedString(constraint.Object, "spec", "enforcementAction")
 		return action == "dryrun"
 	})
-	for _, constraint := range pairs.Join(speaking) {
-		if err := p.engine.AddConstraint(ctx, constraint); err != nil {
-			p.logger.Warn("no repairs under a constraint that cannot be read", "error", err)
-			continue
-		}
-		loaded[constraint.GetName()] = constraint
+	if err := p.engine.SetConstraints(ctx, p.constraints); err != nil {
+		p.logger.Warn("no repairs under a constraint that cannot be read", "error", err)
 	}
-	for name, constraint := range p.loaded[kind] {
-		if loaded[name] != nil {
-			continue
-		}
-		if err := p.engine.RemoveConstraint(ctx, constraint); err != nil {
-			p.logger.Error("could not drop a constraint", "kind", kind, "name", name, "error", err)
-		}
-	}
-	p.loaded[kind] = loaded
 }
 
 // setConfig reads the exclusions. Gatekeeper heeds only the Config named "config".
@@ -111,7 +76,7 @@ func (p *policy) setConfig(all objects) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	delete(p.unread, "Config")
+	p.hasConfig = true
 	p.excluded = nil
 	for _, entry := range config.Spec.Match {
 		if slices.ContainsFunc(entry.Processes, func(process string) bool {
@@ -126,21 +91,17 @@ func (p *policy) setConfig(all objects) {
 func (p *policy) covers(namespace string) bool {
 	p.mu.RLock()
 	defer p.mu.RUnlock()
-	return len(p.unread) == 0 && namespace != p.gatekeeperNamespace &&
+	return p.hasConstraints && p.hasConfig && namespace != p.gatekeeperNamespace &&
 		!slices.ContainsFunc(p.excluded, func(pattern wildcard.Wildcard) bool { return pattern.Matches(namespace) })
 }
 
 func (p *policy) selectsNamespaces() bool {
 	p.mu.RLock()
 	defer p.mu.RUnlock()
-	for _, constraints := range p.loaded {
-		for _, constraint := range constraints {
-			if _, found, _ := unstructured.NestedFieldNoCopy(constraint.Object, "spec", "match", "namespaceSelector"); found {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(p.constraints, func(constraint *unstructured.Unstructured) bool {
+		_, found, _ := unstructured.NestedFieldNoCopy(constraint.Object, "spec", "match", "namespaceSelector")
+		return found
+	})
 }
 
 func (p *policy) namespace(ctx context.Context, name string) (*corev1.Namespace, error) {

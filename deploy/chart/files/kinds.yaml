@@ -2,6 +2,7 @@
 - group: ray.io
   kind: RayCluster
   kuberay: true
+  optIn: false
   resource: rayclusters
   versions:
     - v1
@@ -9,6 +10,7 @@
 - group: ray.io
   kind: RayJob
   kuberay: true
+  optIn: false
   resource: rayjobs
   versions:
     - v1
@@ -16,6 +18,7 @@
 - group: ray.io
   kind: RayService
   kuberay: true
+  optIn: false
   resource: rayservices
   versions:
     - v1
@@ -23,18 +26,21 @@
 - group: ray.io
   kind: RayCronJob
   kuberay: true
+  optIn: false
   resource: raycronjobs
   versions:
     - v1
 - group: workload.codeflare.dev
   kind: AppWrapper
   kuberay: false
+  optIn: false
   resource: appwrappers
   versions:
     - v1beta2
 - group: kubeflow.org
   kind: Notebook
   kuberay: false
+  optIn: true
   resource: notebooks
   versions:
     - v1
