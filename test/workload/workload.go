@@ -39,7 +39,7 @@ func Kinds() []Kind { return []Kind{Cluster, Job, Service, CronJob} }
 // ClusterField is where the kind keeps its cluster's spec.
 func (k Kind) ClusterField() string {
 	return map[Kind]string{
-		Cluster: "spec", Job: "spec.rayClusterSpec", Service: "spec.rayClusterConfig", CronJob: "spec.jobTemplate.rayClusterSpec",
+		Cluster: "spec", Job: "spec.rayClusterSpec", Service: "spec.rayClusterConfig", CronJob: "spec.jobTemplate.spec.rayClusterSpec",
 	}[k]
 }
 
@@ -95,7 +95,7 @@ func (r Ray) In(namespace string) *unstructured.Unstructured {
 	set(object, map[string]any{kind.ClusterField(): cluster})
 	set(object, map[Kind]map[string]any{
 		Job:     {"spec.entrypoint": "python train.py"},
-		CronJob: {"spec.jobTemplate.entrypoint": "python train.py", "spec.schedule": "0 * * * *"},
+		CronJob: {"spec.jobTemplate.spec.entrypoint": "python train.py", "spec.schedule": "0 * * * *"},
 	}[kind])
 	set(object, r.Set)
 	return object

@@ -20,8 +20,9 @@ metadata: {name: train, namespace: cronjob-account-secret}
 spec:
   schedule: '@every 5s'
   jobTemplate:
-    entrypoint: 'python train.py'
-    rayClusterSpec:
-      headGroupSpec:
-        template:
-          spec: {containers: [{name: ray, image: private.test/team/ray:2.52.0}]}
+    spec:
+      entrypoint: 'python train.py'
+      rayClusterSpec:
+        headGroupSpec:
+          template:
+            spec: {containers: [{name: ray, image: private.test/team/ray:2.52.0}]}

@@ -15,8 +15,9 @@ metadata: {name: train, namespace: cronjob-submitter-no-secret}
 spec:
   schedule: '@every 5s'
   jobTemplate:
-    entrypoint: 'python train.py'
-    rayClusterSpec:
-      headGroupSpec:
-        template:
-          spec: {containers: [{name: ray, image: private.test/team/ray:2.52.0}], imagePullSecrets: [{name: login}]}
+    spec:
+      entrypoint: 'python train.py'
+      rayClusterSpec:
+        headGroupSpec:
+          template:
+            spec: {containers: [{name: ray, image: private.test/team/ray:2.52.0}], imagePullSecrets: [{name: login}]}

@@ -9,13 +9,14 @@ metadata: {name: train, namespace: cronjob-worker-missing-tag}
 spec:
   schedule: '@every 5s'
   jobTemplate:
-    entrypoint: 'python train.py'
-    rayClusterSpec:
-      headGroupSpec:
-        template:
-          spec: {containers: [{name: ray, image: public.test/open/ray:2.52.0}]}
-      workerGroupSpecs:
-      - groupName: workers
-        replicas: 1
-        template:
-          spec: {containers: [{name: ray, image: public.test/open/ray:9.9.9}]}
+    spec:
+      entrypoint: 'python train.py'
+      rayClusterSpec:
+        headGroupSpec:
+          template:
+            spec: {containers: [{name: ray, image: public.test/open/ray:2.52.0}]}
+        workerGroupSpecs:
+        - groupName: workers
+          replicas: 1
+          template:
+            spec: {containers: [{name: ray, image: public.test/open/ray:9.9.9}]}

@@ -9,12 +9,13 @@ metadata: {name: train, namespace: schedule-invalid}
 spec:
   schedule: "0 3 * *"
   jobTemplate:
-    entrypoint: python train.py
-    rayClusterSpec:
-      headGroupSpec:
-        template:
-          spec:
-            containers:
-            - name: ray
-              image: public.test/open/ray:2.52.0
-              imagePullPolicy: Always
+    spec:
+      entrypoint: python train.py
+      rayClusterSpec:
+        headGroupSpec:
+          template:
+            spec:
+              containers:
+              - name: ray
+                image: public.test/open/ray:2.52.0
+                imagePullPolicy: Always
