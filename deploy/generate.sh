@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/.."
 helm=$(go run ./test/tools/path helm)
 
-# Leaves out the ConstraintTemplates, which the kustomizations take from templates/.
+# Leaves out the ConstraintTemplate, which the kustomizations take from templates/.
 render() {
 	rendered=$("$helm" template raygate deploy/chart --namespace raygate-system --kube-version 1.34.0 \
 		--set image.repository=registry.example/raygate "$@")
@@ -16,14 +16,8 @@ render() {
 		keep'
 }
 
-render >deploy/manifests/enforce/raygate.yaml
+manifests=deploy/manifests/recommended
+render >"$manifests/enforce/raygate.yaml"
 for mode in warn audit-only; do
-	render --set mode="$mode" --show-only templates/installation.yaml >"deploy/manifests/$mode/installation.yaml"
-done
-for part in progress rehearsal; do
-	render --values deploy/recommended.yaml --show-only "templates/$part.yaml" >"deploy/manifests/recommended/enforce/$part.yaml"
-done
-for mode in enforce warn audit-only; do
-	render --values deploy/recommended.yaml --set mode="$mode" --show-only templates/installation.yaml \
-		>"deploy/manifests/recommended/$mode/installation.yaml"
+	render --set mode="$mode" --show-only templates/installation.yaml >"$manifests/$mode/installation.yaml"
 done

@@ -1,18 +1,11 @@
-# The values to install with: helm install raygate deploy/chart -f deploy/recommended.yaml ...
-# They are not the chart's defaults, so that an upgrade changes nothing that you did not ask for.
-
-constraints:
-  # One template, RayGate, with two constraints, in place of five templates with ten. Admission is
-  # faster, and `kubectl get constraints` is one table. Its audit also says why a workload is stuck,
-  # and it warns of what a pod refers to and lacks. For those, raygate may read Ray objects, Jobs, pods,
-  # Events, ConfigMaps and claims in every namespace.
-  layout: combined
+# The two values that grant raygate rights. Both are the chart's defaults, so a new installation does not need this file.
+# `helm upgrade --reuse-values` keeps the defaults of the chart that it replaces: add -f deploy/recommended.yaml to take these up.
 
 events:
-  # `kubectl describe rayjob` shows why a job is stuck. raygate may also watch Ray objects, and write Events.
+  # `kubectl describe rayjob` shows why a job is stuck. raygate may watch Ray objects, and write Events.
   enabled: true
 
 rehearsal:
   # The API server dry-runs each workload's pods before it is admitted. raygate gets the right to create pods
-  # and Jobs, behind a policy that refuses every one. Before Kubernetes 1.30, set this to false.
+  # and Jobs, once it has seen a policy at work that refuses every one.
   enabled: true

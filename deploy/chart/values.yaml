@@ -13,8 +13,8 @@ imagePullSecrets: []
 # audit-only: shows in Gatekeeper's audit alone. Only enforce repairs.
 mode: enforce
 
-# The kinds to judge, of those in kinds.yaml. Empty means KubeRay's. A list with none of KubeRay's is
-# added to them; any other list is taken as it is. Kinds from outside KubeRay need constraints.layout=combined.
+# The kinds to judge, of those in files/kinds.yaml. Empty means KubeRay's and AppWrapper.
+# A list with none of KubeRay's is added to KubeRay's; any other list is taken as it is.
 kinds: []
 
 # Deny a Ray workload when Gatekeeper gets no answer from raygate or the workload is too large to judge, instead of warning.
@@ -27,25 +27,21 @@ pinDigests: false
 # Write out the registry of short names such as rayproject/ray.
 qualifyShortNames: false
 
-# Whether an author may lower errors on one object with the annotation raygate.io/ignore. Only the combined layout has it.
+# Whether an author may lower errors on one object with the annotation raygate.io/ignore.
 allowIgnore: true
 
 # Images that are never judged, as globs: ["registry.corp.example/legacy/**"].
 exemptImages: []
 # A finding's code, to error, warning or ignore: {version-skew: error}.
 severities: {}
-# Added to every constraint's spec.match: namespaces, excludedNamespaces, namespaceSelector, labelSelector.
+# Added to both constraints' spec.match: namespaces, excludedNamespaces, namespaceSelector, labelSelector.
 match: {}
 
 constraints:
-  # Turn off to manage the constraints yourself. The templates are installed either way.
+  # Turn off to manage the constraints yourself. The template is installed either way.
   create: true
-  # combined: constraints raygate and raygate-warnings, of the one template RayGate. Recommended.
-  # split: two constraints for each of five templates. It can be changed on a running installation.
-  layout: split
-  # Merged into the spec of the constraint of that name, last: {ray-finalizer-rbac: {enforcementAction: warn}}.
-  # A severity or failClosed also goes to the pair's other constraint, so that no finding is lost between them.
-  # Under combined, naming a constraint of the split layout keeps its pair, and RayGate leaves those codes to it.
+  # Merged last into the spec of constraint raygate (errors) or raygate-warnings: {raygate-warnings: {enforcementAction: dryrun}}.
+  # Parameters cannot be overridden; the values above set them for both.
   overrides: {}
 
 # The mutating webhook that applies repairs. It also waits for slow lookups in Gatekeeper's place,
@@ -54,14 +50,14 @@ webhook:
   enabled: true
   timeoutSeconds: 5
 
-# Puts the cause of each stuck workload on it as a Warning Event. It lets raygate watch Ray objects, list pods, and read and write Events.
+# Puts the cause of each stuck workload on it as a Warning Event. It lets raygate watch Ray objects and write Events.
 events:
-  enabled: false
+  enabled: true
 
-# Dry-runs each workload's pods at admission, under layout `combined`. It lets raygate create pods and Jobs,
-# and installs a ValidatingAdmissionPolicy that refuses every one. It needs Kubernetes 1.30.
+# Dry-runs each workload's pods at admission. It installs a ValidatingAdmissionPolicy that refuses every pod and Job of raygate's, and
+# raygate takes the right to create them only while it sees that policy at work. On a cluster without such policies, it is off.
 rehearsal:
-  enabled: false
+  enabled: true
 
 # Gatekeeper Assign mutators that pin fully qualified ImageStream references. They need Gatekeeper 3.23.
 mutators:
@@ -74,7 +70,7 @@ secrets:
   # Elsewhere, a pull that needs a Secret is a warning.
   namespaces: []
 
-# raygate's configuration file (docs/configuration.md), less `secrets` and `mutators`, which are set above.
+# raygate's configuration file (docs/reference/configuration.md), less `secrets` and `mutators`, which are set above.
 config: {}
 
 gatekeeper:

@@ -3,7 +3,6 @@ package install
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"os/exec"
 	"slices"
 	"strings"
@@ -60,8 +59,7 @@ func rendered(t *testing.T, values string, flags ...string) objects {
 
 // constraintsSpec is the part of ConfigMap raygate-installation that describes the constraints.
 type constraintsSpec struct {
-	Kinds, UnusedKinds []string
-	Items              []struct {
+	Items []struct {
 		Metadata struct{ Name string }
 		Spec     struct {
 			EnforcementAction string
@@ -82,48 +80,30 @@ func (o objects) constraints(t *testing.T) constraintsSpec {
 	return installation.Constraints
 }
 
-// summaries maps each constraint's name to its action and parameters, less the default of `repair`.
+// summaries maps each constraint's name to its action, namespaces and parameters.
 func (c constraintsSpec) summaries() map[string]string {
 	all := map[string]string{}
 	for _, item := range c.Items {
-		all[item.Metadata.Name] = item.Spec.EnforcementAction + " " + strings.Replace(string(item.Spec.Parameters), `"repair":"auto",`, "", 1)
+		all[item.Metadata.Name] = fmt.Sprintf("%s %v %s", item.Spec.EnforcementAction, item.Spec.Match.Namespaces, item.Spec.Parameters)
 	}
 	return all
 }
 
-func (c constraintsSpec) expectSummaries(t *testing.T, want map[string]string) {
-	t.Helper()
-	got := c.summaries()
-	maps.DeleteFunc(got, func(name, _ string) bool { return want[name] == "" })
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-func pairOverrides(errors, warnings string) string {
-	return fmt.Sprintf("constraints: {overrides: {ray-image-pull: {parameters: {%s}}, ray-image-pull-warnings: {parameters: {%s}}}}", errors, warnings)
-}
-
 func TestBadValuesAreNamed(t *testing.T) {
 	for values, want := range map[string]string{
-		"image: {repository: ''}":                        "make push",
-		"mode: deny":                                     "audit-only",
-		"failclosed: true":                               "failclosed",
-		"config: {network: {allowHosts: [a]}}":           "allowHosts",
-		"config: {secrets: {namespaces: [a]}}":           "secrets",
-		"severities: {image-gone: error}":                "no template has the code image-gone",
-		"constraints: {overrides: {ray-images: {a: b}}}": "no constraint is named ray-images",
-		"certificates: {source: existing}":               "certificates.existingSecret",
-		"mutators: {enabled: true}":                      "mutators.streamNamespaces",
-		"constraints: {layout: single}":                  "combined",
-		"kinds: [Pod]":                                   `"Pod" is unknown; the kinds are RayCluster, RayJob`,
-		"kinds: [Notebook]":                              "Notebook needs constraints.layout=combined",
+		"image: {repository: ''}":              "make push",
+		"mode: deny":                           "audit-only",
+		"failclosed: true":                     "failclosed",
+		"config: {network: {allowHosts: [a]}}": "allowHosts",
+		"config: {secrets: {namespaces: [a]}}": "secrets",
+		"severities: {image-gone: error}":      "no finding with the code image-gone",
+		"certificates: {source: existing}":     "certificates.existingSecret",
+		"mutators: {enabled: true}":            "mutators.streamNamespaces",
+		"kinds: [Pod]":                         `"Pod" is unknown; the kinds are RayCluster, RayJob`,
+		"constraints: {layout: split}":         "--reuse-values --set constraints.layout=combined",
 
-		"constraints: {overrides: {raygate-warnings: {enforcementAction: dryrun}}}": "raygate-warnings exists only with constraints.layout=combined",
-		"kinds: [AppWrapper]\n" + mixed:                                             "AppWrapper would not get the checks of RayImagePull",
-
-		pairOverrides("severities: {image-invalid: warning}", "severities: {image-invalid: error}"): "neither would report image-invalid",
-		pairOverrides("failClosed: false", "failClosed: true"):                                      "neither would report provider-unavailable",
+		"constraints: {overrides: {ray-image-pull: {enforcementAction: warn}}}": "no constraint is named ray-image-pull",
+		"constraints: {overrides: {raygate: {parameters: {failClosed: true}}}}": "set the chart's own value instead: failClosed",
 	} {
 		if _, err := renderChart(t, chart, values); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: want an error with %q, got %v", values, want, err)
@@ -131,87 +111,57 @@ func TestBadValuesAreNamed(t *testing.T) {
 	}
 }
 
-func TestEachConstraintGetsTheValuesThatItsTemplateKnows(t *testing.T) {
-	spec := rendered(t, `
+func TestBothConstraintsGetTheValuesAndOneItsOverride(t *testing.T) {
+	got := rendered(t, `
 failClosed: true
 repair: always
 pinDigests: true
+allowIgnore: false
 exemptImages: ["legacy.test/**"]
-severities: {image-not-found: warning, operator-not-found: ignore}
+severities: {image-not-found: warning}
 match: {namespaces: [ml]}
-constraints: {overrides: {ray-finalizer-rbac: {enforcementAction: warn, parameters: {failClosed: false}}}}
-`).constraints(t)
-	for _, item := range spec.Items {
-		check(t, expect(slices.Equal(item.Spec.Match.Namespaces, []string{"ml"}), "%s matches %v", item.Metadata.Name, item.Spec.Match))
+constraints: {layout: combined, overrides: {raygate-warnings: {enforcementAction: dryrun, match: {namespaces: [ml, lab]}}}}
+`).constraints(t).summaries()
+	const parameters = `{"allowIgnore":false,"exemptImages":["legacy.test/**"],"failClosed":true,"pinDigests":true,"repair":"always","report":%q,"severities":{"image-not-found":"warning"}}`
+	if diff := cmp.Diff(map[string]string{
+		"raygate":          "deny [ml] " + fmt.Sprintf(parameters, "errors"),
+		"raygate-warnings": "dryrun [ml lab] " + fmt.Sprintf(parameters, "warnings"),
+	}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
-	spec.expectSummaries(t, map[string]string{
-		"ray-image-pull":              `deny {"exemptImages":["legacy.test/**"],"failClosed":true,"pinDigests":true,"repair":"always","report":"errors","severities":{"image-not-found":"warning"}}`,
-		"ray-finalizer-rbac":          `warn {"failClosed":false,"report":"errors","severities":{"operator-not-found":"ignore"}}`,
-		"ray-finalizer-rbac-warnings": `warn {"failClosed":false,"report":"warnings","severities":{"operator-not-found":"ignore"}}`,
-	})
 }
 
-func TestAnOverriddenSeverityReachesTheTwin(t *testing.T) {
-	for name, c := range map[string]struct{ onErrors, onWarnings, errors, warnings string }{
-		"lowered on the denying constraint":   {"severities: {image-invalid: warning}", "", "warning", "warning"},
-		"raised on the denying constraint":    {"severities: {image-invalid: error}", "", "error", "error"},
-		"raised on the warning constraint":    {"", "severities: {image-invalid: error}", "error", "error"},
-		"two values that both report it stay": {"severities: {image-invalid: error}", "severities: {image-invalid: warning}", "error", "warning"},
-		"ignore stays where it was set":       {"severities: {image-invalid: error}", "severities: {image-invalid: ignore}", "error", "ignore"},
+// The command line and gator use the committed constraints, so their verdicts are the cluster's only while these agree.
+func TestTheDefaultConstraintsAreTheCommittedOnes(t *testing.T) {
+	for _, mode := range []string{"enforce", "warn", "audit-only"} {
+		committed, err := stack.Read("constraints/raygate/" + mode + ".yaml")
+		check(t, err)
+		text, err := json.Marshal(map[string]any{"items": committed})
+		check(t, err)
+		var want constraintsSpec
+		check(t, json.Unmarshal(text, &want))
+		// The rules take an absent `repair` for auto, the chart's default.
+		if diff := cmp.Diff(want, rendered(t, "{repair: null, mode: "+mode+"}").constraints(t)); diff != "" {
+			t.Errorf("%s (-committed +chart):\n%s", mode, diff)
+		}
+	}
+}
+
+func TestTheDefaultsAreTheRecommendedValues(t *testing.T) {
+	if diff := cmp.Diff(rendered(t, ""), rendered(t, "", "-f", "../../deploy/recommended.yaml")); diff != "" {
+		t.Errorf("(-defaults +recommended):\n%s", diff)
+	}
+}
+
+func TestWithoutAdmissionPoliciesRehearsalIsOff(t *testing.T) {
+	for name, flags := range map[string][]string{
+		"an old cluster":          {"--kube-version", "1.29.4"},
+		"the API is switched off": {"--api-versions", "admissionregistration.k8s.io/v1/ValidatingWebhookConfiguration"},
 	} {
-		t.Run(name, func(t *testing.T) {
-			rendered(t, pairOverrides(c.onErrors, c.onWarnings)).constraints(t).expectSummaries(t, map[string]string{
-				"ray-image-pull":          `deny {"report":"errors","severities":{"image-invalid":"` + c.errors + `"}}`,
-				"ray-image-pull-warnings": `warn {"report":"warnings","severities":{"image-invalid":"` + c.warnings + `"}}`,
-			})
-		})
-	}
-}
-
-func TestOverridingTheWarningsLiftsNoDenial(t *testing.T) {
-	for _, override := range []string{"severities: {image-invalid: ignore}", "severities: {image-invalid: warning}", "failClosed: false"} {
-		rendered(t, "failClosed: true\n"+pairOverrides("", override)).constraints(t).
-			expectSummaries(t, map[string]string{"ray-image-pull": `deny {"failClosed":true,"report":"errors"}`})
-	}
-}
-
-func TestFailingClosedOnTheWarningsReachesTheTwin(t *testing.T) {
-	rendered(t, pairOverrides("", "failClosed: true")).constraints(t).
-		expectSummaries(t, map[string]string{"ray-image-pull": `deny {"failClosed":true,"report":"errors"}`})
-}
-
-func TestRayGateLeavesOverriddenTemplatesToTheirOwnPairs(t *testing.T) {
-	spec := rendered(t, `
-pinDigests: true
-severities: {version-skew: error, secret-missing: error}
-constraints: {layout: combined, overrides: {ray-versions: {enforcementAction: warn}, raygate: {parameters: {failClosed: true}}}}
-`).constraints(t)
-	check(t, expect(len(spec.Items) == 4, "got %v", spec.summaries()))
-	spec.expectSummaries(t, map[string]string{
-		"ray-versions":          `warn {"report":"errors","severities":{"version-skew":"error"}}`,
-		"ray-versions-warnings": `warn {"report":"warnings","severities":{"version-skew":"error"}}`,
-		"raygate":               `deny {"failClosed":true,"pinDigests":true,"report":"errors","severities":{"secret-missing":"error","version-skew":"ignore"}}`,
-		"raygate-warnings":      `warn {"failClosed":true,"pinDigests":true,"report":"warnings","severities":{"secret-missing":"error","version-skew":"ignore"}}`,
-	})
-
-	got := rendered(t, "pinDigests: true\n"+mixed).constraints(t).summaries()
-	check(t, expect(strings.Contains(got["ray-image-pull"], "pinDigests") && !strings.Contains(got["raygate"], "pinDigests"), "want only ray-image-pull to pin: %v", got))
-}
-
-// Replicas from before RayGate delete at once whatever `kinds` lists and `items` lacks.
-func TestKindsListsOnlyWhatAnOlderReplicaMayPrune(t *testing.T) {
-	const five = "RayFinalizerRBAC RayImagePull RayImageStreams RayPullSecrets RayVersions"
-	for values, want := range map[string]string{
-		"": "[" + five + "] [RayGate]",
-		// These two values are absent after `helm upgrade --reuse-values` from a chart that had neither.
-		"{kinds: null, constraints: {layout: null}}": "[" + five + "] [RayGate]",
-		combined:                       "[RayGate] [" + five + "]",
-		mixed:                          "[RayImagePull RayGate] [RayFinalizerRBAC RayImageStreams RayPullSecrets RayVersions]",
-		"constraints: {create: false}": "[RayFinalizerRBAC RayGate RayImagePull RayImageStreams RayPullSecrets RayVersions] []",
-	} {
-		spec := rendered(t, values).constraints(t)
-		if got := fmt.Sprint(spec.Kinds, spec.UnusedKinds); got != want {
-			t.Errorf("%s: got %s, want %s", values, got, want)
+		text, err := renderChart(t, chart, "", flags...)
+		check(t, err)
+		if strings.Contains(text, "raygate-rehearsal") || strings.Contains(text, "--rehearse") || !strings.Contains(text, "--events") {
+			t.Errorf("%s: want Events, and no trace of rehearsal", name)
 		}
 	}
 }
@@ -222,10 +172,10 @@ func TestKindsSetTheConstraintsAndTheWebhookAlike(t *testing.T) {
 		rayResources = "[ray.io] [rayclusters rayjobs rayservices raycronjobs]"
 	)
 	for _, c := range []struct{ values, match, rules string }{
-		{"", rayKinds, rayResources},
+		{"", rayKinds + " {[workload.codeflare.dev] [AppWrapper]}", rayResources + ", [workload.codeflare.dev] [appwrappers]"},
 		{"kinds: [rayjob]", "{[ray.io] [RayJob]}", "[ray.io] [rayjobs]"},
-		{"kinds: [Notebook]\n" + combined, "{[kubeflow.org] [Notebook]} " + rayKinds, "[kubeflow.org] [notebooks], " + rayResources},
-		{"kinds: [AppWrapper, RayJob]\n" + combined, "{[ray.io] [RayJob]} {[workload.codeflare.dev] [AppWrapper]}", "[ray.io] [rayjobs], [workload.codeflare.dev] [appwrappers]"},
+		{"kinds: [Notebook]", "{[kubeflow.org] [Notebook]} " + rayKinds, "[kubeflow.org] [notebooks], " + rayResources},
+		{"kinds: [AppWrapper, RayJob]", "{[ray.io] [RayJob]} {[workload.codeflare.dev] [AppWrapper]}", "[ray.io] [rayjobs], [workload.codeflare.dev] [appwrappers]"},
 	} {
 		all := rendered(t, c.values)
 		for _, item := range all.constraints(t).Items {
@@ -250,10 +200,10 @@ func TestKindsSetTheConstraintsAndTheWebhookAlike(t *testing.T) {
 
 func TestOptionalObjects(t *testing.T) {
 	plain := rendered(t, "")
-	full := rendered(t, "{certificates: {source: cert-manager}, monitoring: {serviceMonitor: true, prometheusRule: true}}", "--api-versions", "config.openshift.io/v1")
+	full := rendered(t, "{certificates: {source: cert-manager}, monitoring: {serviceMonitor: true, prometheusRule: true}}")
 	for _, name := range []string{
 		"Certificate/raygate", "Certificate/raygate-ca", "Issuer/raygate-ca", "Issuer/raygate-self-signed",
-		"ServiceMonitor/raygate", "PrometheusRule/raygate", "Role/raygate-registry-cas",
+		"ServiceMonitor/raygate", "PrometheusRule/raygate",
 	} {
 		check(t, expect(plain[name] == nil && full[name] != nil, "want %s only when asked for", name))
 	}

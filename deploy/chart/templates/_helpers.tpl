@@ -1,4 +1,4 @@
-{{/* Names are fixed: the templates call the Provider by name, so a cluster holds one raygate. */}}
+{{/* Names are fixed: the template calls the Provider by name, so a cluster holds one raygate. */}}
 
 {{- define "raygate.selector" -}}
 app.kubernetes.io/name: raygate
@@ -75,4 +75,17 @@ raygate-tls
   {{- end }}
 {{- end }}
 {{- $namespace | default "gatekeeper-system" }}
+{{- end }}
+
+{{/* Not empty if the cluster has ValidatingAdmissionPolicy. `helm template` knows no kinds, and goes by the version alone. */}}
+{{- define "raygate.hasAdmissionPolicies" -}}
+{{- $served := .Capabilities.APIVersions }}
+{{- if $served.Has "admissionregistration.k8s.io/v1/ValidatingWebhookConfiguration" }}
+  {{- if $served.Has "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicy" }}true{{ end }}
+{{- else if semverCompare ">=1.30.0-0" .Capabilities.KubeVersion.Version }}true{{ end }}
+{{- end }}
+
+{{/* Not empty if raygate dry-runs pods. */}}
+{{- define "raygate.rehearses" -}}
+{{- if (.Values.rehearsal).enabled }}{{ include "raygate.hasAdmissionPolicies" . }}{{ end }}
 {{- end }}

@@ -1,6 +1,6 @@
-{{/* The entries of kinds.yaml that the value `kinds` selects, in any case, as a JSON list. The flag --kinds has the same rule. */}}
+{{/* The entries of files/kinds.yaml that the value `kinds` selects, in any case, as a JSON list. The flag --kinds has the same rule. */}}
 {{- define "raygate.judgedKinds" -}}
-{{- $table := .Files.Get "kinds.yaml" | fromYamlArray }}
+{{- $table := .Files.Get "files/kinds.yaml" | fromYamlArray }}
 {{- $names := .Values.kinds | default list | toJson | lower | fromJsonArray }}
 {{- $known := list }}
 {{- $namesKubeRay := false }}
@@ -15,7 +15,7 @@
 {{- end }}
 {{- $judged := list }}
 {{- range $table }}
-  {{- if or (has (lower .kind) $names) (and .kuberay (not $namesKubeRay)) }}
+  {{- if or (has (lower .kind) $names) (and .kuberay (not $namesKubeRay)) (not (or $names .optIn)) }}
     {{- $judged = append $judged . }}
   {{- end }}
 {{- end }}

@@ -46,7 +46,7 @@ spec:
             {{- if (.Values.events).enabled }}
             - --events
             {{- end }}
-            {{- if (.Values.rehearsal).enabled }}
+            {{- if include "raygate.rehearses" . }}
             - --rehearse
             {{- end }}
           env:

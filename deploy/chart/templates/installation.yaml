@@ -28,19 +28,9 @@ data:
       tokenSecret: raygate-webhook-token
     {{- end }}
     constraints:
-      {{- $all := include "raygate.parameterSchemas" . | fromJson | keys | sortAlpha }}
+      {{- /* A replica of the previous release reads this during an upgrade, and keeps only constraints of these kinds current. */}}
+      kinds: [RayGate]
       {{- if .Values.constraints.create }}
-      {{- $items := include "raygate.constraints" . }}
-      {{- $used := list }}
-      {{- $unused := $all }}
-      {{- range fromYamlArray $items }}
-      {{- $used = append $used .kind }}
-      {{- $unused = without $unused .kind }}
-      {{- end }}
-      kinds: {{ $used | uniq | toJson }}
-      unusedKinds: {{ toJson $unused }}
       items:
-        {{- $items | nindent 8 }}
-      {{- else }}
-      kinds: {{ toJson $all }}
+        {{- include "raygate.constraints" . | trim | nindent 8 }}
       {{- end }}

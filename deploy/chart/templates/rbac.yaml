@@ -12,8 +12,7 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ $kind }}
 {{ include "raygate.metadata" . }}
-{{- end }}
-{{- $constraints := include "raygate.parameterSchemas" . | fromJson | keys | sortAlpha | toJson | lower -}}
+{{- end -}}
 apiVersion: v1
 kind: ServiceAccount
 {{ include "raygate.metadata" (list . "raygate" .Release.Namespace) }}
@@ -25,14 +24,24 @@ kind: ServiceAccount
 rules:
   # What a workload names. Secrets are never listed or watched.
   - apiGroups: [""]
-    resources: [serviceaccounts{{ if not .Values.secrets.namespaces }}, secrets{{ end }}]
-    verbs: [get]
-  - apiGroups: [ray.io]
-    resources: [rayclusters]
+    resources: [serviceaccounts, configmaps, persistentvolumeclaims{{ if not .Values.secrets.namespaces }}, secrets{{ end }}]
     verbs: [get]
   - apiGroups: [image.openshift.io]
     resources: [imagestreams]
     verbs: [get]
+  # What became of a workload that is not ready, for audit and for Events.
+  - apiGroups: [ray.io]
+    resources: [rayclusters, rayjobs, rayservices, raycronjobs]
+    verbs: [get, list{{ if (.Values.events).enabled }}, watch{{ end }}]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [list{{ if (.Values.events).enabled }}, get, create, update{{ end }}]
   # Whether a missing Secret is about to be created. Neither kind holds a value in the clear.
   - apiGroups: [external-secrets.io]
     resources: [externalsecrets]
@@ -61,10 +70,6 @@ rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations]
     verbs: [list]
-  - apiGroups: [""]
-    resources: [configmaps]
-    resourceNames: [codeflare-operator-config, kuberay-operator-config]
-    verbs: [get]
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]
     verbs: [create]
@@ -78,7 +83,7 @@ rules:
     resourceNames: [raygate]
     verbs: [get]
   - apiGroups: [constraints.gatekeeper.sh]
-    resources: {{ $constraints }}
+    resources: [raygates]
     verbs: [list, watch, delete{{ if .Values.constraints.create }}, create, patch{{ end }}]
   {{- if and .Values.mtls.enabled (not .Values.mtls.clientCA) }}
   # Gatekeeper's CA, without its key.
@@ -100,10 +105,6 @@ rules:
 {{- include "raygate.binding" (list . "raygate" .Release.Namespace) }}
 rules:
   - apiGroups: [""]
-    resources: [configmaps]
-    resourceNames: [raygate-installation]
-    verbs: [get]
-  - apiGroups: [""]
     resources: [secrets]
     resourceNames: [{{ include "raygate.certificateSecret" . | quote }}]
     verbs: [get{{ if eq .Values.certificates.source "self-managed" }}, update{{ end }}]
@@ -124,13 +125,5 @@ rules:
 rules:
   - apiGroups: [""]
     resources: [secrets]
-    verbs: [get]
-{{- end }}
-{{- if or (.Capabilities.APIVersions.Has "config.openshift.io/v1") (eq (.Values.config.platform | default "") "openshift") }}
-{{- include "raygate.binding" (list . "raygate-registry-cas" "openshift-config") }}
-rules:
-  # The ConfigMap that additionalTrustedCA names.
-  - apiGroups: [""]
-    resources: [configmaps]
     verbs: [get]
 {{- end }}

@@ -1,7 +1,4 @@
-{{- if (.Values.rehearsal).enabled }}
-{{- if not (semverCompare ">=1.30.0-0" .Capabilities.KubeVersion.Version) }}
-{{- fail "rehearsal.enabled needs Kubernetes 1.30, for its ValidatingAdmissionPolicy. Add --set rehearsal.enabled=false." }}
-{{- end }}
+{{- if include "raygate.rehearses" . }}
 # The fence: raygate may dry-run pods and Jobs, and this refuses every one, so that it can never create any.
 # provider/internal/lookup/rehearsal reads from the message what the pod had become by then.
 apiVersion: admissionregistration.k8s.io/v1

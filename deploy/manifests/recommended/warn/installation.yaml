@@ -11,7 +11,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 data:
   installation.yaml: |
     version: 1
@@ -32,15 +32,14 @@ data:
       configuration: raygate
       tokenSecret: raygate-webhook-token
     constraints:
-      kinds: ["RayGate"]
-      unusedKinds: ["RayFinalizerRBAC","RayImagePull","RayImageStreams","RayPullSecrets","RayVersions"]
+      kinds: [RayGate]
       items:
         - apiVersion: constraints.gatekeeper.sh/v1beta1
           kind: RayGate
           metadata:
+            name: raygate
             labels:
               app.kubernetes.io/part-of: raygate
-            name: raygate
           spec:
             enforcementAction: warn
             match:
@@ -52,15 +51,19 @@ data:
                 - RayJob
                 - RayService
                 - RayCronJob
+              - apiGroups:
+                - workload.codeflare.dev
+                kinds:
+                - AppWrapper
             parameters:
               repair: auto
               report: errors
         - apiVersion: constraints.gatekeeper.sh/v1beta1
           kind: RayGate
           metadata:
+            name: raygate-warnings
             labels:
               app.kubernetes.io/part-of: raygate
-            name: raygate-warnings
           spec:
             enforcementAction: warn
             match:
@@ -72,6 +75,10 @@ data:
                 - RayJob
                 - RayService
                 - RayCronJob
+              - apiGroups:
+                - workload.codeflare.dev
+                kinds:
+                - AppWrapper
             parameters:
               repair: auto
               report: warnings

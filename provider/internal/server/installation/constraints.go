@@ -59,14 +59,19 @@ func (k *Keeper) syncConstraints(ctx context.Context, spec Constraints, create b
 		}
 		errs = append(errs, wrap("constraint "+item.GetName(), err))
 	}
-	for unwanted := range digests {
-		errs = append(errs, wrap("constraint "+unwanted, ignoreNotFound(constraints.Delete(ctx, unwanted, metav1.DeleteOptions{}))))
+	// What is unwanted stays while its successors cannot be written.
+	if err := errors.Join(errs...); err != nil {
+		return err
 	}
-	err = errors.Join(errs...)
-	if err == nil && create {
+	for unwanted := range digests {
+		if err := ignoreNotFound(constraints.Delete(ctx, unwanted, metav1.DeleteOptions{})); err != nil {
+			return wrap("constraint "+unwanted, err)
+		}
+	}
+	if create {
 		k.applied = appliedConstraints{spec: spec, at: k.Now()}
 	}
-	return err
+	return nil
 }
 
 func withDigest(item *unstructured.Unstructured) (*unstructured.Unstructured, error) {

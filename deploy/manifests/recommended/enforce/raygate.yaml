@@ -9,7 +9,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   podSelector:
     matchLabels:
@@ -38,7 +38,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -56,7 +56,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 ---
 # Source: raygate/templates/certificates.yaml
 # raygate fills this in. With no data here, an upgrade or a sync leaves what it wrote.
@@ -68,7 +68,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 
 ---
 # Source: raygate/templates/webhook.yaml
@@ -81,7 +81,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 ---
 # Source: raygate/templates/config.yaml
 apiVersion: v1
@@ -92,7 +92,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 data:
   config.yaml: |
     version: 1
@@ -109,7 +109,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 data:
   installation.yaml: |
     version: 1
@@ -130,15 +130,14 @@ data:
       configuration: raygate
       tokenSecret: raygate-webhook-token
     constraints:
-      kinds: ["RayFinalizerRBAC","RayImagePull","RayImageStreams","RayPullSecrets","RayVersions"]
-      unusedKinds: ["RayGate"]
+      kinds: [RayGate]
       items:
         - apiVersion: constraints.gatekeeper.sh/v1beta1
-          kind: RayFinalizerRBAC
+          kind: RayGate
           metadata:
+            name: raygate
             labels:
               app.kubernetes.io/part-of: raygate
-            name: ray-finalizer-rbac
           spec:
             enforcementAction: deny
             match:
@@ -150,53 +149,19 @@ data:
                 - RayJob
                 - RayService
                 - RayCronJob
-            parameters:
-              report: errors
-        - apiVersion: constraints.gatekeeper.sh/v1beta1
-          kind: RayFinalizerRBAC
-          metadata:
-            labels:
-              app.kubernetes.io/part-of: raygate
-            name: ray-finalizer-rbac-warnings
-          spec:
-            enforcementAction: warn
-            match:
-              kinds:
               - apiGroups:
-                - ray.io
+                - workload.codeflare.dev
                 kinds:
-                - RayCluster
-                - RayJob
-                - RayService
-                - RayCronJob
-            parameters:
-              report: warnings
-        - apiVersion: constraints.gatekeeper.sh/v1beta1
-          kind: RayImagePull
-          metadata:
-            labels:
-              app.kubernetes.io/part-of: raygate
-            name: ray-image-pull
-          spec:
-            enforcementAction: deny
-            match:
-              kinds:
-              - apiGroups:
-                - ray.io
-                kinds:
-                - RayCluster
-                - RayJob
-                - RayService
-                - RayCronJob
+                - AppWrapper
             parameters:
               repair: auto
               report: errors
         - apiVersion: constraints.gatekeeper.sh/v1beta1
-          kind: RayImagePull
+          kind: RayGate
           metadata:
+            name: raygate-warnings
             labels:
               app.kubernetes.io/part-of: raygate
-            name: ray-image-pull-warnings
           spec:
             enforcementAction: warn
             match:
@@ -208,124 +173,12 @@ data:
                 - RayJob
                 - RayService
                 - RayCronJob
+              - apiGroups:
+                - workload.codeflare.dev
+                kinds:
+                - AppWrapper
             parameters:
               repair: auto
-              report: warnings
-        - apiVersion: constraints.gatekeeper.sh/v1beta1
-          kind: RayImageStreams
-          metadata:
-            labels:
-              app.kubernetes.io/part-of: raygate
-            name: ray-image-streams
-          spec:
-            enforcementAction: deny
-            match:
-              kinds:
-              - apiGroups:
-                - ray.io
-                kinds:
-                - RayCluster
-                - RayJob
-                - RayService
-                - RayCronJob
-            parameters:
-              repair: auto
-              report: errors
-        - apiVersion: constraints.gatekeeper.sh/v1beta1
-          kind: RayImageStreams
-          metadata:
-            labels:
-              app.kubernetes.io/part-of: raygate
-            name: ray-image-streams-warnings
-          spec:
-            enforcementAction: warn
-            match:
-              kinds:
-              - apiGroups:
-                - ray.io
-                kinds:
-                - RayCluster
-                - RayJob
-                - RayService
-                - RayCronJob
-            parameters:
-              repair: auto
-              report: warnings
-        - apiVersion: constraints.gatekeeper.sh/v1beta1
-          kind: RayPullSecrets
-          metadata:
-            labels:
-              app.kubernetes.io/part-of: raygate
-            name: ray-pull-secrets
-          spec:
-            enforcementAction: deny
-            match:
-              kinds:
-              - apiGroups:
-                - ray.io
-                kinds:
-                - RayCluster
-                - RayJob
-                - RayService
-                - RayCronJob
-            parameters:
-              report: errors
-        - apiVersion: constraints.gatekeeper.sh/v1beta1
-          kind: RayPullSecrets
-          metadata:
-            labels:
-              app.kubernetes.io/part-of: raygate
-            name: ray-pull-secrets-warnings
-          spec:
-            enforcementAction: warn
-            match:
-              kinds:
-              - apiGroups:
-                - ray.io
-                kinds:
-                - RayCluster
-                - RayJob
-                - RayService
-                - RayCronJob
-            parameters:
-              report: warnings
-        - apiVersion: constraints.gatekeeper.sh/v1beta1
-          kind: RayVersions
-          metadata:
-            labels:
-              app.kubernetes.io/part-of: raygate
-            name: ray-versions
-          spec:
-            enforcementAction: deny
-            match:
-              kinds:
-              - apiGroups:
-                - ray.io
-                kinds:
-                - RayCluster
-                - RayJob
-                - RayService
-                - RayCronJob
-            parameters:
-              report: errors
-        - apiVersion: constraints.gatekeeper.sh/v1beta1
-          kind: RayVersions
-          metadata:
-            labels:
-              app.kubernetes.io/part-of: raygate
-            name: ray-versions-warnings
-          spec:
-            enforcementAction: warn
-            match:
-              kinds:
-              - apiGroups:
-                - ray.io
-                kinds:
-                - RayCluster
-                - RayJob
-                - RayService
-                - RayCronJob
-            parameters:
               report: warnings
 
 ---
@@ -337,18 +190,28 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 rules:
   # What a workload names. Secrets are never listed or watched.
   - apiGroups: [""]
-    resources: [serviceaccounts, secrets]
-    verbs: [get]
-  - apiGroups: [ray.io]
-    resources: [rayclusters]
+    resources: [serviceaccounts, configmaps, persistentvolumeclaims, secrets]
     verbs: [get]
   - apiGroups: [image.openshift.io]
     resources: [imagestreams]
     verbs: [get]
+  # What became of a workload that is not ready, for audit and for Events.
+  - apiGroups: [ray.io]
+    resources: [rayclusters, rayjobs, rayservices, raycronjobs]
+    verbs: [get, list, watch]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [list, get, create, update]
   # Whether a missing Secret is about to be created. Neither kind holds a value in the clear.
   - apiGroups: [external-secrets.io]
     resources: [externalsecrets]
@@ -377,10 +240,6 @@ rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations]
     verbs: [list]
-  - apiGroups: [""]
-    resources: [configmaps]
-    resourceNames: [codeflare-operator-config, kuberay-operator-config]
-    verbs: [get]
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]
     verbs: [create]
@@ -394,7 +253,7 @@ rules:
     resourceNames: [raygate]
     verbs: [get]
   - apiGroups: [constraints.gatekeeper.sh]
-    resources: ["rayfinalizerrbac","raygate","rayimagepull","rayimagestreams","raypullsecrets","rayversions"]
+    resources: [raygates]
     verbs: [list, watch, delete, create, patch]
   # Gatekeeper's CA, without its key.
   - apiGroups: [admissionregistration.k8s.io]
@@ -410,6 +269,24 @@ rules:
     resources: [namespaces]
     verbs: [get]
 ---
+# Source: raygate/templates/rehearsal.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: raygate-rehearsal
+  labels:
+    app.kubernetes.io/name: raygate
+    app.kubernetes.io/part-of: raygate
+    app.kubernetes.io/version: "0.2.0"
+rules:
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [create]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [create]
+
+---
 # Source: raygate/templates/rbac.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -418,8 +295,21 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: raygate}
+subjects:
+  - {kind: ServiceAccount, name: raygate, namespace: "raygate-system"}
+---
+# Source: raygate/templates/rehearsal.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: raygate-rehearsal
+  labels:
+    app.kubernetes.io/name: raygate
+    app.kubernetes.io/part-of: raygate
+    app.kubernetes.io/version: "0.2.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: raygate-rehearsal}
 subjects:
   - {kind: ServiceAccount, name: raygate, namespace: "raygate-system"}
 ---
@@ -432,12 +322,8 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 rules:
-  - apiGroups: [""]
-    resources: [configmaps]
-    resourceNames: [raygate-installation]
-    verbs: [get]
   - apiGroups: [""]
     resources: [secrets]
     resourceNames: ["raygate-tls"]
@@ -456,7 +342,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 rules:
   # The namespaces that Gatekeeper excludes.
   - apiGroups: [config.gatekeeper.sh]
@@ -473,7 +359,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: raygate}
 subjects:
   - {kind: ServiceAccount, name: raygate, namespace: "raygate-system"}
@@ -487,7 +373,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: raygate-gatekeeper-config}
 subjects:
   - {kind: ServiceAccount, name: raygate, namespace: "raygate-system"}
@@ -501,7 +387,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   selector:
     app.kubernetes.io/name: raygate
@@ -520,7 +406,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 spec:
   replicas: 2
   strategy:
@@ -533,7 +419,7 @@ spec:
       labels:
         app.kubernetes.io/name: raygate
         app.kubernetes.io/part-of: raygate
-        app.kubernetes.io/version: 0.1.0
+        app.kubernetes.io/version: 0.2.0
       annotations:
         raygate.io/config-digest: 1a6ddd3533d91cae4b3742d4294fb07ee863a4d667fe598f01365bd68a18bcfd
     spec:
@@ -546,7 +432,7 @@ spec:
       terminationGracePeriodSeconds: 30
       containers:
         - name: raygate
-          image: "registry.example/raygate:0.1.0"
+          image: "registry.example/raygate:0.2.0"
           imagePullPolicy: IfNotPresent
           args:
             - serve
@@ -558,6 +444,8 @@ spec:
             - --ops-listen=:8080
             - --shutdown-delay=5s
             - --log-level=info
+            - --events
+            - --rehearse
           env:
             - name: GOMEMLIMIT
               valueFrom:
@@ -608,7 +496,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/version: "0.2.0"
 webhooks:
   - name: repair.raygate.io
     admissionReviewVersions: [v1]
@@ -634,4 +522,63 @@ webhooks:
         resources: [rayclusters, rayjobs, rayservices, raycronjobs]
         operations: [CREATE, UPDATE]
         scope: Namespaced
+      - apiGroups: [workload.codeflare.dev]
+        apiVersions: [v1beta2]
+        resources: [appwrappers]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
 
+---
+# Source: raygate/templates/rehearsal.yaml
+# The fence: raygate may dry-run pods and Jobs, and this refuses every one, so that it can never create any.
+# provider/internal/lookup/rehearsal reads from the message what the pod had become by then.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: raygate-rehearsal
+  labels:
+    app.kubernetes.io/name: raygate
+    app.kubernetes.io/part-of: raygate
+    app.kubernetes.io/version: "0.2.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: ["", batch], apiVersions: ["*"], resources: [pods, jobs], operations: [CREATE]}
+  matchConditions:
+    - name: is-raygate
+      expression: request.userInfo.username == 'system:serviceaccount:raygate-system:raygate'
+  variables:
+    - name: pod
+      expression: dyn(object.spec)
+    - name: secrets
+      expression: variables.pod.?imagePullSecrets.orValue([]).map(s, 'secret,' + s.?name.orValue(''))
+    - name: containers
+      expression: >-
+        (variables.pod.containers + variables.pod.?initContainers.orValue([])).map(c,
+        'container,' + c.name + ',' + c.imagePullPolicy + ',' + string(
+        c.?securityContext.?runAsNonRoot.or(variables.pod.?securityContext.?runAsNonRoot).orValue(false) == true &&
+        !c.?securityContext.?runAsUser.or(variables.pod.?securityContext.?runAsUser).hasValue()) + ',' + c.image)
+    - name: volumes
+      expression: >-
+        variables.pod.?volumes.orValue([]).filter(v, has(v.image)).map(v,
+        'container,volume/' + v.name + ',' + v.image.?pullPolicy.orValue('') + ',false,' + v.image.reference)
+  validations:
+    - expression: "false"
+      message: "raygate's rehearsal ends here:"
+      messageExpression: >-
+        "raygate's rehearsal ends here:" + (request.kind.kind != 'Pod' ? '' :
+        ' account,' + string(variables.pod.?serviceAccountName.orValue('default')) + ' ' + (variables.secrets + variables.containers + variables.volumes).join(' '))
+---
+# Source: raygate/templates/rehearsal.yaml
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: raygate-rehearsal
+  labels:
+    app.kubernetes.io/name: raygate
+    app.kubernetes.io/part-of: raygate
+    app.kubernetes.io/version: "0.2.0"
+spec:
+  policyName: raygate-rehearsal
+  validationActions: [Deny]
