@@ -20,7 +20,7 @@ demo: ## Deny and repair examples/ on a local API server and Gatekeeper (KEEP=1 
 	@go build -o .tools/bin/demo ./test/demo
 	@exec .tools/bin/demo $(if $(filter-out 0,$(KEEP)),-keep)
 
-bench: ## Measure against the targets in docs/performance.md (ARGS="-only admission", ARGS=-help)
+bench: ## Measure against the targets in test/bench/README.md (ARGS="-only admission", ARGS=-help)
 	@go build -o .tools/bin/bench ./test/bench
 	@exec .tools/bin/bench $(ARGS)
 

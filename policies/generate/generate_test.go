@@ -140,10 +140,11 @@ func codesOf(t *testing.T, source string) []string {
 }
 
 func TestEveryCodeHasASectionInTheManual(t *testing.T) {
-	manual, err := os.ReadFile(filepath.Join(root, "docs", "findings.md"))
+	manual, err := os.ReadFile(filepath.Join(root, "docs", "reference", "findings.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
+	manual, _, _ = bytes.Cut(manual, []byte("\n## Codes of the command line\n"))
 	var documented []string
 	for _, heading := range regexp.MustCompile(`(?m)^### ([a-z]+(?:-[a-z]+)+)$`).FindAllSubmatch(manual, -1) {
 		documented = append(documented, string(heading[1]))
@@ -152,7 +153,7 @@ func TestEveryCodeHasASectionInTheManual(t *testing.T) {
 	given := slices.Concat(codesOf(t, "provider"), codesOf(t, "gator"))
 	slices.Sort(given)
 	if diff := cmp.Diff(slices.Compact(given), documented); diff != "" {
-		t.Errorf("the codes that RayGate gives (-) and the sections of docs/findings.md (+) differ:\n%s", diff)
+		t.Errorf("the codes that RayGate gives (-) and the sections of docs/reference/findings.md (+) differ:\n%s", diff)
 	}
 }
 

@@ -1,4 +1,4 @@
-// Command bench measures raygate against its targets. docs/performance.md describes each benchmark.
+// Command bench measures raygate against its targets. README.md describes each benchmark.
 package main
 
 import (

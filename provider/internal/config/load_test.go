@@ -99,7 +99,7 @@ func TestErrorsNameTheKey(t *testing.T) {
 }
 
 func TestTheManualHasEveryKeyAndOnlyValidExamples(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/configuration.md")
+	manual, err := os.ReadFile("../../../docs/reference/configuration.md")
 	if err != nil {
 		t.Fatal(err)
 	}

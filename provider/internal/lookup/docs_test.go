@@ -28,7 +28,7 @@ func readText(t *testing.T, path string) string {
 	return string(text)
 }
 
-const lookupsManual = "../../../docs/lookups.md"
+const lookupsManual = "../../../docs/reference/lookups.md"
 
 func firstGroups(pattern, text string) (groups []string) {
 	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {

@@ -12,7 +12,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/lookup/rehearsal"
 )
 
-// newTable lists every lookup. docs/architecture.md says how to add one.
+// newTable lists every lookup. CONTRIBUTING.md says how to add one.
 func newTable(pulls *pull.Checker, dryRuns rehearsal.Options) table {
 	rehearser := rehearsal.Rehearser{Options: dryRuns, Pulls: pulls}
 	var (

@@ -28,7 +28,7 @@ func (p policy) setSeverities(severities map[string]string) (rest map[string]str
 	for _, code := range slices.Sorted(maps.Keys(severities)) {
 		if !slices.Contains(codes, code) {
 			if !slices.Contains(report.OwnCodes(), code) && code != "workload-too-large" && !p.hasOwn() {
-				return nil, fmt.Errorf("there is no finding with the code %q; docs/findings.md and docs/cli.md list them", code)
+				return nil, fmt.Errorf("there is no finding with the code %q; docs/reference/findings.md lists them", code)
 			}
 			rest[code] = severities[code]
 			continue

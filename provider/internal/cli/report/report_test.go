@@ -106,7 +106,7 @@ func TestSARIF(t *testing.T) {
 	for _, want := range []string{
 		`"version":"2.1.0"`, `"executionSuccessful":false`, `"ruleId":"secret-missing","ruleIndex":1,"level":"warning"`,
 		`"artifactLocation":{"uri":"my%20jobs/a.yaml"},"region":{"startLine":7,"startColumn":3}`, `{"artifactLocation":{"uri":"b.yaml"},"region":{"startLine":1}}`,
-		`docs/findings.md#image-not-found"`, `docs/cli.md#file-unreadable"`,
+		`docs/reference/findings.md#image-not-found"`, `docs/reference/findings.md#file-unreadable"`,
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %s in %s", want, got)

@@ -97,14 +97,11 @@ func (r *Report) writeSARIF(w io.Writer, version string) error {
 	return encode(w, sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}})
 }
 
-// manual is where the docs of this module are.
-const manual = "https://github.com/raygate/raygate/blob/main/docs/"
+// manual has a section for each code.
+const manual = "https://github.com/raygate/raygate/blob/main/docs/reference/findings.md"
 
 func helpFor(code string) string {
-	if slices.Contains(OwnCodes(), code) {
-		return manual + "cli.md#" + code
-	}
-	return manual + "findings.md#" + url.PathEscape(code)
+	return manual + "#" + url.PathEscape(code)
 }
 
 // sarifMessage keeps "[text](target)" from becoming a link, as it does even in SARIF's plain text.

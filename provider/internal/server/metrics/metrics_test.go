@@ -60,7 +60,7 @@ func TestAlertsAndDocsNameTheRealMetrics(t *testing.T) {
 		}
 		return string(text)
 	}
-	docs := read("docs/operations.md")
+	docs := read("docs/guides/operate.md")
 	for _, used := range name.FindAllString(docs+read("deploy/chart/alerts.yaml"), -1) {
 		if !regexp.MustCompile(`\b` + used + `\b`).MatchString(page) {
 			t.Errorf("there is no metric %s", used)
@@ -68,7 +68,7 @@ func TestAlertsAndDocsNameTheRealMetrics(t *testing.T) {
 	}
 	for _, served := range regexp.MustCompile(`# TYPE (raygate_\w+)`).FindAllStringSubmatch(page, -1) {
 		if !strings.Contains(docs, served[1]) {
-			t.Errorf("docs/operations.md lacks %s", served[1])
+			t.Errorf("docs/guides/operate.md lacks %s", served[1])
 		}
 	}
 }
