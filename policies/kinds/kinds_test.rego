@@ -59,11 +59,6 @@ test_a_queue_may_resume_a_broken_wrapper if {
 	judge(f.update(object.union(resumed, {"spec": {"suspend": true}}), resumed), missing) == set()
 }
 
-test_the_templates_of_one_topic_judge_only_kuberays_kinds if {
-	scene := f.scene(f.create(wrapper([f.cluster({}, {})])), missing, {})
-	data.rayimagepull.violation == set() with input as scene with external_data as f.provider
-}
-
 notebook(spec, annotations) := {
 	"apiVersion": "kubeflow.org/v1",
 	"kind": "Notebook",

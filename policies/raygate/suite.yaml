@@ -28,3 +28,27 @@ tests:
         assertions:
           - violations: 1
           - message: '^image-not-found: .*\[spec.components\[0\].template.spec.headGroupSpec'
+      - name: finalizer-forbidden
+        object: samples/finalizer-forbidden.yaml
+        inventory: [samples/answers.yaml]
+        assertions:
+          - violations: 1
+          - message: '^finalizer-forbidden: '
+      - name: imagestream-unresolved
+        object: samples/imagestream-unresolved.yaml
+        inventory: [samples/answers.yaml]
+        assertions:
+          - violations: 1
+          - message: '^imagestream-unresolved: '
+      - name: secret-undecodable
+        object: samples/secret-undecodable.yaml
+        inventory: [samples/answers.yaml]
+        assertions:
+          - violations: 1
+          - message: '^secret-undecodable: '
+      - name: version-skew
+        object: samples/version-skew.yaml
+        inventory: [samples/answers.yaml]
+        assertions:
+          - violations: 1
+          - message: '^version-skew: '

@@ -1,4 +1,3 @@
-# Recording and replaying repairs, seen through RayImagePull.
 package lib.repairs_test
 
 import data.fixture as f
@@ -8,7 +7,7 @@ hidden := {"outcome": "unauthorized", "wouldWork": [{"secret": "team", "account"
 world := {"pulls": [{"when": {"secrets": ["own"]}, "answer": hidden}]}
 
 judge(review, parameters) := found if {
-	found := data.rayimagepull.violation with input as f.scene(review, world, parameters) with external_data as f.provider
+	found := data.raygate.violation with input as f.scene(review, world, parameters) with external_data as f.provider
 }
 
 offered(review, parameters) := count([found | some found in judge(review, parameters); found.details.repair])
@@ -29,7 +28,7 @@ test_the_record_is_versioned if {
 
 test_replay_needs_no_lookup if {
 	every again in [applied, original] {
-		found := data.rayimagepull.violation with input as f.scene(f.repairing(f.update(repaired, again)), {}, {}) with external_data as f.scripted
+		found := data.raygate.violation with input as f.scene(f.repairing(f.update(repaired, again)), {}, {}) with external_data as f.scripted
 		count(found) == 1
 		f.patched(again, found) == repaired
 	}

@@ -1,4 +1,3 @@
-# What all templates share, seen through RayImagePull.
 package lib.verdict_test
 
 import data.fixture as f
@@ -8,11 +7,11 @@ gone := {"pulls": [{"when": {"image": "reg.test/ray:gone"}, "answer": {"outcome"
 broken := f.running("reg.test/ray:gone")
 
 judge(review, parameters) := found if {
-	found := data.rayimagepull.violation with input as f.scene(review, gone, parameters) with external_data as f.provider
+	found := data.raygate.violation with input as f.scene(review, gone, parameters) with external_data as f.provider
 }
 
 replying(review, reply, parameters) := found if {
-	found := data.rayimagepull.violation with input as f.scene(review, {"reply": reply}, parameters) with external_data as f.scripted
+	found := data.raygate.violation with input as f.scene(review, {"reply": reply}, parameters) with external_data as f.scripted
 }
 
 denied := {["error", "image-not-found", f.head_image]}
@@ -24,7 +23,8 @@ test_one_cause_gives_one_error if {
 	f.messages(found) == {concat(" ", [
 		"image-not-found: head cannot pull reg.test/ray:gone: the registry has no such image. Correct the name or push the image.",
 		"The same goes for spec.workerGroupSpecs[0].template.spec.containers[0].image.",
-		"If nodes have a login or a copy that raygate cannot see, declare it in raygate's config.",
+		"If nodes have a login or a copy that raygate cannot see, declare it in raygate's config,",
+		"or annotate the RayCluster with raygate.io/ignore: image-not-found.",
 		"[spec.headGroupSpec.template.spec.containers[0].image]",
 	])}
 }
@@ -52,7 +52,7 @@ test_a_warning_raised_to_an_error_keeps_its_excuse if {
 	every replicas, severity in {0: "warning", 1: "error"} {
 		review := f.create(f.cluster({}, {"workerGroupSpecs": [object.union(f.group("a", broken), {"replicas": replicas})]}))
 		scene := f.scene(review, unknown, {"severities": {"pull-unverified": "error"}})
-		found := data.rayimagepull.violation with input as scene with external_data as f.provider
+		found := data.raygate.violation with input as scene with external_data as f.provider
 		f.brief(found) == {[severity, "pull-unverified", "spec.workerGroupSpecs[0].template.spec.containers[0].image"]}
 	}
 }
@@ -106,8 +106,8 @@ test_a_broken_provider_is_never_silent if {
 
 test_nonsense_or_a_key_left_out_is_never_silent if {
 	scene := f.scene(f.create(f.cluster({}, {})), {}, {})
-	nonsense := data.rayimagepull.violation with input as scene with external_data as garbage
-	partial := data.rayimagepull.violation with input as scene with external_data as forgetful
+	nonsense := data.raygate.violation with input as scene with external_data as garbage
+	partial := data.raygate.violation with input as scene with external_data as forgetful
 	{f.brief(nonsense), f.brief(partial)} == {{["warning", "provider-unavailable", "metadata"]}}
 }
 

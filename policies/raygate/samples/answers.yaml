@@ -9,7 +9,7 @@ answers:
   ml:
     cluster:
       - key: {lookup: cluster, namespace: ml}
-        value: {openshift: false}
+        value: {openshift: true}
     finalizerRBAC train:
       - key: {lookup: finalizerRBAC, namespace: ml, resource: rayclusters, name: train}
         value:
@@ -26,6 +26,24 @@ answers:
             codeflare: [train-oauth-proxy-356da472, train-oauth-proxy]
             openshift-ai: [train-oauth-proxy-sa, train-oidc-proxy-sa]
         value: {outcome: works}
+      - key:
+          lookup: pull
+          namespace: ml
+          account: default
+          image: "rayproject/ray:2.52.0"
+          secrets: [broken]
+          headAccounts: *accounts
+        value:
+          outcome: bad-secret
+          secrets: [{name: broken, state: undecodable, detail: an auth entry has no colon}]
+    pull rayproject/ray:2.51.1-gpu:
+      - key: {lookup: pull, namespace: ml, account: default, image: "rayproject/ray:2.51.1-gpu"}
+        value: {outcome: works}
+    pull ray:stable:
+      - key: {lookup: pull, namespace: ml, account: default, image: "ray:stable", headAccounts: *accounts}
+        value:
+          outcome: unauthorized
+          stream: {namespace: ml, name: ray, tag: stable, state: present, pullSpec: "rayproject/ray:2.52.0"}
     pull rayproject/ray:2.52.O:
       - key:
           lookup: pull
@@ -38,4 +56,26 @@ answers:
       - key: {lookup: rehearsal, namespace: ml, resource: rayclusters, name: train, dryRun: true, object: 5aa96b470570}
         value: {state: present}
       - key: {lookup: rehearsal, namespace: ml, resource: rayclusters, name: train, dryRun: true, object: 99f0cce7db02}
+        value: {state: present}
+      - key: {lookup: rehearsal, namespace: ml, resource: rayclusters, name: train, dryRun: true, object: d0300c92ad7b}
+        value: {state: present}
+      - key: {lookup: rehearsal, namespace: ml, resource: rayclusters, name: train, dryRun: true, object: 8b0f73739d33}
+        value: {state: present}
+      - key: {lookup: rehearsal, namespace: ml, resource: rayclusters, name: train, dryRun: true, object: 3d72c7a13c82}
+        value: {state: present}
+  research:
+    cluster:
+      - key: {lookup: cluster, namespace: research}
+        value: {openshift: true}
+    finalizerRBAC train:
+      - key: {lookup: finalizerRBAC, namespace: research, resource: rayclusters, name: train}
+        value:
+          discovery: found
+          enforced: "yes"
+          operators: [{namespace: ray-system, account: kuberay-operator, allowed: "no"}]
+    pull rayproject/ray:2.52.0:
+      - key: {lookup: pull, namespace: research, account: default, image: "rayproject/ray:2.52.0", headAccounts: *accounts}
+        value: {outcome: works}
+    rehearsal train:
+      - key: {lookup: rehearsal, namespace: research, resource: rayclusters, name: train, dryRun: true, object: 5aa96b470570}
         value: {state: present}

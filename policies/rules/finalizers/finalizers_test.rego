@@ -1,9 +1,9 @@
-package rayfinalizerrbac_test
+package lib.finalizers_test
 
 import data.fixture as f
 
 judge(ray, rights) := found if {
-	found := data.rayfinalizerrbac.violation with input as f.scene(f.create(ray), {"finalizerRBAC": rights}, {})
+	found := data.raygate.violation with input as f.scene(f.create(ray), {"finalizerRBAC": rights}, {})
 		with external_data as f.provider
 }
 

@@ -1,9 +1,9 @@
-package rayimagepull_test
+package lib.pull_test
 
 import data.fixture as f
 
 run(review, world, parameters) := found if {
-	found := data.rayimagepull.violation with input as f.scene(review, world, parameters) with external_data as f.provider
+	found := data.raygate.violation with input as f.scene(review, world, parameters) with external_data as f.provider
 }
 
 judge(ray, world) := run(f.create(ray), world, {})
@@ -27,11 +27,18 @@ test_outcomes if {
 		"blocked": on_head("error", "registry-blocked"),
 		"unauthorized": on_head("error", "pull-unauthorized"),
 		"unknown": on_head("warning", "pull-unverified"),
-		"bad-secret": on_head("warning", "pull-unverified"),
 		"skipped": set(),
 	} {
 		f.brief(judge(plain, f.pulls({"outcome": outcome}))) == expected
 	}
+}
+
+# The finding of the rules on secrets for one that the pod gets from its account.
+on_account(severity, code) := f.only(severity, code, sprintf("%s.serviceAccountName", [f.head]))
+
+test_an_undecodable_secret_is_left_to_the_rules_on_secrets if {
+	answer := {"outcome": "bad-secret", "secrets": [{"name": "s", "state": "undecodable"}]}
+	f.brief(judge(plain, f.pulls(answer))) == on_account("error", "secret-undecodable")
 }
 
 test_a_missing_tag_names_its_neighbours if {
@@ -40,14 +47,17 @@ test_a_missing_tag_names_its_neighbours if {
 
 refusal(more) := judge(plain, f.pulls(object.union({"outcome": "unauthorized"}, more)))
 
+# A secret that is missing or ignored also gets a warning of its own.
+denial(more) := {found | some found in refusal(more); found.details.severity == "error"}
+
 test_a_refusal_names_its_cause if {
-	says(refusal({}), "the pod has no pull secret for it")
-	says(refusal({"secrets": [{"name": "s", "state": "missing"}]}), `Secret "s" does not exist in namespace "ml"`)
-	says(refusal({"secrets": [{"name": "s", "state": "wrong-type", "type": "Opaque"}]}), "has type Opaque")
-	says(refusal({"secrets": [{"name": "s", "state": "usable", "flaw": "creds-store"}]}), "credsStore")
-	says(refusal({"secrets": [{"name": "s", "state": "usable", "hosts": ["reg.test:443"]}]}), "cover reg.test:443, not reg.test")
-	says(refusal({"secrets": [{"name": "s", "state": "usable", "flaw": "newline"}], "refused": ["s"]}), "line break")
-	says(refusal({"secrets": [{"name": "x", "state": "missing"}, {"name": "s", "state": "usable"}], "refused": ["s"]}), `refuses Secret "s"`)
+	says(denial({}), "the pod has no pull secret for it")
+	says(denial({"secrets": [{"name": "s", "state": "missing"}]}), `Secret "s" does not exist in namespace "ml"`)
+	says(denial({"secrets": [{"name": "s", "state": "wrong-type", "type": "Opaque"}]}), "has type Opaque")
+	says(denial({"secrets": [{"name": "s", "state": "usable", "flaw": "creds-store"}]}), "credsStore")
+	says(denial({"secrets": [{"name": "s", "state": "usable", "hosts": ["reg.test:443"]}]}), "cover reg.test:443, not reg.test")
+	says(denial({"secrets": [{"name": "s", "state": "usable", "flaw": "newline"}], "refused": ["s"]}), "line break")
+	says(denial({"secrets": [{"name": "x", "state": "missing"}, {"name": "s", "state": "usable"}], "refused": ["s"]}), `refuses Secret "s"`)
 }
 
 test_nodes_may_have_a_way_in if {
@@ -76,7 +86,7 @@ test_containers_that_reuse_a_preloaded_image if {
 
 test_an_account_yet_to_come_may_bring_secrets if {
 	world := f.pulls({"outcome": "unauthorized", "account": {"state": "missing"}})
-	f.brief(judge(f.cluster({"serviceAccountName": "later"}, {}), world)) == on_head("warning", "pull-unverified")
+	f.brief(judge(f.cluster({"serviceAccountName": "later"}, {}), world)) == on_head("warning", "pull-unverified") | on_account("warning", "account-missing")
 	f.brief(judge(f.cluster({}, {"enableInTreeAutoscaling": true}), world)) == on_head("error", "pull-unauthorized")
 }
 
@@ -101,7 +111,8 @@ test_a_secret_that_a_controller_is_to_create_only_warns if {
 		{"kind": "SealedSecret"}: "warning",
 		{"kind": "ExternalSecret", "name": "s", "failing": true}: "error",
 	} {
-		f.brief(refusal({"secrets": [{"name": "s", "state": "missing", "producer": producer}]})) == on_head(severity, "pull-unauthorized")
+		found := refusal({"secrets": [{"name": "s", "state": "missing", "producer": producer}]})
+		f.brief(found) == on_head(severity, "pull-unauthorized") | on_account("warning", "secret-missing")
 	}
 }
 

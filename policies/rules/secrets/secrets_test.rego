@@ -1,9 +1,9 @@
-package raypullsecrets_test
+package lib.secrets_test
 
 import data.fixture as f
 
 judge(ray, world) := f.brief(found) if {
-	found := data.raypullsecrets.violation with input as f.scene(f.create(ray), world, {}) with external_data as f.provider
+	found := data.raygate.violation with input as f.scene(f.create(ray), world, {}) with external_data as f.provider
 }
 
 on_head(severity, code, field) := f.only(severity, code, concat(".", [f.head, field]))

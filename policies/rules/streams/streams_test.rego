@@ -1,4 +1,4 @@
-package rayimagestreams_test
+package lib.streams_test
 
 import data.fixture as f
 
@@ -6,7 +6,7 @@ subject := f.cluster(f.running("ray:2"), {})
 
 run(review, outcome, stream) := found if {
 	pull := {"outcome": outcome, "stream": object.union({"namespace": "ml", "name": "ray", "tag": "2", "state": "present"}, stream)}
-	found := data.rayimagestreams.violation with input as f.scene(review, f.pulls(pull), {}) with external_data as f.provider
+	found := data.raygate.violation with input as f.scene(review, f.pulls(pull), {}) with external_data as f.provider
 }
 
 judge(outcome, stream) := run(f.create(subject), outcome, stream)
@@ -38,8 +38,8 @@ test_no_pin_to_what_the_pod_cannot_pull if {
 
 test_internal_references if {
 	judge("works", {"internal": true}) == set()
-	judge("unknown", {"internal": true, "tagState": "pending"}) == set()
-	judge("not-found", {"internal": true, "access": "no-registry"}) == set()
+	f.brief(judge("unknown", {"internal": true, "tagState": "pending"})) == on_head("warning", "pull-unverified")
+	f.brief(judge("not-found", {"internal": true, "access": "no-registry"})) == on_head("error", "image-not-found")
 	f.brief(judge("not-found", {"internal": true, "tagState": "missing"})) == on_head("error", "imagestream-tag-missing")
 	f.brief(judge("not-found", {"internal": true, "tagState": "import-failed"})) == on_head("error", "imagestream-import-failed")
 }

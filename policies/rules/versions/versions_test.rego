@@ -1,10 +1,10 @@
-package rayversions_test
+package lib.versions_test
 
 import data.fixture as f
 
 judge(head, worker, more) := f.brief(found) if {
 	spec := object.union({"workerGroupSpecs": [f.group("w", f.running(worker))]}, more)
-	found := data.rayversions.violation with input as f.scene(f.create(f.cluster(f.running(head), spec)), {}, {})
+	found := data.raygate.violation with input as f.scene(f.create(f.cluster(f.running(head), spec)), {}, {}) with external_data as f.provider
 }
 
 test_skew if {
