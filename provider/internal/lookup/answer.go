@@ -40,7 +40,7 @@ func (s *Service) AnswerWithin(ctx context.Context, keys []string, deadline time
 	var questions []question
 	for i, text := range keys {
 		items[i].Key = text
-		cachedAnswer, hit := s.cachedAnswers.GetIfPresent(text)
+		cachedAnswer, hit := s.cachedAnswers.Get(text)
 		s.observer.Cache("answers", hit)
 		if hit {
 			record(i, cachedAnswer)

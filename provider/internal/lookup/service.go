@@ -7,8 +7,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
+	"github.com/raygate/raygate/provider/internal/cache"
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/cluster/snapshot"
 	"github.com/raygate/raygate/provider/internal/config"
@@ -65,7 +64,7 @@ type Service struct {
 	pulls    *pull.Checker
 	// cachedAnswers is keyed by a key's text, which holds its request or period. It has no loader:
 	// each caller must get the part of an answer that is known at its own deadline.
-	cachedAnswers *otter.Cache[string, answer]
+	cachedAnswers *cache.Cache[string, answer]
 }
 
 // New returns a Service that must be closed.
@@ -90,10 +89,7 @@ func New(options Options) (*Service, error) {
 	s := &Service{
 		table: newTable(pulls, options.Rehearsal), deadline: cfg.Deadline.Duration, observer: observer,
 		store: snapshot.NewStore(options.State, cfg, observer), pulls: pulls,
-		cachedAnswers: otter.Must(&otter.Options[string, answer]{
-			MaximumSize:      maxAnswers,
-			ExpiryCalculator: otter.ExpiryWriting[string, answer](answerTTL),
-		}),
+		cachedAnswers: cache.NewExpiring[string, answer](maxAnswers, answerTTL),
 	}
 	if options.Warm {
 		clusterinfo.Prefetch(s.store.Snapshot(facts.Key{}))
@@ -106,5 +102,5 @@ func New(options Options) (*Service, error) {
 func (s *Service) Close() {
 	s.store.Close()
 	s.pulls.Close()
-	s.cachedAnswers.StopAllGoroutines()
+	s.cachedAnswers.Close()
 }

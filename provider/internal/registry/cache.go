@@ -5,20 +5,19 @@ import (
 	"sync"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/raygate/raygate/provider/internal/background"
+	"github.com/raygate/raygate/provider/internal/cache"
 )
 
 // answerCache answers one kind of lookup: from its cache, from a lookup that is under way, or
 // by starting one that outlives the caller. Each kind has its own, so that manifests
 // are still checked on a host whose tag list hangs.
 //
-// It uses no otter loader, which would share any cached answer and start any load: here each
+// It does not use GetOrLoad, which would share any cached answer and start any load: here each
 // caller has its own limit on an answer's age, and a host that is busy or hangs gets no more lookups.
 type answerCache[V any] struct {
 	*shared
-	cache *otter.Cache[requestKey, answer[V]]
+	cache *cache.Cache[requestKey, answer[V]]
 
 	mu      sync.Mutex
 	pending map[requestKey]*pendingFetch[V]
@@ -48,14 +47,14 @@ type pendingFetch[V any] struct {
 func newAnswerCache[V any](common *shared, ttl time.Duration) *answerCache[V] {
 	return &answerCache[V]{
 		shared:  common,
-		cache:   newCache[requestKey, answer[V]](MaxCached, ttl),
+		cache:   cache.NewExpiring[requestKey, answer[V]](MaxCached, ttl),
 		pending: map[requestKey]*pendingFetch[V]{},
 		hosts:   map[string]*hostState{},
 	}
 }
 
 func (c *answerCache[V]) cached(key requestKey, reuse Reuse) (answer[V], bool) {
-	known, ok := c.cache.GetIfPresent(key)
+	known, ok := c.cache.Get(key)
 	return known, ok && known.freshFor(reuse, c.now())
 }
 
@@ -160,7 +159,7 @@ func (c *answerCache[V]) store(key requestKey, result answer[V], period int64) {
 		result.at = c.now()
 	}
 	// An answer that replaces one from audit's period is from that period or later.
-	previous, _ := c.cache.GetIfPresent(key)
+	previous, _ := c.cache.Get(key)
 	result.period = max(period, previous.period)
 	c.cache.Set(key, result)
 }

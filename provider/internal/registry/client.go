@@ -5,9 +5,8 @@ package registry
 import (
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/raygate/raygate/provider/internal/background"
+	"github.com/raygate/raygate/provider/internal/cache"
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/registry/image"
 	"github.com/raygate/raygate/provider/internal/registry/keyring"
@@ -87,9 +86,9 @@ func (r Request) key() requestKey {
 type Client struct {
 	*shared
 	transports *transports
-	hostHints  *otter.Cache[string, hostHints]
+	hostHints  *cache.Cache[string, hostHints]
 	// tokens has no loader: only the registry's reply to a session shows that it must log in, and where.
-	tokens *otter.Cache[requestKey, token]
+	tokens *cache.Cache[requestKey, token]
 
 	manifests *answerCache[Manifest]
 	contents  *answerCache[Content]
@@ -125,8 +124,8 @@ func New(options Options) (*Client, error) {
 	return &Client{
 		shared:     common,
 		transports: transports,
-		hostHints:  newCache[string, hostHints](MaxHosts, time.Hour),
-		tokens:     newCache[requestKey, token](maxTokens, tokenTTL),
+		hostHints:  cache.NewExpiring[string, hostHints](MaxHosts, time.Hour),
+		tokens:     cache.NewExpiring[requestKey, token](maxTokens, tokenTTL),
 		manifests:  newAnswerCache[Manifest](common, WorkingTTL),
 		contents:   newAnswerCache[Content](common, contentTTL),
 		tags:       newAnswerCache[Tags](common, WorkingTTL),
@@ -136,14 +135,10 @@ func New(options Options) (*Client, error) {
 // Close ends the background lookups and waits for them.
 func (c *Client) Close() {
 	c.group.Stop()
-	c.manifests.cache.StopAllGoroutines()
-	c.contents.cache.StopAllGoroutines()
-	c.tags.cache.StopAllGoroutines()
-	c.hostHints.StopAllGoroutines()
-	c.tokens.StopAllGoroutines()
+	c.manifests.cache.Close()
+	c.contents.cache.Close()
+	c.tags.cache.Close()
+	c.hostHints.Close()
+	c.tokens.Close()
 	c.transports.close()
-}
-
-func newCache[K comparable, V any](size int, ttl time.Duration) *otter.Cache[K, V] {
-	return otter.Must(&otter.Options[K, V]{MaximumSize: size, ExpiryCalculator: otter.ExpiryWriting[K, V](ttl)})
 }

@@ -72,7 +72,7 @@ func (c *Client) Content(ctx context.Context, request Request, manifest Manifest
 		})
 	}
 	if known.immutable {
-		c.contents.cache.SetIfAbsent(shared, known)
+		c.contents.cache.Set(shared, known)
 	}
 	return known.value
 }

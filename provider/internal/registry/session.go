@@ -83,7 +83,7 @@ func (s *session) nameOf(host string) string {
 }
 
 func (s *session) hostHints() hostHints {
-	known, _ := s.client.hostHints.GetIfPresent(s.Image.Host)
+	known, _ := s.client.hostHints.Get(s.Image.Host)
 	return known
 }
 
@@ -117,7 +117,7 @@ func (s *session) do(ctx context.Context, method, path string) (response, error)
 	bare := guessed
 	if guess != (token{}) {
 		s.token = token{}
-		s.client.tokens.Invalidate(s.tokenKey())
+		s.client.tokens.Delete(s.tokenKey())
 		if bare, err = s.send(ctx, method, path); err != nil || !isRefusal(bare.status) {
 			return bare, err
 		}
@@ -166,7 +166,7 @@ func (s *session) loginFirst(ctx context.Context) (err error) {
 }
 
 func (s *session) cachedToken() (token, bool) {
-	cached, ok := s.client.tokens.GetIfPresent(s.tokenKey())
+	cached, ok := s.client.tokens.Get(s.tokenKey())
 	return cached, ok && s.client.now().Sub(cached.issued) < tokenTTL
 }
 

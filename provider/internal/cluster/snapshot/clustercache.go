@@ -2,13 +2,12 @@ package snapshot
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/maypok86/otter/v2"
 	"github.com/sourcegraph/conc"
 
-	"github.com/raygate/raygate/provider/internal/background"
 	"github.com/raygate/raygate/provider/internal/cluster"
 )
 
@@ -19,17 +18,20 @@ const (
 	restFactor = 4
 )
 
-// newClusterCache needs no bound on its size: its keys are the few names that the code gives ClusterFact.
-func newClusterCache(group *background.Group) *otter.Cache[string, *summary] {
-	return otter.Must(&otter.Options[string, *summary]{
-		RefreshCalculator: otter.RefreshWritingFunc(func(entry otter.Entry[string, *summary]) time.Duration { return entry.Value.reuseFor() }),
-		Executor:          group.Go,
-	})
+// clusterFact holds the latest summary of a cluster-wide fact, and lets one read of it run at a time.
+type clusterFact struct {
+	store  *Store
+	latest atomic.Pointer[summary]
+
+	mu sync.Mutex
+	// reading is closed when the read under way ends. It is nil between reads.
+	reading chan struct{}
 }
 
 // usedFact is a cluster-wide fact as a snapshot first saw it.
 type usedFact struct {
-	loader  summaryLoader
+	fact    *clusterFact
+	read    clusterReader
 	version int
 }
 
@@ -37,9 +39,8 @@ type usedFact struct {
 // for all requests, and is read again in the background as it ages. With an error, the
 // value is an older or a partial one. The first read starts even if ctx has ended.
 func ClusterFact[T any](ctx context.Context, s *Snapshot, name string, read func(context.Context, cluster.State) (T, error)) (T, error) {
-	loader := summaryLoader{s.store, func(ctx context.Context, state cluster.State) (any, error) { return read(ctx, state) }}
-	current, err := s.summary(ctx, name, loader)
-	if err != nil {
+	current := s.summary(ctx, name, func(ctx context.Context, state cluster.State) (any, error) { return read(ctx, state) })
+	if current == nil {
 		var none T
 		return none, cluster.ErrLate
 	}
@@ -47,29 +48,59 @@ func ClusterFact[T any](ctx context.Context, s *Snapshot, name string, read func
 	return value, current.err
 }
 
-func (s *Snapshot) summary(ctx context.Context, name string, loader summaryLoader) (current *summary, err error) {
-	get := func(ctx context.Context) (*summary, error) { return s.store.clusterCache.Get(ctx, name, loader) }
+// summary returns nil if ctx ends before the fact's first read does.
+func (s *Snapshot) summary(ctx context.Context, name string, read clusterReader) *summary {
+	stored, _ := s.store.clusterFacts.LoadOrStore(name, &clusterFact{store: s.store})
+	fact := stored.(*clusterFact)
 	_, used := s.clusterFacts.Load(name)
-	current, cached := s.store.clusterCache.GetIfPresent(name)
+	current := fact.latest.Load()
 	switch {
-	case !cached:
-		current, err = background.Await(ctx, s.store.background, get)
+	case current == nil:
+		select {
+		case <-fact.replace(nil, read):
+		case <-ctx.Done():
+		}
+		current = fact.latest.Load()
 	case s.store.files != nil:
 	case current.stale() && !used:
-		current = s.store.refresh(ctx, name, loader, current)
-	default:
-		current, err = get(ctx) // Returns at once, and starts a refresh if one is due.
+		current = fact.refresh(ctx, current, read)
+	case time.Since(current.ended) >= current.reuseFor():
+		fact.replace(current, read)
 	}
-	if err == nil && !used {
-		s.clusterFacts.LoadOrStore(name, usedFact{loader, current.version})
+	if current != nil {
+		s.clusterFacts.LoadOrStore(name, usedFact{fact, read, current.version})
 	}
-	return current, err
+	return current
 }
 
-// refresh reads a fact again, and returns the newest summary. It waits for at most a
+// replace returns a channel that is closed once old is no longer the latest summary. It starts a read if that needs one.
+func (f *clusterFact) replace(old *summary, read clusterReader) <-chan struct{} {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	done := make(chan struct{})
+	switch {
+	case f.latest.Load() != old:
+		close(done)
+		return done
+	case f.reading != nil:
+		return f.reading
+	}
+	f.reading = done
+	f.store.background.Go(func() {
+		next := f.store.summarize(read, old)
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.latest.Store(next)
+		f.reading = nil
+		close(done)
+	})
+	return done
+}
+
+// refresh reads the fact again, and returns the newest summary. It waits for at most a
 // third of the time left, so that the rest of the answer can still be found.
-func (s *Store) refresh(ctx context.Context, name string, loader summaryLoader, current *summary) *summary {
-	done := s.clusterCache.Refresh(ctx, name, loader)
+func (f *clusterFact) refresh(ctx context.Context, current *summary, read clusterReader) *summary {
+	done := f.replace(current, read)
 	deadline, _ := ctx.Deadline()
 	if maxWait := time.Until(deadline) / 3; current.cost <= maxWait {
 		select {
@@ -78,8 +109,7 @@ func (s *Store) refresh(ctx context.Context, name string, loader summaryLoader, 
 		case <-time.After(maxWait):
 		}
 	}
-	newest, _ := s.clusterCache.GetIfPresent(name)
-	return newest
+	return f.latest.Load()
 }
 
 // Recheck reads again the cluster-wide facts that the snapshot has used and that are older
@@ -91,10 +121,10 @@ func (s *Snapshot) Recheck(ctx context.Context) bool {
 	}
 	var reads conc.WaitGroup
 	var changed atomic.Bool
-	for name, used := range s.clusterFacts.Range {
+	for _, stored := range s.clusterFacts.Range {
 		reads.Go(func() {
-			fact := used.(usedFact)
-			if s.store.summarySince(ctx, name.(string), fact.loader, s.began).version != fact.version {
+			used := stored.(usedFact)
+			if used.fact.summarySince(ctx, s.began, used.read).version != used.version {
 				changed.Store(true)
 			}
 		})
@@ -104,11 +134,11 @@ func (s *Snapshot) Recheck(ctx context.Context) bool {
 }
 
 // summarySince returns a summary whose read began after moment, or else the newest that there is time for.
-func (s *Store) summarySince(ctx context.Context, name string, loader summaryLoader, moment time.Time) *summary {
-	current, _ := s.clusterCache.GetIfPresent(name)
-	// A refresh may join a read that began too early, and then takes a second turn.
+func (f *clusterFact) summarySince(ctx context.Context, moment time.Time, read clusterReader) *summary {
+	current := f.latest.Load()
+	// A refresh may join a read that began too early, and must then be repeated.
 	for current.began.Before(moment) && (current.cost < cheapRead || time.Since(current.ended) > restFactor*current.cost) {
-		next := s.refresh(ctx, name, loader, current)
+		next := f.refresh(ctx, current, read)
 		if next == current {
 			break
 		}

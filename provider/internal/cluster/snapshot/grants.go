@@ -6,16 +6,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
+	"github.com/raygate/raygate/provider/internal/cache"
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 )
 
 // An access review passes through Gatekeeper's webhook, whose slots may all be waiting for that review.
 // So the Store remembers the rights that it has seen granted, until it sees one refused, and such a yes stands in for a slow review.
-func newGrantCache() *otter.Cache[rbac.Right, bool] {
-	return otter.Must(&otter.Options[rbac.Right, bool]{MaximumSize: maxReviews})
+func newGrantCache() *cache.Cache[rbac.Right, bool] {
+	return cache.New(cache.Options[rbac.Right, bool]{Capacity: maxReviews})
 }
 
 // wider returns the rights that include this one: for all names, and in all namespaces too.
@@ -28,7 +27,7 @@ func wider(right rbac.Right) []rbac.Right {
 
 func (s *Store) wasGranted(right rbac.Right) bool {
 	return slices.ContainsFunc(wider(right), func(wide rbac.Right) bool {
-		granted, _ := s.grants.GetIfPresent(wide)
+		granted, _ := s.grants.Get(wide)
 		return granted
 	})
 }
@@ -68,14 +67,17 @@ func (s *Snapshot) allowsWithoutStalling(ctx context.Context, right rbac.Right) 
 func (s *Store) remember(right rbac.Right, allowed bool) {
 	if !allowed {
 		for _, wide := range wider(right) {
-			s.grants.Invalidate(wide)
+			s.grants.Delete(wide)
 		}
 	} else if !s.wasGranted(right) {
 		s.InBackground(func(ctx context.Context) {
 			for _, wide := range wider(right) {
-				_, _ = s.grants.Get(ctx, wide, otter.LoaderFunc[rbac.Right, bool](func(_ context.Context, wide rbac.Right) (bool, error) {
-					return s.state.Allows(ctx, wide)
-				}))
+				if _, known := s.grants.Get(wide); known {
+					continue
+				}
+				if granted, err := s.state.Allows(ctx, wide); err == nil {
+					s.grants.Set(wide, granted)
+				}
 			}
 		})
 	}

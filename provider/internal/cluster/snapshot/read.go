@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/maypok86/otter/v2"
 	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
 
 	"github.com/raygate/raygate/provider/internal/background"
+	"github.com/raygate/raygate/provider/internal/cache"
 	"github.com/raygate/raygate/provider/internal/cluster"
 )
 
@@ -30,42 +30,38 @@ type readKey struct {
 	what any
 }
 
-// readResult holds its error because otter does not cache a loader's.
+// readResult holds its error, since a failure is cached too.
 type readResult struct {
 	value any
 	err   error
 	began time.Time
 }
 
-func newReadCache() *otter.Cache[readKey, readResult] {
-	return otter.Must(&otter.Options[readKey, readResult]{
-		MaximumWeight:    maxReadBytes,
-		Weigher:          estimateBytes,
-		ExpiryCalculator: otter.ExpiryWritingFunc(readTTL),
-	})
+func newReadCache() *cache.Cache[readKey, readResult] {
+	return cache.New(cache.Options[readKey, readResult]{Capacity: maxReadBytes, Weight: estimateBytes, TTL: readTTL})
 }
 
 // readTTL counts from the start of the read, since the result may be that old.
-func readTTL(entry otter.Entry[readKey, readResult]) time.Duration {
+func readTTL(key readKey, result readResult) time.Duration {
 	ttl := requestTTL
-	if entry.Key.scope.isAudit() {
+	if key.scope.isAudit() {
 		ttl = auditTTL
 	}
-	left := max(ttl-time.Since(entry.Value.began), time.Nanosecond)
-	if entry.Value.err != nil {
+	left := ttl - time.Since(result.began)
+	if result.err != nil {
 		return min(left, failureTTL)
 	}
 	return left
 }
 
-func estimateBytes(_ readKey, result readResult) uint32 {
+func estimateBytes(result readResult) int {
 	const entry, podTemplate = 1 << 10, 8 << 10
 	switch value := result.value.(type) {
 	case interface{ Size() int }:
-		return entry + uint32(value.Size())
+		return entry + value.Size()
 	case *rayv1.RayCluster:
 		if value != nil {
-			return podTemplate * uint32(1+len(value.Spec.WorkerGroupSpecs))
+			return podTemplate * (1 + len(value.Spec.WorkerGroupSpecs))
 		}
 	}
 	return entry
@@ -92,15 +88,15 @@ func Once[T any](ctx context.Context, s *Snapshot, what any, read func(context.C
 
 // read returns an error only if ctx ends, or the Store is closed, before there is a result.
 func (s *Store) read(ctx context.Context, key readKey, read func(context.Context) (any, error)) (readResult, error) {
-	if result, ok := s.reads.GetIfPresent(key); ok {
+	if result, ok := s.reads.Get(key); ok {
 		s.countRead(key, true)
 		return result, nil
 	}
-	// otter runs a loader in the goroutine that calls Get, which must therefore not be the request's.
+	// GetOrLoad reads in its caller's goroutine, which must therefore not be the request's.
 	return background.Await(ctx, s.background, func(ctx context.Context) (readResult, error) {
 		hit := true
 		defer func() { s.countRead(key, hit) }()
-		return s.reads.Get(ctx, key, otter.LoaderFunc[readKey, readResult](func(ctx context.Context, _ readKey) (readResult, error) {
+		return s.reads.GetOrLoad(key, func() readResult {
 			hit = false
 			ctx, cancel := context.WithTimeout(ctx, max(readTimeout, s.config.Deadline.Duration))
 			defer cancel()
@@ -108,8 +104,8 @@ func (s *Store) read(ctx context.Context, key readKey, read func(context.Context
 			if err := background.Try(func() { result.value, result.err = read(ctx) }); err != nil {
 				result.err = err
 			}
-			return result, nil
-		}))
+			return result
+		}), nil
 	})
 }
 

@@ -5,8 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
+	"github.com/raygate/raygate/provider/internal/cache"
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 )
@@ -17,16 +16,13 @@ const (
 	maxReviews = 8192
 )
 
-func newReviewCache() *otter.Cache[rbac.Right, bool] {
-	return otter.Must(&otter.Options[rbac.Right, bool]{
-		MaximumSize: maxReviews,
-		ExpiryCalculator: otter.ExpiryWritingFunc(func(entry otter.Entry[rbac.Right, bool]) time.Duration {
-			if entry.Value {
-				return allowedTTL
-			}
-			return failureTTL
-		}),
-	})
+func newReviewCache() *cache.Cache[rbac.Right, bool] {
+	return cache.New(cache.Options[rbac.Right, bool]{Capacity: maxReviews, TTL: func(_ rbac.Right, allowed bool) time.Duration {
+		if allowed {
+			return allowedTTL
+		}
+		return failureTTL
+	}})
 }
 
 // Allows makes an access review, once for each request. Audit first asks about all
@@ -47,7 +43,7 @@ func (s *Snapshot) Allows(ctx context.Context, right rbac.Right) (bool, error) {
 
 // AllowsCached is Allows for a right that seldom changes: it accepts an earlier request's review.
 func (s *Snapshot) AllowsCached(ctx context.Context, right rbac.Right) (bool, error) {
-	if allowed, ok := s.store.reviews.GetIfPresent(right); ok {
+	if allowed, ok := s.store.reviews.Get(right); ok {
 		return allowed, nil
 	}
 	return s.AllowsAndCache(ctx, right)
@@ -59,7 +55,7 @@ func (s *Snapshot) WasAllowed(right rbac.Right) bool {
 	if s.scope.request == "" || !s.store.wasGranted(right) {
 		return false
 	}
-	if _, recent := s.store.reviews.GetIfPresent(right); !recent {
+	if _, recent := s.store.reviews.Get(right); !recent {
 		s.store.reviews.Set(right, true)
 		s.store.InBackground(func(ctx context.Context) {
 			if allowed, err := s.store.state.Allows(ctx, right); err == nil && !allowed {
@@ -73,7 +69,7 @@ func (s *Snapshot) WasAllowed(right rbac.Right) bool {
 
 // AllowsAndCache is Allows, and keeps the result for AllowsCached.
 func (s *Snapshot) AllowsAndCache(ctx context.Context, right rbac.Right) (bool, error) {
-	cached, isCached := s.store.reviews.GetIfPresent(right)
+	cached, isCached := s.store.reviews.Get(right)
 	allowed, err := s.Allows(ctx, right)
 	// An unchanged result does not renew the entry, since in audit the review itself may be old.
 	if err == nil && (!isCached || allowed != cached) {

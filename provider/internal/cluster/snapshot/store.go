@@ -2,12 +2,12 @@ package snapshot
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/raygate/raygate/provider/internal/background"
+	"github.com/raygate/raygate/provider/internal/cache"
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 	"github.com/raygate/raygate/provider/internal/config"
@@ -27,11 +27,12 @@ type Store struct {
 	// files is set if the state is files alone. They never change, so nothing is read again.
 	files *cluster.Files
 
-	background   *background.Group
-	reads        *otter.Cache[readKey, readResult]
-	reviews      *otter.Cache[rbac.Right, bool]
-	clusterCache *otter.Cache[string, *summary]
-	grants       *otter.Cache[rbac.Right, bool]
+	background *background.Group
+	reads      *cache.Cache[readKey, readResult]
+	reviews    *cache.Cache[rbac.Right, bool]
+	grants     *cache.Cache[rbac.Right, bool]
+	// clusterFacts maps each name that the code gives ClusterFact to a *clusterFact. They are few, so it needs no bound.
+	clusterFacts sync.Map
 	// slowReviews counts the access reviews that are still under way, and have taken longer than an admission waits.
 	slowReviews atomic.Int64
 	// privateScopes numbers the snapshots that share their reads with no other.
@@ -41,12 +42,10 @@ type Store struct {
 // NewStore returns a Store that must be closed. It reads only when asked, so an idle
 // raygate costs the API server nothing.
 func NewStore(state cluster.State, cfg config.Config, observer Observer) *Store {
-	group := background.NewGroup()
 	files, _ := state.(*cluster.Files)
 	return &Store{
-		state: state, config: cfg, observer: observer, files: files, background: group,
-		reads: newReadCache(), reviews: newReviewCache(), clusterCache: newClusterCache(group),
-		grants: newGrantCache(),
+		state: state, config: cfg, observer: observer, files: files, background: background.NewGroup(),
+		reads: newReadCache(), reviews: newReviewCache(), grants: newGrantCache(),
 	}
 }
 
@@ -71,7 +70,7 @@ func (s *Store) InBackground(work func(context.Context)) {
 // Close ends the reads that are going on in the background, and waits for them.
 func (s *Store) Close() {
 	s.background.Stop()
-	s.reads.StopAllGoroutines()
-	s.reviews.StopAllGoroutines()
-	s.grants.StopAllGoroutines()
+	s.reads.Close()
+	s.reviews.Close()
+	s.grants.Close()
 }

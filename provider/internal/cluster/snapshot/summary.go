@@ -47,18 +47,15 @@ func (s *summary) stale() bool {
 	return age > staleFactor*s.reuseFor() || s.err != nil && age > s.reuseFor()
 }
 
-// summaryLoader is the otter.Loader of one cluster-wide fact. It never fails: the summary holds the error.
-type summaryLoader struct {
-	store *Store
-	read  func(context.Context, cluster.State) (any, error)
-}
+// clusterReader reads a cluster-wide fact.
+type clusterReader func(context.Context, cluster.State) (any, error)
 
-// Load ignores its context, which otter strips of cancellation for a refresh. Closing the Store must end the read.
-func (l summaryLoader) Load(context.Context, string) (*summary, error) {
-	ctx, cancel := context.WithTimeout(l.store.background.Context(), summaryTimeout)
+// summarize reads a fact. It never fails: the summary holds the error. previous is nil for the first read.
+func (s *Store) summarize(read clusterReader, previous *summary) *summary {
+	ctx, cancel := context.WithTimeout(s.background.Context(), summaryTimeout)
 	defer cancel()
 	next := &summary{began: time.Now()}
-	if err := background.Try(func() { next.value, next.err = l.read(ctx, l.store.state) }); err != nil {
+	if err := background.Try(func() { next.value, next.err = read(ctx, s.state) }); err != nil {
 		next.err = err
 	}
 	next.ended = time.Now()
@@ -66,11 +63,9 @@ func (l summaryLoader) Load(context.Context, string) (*summary, error) {
 	if next.err == nil {
 		next.lastGood = next.ended
 	}
-	return next, nil
-}
-
-func (l summaryLoader) Reload(ctx context.Context, name string, previous *summary) (*summary, error) {
-	next, _ := l.Load(ctx, name)
+	if previous == nil {
+		return next
+	}
 	if next.err != nil && time.Since(previous.lastGood) < lastGoodTTL {
 		next.value, next.lastGood = previous.value, previous.lastGood
 	}
@@ -78,5 +73,5 @@ func (l summaryLoader) Reload(ctx context.Context, name string, previous *summar
 	if (next.err == nil) != (previous.err == nil) || !reflect.DeepEqual(next.value, previous.value) {
 		next.version++
 	}
-	return next, nil
+	return next
 }

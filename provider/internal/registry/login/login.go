@@ -12,10 +12,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/maypok86/otter/v2"
 	"golang.org/x/sync/singleflight"
 
 	"github.com/raygate/raygate/provider/internal/background"
+	"github.com/raygate/raygate/provider/internal/cache"
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/registry/image"
 	"github.com/raygate/raygate/provider/internal/registry/keyring"
@@ -49,7 +49,7 @@ type Logins struct {
 	maxWait time.Duration
 
 	// cache has no loader, because the program's own output says under which key it is cached.
-	cache *otter.Cache[string, result]
+	cache *cache.Cache[string, result]
 	runs  singleflight.Group
 	slots chan struct{}
 	ctx   context.Context
@@ -82,10 +82,7 @@ func New(cfg config.Config, failed func()) (*Logins, error) {
 		}
 	}
 	l.ctx, l.stop = context.WithCancel(context.Background())
-	l.cache = otter.Must(&otter.Options[string, result]{
-		MaximumSize:      maxCached,
-		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, result]) time.Duration { return e.Value.ttl }),
-	})
+	l.cache = cache.New(cache.Options[string, result]{Capacity: maxCached, TTL: func(_ string, r result) time.Duration { return r.ttl }})
 	return l, nil
 }
 
@@ -94,7 +91,7 @@ func (l *Logins) Close() {
 	l.stop()
 	l.running.Lock()
 	defer l.running.Unlock()
-	l.cache.StopAllGoroutines()
+	l.cache.Close()
 }
 
 // For returns the credentials for an image that can be had before ctx ends.
@@ -127,7 +124,7 @@ func (l *Logins) For(ctx context.Context, ref image.Reference) []Credential {
 // A program that outlasts ctx goes on, for the next caller.
 func (l *Logins) cachedOrRun(ctx context.Context, keys []string, run func(context.Context) (result, error)) result {
 	for _, key := range keys {
-		if cached, ok := l.cache.GetIfPresent(key); ok {
+		if cached, ok := l.cache.Get(key); ok {
 			return cached
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/maypok86/otter/v2"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 
+	"github.com/raygate/raygate/provider/internal/cache"
 	"github.com/raygate/raygate/provider/internal/facts"
 )
 
@@ -25,7 +25,7 @@ const (
 // Handoff passes the answers that the webhook got, while it held no slot, to Gatekeeper's call about the same workload.
 // The API server gives each webhook a uid of its own, so the two are matched by their whole set of questions.
 type Handoff struct {
-	cache *otter.Cache[fingerprint, handed]
+	cache *cache.Cache[fingerprint, handed]
 }
 
 type fingerprint [sha256.Size]byte
@@ -37,10 +37,10 @@ type handed struct {
 
 // NewHandoff returns an empty Handoff.
 func NewHandoff() *Handoff {
-	return &Handoff{otter.Must(&otter.Options[fingerprint, handed]{
-		MaximumWeight:    maxHandoffKeys,
-		Weigher:          func(_ fingerprint, h handed) uint32 { return uint32(len(h.byQuestion)) },
-		ExpiryCalculator: otter.ExpiryWriting[fingerprint, handed](handoffTTL),
+	return &Handoff{cache.New(cache.Options[fingerprint, handed]{
+		Capacity: maxHandoffKeys,
+		Weight:   func(h handed) int { return len(h.byQuestion) },
+		TTL:      func(fingerprint, handed) time.Duration { return handoffTTL },
 	})}
 }
 
@@ -55,7 +55,7 @@ func (h *Handoff) Offer(items []externaldata.Item, ledToError bool) {
 		questions, offered.byQuestion[question] = append(questions, question), item
 	}
 	if ledToError || slices.ContainsFunc(items, predictsSwap) {
-		h.cache.Invalidate(fingerprintOf(questions))
+		h.cache.Delete(fingerprintOf(questions))
 	} else if len(items) > 0 {
 		h.cache.Set(fingerprintOf(questions), offered)
 	}
@@ -68,9 +68,6 @@ func predictsSwap(item externaldata.Item) bool {
 }
 
 func (h *Handoff) take(texts []string, strained bool) ([]externaldata.Item, bool) {
-	if h.cache.EstimatedSize() == 0 {
-		return nil, false
-	}
 	named, unnamed := make([]string, len(texts)), make([]string, len(texts))
 	for i, text := range texts {
 		key, err := facts.DecodeKey(text)
@@ -80,7 +77,7 @@ func (h *Handoff) take(texts []string, strained bool) ([]externaldata.Item, bool
 		named[i], unnamed[i] = questionOf(key), questionOf(withoutOwnName(key))
 	}
 	for _, questions := range [][]string{named, unnamed} {
-		if found, ok := h.cache.GetIfPresent(fingerprintOf(questions)); ok && (strained || time.Since(found.at) < freshHandoff) {
+		if found, ok := h.cache.Get(fingerprintOf(questions)); ok && (strained || time.Since(found.at) < freshHandoff) {
 			items := make([]externaldata.Item, len(texts))
 			for i, question := range questions {
 				items[i] = found.byQuestion[question]
