@@ -2,7 +2,6 @@ package main
 
 import (
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/dynamic"
 
 	"github.com/raygate/raygate/provider/internal/cli/audit"
 	"github.com/raygate/raygate/provider/internal/cli/judge"
@@ -24,14 +23,10 @@ changes nothing, and needs neither Gatekeeper nor raygate in the cluster.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			result, err := withJudge(cmd, &flags, nil, func(j *judge.Judge) (*report.Report, error) {
-				client, err := dynamic.NewForConfig(flags.rest)
-				if err != nil {
-					return nil, err
-				}
 				if all {
 					flags.namespace = ""
 				}
-				return audit.Run(cmd.Context(), j, audit.Cluster{Client: client, Discovery: flags.discovery}, flags.namespace)
+				return audit.Run(cmd.Context(), j, flags.clients, flags.namespace)
 			})
 			if err != nil {
 				return err

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/raygate/raygate/provider/internal/cli/doctor"
+	"github.com/raygate/raygate/provider/internal/cluster"
 )
 
 func newDoctorCommand() *cobra.Command {
@@ -28,14 +29,21 @@ It stores nothing.
 Exit status: 0 nothing failed, 1 a check failed, 2 could not run or could check nothing.`,
 		Example: "  raygate doctor --workload-namespace ml",
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			if output != "text" && output != "json" {
 				return fmt.Errorf("--output is %q; want text or json", output)
 			}
 			if options.Namespace == "" || options.WorkloadNamespace == "" {
 				return errors.New("--namespace and --workload-namespace must not be empty")
 			}
-			if options.RESTConfig, _, err = loadKubeconfig(kubeconfig, kubeContext); err != nil {
+			silenceClientLog()
+			connection, _, err := loadKubeconfig(kubeconfig, kubeContext)
+			if err != nil {
+				return err
+			}
+			connection.Timeout = doctor.RequestTimeout
+			options.Clients, err = cluster.NewClients(connection)
+			if err != nil {
 				return err
 			}
 			var report doctorReport

@@ -4,19 +4,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/client-go/discovery"
-	"k8s.io/client-go/rest"
-	"k8s.io/klog/v2"
 
 	"github.com/raygate/raygate/provider/internal/cli/judge"
 	"github.com/raygate/raygate/provider/internal/cli/report"
+	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/manifest"
@@ -32,9 +29,8 @@ type judgeFlags struct {
 	kinds, ignored, severities, variables                        []string
 	timeout                                                      time.Duration
 
-	// These are set by connect, under --live.
-	rest      *rest.Config
-	discovery *discovery.DiscoveryClient
+	// clients is set by connect, under --live.
+	clients *cluster.Clients
 }
 
 // registerAccess adds the flags that say how to reach the cluster and the registries.
@@ -93,7 +89,7 @@ func (f *judgeFlags) prepare() (settings config.Config, err error) {
 		return settings, err
 	}
 	setGCPercent(quickGC)
-	klog.SetSlogLogger(slog.New(slog.DiscardHandler))
+	silenceClientLog()
 
 	if settings, err = config.Load(f.config); err != nil {
 		return settings, err
@@ -127,7 +123,7 @@ func withJudge[T any](cmd *cobra.Command, f *judgeFlags, paths []string, work fu
 	if options.Config, err = f.prepare(); err != nil {
 		return result, err
 	}
-	options.Live, options.Read.Stdin, options.Read.Namespace = f.rest, cmd.InOrStdin(), f.namespace
+	options.Live, options.Read.Stdin, options.Read.Namespace = f.clients, cmd.InOrStdin(), f.namespace
 	options.Progress = report.StartProgress(cmd.ErrOrStderr(), isTerminal(cmd.ErrOrStderr()))
 	defer options.Progress.Stop()
 
@@ -148,13 +144,14 @@ func (f *judgeFlags) connect() error {
 	if err != nil {
 		return err
 	}
-	f.rest, f.namespace = connection, cmp.Or(f.namespace, namespace)
-	f.rest.Timeout, f.rest.WarningHandlerWithContext = f.timeout, rest.NoWarnings{}
-	if f.discovery, err = discovery.NewDiscoveryClientForConfig(f.rest); err == nil {
-		_, err = f.discovery.ServerVersion()
+	connection.Timeout = f.timeout
+	f.namespace = cmp.Or(f.namespace, namespace)
+	f.clients, err = cluster.NewClients(connection)
+	if err == nil {
+		_, err = f.clients.Discovery.ServerVersion()
 	}
 	if err != nil {
-		return fmt.Errorf("cannot use the cluster at %s: %w", f.rest.Host, err)
+		return fmt.Errorf("cannot use the cluster at %s: %w", connection.Host, err)
 	}
 	return nil
 }

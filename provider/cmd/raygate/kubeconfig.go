@@ -3,9 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
 )
 
 // loadKubeconfig looks where kubectl does, then at the pod's account. It also returns the context's namespace.
@@ -24,7 +26,9 @@ func loadKubeconfig(path, context string) (*rest.Config, string, error) {
 	if err != nil {
 		return nil, "", fmt.Errorf("reading the kubeconfig: %w", err)
 	}
-	// The client's default of 5 requests a second is too few; the server's own fairness rules still apply.
-	config.UserAgent, config.QPS = "raygate/"+version(), -1
+	config.UserAgent = "raygate/" + version()
 	return config, namespace, nil
 }
+
+// silenceClientLog keeps client-go's log, and the API server's warnings in it, out of a command's output.
+func silenceClientLog() { klog.SetSlogLogger(slog.New(slog.DiscardHandler)) }

@@ -8,9 +8,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 
 	"github.com/raygate/raygate/provider/internal/cluster"
@@ -67,21 +64,22 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
+	clients, err := cluster.NewClients(restConfig)
+	if err != nil {
+		return err
+	}
 	measured := metrics.New(version())
 	options := server.Options{
 		ProviderAddr: flags.listen, WebhookAddr: flags.webhookListen, OpsAddr: flags.opsListen,
 		ClientName: flags.client(), ShutdownDelay: flags.shutdownDelay, Profiling: flags.profiling,
 		Certs: new(certs.Store), Metrics: measured.Handler(), Observer: measured, Logger: log,
 	}
-	keep, err := keepCredentials(flags, restConfig, measured, &options)
+	keep, err := keepCredentials(flags, clients, measured, &options)
 	if err != nil {
 		return err
 	}
 
-	state, err := cluster.NewLive(restConfig)
-	if err != nil {
-		return err
-	}
+	state := clients.Live
 	var dryRuns rehearsal.Options
 	if flags.rehearse {
 		dryRuns = rehearsal.Options{API: state, Fence: rehearsal.NewFence(state, log)}
@@ -92,10 +90,7 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 		return err
 	}
 	defer service.Close()
-	registration, err := pressure.NewRegistration(restConfig, installation.LookupProvider, log)
-	if err != nil {
-		return err
-	}
+	registration := pressure.NewRegistration(clients.Dynamic, installation.LookupProvider, log)
 	queue, handoff := pressure.NewQueue(registration.Probe), pressure.NewHandoff()
 	budget := pressure.NewBudget(settings.Deadline.Duration, queue)
 	if !flags.shedding {
@@ -115,7 +110,7 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 		// Most of the heap is templates and type tables that never grow, so it need not double before a collection.
 		setGCPercent(75)
 		options.Repair, err = webhook.New(ctx, webhook.Options{
-			Lookups: service, RESTConfig: restConfig, GatekeeperNamespace: flags.gatekeeperNamespace, Logger: log,
+			Lookups: service, Client: clients.Dynamic, GatekeeperNamespace: flags.gatekeeperNamespace, Logger: log,
 			Handoff: handoff, Queue: queue, Patience: settings.Deadline.Duration / 3, OnHandover: measured.Handovers(),
 		})
 		if err != nil {
@@ -126,7 +121,7 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 		background.Go(func() { dryRuns.Fence.Watch(ctx) })
 	}
 	if flags.events {
-		reporter, err := newReporter(ctx, restConfig, service, log)
+		reporter, err := newReporter(ctx, clients, service, log)
 		if err != nil {
 			return err
 		}
@@ -143,24 +138,16 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 	return listeners.Run(ctx)
 }
 
-func newReporter(ctx context.Context, restConfig *rest.Config, service *lookup.Service, log *slog.Logger) (*events.Reporter, error) {
+func newReporter(ctx context.Context, clients *cluster.Clients, service *lookup.Service, log *slog.Logger) (*events.Reporter, error) {
 	explainer, err := explain.New(ctx, service)
 	if err != nil {
 		return nil, err
 	}
-	untyped, err := dynamic.NewForConfig(restConfig)
-	if err != nil {
-		return nil, err
-	}
-	typed, err := kubernetes.NewForConfig(restConfig)
-	if err != nil {
-		return nil, err
-	}
-	return events.NewReporter(events.Options{Explainer: explainer, Client: untyped, Events: typed.CoreV1(), Logger: log}), nil
+	return events.NewReporter(events.Options{Explainer: explainer, Client: clients.Dynamic, Events: clients.Typed.CoreV1(), Logger: log}), nil
 }
 
 // keepCredentials sets options.Ready and returns the job that keeps options.Certs current.
-func keepCredentials(flags *serveFlags, restConfig *rest.Config, measured *metrics.Metrics, options *server.Options) (func(context.Context), error) {
+func keepCredentials(flags *serveFlags, clients *cluster.Clients, measured *metrics.Metrics, options *server.Options) (func(context.Context), error) {
 	store, log, mtls := options.Certs, options.Logger, options.ClientName != ""
 	measured.Certificate("serving", store.ServingExpiry)
 	if mtls {
@@ -171,16 +158,8 @@ func keepCredentials(flags *serveFlags, restConfig *rest.Config, measured *metri
 		return func(ctx context.Context) { flags.files.Watch(ctx, store, log) }, flags.files.Load(store)
 	}
 
-	typed, err := kubernetes.NewForConfig(restConfig)
-	if err != nil {
-		return nil, err
-	}
-	untyped, err := dynamic.NewForConfig(restConfig)
-	if err != nil {
-		return nil, err
-	}
 	keeper := installation.NewKeeper(installation.Options{
-		Namespace: flags.installation, Client: typed, Dynamic: untyped, Certs: store, Logger: log,
+		Namespace: flags.installation, Client: clients.Typed, Dynamic: clients.Dynamic, Certs: store, Logger: log,
 	})
 	measured.Installation(keeper.Err)
 	options.Ready = func() error {

@@ -8,11 +8,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/dynamic"
 
-	"github.com/raygate/raygate/provider/internal/cli/audit"
 	"github.com/raygate/raygate/provider/internal/cli/report"
-	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/explain"
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/lookup"
@@ -67,15 +64,7 @@ func (f *whyFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	state, err := cluster.NewLive(f.rest)
-	if err != nil {
-		return err
-	}
-	client, err := dynamic.NewForConfig(f.rest)
-	if err != nil {
-		return err
-	}
-	lookups, err := lookup.New(lookup.Options{State: state, Config: settings, NoRegistry: f.noRegistry})
+	lookups, err := lookup.New(lookup.Options{State: f.clients.Live, Config: settings, NoRegistry: f.noRegistry})
 	if err != nil {
 		return err
 	}
@@ -85,10 +74,12 @@ func (f *whyFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if len(args) == 0 {
-		return f.explainAll(cmd, explainer, client)
+		return f.explainAll(cmd, explainer)
 	}
 	ref.Namespace = f.namespace
-	return f.explainOne(cmd, func(ctx context.Context) (explain.Explanation, error) { return explainer.One(ctx, client, ref) })
+	return f.explainOne(cmd, func(ctx context.Context) (explain.Explanation, error) {
+		return explainer.One(ctx, f.clients.Dynamic, ref)
+	})
 }
 
 func (f *whyFlags) explainOne(cmd *cobra.Command, look func(context.Context) (explain.Explanation, error)) (err error) {
@@ -115,16 +106,16 @@ func (f *whyFlags) explainOne(cmd *cobra.Command, look func(context.Context) (ex
 	return nil
 }
 
-func (f *whyFlags) explainAll(cmd *cobra.Command, explainer *explain.Explainer, client dynamic.Interface) error {
+func (f *whyFlags) explainAll(cmd *cobra.Command, explainer *explain.Explainer) error {
 	where := fmt.Sprintf("namespace %q", f.namespace)
 	if f.all {
 		f.namespace, where = "", "any namespace"
 	}
-	refs, unread, err := explain.Starting(cmd.Context(), audit.Cluster{Client: client, Discovery: f.discovery}, f.namespace)
+	refs, unread, err := explain.Starting(cmd.Context(), f.clients, f.namespace)
 	if err != nil {
 		return err
 	}
-	found, err := explainer.Each(cmd.Context(), client, refs)
+	found, err := explainer.Each(cmd.Context(), f.clients.Dynamic, refs)
 	if err != nil {
 		return err
 	}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -75,10 +73,7 @@ func (l *Live) do(ctx context.Context, request *rest.Request) rest.Result {
 // looks for a kind, so a refusal of a kind that it does not serve is turned into the 404 that others would get.
 func (l *Live) read(ctx context.Context, kind kind, into runtime.Object, narrow func(*rest.Request) *rest.Request) (err error) {
 	for version := range strings.SplitSeq(kind.version, ",") {
-		root, builtIn := path.Join("/apis", kind.group, version), scheme.Scheme.IsGroupRegistered(kind.group)
-		if kind.group == "" {
-			root = path.Join("/api", version)
-		}
+		root, builtIn := apiPath(kind.group, version), scheme.Scheme.IsGroupRegistered(kind.group)
 		request := l.client.Get().AbsPath(root).Resource(kind.resource)
 		if !builtIn {
 			request.SetHeader("Accept", runtime.ContentTypeJSON)
@@ -95,9 +90,8 @@ func (l *Live) read(ctx context.Context, kind kind, into runtime.Object, narrow 
 }
 
 func (l *Live) lacks(ctx context.Context, root, resource string) bool {
-	var served metav1.APIResourceList
-	err := l.do(ctx, l.client.Get().AbsPath(root)).Into(&served)
-	return apierrors.IsNotFound(err) || err == nil && !slices.ContainsFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Name == resource })
+	served, err := l.serves(ctx, root, resource)
+	return err == nil && !served
 }
 
 // Get implements State. An object of a kind that is not served is missing.

@@ -12,8 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/raygate/raygate/provider/internal/cli/audit"
-	"github.com/raygate/raygate/provider/internal/cli/report"
+	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/lookup/progress"
@@ -68,13 +67,13 @@ func (r Ref) Root(ctx context.Context, client dynamic.Interface) (*unstructured.
 }
 
 // Starting lists the Ray objects that are not ready, in a namespace or with "" in all. unread names the kinds that may not be listed.
-func Starting(ctx context.Context, cluster audit.Cluster, namespace string) (refs []Ref, unread []string, err error) {
+func Starting(ctx context.Context, clients *cluster.Clients, namespace string) (refs []Ref, unread []string, err error) {
 	served := 0
 	for _, kind := range kinds.KubeRays() {
-		exists, err := cluster.Serves(kind)
+		exists, err := clients.Serves(ctx, kind.GroupVersionResource())
 		if exists {
 			served++
-			_, err = audit.EachPage(ctx, cluster.Client.Resource(kind.GroupVersionResource()).Namespace(namespace), &report.Progress{}, func(object *unstructured.Unstructured) {
+			_, err = cluster.EachObject(ctx, clients.Dynamic.Resource(kind.GroupVersionResource()).Namespace(namespace), func(object *unstructured.Unstructured) {
 				if progress.StageOf(object) == facts.StageStarting {
 					refs = append(refs, RefOf(object))
 				}

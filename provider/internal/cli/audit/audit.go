@@ -5,21 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/utils/ptr"
 
 	"github.com/raygate/raygate/provider/internal/cli/judge"
 	"github.com/raygate/raygate/provider/internal/cli/report"
+	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/kinds"
 )
-
-// pageSize bounds memory: only one page of objects is held at a time.
-const pageSize = 250
 
 type run struct {
 	judge    *judge.Judge
@@ -28,32 +24,17 @@ type run struct {
 	notes    []string
 }
 
-// Cluster is where the objects are listed.
-type Cluster struct {
-	Client    dynamic.Interface
-	Discovery discovery.ServerResourcesInterface
-}
-
-// Serves asks discovery, since a list is refused for want of rights before its kind is looked up.
-func (c Cluster) Serves(kind kinds.Kind) (bool, error) {
-	served, err := c.Discovery.ServerResourcesForGroupVersion(kind.GroupVersionResource().GroupVersion().String())
-	if apierrors.IsNotFound(err) {
-		return false, nil
-	}
-	return err == nil && slices.ContainsFunc(served.APIResources, func(r metav1.APIResource) bool { return r.Name == kind.Resource }), err
-}
-
 // Run judges the objects in a namespace, or with "" in all. A kind that the user may
 // not list is reported, and the others are still judged.
-func Run(ctx context.Context, j *judge.Judge, cluster Cluster, namespace string) (*report.Report, error) {
+func Run(ctx context.Context, j *judge.Judge, clients *cluster.Clients, namespace string) (*report.Report, error) {
 	r := run{judge: j, workers: judge.NewWorkers()}
 	served := false
 	var failure error
 	for _, kind := range j.Kinds {
-		exists, err := cluster.Serves(kind)
+		exists, err := clients.Serves(ctx, kind.GroupVersionResource())
 		if exists {
 			served = true
-			err = r.list(ctx, cluster.Client, kind, namespace)
+			err = r.list(ctx, clients.Dynamic, kind, namespace)
 		}
 		if err != nil {
 			failure = fmt.Errorf("listing %s: %w", kind.Resource, err)
@@ -78,7 +59,15 @@ func Run(ctx context.Context, j *judge.Judge, cluster Cluster, namespace string)
 
 func (r *run) list(ctx context.Context, client dynamic.Interface, kind kinds.Kind, namespace string) error {
 	objects := client.Resource(kind.GroupVersionResource()).Namespace(namespace)
-	_, err := EachPage(ctx, objects, r.judge.Progress, func(object *unstructured.Unstructured) { r.add(ctx, object) })
+	announced := 0 // How many objects the last page said were still to come.
+	_, err := cluster.EachPage(ctx, objects, func(page *unstructured.UnstructuredList) {
+		remaining := int(ptr.Deref(page.GetRemainingItemCount(), 0))
+		r.judge.Progress.Expect(len(page.Items) + remaining - announced)
+		announced = remaining
+		for i := range page.Items {
+			r.add(ctx, &page.Items[i])
+		}
+	})
 	switch {
 	case !apierrors.IsForbidden(err):
 		return err
@@ -112,34 +101,4 @@ func (r *run) add(ctx context.Context, object *unstructured.Unstructured) {
 		r.judge.Progress.Step()
 		return context.Cause(ctx)
 	})
-}
-
-// EachPage visits every object, and returns the resource version of the listing.
-func EachPage(ctx context.Context, client dynamic.ResourceInterface, progress *report.Progress, visit func(*unstructured.Unstructured)) (string, error) {
-	options := metav1.ListOptions{Limit: pageSize}
-	expected := 0
-	for {
-		page, err := client.List(ctx, options)
-		// A long audit outlives its snapshot, and is then offered a way on in a newer one.
-		var status *apierrors.StatusError
-		if apierrors.IsResourceExpired(err) && errors.As(err, &status) && status.ErrStatus.Continue != "" && status.ErrStatus.Continue != options.Continue {
-			options.Continue = status.ErrStatus.Continue
-			continue
-		}
-		if err != nil {
-			return "", err
-		}
-		remaining := 0
-		if count := page.GetRemainingItemCount(); count != nil {
-			remaining = int(*count)
-		}
-		progress.Expect(len(page.Items) + remaining - expected)
-		expected = remaining
-		for i := range page.Items {
-			visit(&page.Items[i])
-		}
-		if options.Continue = page.GetContinue(); options.Continue == "" {
-			return page.GetResourceVersion(), nil
-		}
-	}
 }

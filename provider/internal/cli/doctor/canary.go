@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
+	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/kinds"
 )
 
@@ -24,15 +25,6 @@ const (
 
 //go:embed canary.yaml
 var canaryManifest []byte
-
-// warningHandler adds a response's warnings to the list in its request's context, where it is also the key.
-type warningHandler struct{}
-
-func (key warningHandler) HandleWarningHeaderWithContext(ctx context.Context, _ int, _, text string) {
-	if warnings, wanted := ctx.Value(key).(*[]string); wanted {
-		*warnings = append(*warnings, text)
-	}
-}
 
 func canaryKind() kinds.Kind {
 	kind, _ := kinds.All().Find(schema.GroupVersionKind{Group: kinds.RayGroup, Kind: "RayCluster"})
@@ -46,8 +38,9 @@ func (c *checker) dryRunCanary(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	var warnings []string
+	ctx = cluster.WithWarnings(ctx, func(text string) { warnings = append(warnings, text) })
 	_, err := c.dynamic.Resource(canaryKind().GroupVersionResource()).Namespace(c.WorkloadNamespace).
-		Create(context.WithValue(ctx, warningHandler{}, &warnings), &canary, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+		Create(ctx, &canary, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 	return warnings, err
 }
 

@@ -65,7 +65,7 @@ func (c *constraint) matchesKind(kind kinds.Kind) bool {
 // listConstraints returns none if the cluster does not serve their kind.
 func (c *checker) listConstraints(ctx context.Context) ([]constraint, error) {
 	list, err := c.dynamic.Resource(engine.ConstraintResource()).List(ctx, metav1.ListOptions{})
-	if err != nil && !c.mayServe(engine.ConstraintResource()) {
+	if err != nil && !c.mayServe(ctx, engine.ConstraintResource()) {
 		return nil, nil
 	}
 	if err != nil {

@@ -4,7 +4,6 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -12,14 +11,14 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/rest"
 
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/server/installation"
 )
 
-const checkTimeout = time.Minute
+// RequestTimeout is how long one request may take. The canary waits for every webhook in turn.
+const RequestTimeout = time.Minute
 
 // Status is how a check ended.
 type Status string
@@ -42,7 +41,7 @@ type Result struct {
 
 // Options says what to examine.
 type Options struct {
-	RESTConfig *rest.Config
+	Clients *cluster.Clients
 	// Namespace is raygate's. WorkloadNamespace is one in which Ray workloads run.
 	Namespace, WorkloadNamespace string
 	// Gatekeeper is used when there is no chart installation to say where Gatekeeper is.
@@ -73,17 +72,7 @@ type checker struct {
 
 // Run makes every check in order, and reports each as it ends. It fails only if there is no cluster to examine.
 func Run(ctx context.Context, options Options, report func(Result)) error {
-	options.RESTConfig = rest.CopyConfig(options.RESTConfig)
-	options.RESTConfig.Timeout = checkTimeout
-	options.RESTConfig.WarningHandlerWithContext = warningHandler{}
-	c := &checker{Options: options, config: config.Default()}
-	var errs [3]error
-	c.client, errs[0] = kubernetes.NewForConfig(options.RESTConfig)
-	c.dynamic, errs[1] = dynamic.NewForConfig(options.RESTConfig)
-	c.state, errs[2] = cluster.NewLive(options.RESTConfig)
-	if err := errors.Join(errs[:]...); err != nil {
-		return err
-	}
+	c := &checker{Options: options, client: options.Clients.Typed, dynamic: options.Clients.Dynamic, state: options.Clients.Live, config: config.Default()}
 	if err := c.client.Discovery().RESTClient().Get().AbsPath("/api").Do(ctx).Error(); err != nil {
 		return fmt.Errorf("cannot reach the cluster: %w", err)
 	}

@@ -6,22 +6,20 @@ import (
 	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/raygate/raygate/provider/internal/kinds"
 )
 
 // checkKinds makes sure that each kind that the constraints match reaches the webhooks.
-func (c *checker) checkKinds(context.Context) Result {
+func (c *checker) checkKinds(ctx context.Context) Result {
 	if len(c.constraints) == 0 {
 		return skippedWithoutConstraints()
 	}
 	if c.validating == nil {
 		return result(Skipped, "Gatekeeper's webhook was not found")
 	}
-	judged := c.matchedKinds().Where(func(kind kinds.Kind) bool { return c.mayServe(kind.GroupVersionResource()) })
+	judged := c.matchedKinds().Where(func(kind kinds.Kind) bool { return c.mayServe(ctx, kind.GroupVersionResource()) })
 	if len(judged) == 0 {
 		return result(Failed, "the constraints match no kind that raygate knows and the cluster serves").
 			withRemedy("Install KubeRay's CRDs, and check the chart's value kinds.")
@@ -49,14 +47,10 @@ func (c *checker) matchedKinds() kinds.List {
 	})
 }
 
-// mayServe is false only if discovery shows that the cluster lacks the resource. A failed
-// request cannot show that, since the API server answers Forbidden whether or not a resource exists.
-func (c *checker) mayServe(resource schema.GroupVersionResource) bool {
-	list, err := c.client.Discovery().ServerResourcesForGroupVersion(resource.GroupVersion().String())
-	if err != nil {
-		return !apierrors.IsNotFound(err)
-	}
-	return slices.ContainsFunc(list.APIResources, func(served metav1.APIResource) bool { return served.Name == resource.Resource })
+// mayServe is false only if discovery shows that the cluster lacks the resource.
+func (c *checker) mayServe(ctx context.Context, resource schema.GroupVersionResource) bool {
+	served, err := c.Clients.Serves(ctx, resource)
+	return served || err != nil
 }
 
 // missedResources names the resources of the kinds that a webhook with these rules does not receive.

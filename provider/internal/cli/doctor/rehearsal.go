@@ -5,9 +5,6 @@ import (
 	"errors"
 	"strings"
 
-	"k8s.io/client-go/rest"
-
-	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 	"github.com/raygate/raygate/provider/internal/lookup/rehearsal"
 )
@@ -27,9 +24,7 @@ func (c *checker) checkRehearsal(ctx context.Context) Result {
 	case !mayCreate:
 		return result(OK, "it is off, and raygate may not create pods")
 	}
-	asRaygate := rest.CopyConfig(c.RESTConfig)
-	asRaygate.Impersonate = rest.ImpersonationConfig{UserName: account.User()}
-	api, err := cluster.NewLive(asRaygate)
+	api, err := c.Clients.LiveAs(account.User())
 	if err == nil {
 		err = rehearsal.CheckFence(ctx, api, account)
 	}

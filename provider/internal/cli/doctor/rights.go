@@ -112,7 +112,7 @@ func describe(right rbac.Right) string {
 
 func (c *checker) checkOperator(ctx context.Context) Result {
 	settings := c.config
-	settings.Deadline = metav1.Duration{Duration: checkTimeout}
+	settings.Deadline = metav1.Duration{Duration: RequestTimeout}
 	// Only this lookup's settings: the others name files in raygate's pod.
 	settings.Registries, settings.Login.CredentialProviderConfig, settings.Login.CredentialProviderBinDir = nil, "", ""
 	service, err := lookup.New(lookup.Options{State: c.state, Config: settings, NoRegistry: true})

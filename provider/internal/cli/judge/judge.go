@@ -6,8 +6,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/rest"
 
 	"github.com/raygate/raygate/provider/internal/cli/report"
 	"github.com/raygate/raygate/provider/internal/cluster"
@@ -25,7 +23,7 @@ type Options struct {
 	Paths []string
 	Read  manifest.Options
 	// Live, if set, is the cluster under the files.
-	Live *rest.Config
+	Live *cluster.Clients
 	// Complete says that what the files lack does not exist.
 	Complete   bool
 	NoRegistry bool
@@ -55,7 +53,6 @@ type Judge struct {
 	// severities are those that no constraint applies.
 	severities map[string]string
 	state      *cluster.Files
-	live       *cluster.Live
 	options    Options
 	engine     *engine.Engine
 	service    *lookup.Service
@@ -94,36 +91,30 @@ func New(ctx context.Context, options Options) (*Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	if j.namespaces, err = newNamespaces(policy.all(), j.Files.State(), options.Live); err != nil {
-		return nil, err
-	}
-	lookups, err := j.lookupOptions()
+	j.namespaces = newNamespaces(policy.all(), j.Files.State(), options.Live)
+	j.state = cluster.NewFiles(j.Files.State(), options.Complete)
+	j.service, err = lookup.New(j.lookupOptions())
 	if err != nil {
-		return nil, err
-	}
-	if j.service, err = lookup.New(lookups); err != nil {
 		return nil, err
 	}
 	j.memory.source = j.service
 	return j, nil
 }
 
-func (j *Judge) lookupOptions() (lookup.Options, error) {
-	j.state = cluster.NewFiles(j.Files.State(), j.options.Complete)
-	options := lookup.Options{State: j.state, Config: j.options.Config, NoRegistry: j.options.NoRegistry}
-	if j.options.Live == nil {
-		return options, nil
+func (j *Judge) lookupOptions() lookup.Options {
+	options := lookup.Options{Config: j.options.Config, NoRegistry: j.options.NoRegistry}
+	switch clients := j.options.Live; {
+	case clients == nil:
+		options.State = j.state
+	case len(j.Files.Files) == 0:
+		options.State = clients.Live
+	default:
+		options.State = cluster.Overlay(j.state, clients.Live)
+		if !j.options.NoRehearsal {
+			options.Rehearsal = rehearsal.Options{API: clients.Live, Pending: pendingRules{j.Files.State(), clients.Dynamic}.in}
+		}
 	}
-	live, err := cluster.NewLive(j.options.Live)
-	if options.State = live; err != nil || len(j.Files.Files) == 0 {
-		return options, err
-	}
-	j.live, options.State = live, cluster.Overlay(j.state, live)
-	client, err := dynamic.NewForConfig(j.options.Live)
-	if !j.options.NoRehearsal {
-		options.Rehearsal = rehearsal.Options{API: live, Pending: pendingRules{j.Files.State(), client}.in}
-	}
-	return options, err
+	return options
 }
 
 // Close ends the lookups.
@@ -193,7 +184,7 @@ func (j *Judge) Check(ctx context.Context) (*report.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if j.live != nil {
+	if j.options.Live != nil {
 		j.checkOrder(ctx)
 	}
 	return j.Report(j.Files.Files, outcomes), nil

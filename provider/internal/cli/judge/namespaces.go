@@ -12,7 +12,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/rest"
+
+	"github.com/raygate/raygate/provider/internal/cluster"
 )
 
 // namespaces finds the labels that namespace selectors match.
@@ -25,7 +26,7 @@ type namespaces struct {
 	found sync.Map
 }
 
-func newNamespaces(constraints, state []*unstructured.Unstructured, live *rest.Config) (*namespaces, error) {
+func newNamespaces(constraints, state []*unstructured.Unstructured, live *cluster.Clients) *namespaces {
 	n := &namespaces{files: map[string]map[string]string{}}
 	n.needed = slices.ContainsFunc(constraints, func(constraint *unstructured.Unstructured) bool {
 		selector, _, _ := unstructured.NestedMap(constraint.Object, "spec", "match", "namespaceSelector")
@@ -37,13 +38,9 @@ func newNamespaces(constraints, state []*unstructured.Unstructured, live *rest.C
 		}
 	}
 	if live != nil {
-		client, err := dynamic.NewForConfig(live)
-		if err != nil {
-			return nil, err
-		}
-		n.live = client.Resource(corev1.SchemeGroupVersion.WithResource("namespaces"))
+		n.live = live.Dynamic.Resource(corev1.SchemeGroupVersion.WithResource("namespaces"))
 	}
-	return n, nil
+	return n
 }
 
 func (n *namespaces) get(ctx context.Context, name string) *corev1.Namespace {

@@ -13,8 +13,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 	watchtools "k8s.io/client-go/tools/watch"
 
-	"github.com/raygate/raygate/provider/internal/cli/audit"
-	"github.com/raygate/raygate/provider/internal/cli/report"
+	"github.com/raygate/raygate/provider/internal/cluster"
 )
 
 const relistInterval = 15 * time.Second
@@ -31,7 +30,7 @@ func follow(ctx context.Context, resource dynamic.ResourceInterface, visit func(
 }
 
 func listAndWatch(ctx context.Context, resource dynamic.ResourceInterface, visit func(*unstructured.Unstructured)) error {
-	version, err := audit.EachPage(ctx, resource, &report.Progress{}, visit)
+	version, err := cluster.EachObject(ctx, resource, visit)
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/rest"
+
+	"github.com/raygate/raygate/provider/internal/cluster"
 )
 
 // ShedAnnotation is on raygate's Provider, and holds the last time that a replica shed. doctor reads it.
@@ -28,16 +29,10 @@ type Registration struct {
 	marks     rate.Sometimes
 }
 
-// NewRegistration connects lazily.
-func NewRegistration(config *rest.Config, name string, logger *slog.Logger) (*Registration, error) {
-	config = rest.CopyConfig(config)
-	config.QPS, config.WarningHandlerWithContext = -1, rest.NoWarnings{}
-	client, err := dynamic.NewForConfig(config)
-	if err != nil {
-		return nil, err
-	}
+// NewRegistration sends nothing yet.
+func NewRegistration(client dynamic.Interface, name string, logger *slog.Logger) *Registration {
 	providers := client.Resource(v1beta1.SchemeGroupVersion.WithResource("providers"))
-	return &Registration{name: name, providers: providers, logger: logger, marks: rate.Sometimes{Interval: time.Minute}}, nil
+	return &Registration{name: name, providers: providers, logger: logger, marks: rate.Sometimes{Interval: time.Minute}}
 }
 
 // Probe sends a request through Gatekeeper's queue, and changes nothing.
@@ -54,6 +49,7 @@ func (r *Registration) MarkShed() {
 func (r *Registration) patch(patch string, dryRun ...string) {
 	ctx, cancel := context.WithTimeout(context.Background(), patchTimeout)
 	defer cancel()
+	ctx = cluster.WithWarnings(ctx, func(string) {}) // Another policy's warning would be logged for every probe.
 	options := metav1.PatchOptions{DryRun: dryRun, FieldManager: "raygate-pressure"}
 	if _, err := r.providers.Patch(ctx, r.name, types.MergePatchType, []byte(patch), options); err != nil {
 		r.logger.Debug("could not patch the Provider", "name", r.name, "error", err)

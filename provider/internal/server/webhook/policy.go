@@ -15,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/rest"
 
 	"github.com/raygate/raygate/provider/internal/engine"
 )
@@ -37,18 +36,13 @@ type policy struct {
 	hasConstraints, hasConfig bool
 }
 
-func followPolicy(ctx context.Context, e *engine.Engine, options Options) (*policy, error) {
-	config := rest.CopyConfig(options.RESTConfig)
-	config.QPS = -1 // The namespace is read on the admission path, which client-go's five a second would stall.
-	client, err := dynamic.NewForConfig(config)
-	if err != nil {
-		return nil, err
-	}
+func followPolicy(ctx context.Context, e *engine.Engine, options Options) *policy {
+	client := options.Client
 	p := &policy{engine: e, client: client, gatekeeperNamespace: options.GatekeeperNamespace, logger: options.Logger}
 	go watchAll(ctx, client.Resource(engine.ConstraintResource()), apierrors.IsNotFound, p.logger, func(all objects) { p.setConstraints(ctx, all) })
 	configs := client.Resource(configv1alpha1.GroupVersion.WithResource("configs")).Namespace(options.GatekeeperNamespace)
 	go watchAll(ctx, configs, apierrors.IsNotFound, p.logger, p.setConfig)
-	return p, nil
+	return p
 }
 
 func (p *policy) setConstraints(ctx context.Context, all objects) {

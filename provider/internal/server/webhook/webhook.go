@@ -20,7 +20,7 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/client-go/rest"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/utils/ptr"
 
 	"github.com/raygate/raygate/provider/internal/engine"
@@ -36,7 +36,7 @@ type Lookups interface {
 // Options configures a Webhook.
 type Options struct {
 	Lookups             Lookups
-	RESTConfig          *rest.Config
+	Client              dynamic.Interface
 	GatekeeperNamespace string
 	Logger              *slog.Logger
 
@@ -64,10 +64,7 @@ func New(ctx context.Context, options Options) (*Webhook, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := followPolicy(ctx, e, options)
-	if err != nil {
-		return nil, err
-	}
+	p := followPolicy(ctx, e, options)
 	return &Webhook{Options: options, engine: e, policy: p, processors: make(chan struct{}, runtime.GOMAXPROCS(0))}, nil
 }
 
