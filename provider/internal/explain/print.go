@@ -67,7 +67,7 @@ func (e Explanation) Headline() string {
 }
 
 func (e Explanation) aboutSilence() string {
-	if slices.ContainsFunc(e.Objects, func(o facts.Observed) bool { return len(o.Lacks) > 0 }) {
+	if slices.ContainsFunc(e.Objects, func(o facts.Observed) bool { return len(o.Missing) > 0 }) {
 		return " If what is missing does not come, only the KubeRay operator's log can tell why."
 	}
 	return ""
@@ -89,7 +89,7 @@ func (e Explanation) tree() []string {
 			name = e.title()
 		}
 		age := duration.HumanDuration(time.Duration(object.Age) * time.Second)
-		lines[i] = fmt.Sprintf("%s%s%s: %s, %s old%s", branch.String(), name, describePod(object.Pod), object.Status, age, describeLacks(object.Lacks))
+		lines[i] = fmt.Sprintf("%s%s%s: %s, %s old%s", branch.String(), name, describePod(object.Pod), object.Status, age, describeMissing(object.Missing))
 	}
 	return lines
 }
@@ -117,14 +117,14 @@ func describePart(role facts.Role, name string) string {
 	return string(role)
 }
 
-func describeLacks(lacks []facts.Lack) string {
-	switch len(lacks) {
+func describeMissing(missing []facts.MissingChild) string {
+	switch len(missing) {
 	case 0:
 		return ""
 	case 1:
-		return "; missing: " + describePart(lacks[0].Role, lacks[0].Name)
+		return "; missing: " + describePart(missing[0].Role, missing[0].Name)
 	}
-	return fmt.Sprintf("%s and %d more", describeLacks(lacks[:1]), len(lacks)-1)
+	return fmt.Sprintf("%s and %d more", describeMissing(missing[:1]), len(missing)-1)
 }
 
 // Tally is the conclusion about all the workloads in a place.

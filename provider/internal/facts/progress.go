@@ -34,16 +34,16 @@ type Observed struct {
 	// SpecAge is the time since the last edit, if its spec was ever changed.
 	SpecAge *int `json:"specAge,omitempty"`
 	// Status is a word or two, much as kubectl shows it.
-	Status     string   `json:"status"`
-	Stage      Stage    `json:"stage,omitempty"`
-	Lacks      []Lack   `json:"lacks,omitempty"`
-	Conditions []Remark `json:"conditions,omitempty"`
-	Events     []Remark `json:"events,omitempty"`
-	Pod        *Pod     `json:"pod,omitempty"`
+	Status     string         `json:"status"`
+	Stage      Stage          `json:"stage,omitempty"`
+	Missing    []MissingChild `json:"lacks,omitempty"`
+	Conditions []Event        `json:"conditions,omitempty"`
+	Events     []Event        `json:"events,omitempty"`
+	Pod        *Pod           `json:"pod,omitempty"`
 }
 
-// Lack is something that an object should have below it, and does not.
-type Lack struct {
+// MissingChild is a pod or an object that should have been created for an object, and does not exist.
+type MissingChild struct {
 	Role Role `json:"role"`
 	// Name is a worker group's or a RayCluster's.
 	Name string `json:"name"`
@@ -62,8 +62,8 @@ const (
 	RoleSelected  Role = "selected-cluster"
 )
 
-// Remark is a condition that reports trouble, or the events that an object got for one reason.
-type Remark struct {
+// Event sums up the events that an object got for one reason. A condition that reports trouble has the same form.
+type Event struct {
 	Reason  string `json:"reason"`
 	Warning bool   `json:"warning,omitempty"`
 	// Message is empty unless it is known to hold nothing that a container wrote.
@@ -93,7 +93,7 @@ type Container struct {
 	Image    string `json:"image"`
 	Ready    bool   `json:"ready,omitempty"`
 	Restarts int    `json:"restarts"`
-	// Waiting is the kubelet's reason, and Message follows the rule of Remark's.
+	// Waiting is the kubelet's reason, and Message is empty unless it is known to hold nothing that a container wrote.
 	Waiting string `json:"waiting,omitempty"`
 	Message string `json:"message"`
 	// Exit is set if it has ever ended.

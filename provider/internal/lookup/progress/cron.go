@@ -42,7 +42,7 @@ func (w *walk) cronJob(ctx context.Context, entry facts.Observed, ray *rayv1.Ray
 	entry.Kind = "RayCronJob"
 	if due, known := nextRun(ray); known && entry.Stage == facts.StageStarting && w.now.Sub(due) > overdueAfter {
 		w.sawProgress(due)
-		entry.Lacks = []facts.Lack{{Role: facts.RoleJob}}
+		entry.Missing = []facts.MissingChild{{Role: facts.RoleJob}}
 	} else if read && len(jobs) == 0 && entry.Stage == facts.StageStarting {
 		entry.Stage, entry.Status = facts.StageRunning, "no job is waiting to start"
 	}

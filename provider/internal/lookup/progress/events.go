@@ -25,7 +25,7 @@ const recently = 10 * time.Minute
 type eventIndex map[string][]series
 
 type series struct {
-	facts.Remark
+	facts.Event
 	uid  types.UID
 	last time.Time
 }
@@ -43,7 +43,7 @@ func (index eventIndex) Size() (size int) {
 type eventsOf struct{ namespace string }
 
 // events lists a namespace's events once for all its workloads: the API server has no index to find one object's.
-func (w *walk) events(ctx context.Context, kind string, object metav1.Object) (remarks []facts.Remark) {
+func (w *walk) events(ctx context.Context, kind string, object metav1.Object) (events []facts.Event) {
 	state, namespace := w.snap.State(), w.namespace
 	index, err := snapshot.Once(ctx, w.snap, eventsOf{namespace}, func(ctx context.Context) (eventIndex, error) {
 		index := eventIndex{}
@@ -54,21 +54,22 @@ func (w *walk) events(ctx context.Context, kind string, object metav1.Object) (r
 		if one.uid != "" && one.uid != object.GetUID() {
 			continue
 		}
-		if one.Age = w.age(one.last); !one.Warning {
+		one.Age = w.age(one.last)
+		if !one.Warning {
 			w.sawProgress(one.last)
 		}
-		remarks = append(remarks, one.Remark)
+		events = append(events, one.Event)
 	}
-	slices.SortStableFunc(remarks, func(a, b facts.Remark) int { return a.Age - b.Age })
-	return remarks
+	slices.SortStableFunc(events, func(a, b facts.Event) int { return a.Age - b.Age })
+	return events
 }
 
 func (index eventIndex) add(event *corev1.Event) {
 	about := event.InvolvedObject
 	next := series{
-		Remark: facts.Remark{Reason: event.Reason, Warning: event.Type == corev1.EventTypeWarning, Message: quotable(event.Reason, event.Message)},
-		uid:    about.UID,
-		last:   lastSeen(event),
+		Event: facts.Event{Reason: event.Reason, Warning: event.Type == corev1.EventTypeWarning, Message: quotable(event.Reason, event.Message)},
+		uid:   about.UID,
+		last:  lastSeen(event),
 	}
 	key := strings.ToLower(about.Kind) + "/" + about.Name
 	switch {
@@ -96,7 +97,8 @@ func (index eventIndex) add(event *corev1.Event) {
 		return
 	}
 	known := &index[key][i]
-	if known.Recent += next.Recent; !next.last.Before(known.last) {
+	known.Recent += next.Recent
+	if !next.last.Before(known.last) {
 		known.last, known.Message = next.last, next.Message
 	}
 }

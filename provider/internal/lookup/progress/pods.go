@@ -15,45 +15,51 @@ import (
 	"github.com/raygate/raygate/provider/internal/redact"
 )
 
-// likeness is what pods must share to be shown as one.
-type likeness struct {
-	part   facts.Lack
+// podGroup is the head, a worker group or the submitter. Only a worker group has a name.
+type podGroup struct {
+	role facts.Role
+	name string
+}
+
+// podSetKey is what pods must share to be shown as one.
+type podSetKey struct {
+	group  podGroup
 	status string
 }
 
-// alike is the oldest of some pods, without the bulk of its spec.
-type alike struct {
+// podSet holds the oldest of the pods that share a podSetKey, without the bulk of its spec.
+type podSet struct {
 	metadata metav1.ObjectMeta
 	entry    facts.Observed
 }
 
 // pods adds the pods that have a label, and counts them by role and group.
-func (w *walk) pods(ctx context.Context, depth int, label, value string) (counts map[facts.Lack]int, read bool) {
-	counts = map[facts.Lack]int{}
-	sets, sizes, newest := map[likeness]alike{}, map[likeness]int{}, map[facts.Lack]int{}
+func (w *walk) pods(ctx context.Context, depth int, label, value string) (counts map[podGroup]int, read bool) {
+	counts = map[podGroup]int{}
+	sets, sizes, newest := map[podSetKey]podSet{}, map[podSetKey]int{}, map[podGroup]int{}
 	like := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{label: value}}}
 	read = w.wasRead(w.snap.State().List(ctx, w.namespace, like, func(object cluster.Object) {
 		pod := object.(*corev1.Pod)
-		part, known := partOf(pod, label)
+		group, known := groupOf(pod, label)
 		if !known || pod.DeletionTimestamp != nil {
 			return
 		}
-		entry := w.describePod(pod, part)
+		entry := w.describePod(pod, group)
 		entry.Depth, entry.Age = depth, w.sawProgress(pod.CreationTimestamp.Time)
-		key := likeness{part, entry.Status}
+		key := podSetKey{group, entry.Status}
 		if oldest, seen := sets[key]; !seen || entry.Age > oldest.entry.Age {
-			sets[key] = alike{metav1.ObjectMeta{Name: pod.Name, UID: pod.UID, CreationTimestamp: pod.CreationTimestamp}, entry}
+			sets[key] = podSet{metav1.ObjectMeta{Name: pod.Name, UID: pod.UID, CreationTimestamp: pod.CreationTimestamp}, entry}
 		}
-		if age, seen := newest[part]; pod.Status.Phase != corev1.PodFailed && (!seen || entry.Age < age) {
-			newest[part] = entry.Age
+		if age, seen := newest[group]; pod.Status.Phase != corev1.PodFailed && (!seen || entry.Age < age) {
+			newest[group] = entry.Age
 		}
-		counts[part]++
+		counts[group]++
 		sizes[key]++
 	}))
-	for _, key := range slices.SortedFunc(maps.Keys(sets), compareLikeness) {
+	for _, key := range slices.SortedFunc(maps.Keys(sets), compareSetKeys) {
 		set := sets[key]
 		// A pod that failed and has been replaced is history.
-		if age, replaced := newest[key.part]; set.entry.Pod.Phase == string(corev1.PodFailed) && replaced && age <= set.entry.Age {
+		if age, replaced := newest[key.group]; set.entry.Pod.Phase == string(corev1.PodFailed) && replaced && age <= set.entry.Age {
 			continue
 		}
 		set.entry.Pod.Count = sizes[key]
@@ -62,38 +68,38 @@ func (w *walk) pods(ctx context.Context, depth int, label, value string) (counts
 	return counts, read
 }
 
-func compareLikeness(a, b likeness) int {
-	return cmp.Or(cmp.Compare(a.part.Role, b.part.Role), cmp.Compare(a.part.Name, b.part.Name), cmp.Compare(a.status, b.status))
+func compareSetKeys(a, b podSetKey) int {
+	return cmp.Or(cmp.Compare(a.group.role, b.group.role), cmp.Compare(a.group.name, b.group.name), cmp.Compare(a.status, b.status))
 }
 
-// partOf knows no part for a cluster's other pods, such as the one that cleans up Redis.
-func partOf(pod *corev1.Pod, foundBy string) (facts.Lack, bool) {
+// groupOf is false for a cluster's other pods, such as the one that cleans up Redis.
+func groupOf(pod *corev1.Pod, foundBy string) (podGroup, bool) {
 	switch role := facts.Role(pod.Labels[roleLabel]); {
 	case foundBy == jobLabel:
-		return facts.Lack{Role: facts.RoleSubmitter}, true
+		return podGroup{role: facts.RoleSubmitter}, true
 	case role == facts.RoleWorker:
-		return facts.Lack{Role: role, Name: pod.Labels[groupLabel]}, true
+		return podGroup{role: role, name: pod.Labels[groupLabel]}, true
 	default:
-		return facts.Lack{Role: role}, role == facts.RoleHead
+		return podGroup{role: role}, role == facts.RoleHead
 	}
 }
 
-func (w *walk) describePod(pod *corev1.Pod, part facts.Lack) facts.Observed {
-	described := &facts.Pod{Role: part.Role, Group: part.Name, Phase: string(cmp.Or(pod.Status.Phase, corev1.PodPending))}
+func (w *walk) describePod(pod *corev1.Pod, group podGroup) facts.Observed {
+	described := &facts.Pod{Role: group.role, Group: group.name, Phase: string(cmp.Or(pod.Status.Phase, corev1.PodPending))}
 	entry := facts.Observed{Kind: "Pod", Pod: described}
 	for _, gate := range pod.Spec.SchedulingGates {
 		described.Gates = append(described.Gates, gate.Name)
 	}
 	if pod.Status.Phase == corev1.PodFailed && pod.Status.Reason != "" {
 		// The kubelet's own reason for ending or refusing the whole pod, such as Evicted.
-		entry.Conditions = append(entry.Conditions, facts.Remark{Reason: pod.Status.Reason, Warning: true, Message: redact.Clip(pod.Status.Message)})
+		entry.Conditions = append(entry.Conditions, facts.Event{Reason: pod.Status.Reason, Warning: true, Message: redact.Clip(pod.Status.Message)})
 	}
 	for _, condition := range pod.Status.Conditions {
 		switch {
 		case condition.Type == corev1.PodReady:
 			described.Ready = condition.Status == corev1.ConditionTrue
 		case condition.Type == corev1.PodScheduled && condition.Status == corev1.ConditionFalse:
-			entry.Conditions = append(entry.Conditions, w.remark(condition.Reason, condition.Message, condition.LastTransitionTime.Time))
+			entry.Conditions = append(entry.Conditions, w.condition(condition.Reason, condition.Message, condition.LastTransitionTime.Time))
 		}
 	}
 	specs := slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers)

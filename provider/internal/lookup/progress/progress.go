@@ -16,7 +16,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/facts"
 )
 
-// walk goes down from one Ray object.
+// walk collects the facts about one Ray object and all that was created for it.
 type walk struct {
 	snap      *snapshot.Snapshot
 	namespace string
@@ -33,7 +33,8 @@ func Follow(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) facts.P
 		return Unknown(key, fmt.Sprintf("%q is not one of KubeRay's resources", key.Resource))
 	}
 	w := &walk{snap: snap, namespace: key.Namespace, now: time.Now(), found: facts.Progress{Quiet: math.MaxInt32}}
-	if w.found.State = w.get(ctx, key.Name, object); w.found.State != facts.Present {
+	w.found.State = w.get(ctx, key.Name, object)
+	if w.found.State != facts.Present {
 		return facts.Progress{State: w.found.State, Unread: w.found.Unread}
 	}
 	w.rayObject(ctx, 0, object)
@@ -93,6 +94,6 @@ func (w *walk) add(ctx context.Context, object metav1.Object, entry facts.Observ
 	return len(w.found.Objects) - 1
 }
 
-func (w *walk) lacks(index int, role facts.Role, name string) {
-	w.found.Objects[index].Lacks = append(w.found.Objects[index].Lacks, facts.Lack{Role: role, Name: name})
+func (w *walk) addMissing(index int, role facts.Role, name string) {
+	w.found.Objects[index].Missing = append(w.found.Objects[index].Missing, facts.MissingChild{Role: role, Name: name})
 }

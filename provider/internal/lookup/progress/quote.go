@@ -65,9 +65,9 @@ func (w *walk) noteLiterals(spec *corev1.PodSpec) {
 func hideLiterals(objects []facts.Observed, literals []string) {
 	hide := redact.Hider(literals)
 	for _, object := range objects {
-		for _, remarks := range [][]facts.Remark{object.Conditions, object.Events} {
-			for i := range remarks {
-				remarks[i].Message = hide(remarks[i].Message)
+		for _, events := range [][]facts.Event{object.Conditions, object.Events} {
+			for i := range events {
+				events[i].Message = hide(events[i].Message)
 			}
 		}
 		if object.Pod != nil {

@@ -57,12 +57,12 @@ func (w *walk) cluster(ctx context.Context, entry facts.Observed, ray *rayv1.Ray
 	if !read || !wantsPods(entry.Stage, ptr.Deref(ray.Spec.Suspend, false)) {
 		return
 	}
-	if counts[facts.Lack{Role: facts.RoleHead}] == 0 {
-		w.lacks(at, facts.RoleHead, "")
+	if counts[podGroup{role: facts.RoleHead}] == 0 {
+		w.addMissing(at, facts.RoleHead, "")
 	}
 	for i := range ray.Spec.WorkerGroupSpecs {
-		if group := &ray.Spec.WorkerGroupSpecs[i]; counts[facts.Lack{Role: facts.RoleWorker, Name: group.GroupName}] < wantedPods(group) {
-			w.lacks(at, facts.RoleWorker, group.GroupName)
+		if group := &ray.Spec.WorkerGroupSpecs[i]; counts[podGroup{facts.RoleWorker, group.GroupName}] < wantedPods(group) {
+			w.addMissing(at, facts.RoleWorker, group.GroupName)
 		}
 	}
 }
@@ -95,7 +95,7 @@ func (w *walk) job(ctx context.Context, entry facts.Observed, job *rayv1.RayJob)
 	case status.JobDeploymentStatus == rayv1.JobDeploymentStatusRunning && entry.Stage == facts.StageStarting:
 		entry.Status += " (Ray has not started the job)"
 	case status.JobDeploymentStatus == rayv1.JobDeploymentStatusValidationFailed:
-		entry.Conditions = []facts.Remark{w.remark("ValidationFailed", status.Message, job.CreationTimestamp.Time)}
+		entry.Conditions = []facts.Event{w.condition("ValidationFailed", status.Message, job.CreationTimestamp.Time)}
 	}
 	w.noteClusterLiterals(job.Spec.RayClusterSpec)
 	if template := job.Spec.SubmitterPodTemplate; template != nil {
@@ -109,13 +109,13 @@ func (w *walk) job(ctx context.Context, entry facts.Observed, job *rayv1.RayJob)
 	}
 	ray, state := w.clusterNamed(ctx, entry.Depth+1, name)
 	if wanted && state == facts.Missing {
-		w.lacks(at, role, name)
+		w.addMissing(at, role, name)
 	}
 	if cmp.Or(job.Spec.SubmissionMode, rayv1.K8sJobMode) != rayv1.K8sJobMode {
 		return
 	}
 	if w.submitter(ctx, entry.Depth+1, job) == facts.Missing && wanted && wasReady(&ray.Status) {
-		w.lacks(at, facts.RoleSubmitter, "")
+		w.addMissing(at, facts.RoleSubmitter, "")
 	}
 }
 
@@ -138,7 +138,7 @@ func (w *walk) submitter(ctx context.Context, depth int, ray *rayv1.RayJob) fact
 	}
 	at := w.add(ctx, job, entry)
 	if counts, read := w.pods(ctx, depth+1, jobLabel, job.Name); read && len(counts) == 0 && entry.Status == "active" {
-		w.lacks(at, facts.RoleSubmitter, "")
+		w.addMissing(at, facts.RoleSubmitter, "")
 	}
 	return state
 }
@@ -151,23 +151,23 @@ func (w *walk) service(ctx context.Context, entry facts.Observed, service *rayv1
 	// The same name twice, if it has only one or none.
 	for _, name := range slices.Compact([]string{cmp.Or(active, pending), cmp.Or(pending, active)}) {
 		if _, state := w.clusterNamed(ctx, entry.Depth+1, name); state == facts.Missing && wantsPods(entry.Stage, service.Spec.Suspend) {
-			w.lacks(at, facts.RoleCluster, name)
+			w.addMissing(at, facts.RoleCluster, name)
 		}
 	}
 }
 
 // conditions keeps those that hold KubeRay's reason for making no pod.
-func (w *walk) conditions(all []metav1.Condition) (kept []facts.Remark) {
+func (w *walk) conditions(all []metav1.Condition) (kept []facts.Event) {
 	for _, condition := range all {
 		w.sawProgress(condition.LastTransitionTime.Time)
 		failure := condition.Type == string(rayv1.RayClusterReplicaFailure) && condition.Status == metav1.ConditionTrue
 		if failure || condition.Reason == string(rayv1.RayServiceValidationFailed) {
-			kept = append(kept, w.remark(condition.Reason, condition.Message, condition.LastTransitionTime.Time))
+			kept = append(kept, w.condition(condition.Reason, condition.Message, condition.LastTransitionTime.Time))
 		}
 	}
 	return kept
 }
 
-func (w *walk) remark(reason, message string, when time.Time) facts.Remark {
-	return facts.Remark{Reason: reason, Warning: true, Message: quotable(reason, message), Age: w.age(when)}
+func (w *walk) condition(reason, message string, when time.Time) facts.Event {
+	return facts.Event{Reason: reason, Warning: true, Message: quotable(reason, message), Age: w.age(when)}
 }
