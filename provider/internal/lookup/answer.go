@@ -26,7 +26,7 @@ type question struct {
 // unfinished by then is unknown. Only a malformed key gets an error. If ctx ends first,
 // the lookups stop waiting and give what they have found.
 func (s *Service) Answer(ctx context.Context, keys []string) []externaldata.Item {
-	return s.AnswerWithin(ctx, keys, s.deadline)
+	return s.AnswerWithin(ctx, keys, s.timings.Deadline)
 }
 
 // AnswerWithin is Answer with another deadline.
@@ -54,7 +54,7 @@ func (s *Service) AnswerWithin(ctx context.Context, keys []string, deadline time
 		questions = append(questions, question{i, text, key})
 	}
 	if len(questions) > 0 {
-		s.answerBy(ctx, began.Add(max(deadline, s.deadline/10)), questions, record)
+		s.answerBy(ctx, began.Add(max(deadline, s.timings.MinDeadline)), questions, record)
 	}
 	for _, q := range questions {
 		if items[q.index].Value == nil {
@@ -66,8 +66,7 @@ func (s *Service) AnswerWithin(ctx context.Context, keys []string, deadline time
 
 // answerBy works on all questions at once, and records the answers that arrive by the deadline.
 func (s *Service) answerBy(ctx context.Context, deadline time.Time, questions []question, record func(index int, found answer)) {
-	// Lookups are stopped a little early, so that they can still return what they have found.
-	working, stop := context.WithDeadline(ctx, deadline.Add(-s.deadline/20))
+	working, stop := context.WithDeadline(ctx, deadline.Add(-s.timings.ReturnMargin))
 	defer stop()
 	ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
 	defer cancel()
@@ -105,7 +104,7 @@ func (s *Service) answerOne(ctx context.Context, q *question) (found answer) {
 
 // Pin returns an item for each image, with the value that imagestream.Pin gives it.
 func (s *Service) Pin(ctx context.Context, images []string) []externaldata.Item {
-	ctx, cancel := context.WithTimeout(ctx, min(pinDeadline, s.deadline))
+	ctx, cancel := context.WithTimeout(ctx, min(pinDeadline, s.timings.Deadline))
 	defer cancel()
 	// One snapshot reads each stream once, so that two of its tags cannot come from different moments.
 	snap := s.store.Snapshot(facts.Key{})

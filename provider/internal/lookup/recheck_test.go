@@ -23,7 +23,7 @@ func TestAnUnblockedRegistryIsSeenAtOnce(t *testing.T) {
 	lt.Equal(t, "left to the registry", facts.PullUnknown, lt.Answer[facts.Pull](t, service, key).Outcome)
 }
 
-func TestOnlyAnAnswerThatFoundNoWayIsRechecked(t *testing.T) {
+func TestOnlyAnAnswerThatCouldDenyIsRechecked(t *testing.T) {
 	noRegistry := ct.ImageConfig("")
 	blocked := ct.Object("config.openshift.io/v1", "Image", "cluster", "spec: {registrySources: {blockedRegistries: [r.test]}}")
 	pull := facts.Key{Lookup: facts.LookupPull, Image: "r.test/a"}

@@ -58,7 +58,7 @@ func (noopObserver) RegistryError(string)                       {}
 // Service answers keys. It is safe for concurrent use.
 type Service struct {
 	table    table
-	deadline time.Duration
+	timings  config.Timings
 	observer Observer
 	store    *snapshot.Store
 	pulls    *pull.Checker
@@ -82,12 +82,13 @@ func New(options Options) (*Service, error) {
 	pulls := &pull.Checker{}
 	if !options.NoRegistry {
 		var err error
-		if pulls, err = pull.NewChecker(cfg, options.Network, observer); err != nil {
+		pulls, err = pull.NewChecker(cfg, options.Network, observer)
+		if err != nil {
 			return nil, err
 		}
 	}
 	s := &Service{
-		table: newTable(pulls, options.Rehearsal), deadline: cfg.Deadline.Duration, observer: observer,
+		table: newTable(pulls, options.Rehearsal), timings: cfg.Timings(), observer: observer,
 		store: snapshot.NewStore(options.State, cfg, observer), pulls: pulls,
 		cachedAnswers: cache.NewExpiring[string, answer](maxAnswers, answerTTL),
 	}

@@ -27,7 +27,7 @@ func newTable(pulls *pull.Checker, dryRuns rehearsal.Options) table {
 			find:    pulls.Pull,
 			unknown: pull.Unknown,
 			outcome: func(answer facts.Pull) string { return string(answer.Outcome) },
-			recheck: pull.FoundNoWay,
+			recheck: pull.NeedsRecheck,
 		},
 		facts.LookupServiceAccount: row[facts.ServiceAccount]{
 			needs:   []keyField{name},
@@ -46,21 +46,21 @@ func newTable(pulls *pull.Checker, dryRuns rehearsal.Options) table {
 			find:    pulls.ImageStream,
 			unknown: imagestream.Unknown,
 			outcome: func(answer facts.ImageStream) string { return string(answer.State) },
-			recheck: imagestream.FoundNoRegistry,
+			recheck: imagestream.NeedsRecheck,
 		},
 		facts.LookupRayCluster: row[facts.RayCluster]{
 			needs:   []keyField{name},
 			find:    pulls.RayCluster,
 			unknown: pull.UnknownRayCluster,
 			outcome: func(answer facts.RayCluster) string { return string(answer.State) },
-			recheck: func(answer facts.RayCluster) bool { return answer.Pull != nil && pull.FoundNoWay(*answer.Pull) },
+			recheck: func(answer facts.RayCluster) bool { return answer.Pull != nil && pull.NeedsRecheck(*answer.Pull) },
 		},
 		facts.LookupFinalizerRBAC: row[facts.FinalizerRBAC]{
 			needs:   []keyField{resource},
 			find:    operator.FinalizerRBAC,
 			unknown: operator.Unknown,
 			outcome: func(answer facts.FinalizerRBAC) string { return string(answer.Discovery) },
-			recheck: operator.FoundNoWay,
+			recheck: operator.NeedsRecheck,
 		},
 		facts.LookupAutoscalerRBAC: row[facts.AutoscalerRBAC]{
 			find:    operator.AutoscalerRBAC,

@@ -97,12 +97,11 @@ func (f *clusterFact) replace(old *summary, read clusterReader) <-chan struct{} 
 	return done
 }
 
-// refresh reads the fact again, and returns the newest summary. It waits for at most a
-// third of the time left, so that the rest of the answer can still be found.
+// refresh reads the fact again, and returns the newest summary. It waits only for a read that is likely to end in time.
 func (f *clusterFact) refresh(ctx context.Context, current *summary, read clusterReader) *summary {
 	done := f.replace(current, read)
 	deadline, _ := ctx.Deadline()
-	if maxWait := time.Until(deadline) / 3; current.cost <= maxWait {
+	if maxWait := f.store.config.Timings().RefreshShare.Of(time.Until(deadline)); current.cost <= maxWait {
 		select {
 		case <-done:
 		case <-ctx.Done():

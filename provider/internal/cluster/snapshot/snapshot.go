@@ -37,7 +37,8 @@ type cacheScope struct {
 	private uint64
 }
 
-func (c cacheScope) isAudit() bool { return c.request == "" && c.period != 0 }
+func (c cacheScope) isAdmission() bool { return c.request != "" }
+func (c cacheScope) isAudit() bool     { return c.request == "" && c.period != 0 }
 
 // Config is raygate's configuration. It must not be changed.
 func (s *Snapshot) Config() *config.Config { return &s.store.config }

@@ -9,7 +9,6 @@ import (
 	"github.com/raygate/raygate/provider/internal/background"
 	"github.com/raygate/raygate/provider/internal/cache"
 	"github.com/raygate/raygate/provider/internal/cluster"
-	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/facts"
 )
@@ -29,11 +28,10 @@ type Store struct {
 
 	background *background.Group
 	reads      *cache.Cache[readKey, readResult]
-	reviews    *cache.Cache[rbac.Right, bool]
-	grants     *cache.Cache[rbac.Right, bool]
+	reviews    reviewCache
 	// clusterFacts maps each name that the code gives ClusterFact to a *clusterFact. They are few, so it needs no bound.
 	clusterFacts sync.Map
-	// slowReviews counts the access reviews that are still under way, and have taken longer than an admission waits.
+	// slowReviews counts the admissions' access reviews that are still under way after Timings.SlowReview.
 	slowReviews atomic.Int64
 	// privateScopes numbers the snapshots that share their reads with no other.
 	privateScopes atomic.Uint64
@@ -45,7 +43,7 @@ func NewStore(state cluster.State, cfg config.Config, observer Observer) *Store 
 	files, _ := state.(*cluster.Files)
 	return &Store{
 		state: state, config: cfg, observer: observer, files: files, background: background.NewGroup(),
-		reads: newReadCache(), reviews: newReviewCache(), grants: newGrantCache(),
+		reads: newReadCache(), reviews: newReviewCache(),
 	}
 }
 
@@ -71,6 +69,5 @@ func (s *Store) InBackground(work func(context.Context)) {
 func (s *Store) Close() {
 	s.background.Stop()
 	s.reads.Close()
-	s.reviews.Close()
-	s.grants.Close()
+	s.reviews.byRight.Close()
 }

@@ -50,18 +50,19 @@ func checkAccess(ctx context.Context, snap *snapshot.Snapshot, key facts.Key, ho
 		if token.account.Name == "" {
 			tried.identity = "system:serviceaccounts:" + token.account.Namespace
 		}
-		allowed, err := snap.Allows(ctx, right)
+		allowed, err := snap.Allows(ctx, right, snapshot.MaxAge{})
 		if allowed {
 			tried.access = facts.AccessAllowed
 			return tried
 		}
-		if unknown = cmp.Or(unknown, err); result.identity == "" {
+		unknown = cmp.Or(unknown, err)
+		if result.identity == "" {
 			result = tried
 		}
 	}
 	if len(tokens) == 0 && unknown == nil {
 		right.User = rbac.Anonymous
-		allowed, err := snap.Allows(ctx, right)
+		allowed, err := snap.Allows(ctx, right, snapshot.MaxAge{})
 		if allowed {
 			return accessResult{access: facts.AccessAllowed, identity: rbac.Anonymous}
 		}

@@ -35,8 +35,8 @@ func Unknown(_ facts.Key, detail string) facts.ImageStream {
 	return facts.ImageStream{State: facts.Unknown, Detail: detail}
 }
 
-// FoundNoRegistry says that OpenShift's settings name no internal registry to pull the stream from.
-func FoundNoRegistry(stream facts.ImageStream) bool { return stream.Access == facts.AccessNoRegistry }
+// NeedsRecheck says that OpenShift's settings name no internal registry to pull the stream from.
+func NeedsRecheck(stream facts.ImageStream) bool { return stream.Access == facts.AccessNoRegistry }
 
 // Find returns nil unless the key's image is in the internal registry, or is the bare name
 // of a stream that the pod may know to exist. secret is the pull secret that the access was checked for.

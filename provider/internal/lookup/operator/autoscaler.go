@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"path"
-	"slices"
+	"time"
 
 	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
 	"github.com/ray-project/kuberay/ray-operator/controllers/ray/common"
@@ -20,20 +20,23 @@ import (
 // AutoscalerRBAC answers the autoscalerRBAC lookup. One operator that has every right is enough.
 func AutoscalerRBAC(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) facts.AutoscalerRBAC {
 	candidates, _, err := findCandidates(ctx, snap, key.Namespace)
+	maxAge := snapshot.RecentYes
 	if key.Request != "" {
 		// Only a warning depends on it, which is not worth holding up Gatekeeper for.
+		maxAge = snapshot.AnyAge
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, snap.Config().Deadline.Duration/5)
+		ctx, cancel = context.WithTimeout(ctx, snap.Config().Timings().WarningReviews)
 		defer cancel()
 	}
 	var answer facts.AutoscalerRBAC
 	for _, c := range candidates {
-		holder := holder{snap: snap, user: c.account.User(), namespace: key.Namespace}
-		if !holder.has(ctx, watchRight("", "")) || !holder.has(ctx, rbac.Right{Verb: "create", Resource: "pods"}) {
+		rights := rightsChecker{snap: snap, user: c.account.User(), namespace: key.Namespace, maxAge: maxAge}
+		if !rights.has(ctx, watchRight("", "")) || !rights.has(ctx, rbac.Right{Verb: "create", Resource: "pods"}) {
 			continue
 		}
-		lacks := holder.lacksForAutoscaling(ctx)
-		if err = cmp.Or(err, holder.err); holder.err != nil {
+		lacks := rights.lacksForAutoscaling(ctx)
+		if rights.err != nil {
+			err = cmp.Or(err, rights.err)
 			continue
 		}
 		answer = facts.AutoscalerRBAC{Discovery: facts.OperatorFound, Namespace: c.account.Namespace, Account: c.account.Name, Lacks: lacks}
@@ -56,42 +59,50 @@ func UnknownAutoscalerRBAC(_ facts.Key, detail string) facts.AutoscalerRBAC {
 	return facts.AutoscalerRBAC{Discovery: facts.OperatorUnknown, Detail: detail}
 }
 
-// holder reviews one account's rights in one namespace. After a review fails it has them all, and err says why.
-type holder struct {
+// rightsChecker reviews one account's rights in one namespace. After a review fails it has them all, and err says why.
+type rightsChecker struct {
 	snap            *snapshot.Snapshot
 	user, namespace string
-	err             error
+	// maxAge is that of a yes that is reused.
+	maxAge time.Duration
+	err    error
 }
 
-// has asks about all namespaces first, since that answer serves every workload.
-func (h *holder) has(ctx context.Context, right rbac.Right) bool {
-	right.User, right.Namespace = h.user, h.namespace
-	return h.err != nil || h.snap.WasAllowed(right) || slices.ContainsFunc([]string{"", h.namespace}, func(namespace string) (allowed bool) {
-		right.Namespace = namespace
-		allowed, h.err = h.snap.AllowsCached(ctx, right)
-		return allowed || h.err != nil
-	})
+// has asks about all namespaces first, since that answer serves every workload. A no to that settles nothing, so it is reused as long as a yes.
+func (r *rightsChecker) has(ctx context.Context, right rbac.Right) bool {
+	right.User = r.user
+	return r.allows(ctx, right, "", r.maxAge) || r.allows(ctx, right, r.namespace, snapshot.RecentNo)
+}
+
+func (r *rightsChecker) allows(ctx context.Context, right rbac.Right, namespace string, maxAgeOfNo time.Duration) bool {
+	if r.err != nil {
+		return true
+	}
+	right.Namespace = namespace
+	allowed, err := r.snap.Allows(ctx, right, snapshot.MaxAge{Yes: r.maxAge, No: maxAgeOfNo})
+	r.err = err
+	return allowed || err != nil
 }
 
 // lacksForAutoscaling covers the three objects that KubeRay makes for the autoscaler, which it reads through
 // a watch, and the rights in that Role, which nobody can hand out without holding them.
-func (h *holder) lacksForAutoscaling(ctx context.Context) (lacks []facts.Right) {
+func (r *rightsChecker) lacksForAutoscaling(ctx context.Context) (lacks []facts.Right) {
 	verbs := []string{"list", "watch", "create"}
 	rules := []rbacv1.PolicyRule{
 		{APIGroups: []string{""}, Resources: []string{"serviceaccounts"}, Verbs: verbs},
 		{APIGroups: []string{rbacv1.GroupName}, Resources: []string{"roles", "rolebindings"}, Verbs: verbs},
 	}
-	lacks = h.lacking(ctx, rules)
+	lacks = r.lacking(ctx, rules)
 	role, _ := common.BuildRole(&rayv1.RayCluster{}) // It never fails.
-	handedOut := h.lacking(ctx, role.Rules)
+	handedOut := r.lacking(ctx, role.Rules)
 	mayEscalate := []rbacv1.PolicyRule{{APIGroups: []string{rbacv1.GroupName}, Resources: []string{"roles"}, Verbs: []string{"escalate", "bind"}}}
-	if len(handedOut) > 0 && len(h.lacking(ctx, mayEscalate)) > 0 {
+	if len(handedOut) > 0 && len(r.lacking(ctx, mayEscalate)) > 0 {
 		lacks = append(lacks, handedOut...)
 	}
 	return lacks
 }
 
-func (h *holder) lacking(ctx context.Context, rules []rbacv1.PolicyRule) (lacks []facts.Right) {
+func (r *rightsChecker) lacking(ctx context.Context, rules []rbacv1.PolicyRule) (lacks []facts.Right) {
 	for _, rule := range rules {
 		for _, resource := range rule.Resources {
 			for _, verb := range rule.Verbs {
@@ -99,7 +110,7 @@ func (h *holder) lacking(ctx context.Context, rules []rbacv1.PolicyRule) (lacks 
 				if parent, child := path.Split(resource); parent != "" {
 					right.Resource, right.Subresource = path.Clean(parent), child
 				}
-				if !h.has(ctx, right) {
+				if !r.has(ctx, right) {
 					lacks = append(lacks, facts.Right{Verb: verb, Group: right.Group, Resource: resource})
 				}
 			}

@@ -103,7 +103,7 @@ func TestKubeRaysOwnManifests(t *testing.T) {
 		t.Fatal(err)
 	}
 	account := rbac.Account{Namespace: "default", Name: "kuberay-operator"}
-	if diff := cmp.Diff([]operator.KubeRay{{Account: account, Version: "1.7.0", AddsWaitContainer: facts.Yes}}, operatorsIn(t, string(manifest)).KubeRay); diff != "" {
+	if diff := cmp.Diff([]operator.KubeRay{{Account: account, Version: "1.8.0", AddsWaitContainer: facts.Yes}}, operatorsIn(t, string(manifest)).KubeRay); diff != "" {
 		t.Error(diff)
 	}
 	right := rbac.Right{User: account.User(), Verb: "update", Group: "ray.io", Resource: "rayclusters", Subresource: "finalizers", Namespace: "ml", Name: "mine"}

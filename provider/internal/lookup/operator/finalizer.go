@@ -38,10 +38,10 @@ type candidate struct {
 // FinalizerRBAC answers the finalizerRBAC lookup.
 func FinalizerRBAC(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) facts.FinalizerRBAC {
 	candidates, partial, listErr := findCandidates(ctx, snap, key.Namespace)
-	reviewAll(ctx, snap, key, candidates, snap.AllowsCached)
+	reviewAll(ctx, snap, key, candidates, snapshot.MaxAge{Yes: snapshot.RecentYes, No: snapshot.RecentNo})
 	if !anyAllowed(candidates) {
-		// An account may have become an operator's, or ceased to be one, since its reviews were cached.
-		reviewAll(ctx, snap, key, candidates, snap.AllowsAndCache)
+		// This may be a denial, and an account may have become an operator's, or ceased to be one, since those reviews.
+		reviewAll(ctx, snap, key, candidates, snapshot.MaxAge{})
 	}
 	if anyAllowed(candidates) {
 		return facts.FinalizerRBAC{Discovery: facts.OperatorFound, Operators: operatorsAmong(ctx, snap, candidates)}
@@ -78,7 +78,7 @@ func FinalizerRBAC(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) 
 func Prefetch(ctx context.Context, snap *snapshot.Snapshot) {
 	candidates, _, _ := findCandidates(ctx, snap, "")
 	for _, kind := range kinds.KubeRays() {
-		reviewAll(ctx, snap, facts.Key{Resource: kind.Resource}, candidates, snap.Allows)
+		reviewAll(ctx, snap, facts.Key{Resource: kind.Resource}, candidates, snapshot.MaxAge{})
 	}
 	AutoscalerRBAC(ctx, snap, facts.Key{})
 }
@@ -88,9 +88,9 @@ func Unknown(_ facts.Key, detail string) facts.FinalizerRBAC {
 	return facts.FinalizerRBAC{Discovery: facts.OperatorUnknown, Detail: detail}
 }
 
-// FoundNoWay says that no operator was found that can set the owner references: there is
+// NeedsRecheck says that no operator was found that can set the owner references: there is
 // none, or none holds the right and the API server is not known to skip the check.
-func FoundNoWay(answer facts.FinalizerRBAC) bool {
+func NeedsRecheck(answer facts.FinalizerRBAC) bool {
 	return answer.Discovery == facts.OperatorNone || answer.Enforced == facts.Yes || answer.Enforced == facts.Maybe
 }
 
@@ -120,23 +120,20 @@ func findCandidates(ctx context.Context, snap *snapshot.Snapshot, namespace stri
 	return candidates, deployments.Partial, err
 }
 
-// reviewer makes an access review: Snapshot.AllowsCached or Snapshot.AllowsAndCache.
-type reviewer func(context.Context, rbac.Right) (bool, error)
-
-// reviewAll fills in the candidates. identify reviews the rights that show an account to be an operator's.
-func reviewAll(ctx context.Context, snap *snapshot.Snapshot, key facts.Key, candidates []candidate, identify reviewer) {
-	iter.Iterator[candidate]{MaxGoroutines: maxParallelCandidates}.ForEach(candidates, func(c *candidate) { c.review(ctx, snap, key, identify) })
+// reviewAll fills in the candidates. maxAge is for the rights that show an account to be an operator's: the right to the finalizers is always reviewed afresh.
+func reviewAll(ctx context.Context, snap *snapshot.Snapshot, key facts.Key, candidates []candidate, maxAge snapshot.MaxAge) {
+	iter.Iterator[candidate]{MaxGoroutines: maxParallelCandidates}.ForEach(candidates, func(c *candidate) { c.review(ctx, snap, key, maxAge) })
 }
 
-func (c *candidate) review(ctx context.Context, snap *snapshot.Snapshot, key facts.Key, identify reviewer) {
+func (c *candidate) review(ctx context.Context, snap *snapshot.Snapshot, key facts.Key, maxAge snapshot.MaxAge) {
 	user, namespace := c.account.User(), key.Namespace
 	var (
 		watches  bool
 		watchErr error
 		watching conc.WaitGroup
 	)
-	watching.Go(func() { watches, watchErr = identify(ctx, watchRight(user, namespace)) })
-	creates, createErr := identify(ctx, rbac.Right{User: user, Verb: "create", Resource: "pods", Namespace: namespace})
+	watching.Go(func() { watches, watchErr = snap.Allows(ctx, watchRight(user, namespace), maxAge) })
+	creates, createErr := snap.Allows(ctx, rbac.Right{User: user, Verb: "create", Resource: "pods", Namespace: namespace}, maxAge)
 	watching.Wait()
 	if answerFrom(watches, watchErr) == facts.No || answerFrom(creates, createErr) == facts.No {
 		c.isOperator, c.allowed, c.err = facts.No, facts.No, nil
@@ -145,7 +142,7 @@ func (c *candidate) review(ctx context.Context, snap *snapshot.Snapshot, key fac
 	allowed, err := snap.Allows(ctx, rbac.Right{
 		User: user, Verb: "update", Group: rayGroup, Resource: key.Resource, Subresource: "finalizers",
 		Namespace: namespace, Name: key.Name,
-	})
+	}, snapshot.MaxAge{})
 	identifyErr := cmp.Or(watchErr, createErr)
 	c.isOperator, c.allowed, c.err = answerFrom(true, identifyErr), answerFrom(allowed, err), cmp.Or(identifyErr, err)
 }
@@ -178,7 +175,7 @@ func operatorsAmong(ctx context.Context, snap *snapshot.Snapshot, candidates []c
 		// The watched namespaces may be set in a file that raygate cannot see, so the account's rights are asked
 		// too. That costs a review, and matters only where the right is missing and a Role could grant it.
 		if c.allowed == facts.No && !c.namespaced {
-			c.namespaced = answerFrom(snap.Allows(ctx, watchRight(c.account.User(), ""))) == facts.No
+			c.namespaced = answerFrom(snap.Allows(ctx, watchRight(c.account.User(), ""), snapshot.MaxAge{})) == facts.No
 		}
 		operators = append(operators, facts.Operator{
 			Namespace: c.account.Namespace, Account: c.account.Name, Allowed: c.allowed, Namespaced: c.namespaced,

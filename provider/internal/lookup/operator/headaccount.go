@@ -87,7 +87,8 @@ func FindCodeFlare(ctx context.Context, snap *snapshot.Snapshot, namespace strin
 		if snap.Files() != nil {
 			return &deployment.CodeFlare, nil
 		}
-		genuine, err := snap.AllowsCached(ctx, rbac.Right{User: deployment.Account.User(), Verb: "delete", Resource: "pods", Namespace: namespace})
+		right := rbac.Right{User: deployment.Account.User(), Verb: "delete", Resource: "pods", Namespace: namespace}
+		genuine, err := snap.Allows(ctx, right, snapshot.MaxAge{Yes: snapshot.RecentYes})
 		if genuine {
 			return &deployment.CodeFlare, nil
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -46,10 +45,10 @@ func Unknown(key facts.Key, detail string) facts.Pull {
 	return facts.Pull{Outcome: facts.PullUnknown, Detail: detail, Account: account}
 }
 
-// FoundNoWay says that nothing known of the cluster lets a node get the image: a registry list
+// NeedsRecheck says that nothing known of the cluster lets a node get the image: a registry list
 // forbids it, or the registry did not serve it and nodes have no copy, login or mirror.
-func FoundNoWay(pull facts.Pull) bool {
-	if pull.Outcome == facts.PullBlocked || pull.Stream != nil && imagestream.FoundNoRegistry(*pull.Stream) {
+func NeedsRecheck(pull facts.Pull) bool {
+	if pull.Outcome == facts.PullBlocked || pull.Stream != nil && imagestream.NeedsRecheck(*pull.Stream) {
 		return true
 	}
 	notServed := pull.Outcome == facts.PullNotFound || pull.Outcome == facts.PullUnauthorized || pull.Defect != ""
@@ -179,7 +178,7 @@ func withHintDeadline(ctx context.Context, snap *snapshot.Snapshot) (context.Con
 	if !ok {
 		return ctx, func() {}
 	}
-	return context.WithDeadline(ctx, deadline.Add(-min(snap.Config().Deadline.Duration/10, time.Second)))
+	return context.WithDeadline(ctx, deadline.Add(-snap.Config().Timings().HintMargin))
 }
 
 // nodes is empty if they could not be listed.
