@@ -3,10 +3,10 @@ rules:
     argument-always-wildcard:
       ignore: {files: ["*_test.rego"]}
   custom:
-    # raygate's own driver does not read METADATA, and Gatekeeper's chart turns http.send off.
+    # Gatekeeper's chart turns http.send off.
     forbidden-function-call:
       level: error
-      forbidden-functions: [rego.metadata.chain, rego.metadata.rule, http.send]
+      forbidden-functions: [http.send]
   idiomatic:
     # Gatekeeper dictates the package names, and has no entrypoints.
     directory-package-mismatch: {level: ignore}
@@ -14,8 +14,6 @@ rules:
     # array.flatten is newer than the oldest Gatekeeper that we support.
     use-array-flatten: {level: ignore}
   imports:
-    # Package layout is how the shared libraries reach what only RayGate has. OPA itself refuses a cycle among rules.
-    circular-import: {level: ignore}
     prefer-package-imports: {level: ignore}
     unresolved-reference:
       except-paths: [data.inventory, data.inventory.*]

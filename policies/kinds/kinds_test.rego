@@ -46,7 +46,7 @@ test_a_secret_in_the_same_wrapper_excuses_a_refusal if {
 	f.brief(judge(f.create(wrapper([secret, cluster])), world)) == f.only("warning", "pull-unauthorized", wrapped_image)
 
 	other := object.union(secret, {"metadata": {"name": "other"}})
-	["error", "pull-unauthorized", wrapped_image] in f.brief(judge(f.create(wrapper([other, cluster])), world))
+	{"severity": "error", "code": "pull-unauthorized", "field": wrapped_image} in f.brief(judge(f.create(wrapper([other, cluster])), world))
 }
 
 test_a_wrapper_without_ray_asks_nothing if {

@@ -62,9 +62,9 @@ head := "spec.headGroupSpec.template.spec"
 
 head_image := "spec.headGroupSpec.template.spec.containers[0].image"
 
-brief(violations) := {[found.details.severity, found.details.code, found.details.field] | some found in violations}
+brief(violations) := {object.filter(found.details, ["severity", "code", "field"]) | some found in violations}
 
-only(severity, code, field) := brief({{"details": {"severity": severity, "code": code, "field": field}}})
+only(severity, code, field) := {{"severity": severity, "code": code, "field": field}}
 
 messages(violations) := {found.msg | some found in violations}
 

@@ -10,23 +10,22 @@
 package raygate
 
 # Gatekeeper rewrites library paths in imports, but not everywhere in a rule: import each topic by name.
-import data.lib.answers
 import data.lib.autoscaler
-import data.lib.content
+import data.lib.excuses
+import data.lib.exemptions
 import data.lib.finalizers
-import data.lib.ignores
-import data.lib.names
 import data.lib.progress
 import data.lib.pull
 import data.lib.references
 import data.lib.refusals
-import data.lib.rehearsal
+import data.lib.repairs
 import data.lib.review
 import data.lib.secrets
+import data.lib.severities
 import data.lib.streams
 import data.lib.stuck
-import data.lib.submitter
 import data.lib.unverified
+import data.lib.updates
 import data.lib.verdict
 import data.lib.versions
 
@@ -39,15 +38,16 @@ _has_work if review.needs_judging
 
 _has_work if progress.is_wanted
 
-_violations := undo if {
-	undo := verdict.undone_repairs({"RayImagePull", "RayImageStreams"})
-} else := verdict.violations(ignores.applied(stuck.joined_with(rehearsal.applied(_predictions))) | answers.unanswered)
+# An update that takes back a repair is told only that, since the repair would mend what the rules find.
+_violations := {undo | severities.is_reported("error")} if {
+	undo := repairs.undo
+} else := verdict.violations(_graded)
 
-_predictions := union({
+# Findings pass through the steps below, in this order.
+
+# What the rules foresee, for the object and, on an UPDATE, for the stored one.
+_predicted := union({
 	pull.findings,
-	names.findings,
-	content.findings,
-	submitter.findings,
 	secrets.findings,
 	streams.findings,
 	finalizers.findings,
@@ -57,3 +57,15 @@ _predictions := union({
 	autoscaler.findings,
 	unverified.findings,
 })
+
+# Audit adds what became of the workload.
+_with_observations := stuck.joined_with(_predicted)
+
+# The stored object's findings only mark those that the update did not introduce.
+_of_this_object := updates.compared(_with_observations)
+
+_not_exempt := exemptions.applied(_of_this_object)
+
+_excused := excuses.applied(_not_exempt)
+
+_graded := severities.applied(_excused)

@@ -327,6 +327,12 @@ spec:
                     - warning
                     - ignore
                   type: string
+                workload-too-large:
+                  enum:
+                    - error
+                    - warning
+                    - ignore
+                  type: string
               type: object
           type: object
   targets:
@@ -457,42 +463,9 @@ spec:
                 _serves(status) if status.serviceStatus == "Running"
               - |
                 package lib.answers
-                import data.lib.fields
-                import data.lib.finding
                 import data.lib.keys
-                import data.lib.layout
                 import data.lib.review
                 import data.lib.source
-                pulls contains pull if {
-                	some answer in _answers
-                	pull := object.get(answer, "pull", answer)
-                	is_string(pull.outcome)
-                }
-                pulls contains pull if some pull in layout.more_pulls
-                pod_images := _pod_images
-                _pod_images[pod_image.pull] contains pod_image if some pod_image in layout.as_admitted(array.concat(_own_images, _selected_images))
-                _own_images := [object.union(asked.image, {"workload": review.summaries[asked.index], "pod": pod, "pull": pull}) |
-                	some asked in keys.pulls
-                	pull := _answers[asked.key]
-                	pod := _after_swap(asked.pod, pull)
-                ]
-                _after_swap(pod, pull) := object.union(pod, {"creator": pull.swappedBy, "account": fields.text(pull.account, "name")}) if {
-                	pull.swappedBy
-                } else := pod
-                _selected_images := [pod_image |
-                	some selection in selections
-                	is_string(selection.cluster.pull.outcome)
-                	pod_image := {
-                		"container": "ray-job-submitter",
-                		"image": fields.text(selection.cluster, "image"),
-                		"policy": "",
-                		"path": selection.path,
-                		"derived": true,
-                		"workload": selection.workload,
-                		"pod": selection.pod,
-                		"pull": selection.cluster.pull,
-                	}
-                ]
                 selections := [selection |
                 	some asked in keys.selections
                 	workload := review.summaries[asked.index]
@@ -500,31 +473,26 @@ spec:
                 		"workload": workload,
                 		"pod": asked.pod,
                 		"name": asked.key.name,
-                		"cluster": _answers[asked.key],
+                		"cluster": by_key[asked.key],
                 		"path": array.concat(workload.job_path, ["clusterSelector"]),
                 	}
                 ]
-                to(key) := _answers[key]
+                to(key) := by_key[key]
                 default cluster := {}
-                cluster := _answers[keys.cluster]
-                full_name_account(workload) := _answers[keys.full_name_account(workload)]
-                owners(workload) := [{"resource": key.resource, "rights": _answers[key]} | some key in keys.finalizers(workload)]
+                cluster := by_key[keys.cluster]
+                full_name_account(workload) := by_key[keys.full_name_account(workload)]
+                owners(workload) := [{"resource": key.resource, "rights": by_key[key]} | some key in keys.finalizers(workload)]
                 default may_name_a_stream(_) := false
                 may_name_a_stream(pod_image) if {
                 	cluster.openshift == true
                 	not contains(pod_image.image, "/")
                 }
-                unanswered contains finding.about_review(source.unanswered(_result, min(missing))) if {
-                	missing := keys.asked - object.keys(_answers)
+                unanswered contains source.unanswered(_result, min(missing)) if {
+                	missing := keys.asked - object.keys(by_key)
                 	count(missing) > 0
                 }
-                unanswered contains finding.about_review({
-                	"code": "workload-too-large",
-                	"severity": review.severity_if_unchecked,
-                	"text": sprintf("raygate did not check this %s, which has %s. Split it into smaller workloads.", [review.subject.kind, review.limit_exceeded]),
-                })
                 _result := source.ask(keys.asked)
-                _answers := {key: answer |
+                by_key := {key: answer |
                 	some key, answer in _result.answers
                 	expected := _expected[key.lookup]
                 	answer[expected.field] in expected.values
@@ -543,16 +511,56 @@ spec:
                 	},
                 }
               - |
+                package lib.images
+                import data.lib.answers
+                import data.lib.fields
+                import data.lib.keys
+                import data.lib.rehearsal
+                import data.lib.review
+                pulls contains pull if {
+                	some answer in answers.by_key
+                	pull := object.get(answer, "pull", answer)
+                	is_string(pull.outcome)
+                }
+                pulls contains pull if some pull in rehearsal.pulls
+                by_pull := _by_pull
+                _by_pull[pod_image.pull] contains pod_image if some pod_image in rehearsal.as_admitted(array.concat(_own_images, _selected_images))
+                _own_images := [object.union(asked.image, {"workload": review.summaries[asked.index], "pod": pod, "pull": pull}) |
+                	some asked in keys.pulls
+                	pull := answers.to(asked.key)
+                	pod := _after_swap(asked.pod, pull)
+                ]
+                _after_swap(pod, pull) := object.union(pod, {"creator": pull.swappedBy, "account": fields.text(pull.account, "name")}) if {
+                	pull.swappedBy
+                } else := pod
+                _selected_images := [pod_image |
+                	some selection in answers.selections
+                	is_string(selection.cluster.pull.outcome)
+                	pod_image := {
+                		"container": "ray-job-submitter",
+                		"image": fields.text(selection.cluster, "image"),
+                		"policy": "",
+                		"path": selection.path,
+                		"derived": true,
+                		"workload": selection.workload,
+                		"pod": selection.pod,
+                		"pull": selection.cluster.pull,
+                	}
+                ]
+              - |
                 package lib.keys
                 import data.lib.fields
                 import data.lib.kuberay
-                import data.lib.layout
                 import data.lib.limits
+                import data.lib.needs
                 import data.lib.pods
+                import data.lib.rehearsal_keys
                 import data.lib.review
                 asked := union({
                 	{cluster},
-                	layout.more_keys,
+                	{key | some key in rehearsal_keys.by_index},
+                	{key | some key in needs.key_for},
+                	{autoscaler_rights | count(autoscaled) > 0},
                 	{pull.key | some pull in pulls},
                 	{selection.key | some selection in selections},
                 	{key | some workload in review.all_workloads; some key in finalizers(workload)},
@@ -561,6 +569,12 @@ spec:
                 	count(review.all_workloads) > 0
                 }
                 cluster := {"lookup": "cluster", "namespace": review.namespace}
+                autoscaler_rights := {"lookup": "autoscalerRBAC", "namespace": review.namespace}
+                autoscaled := [workload |
+                	some workload in review.summaries
+                	workload.cluster.enableInTreeAutoscaling == true
+                	not workload.remote
+                ]
                 pulls := [{"index": index, "pod": pod, "image": image, "key": key} |
                 	some index, workload in review.all_workloads
                 	accounts := _accounts(workload.pods)
@@ -626,16 +640,6 @@ spec:
                 	not workload.pods[0].account in {name, ""}
                 }
               - |
-                package lib.layout
-                import data.lib.autoscaler
-                import data.lib.edits
-                import data.lib.needs
-                import data.lib.rehearsal
-                more_keys := union({rehearsal.keys, needs.keys, autoscaler.keys})
-                more_pulls := rehearsal.pulls
-                as_admitted(pod_images) := rehearsal.as_admitted(pod_images)
-                changes_more(before, after) := edits.is_authors_edit(before, after)
-              - |
                 package lib.needs
                 import data.lib.fields
                 import data.lib.groups
@@ -654,13 +658,13 @@ spec:
                 _may_refer(workload) if workload.pods[_].spec[_][_].envFrom
                 _may_refer(workload) if workload.pods[_].spec.volumes
                 _may_refer(workload) if strings.any_suffix_match(object.keys(workload.cluster), "Options")
-                keys := {key | some key in key_for}
-                key_for[[resource, name]] := key if {
-                	some [resource, name] in array.slice(sort(object.keys(_wanted)), 0, limits.references)
-                	wanted := {text | some text in _wanted[[resource, name]]} - {""}
-                	key := {"lookup": "reference", "namespace": review.namespace, "resource": resource, "name": name, "keys": sort(wanted)}
+                key_for[id] := key if {
+                	some id in array.slice(sort(object.keys(_by_id)), 0, limits.references)
+                	same := _by_id[id]
+                	wanted := {fields.text(need, "key") | some need in same} - {""}
+                	key := {"lookup": "reference", "namespace": review.namespace, "resource": same[0].resource, "name": same[0].name, "keys": sort(wanted)}
                 }
-                _wanted := groups.by_key([[[need.resource, need.name], fields.text(need, "key")] | some need in of_pods])
+                _by_id := groups.by_key([{"key": need.id, "value": object.filter(need, ["resource", "name", "key"])} | some need in of_pods])
                 _of_pod(workload, pod) := union({variables, whole_objects, volumes, _of_options(workload, pod.role)}) if {
                 	containers := _containers(workload, pod)
                 	variables := {need |
@@ -693,7 +697,7 @@ spec:
                 		pod.role != "submitter"
                 	]
                 }
-                _need(resource, name, path) := {"resource": resource, "name": name, "path": path}
+                _need(resource, name, path) := {"resource": resource, "name": name, "id": concat("/", [resource, name]), "path": path}
                 _is_required(reference) if object.get(reference, "optional", false) != true
                 _of_variable(from, path) := {object.union(_need(resource, fields.text(from[field], "name"), path), key) |
                 	some field, resource in {"secretKeyRef": "secrets", "configMapKeyRef": "configmaps"}
@@ -747,9 +751,9 @@ spec:
                 	pod_image.pull.onNode == true
                 } else := "another pod expects nodes to hold the image" if {
                 	pods.pull_policy(pod_image) != "Always"
-                	[pod_image.workload.old, pod_image.image] in _never_pulled
+                	{"old": pod_image.workload.old, "image": pod_image.image} in _never_pulled
                 }
-                _never_pulled contains [workload.old, image.image] if {
+                _never_pulled contains {"old": workload.old, "image": image.image} if {
                 	some workload in review.all_workloads
                 	some pod in workload.pods
                 	some image in pod.images
@@ -942,7 +946,7 @@ spec:
                 	regex.match(`^invalid: \[?(spec\.template\.)?metadata\.`, said)
                 	pod.spec != {}
                 } else := places.in_pod(pod, steps) if {
-                	named := regex.find_all_string_submatch_n(`^invalid: \[?spec\.(?:template\.spec\.)?([\w.\[\]]+):`, said, 1)[0][1]
+                	some [_, named] in regex.find_all_string_submatch_n(`^invalid: \[?spec\.(?:template\.spec\.)?([\w.\[\]]+):`, said, 1)
                 	steps := [_step(word) | some word in regex.find_n(`\w+`, named, -1)]
                 	object.get(pod.spec, array.slice(steps, 0, min([2, count(steps) - 1])), false) != false
                 } else := places.in_pod(pod, hint(said).steps)
@@ -957,13 +961,70 @@ spec:
                 package lib.rehearsal
                 import data.lib.answers
                 import data.lib.fields
-                import data.lib.groups
+                import data.lib.pods
+                import data.lib.rehearsal_keys
+                import data.lib.review
+                results[index] := answers.to(key) if some index, key in rehearsal_keys.by_index
+                tried := [{"workload": review.summaries[index], "pod": pod, "result": result, "pending": fields.text(answer, "pending")} |
+                	some index, answer in results
+                	some i, result in answer.pods
+                	pod := review.all_workloads[index].pods[i]
+                ]
+                pulls contains container.pull if {
+                	some one in _changed
+                	some container in one.result.containers
+                	is_string(container.pull.outcome)
+                }
+                _changed[pods.id(one.workload, one.pod)] := one if {
+                	some one in tried
+                	one.result.containers[0]
+                }
+                as_admitted(pod_images) := pod_images if {
+                	count(_changed) == 0
+                } else := array.concat([_admitted(pod_image) | some pod_image in pod_images], _added)
+                _admitted(pod_image) := object.union_n([object.remove(pod_image, ["pull"]), _final(container), _rewritten(pod_image, container)]) if {
+                	result := _changed[pods.id(pod_image.workload, pod_image.pod)].result
+                	container := [final | some final in result.containers; final.name == pod_image.container][0]
+                	not _keeps_own_answer(pod_image, container, result)
+                } else := pod_image
+                _final(container) := {
+                	"image": fields.text(container, "image"),
+                	"policy": fields.text(container, "policy"),
+                	"pull": container.pull,
+                	"checks_user": object.get(container, "checksUser", false),
+                }
+                _rewritten(pod_image, container) := {"written": pod_image.image} if {
+                	container.image != pod_image.image
+                } else := {}
+                _keeps_own_answer(pod_image, _, result) if {
+                	result.unowned
+                	pod_image.pull.stream
+                	not pod_image.pull.stream.internal
+                }
+                _keeps_own_answer(pod_image, container, _) if {
+                	pod_image.pull.swappedBy
+                	container.image == pod_image.image
+                }
+                _added := [object.union(_final(container), place) |
+                	some one in _changed
+                	authors := {image.container | some image in one.pod.images} | {"ray-job-submitter"}
+                	judged := {final.image | some final in one.result.containers; final.name in authors}
+                	some container in one.result.containers
+                	not container.image in judged
+                	place := {"container": fields.text(container, "name"), "written": "", "path": one.pod.path, "workload": one.workload, "pod": one.pod}
+                ]
+                is_late if {
+                	some index, answer in results
+                	answer.late == true
+                	not review.all_workloads[index].old
+                }
+              - |
+                package lib.rehearsal_keys
+                import data.lib.fields
                 import data.lib.kinds
                 import data.lib.review
                 import data.lib.source
-                import data.lib.words
-                keys := {key | some key in _keys}
-                _keys[index] := key if {
+                by_index[index] := key if {
                 	not _runs
                 	some index, workload in review.all_workloads
                 	ray := object.get(_object_of(workload), workload.path, {})
@@ -990,79 +1051,6 @@ spec:
                 	"labels": {name: value | some name, value in metadata.labels; startswith(name, "ray.io/")},
                 	"annotations": {name: value | some name, value in metadata.annotations; startswith(name, "ray.io/")},
                 }
-                results[index] := answers.to(key) if some index, key in _keys
-                tried := [{"workload": review.summaries[index], "pod": pod, "result": result, "pending": fields.text(answer, "pending")} |
-                	some index, answer in results
-                	some i, result in answer.pods
-                	pod := review.all_workloads[index].pods[i]
-                ]
-                pulls contains container.pull if {
-                	some one in _changed
-                	some container in one.result.containers
-                	is_string(container.pull.outcome)
-                }
-                _changed[[one.workload.old, one.pod.path]] := one if {
-                	some one in tried
-                	one.result.containers[0]
-                }
-                as_admitted(pod_images) := pod_images if {
-                	count(_changed) == 0
-                } else := array.concat([_admitted(pod_image) | some pod_image in pod_images], _added)
-                _admitted(pod_image) := object.union_n([object.remove(pod_image, ["pull"]), _final(container), _rewritten(pod_image, container)]) if {
-                	result := _changed[[pod_image.workload.old, pod_image.pod.path]].result
-                	container := [final | some final in result.containers; final.name == pod_image.container][0]
-                	not _knows_better(pod_image, container, result)
-                } else := pod_image
-                _final(container) := {
-                	"image": fields.text(container, "image"),
-                	"policy": fields.text(container, "policy"),
-                	"pull": container.pull,
-                	"checks_user": object.get(container, "checksUser", false),
-                }
-                _rewritten(pod_image, container) := {"written": pod_image.image} if {
-                	container.image != pod_image.image
-                } else := {}
-                _knows_better(pod_image, _, result) if {
-                	result.unowned
-                	pod_image.pull.stream
-                	not pod_image.pull.stream.internal
-                }
-                _knows_better(pod_image, container, _) if {
-                	pod_image.pull.swappedBy
-                	container.image == pod_image.image
-                }
-                _added := [object.union(_final(container), place) |
-                	some one in _changed
-                	authors := {image.container | some image in one.pod.images} | {"ray-job-submitter"}
-                	judged := {final.image | some final in one.result.containers; final.name in authors}
-                	some container in one.result.containers
-                	not container.image in judged
-                	place := {"container": fields.text(container, "name"), "written": "", "path": one.pod.path, "workload": one.workload, "pod": one.pod}
-                ]
-                applied(findings) := findings if {
-                	count(_changed) == 0
-                	not _is_late
-                } else := {_applied_to(found) | some found in findings}
-                _is_late if {
-                	some index, answer in results
-                	answer.late == true
-                	not review.all_workloads[index].old
-                }
-                _applied_to(found) := object.union(object.remove(found, ["edit"]), {"image": written, "text": concat(" ", [found.text, _origin(written)])}) if {
-                	written := _written[[found.old, array.slice(found.identity, 1, 5)]][0]
-                } else := object.union(found, {"excuse": "the pod's dry run did not finish, and a Pod webhook may mend it", "repair_anyway": true}) if {
-                	_is_late
-                	found.image
-                	found.excuse == ""
-                } else := found
-                _written := groups.by_key([[place, pod_image.written] |
-                	some pod_images in answers.pod_images
-                	some pod_image in pod_images
-                	place := [pod_image.workload.old, [pod_image.workload.component, pod_image.pod.role, pod_image.pod.group, pod_image.image]]
-                ])
-                _origin(written) := "A Pod webhook adds that image." if {
-                	written == ""
-                } else := sprintf("A Pod webhook makes that name of %s.", [words.image(written)])
               - |
                 package lib.accounts
                 import data.lib.fields
@@ -1136,26 +1124,27 @@ spec:
                 	object.get(after.spec, "suspend", false) == false
                 }
                 _requirements(resource, resuming) := {{
-                	"sources": _sources(workload, pod),
+                	"sources": _sources(one.workload, pod),
                 	"policies": {[image.image, image.policy] | some image in pod.images},
                 	"unmounted": {image.container | some image in pod.images; pods.is_unmounted(pod, image)},
                 	"selector": _node_selector(pod, resuming),
                 	"affinity": pods.node_terms(pod.spec),
                 } |
-                	some [workload, pod] in _pods(resource)
+                	some one in _pods(resource)
+                	pod := one.pod
                 }
                 _node_selector(_, true) := set()
                 _node_selector(pod, false) := {[label, value] | some label, value in pod.spec.nodeSelector}
                 _ray_versions(resource) := {[workload.component, workload.cluster.rayVersion] | some workload in _workloads(resource)}
                 has_new_sources(before, after) if count(_all_sources(after) - _all_sources(before)) > 0
-                _all_sources(resource) := {_sources(workload, pod) | some [workload, pod] in _pods(resource)}
+                _all_sources(resource) := {_sources(one.workload, one.pod) | some one in _pods(resource)}
                 _sources(workload, pod) := {
                 	"component": workload.component,
                 	"pod": object.filter(pod, ["role", "group", "account", "secrets"]),
                 	"images": {image.image | some image in pod.images},
                 	"selected": {name | name := kuberay.selected_cluster(workload, pod)},
                 }
-                _pods(resource) := [[summary, pod] |
+                _pods(resource) := [{"workload": summary, "pod": pod} |
                 	some workload in _workloads(resource)
                 	summary := workloads.summary(workload)
                 	some pod in workload.pods
@@ -1245,13 +1234,13 @@ spec:
                 pointer(path) := concat("", [sprintf("/%v", [step]) | some step in path])
               - |
                 package lib.groups
-                by_key(pairs) := {sorted[start][0]: values |
+                by_key(entries) := {sorted[start].key: values |
                 	some n, start in starts
-                	values := [pair[1] | some pair in array.slice(sorted, start, ends[n])]
+                	values := [entry.value | some entry in array.slice(sorted, start, ends[n])]
                 } if {
-                	count(pairs) > 0
-                	sorted := sort(pairs)
-                	key_changes := [i | some i, pair in sorted; pair[0] != sorted[i - 1][0]]
+                	count(entries) > 0
+                	sorted := sort(entries)
+                	key_changes := [i | some i, entry in sorted; entry.key != sorted[i - 1].key]
                 	starts := array.concat([0], key_changes)
                 	ends := array.concat(key_changes, [count(sorted)])
                 } else := {}
@@ -1428,6 +1417,7 @@ spec:
                 		is_object(volume.image)
                 	]
                 }
+                id(owner, pod) := {"old": owner.old, "path": pod.path}
                 _container_image(container, path) := {
                 	"container": fields.text(container, "name"),
                 	"image": fields.text(container, "image"),
@@ -1462,9 +1452,9 @@ spec:
               - |
                 package lib.review
                 import data.lib.changes
+                import data.lib.edits
                 import data.lib.fields
                 import data.lib.kinds
-                import data.lib.layout
                 import data.lib.limits
                 import data.lib.records
                 import data.lib.source
@@ -1491,7 +1481,7 @@ spec:
                 	changes.only_scales(stored.spec, subject.spec)
                 } else if {
                 	changes.needs_nothing_new(stored, subject)
-                	not layout.changes_more(stored, subject)
+                	not edits.is_authors_edit(stored, subject)
                 }
                 _is_deletion if input.review.operation == "DELETE"
                 _is_deletion if is_string(subject.metadata.deletionTimestamp)
@@ -1581,7 +1571,7 @@ spec:
                 	before := _pods_by_name(stored)
                 	after := _pods_by_name(resource)
                 } else := []
-                _pods_by_name(resource) := groups.by_key([[pod_name(owner, pod), object.remove(pod, ["scale"])] |
+                _pods_by_name(resource) := groups.by_key([{"key": pod_name(owner, pod), "value": object.remove(pod, ["scale"])} |
                 	some workload in workloads.of(resource)
                 	owner := {"component": workload.component}
                 	some pod in workload.pods
@@ -1623,8 +1613,9 @@ spec:
                 _document(metadata, known, added) := json.marshal({"version": 1, "revision": _revision(metadata), "repairs": sort(kept | merged)}) if {
                 	targets := {_target(record) | some record in added}
                 	kept := {record | some record in known; not _target(record) in targets}
-                	merged := {_from_original(record, known) | some record in added}
+                	merged := {object.union(_for_rollback, _from_original(record, known)) | some record in added}
                 }
+                _for_rollback := {"by": "RayImagePull"}
                 _target(record) := object.filter(record, ["kind", "component", "role", "group", "container"])
                 _from_original(record, known) := object.union(record, {"from": earlier[0].from}) if {
                 	earlier := [other | some other in known; _target(other) == _target(record); other.to == record.from]
@@ -1636,11 +1627,10 @@ spec:
                 import data.lib.records
                 import data.lib.review
                 import data.lib.words
-                replace_image(pod_image, resolved, template) := {
+                replace_image(pod_image, resolved) := {
                 	"ops": [{"op": "replace", "path": fields.pointer(pod_image.path), "value": to}],
                 	"record": object.union(records.pod_name(pod_image.workload, pod_image.pod), {
                 		"kind": "image",
-                		"by": template,
                 		"container": pod_image.container,
                 		"from": pod_image.image,
                 		"to": to,
@@ -1714,7 +1704,7 @@ spec:
                 	review.stored
                 	_mode != "never"
                 }
-                undo(templates) := {
+                undo := {
                 	"msg": sprintf("repair-undone: this update takes back a repair, which could restart the cluster. %s [%s]", [
                 		"Apply again once raygate's webhook is up, or set the annotation raygate.io/repair: never to drop the repair.",
                 		paths[0],
@@ -1723,15 +1713,14 @@ spec:
                 		"code": "repair-undone",
                 		"severity": "error",
                 		"field": paths[0],
-                		"patch": array.concat([undo.op | some undo in own], [records.save(_metadata, known, {undo.record | some undo in own})]),
+                		"patch": array.concat(_restoring_ops, [records.save(_metadata, known, {undone.record | some undone in _undone})]),
                 		"repair": [sprintf("kept the earlier repair of %s", [words.some_of(paths)])],
                 	},
                 } if {
                 	_should_restore
-                	own := [undo | some undo in _undone; undo.record.by in templates]
-                	count(own) > 0
-                	paths := sort({fields.dotted(undo.path) | some undo in own})
+                	paths := sort({fields.dotted(undone.path) | some undone in _undone})
                 }
+                _restoring_ops := [undone.op | some undone in _undone]
                 _should_restore if {
                 	count(_undone) > 0
                 	review.repairing
@@ -1739,7 +1728,7 @@ spec:
                 _should_restore if {
                 	count(_undone) > 0
                 	not review.subject.spec.suspend == true
-                	changes.needs_nothing_new(review.stored, json.patch(review.subject, [undo.op | some undo in _undone]))
+                	changes.needs_nothing_new(review.stored, json.patch(review.subject, _restoring_ops))
                 }
               - |
                 package lib.places
@@ -1838,8 +1827,31 @@ spec:
                 _recreate := "Recreate it with `kubectl create secret docker-registry`"
               - |
                 package lib.excuses
+                import data.lib.ignores
                 import data.lib.pods
+                import data.lib.rehearsal
+                import data.lib.review
+                import data.lib.severities
                 import data.lib.workloads
+                applied(findings) := {object.union(found, _excuse(found)) | some found in findings}
+                _excuse(found) := {"excuse": "raygate.io/ignore names it", "repair_anyway": false} if {
+                	ignores.covers(found)
+                } else := {} if {
+                	found.excuse != ""
+                } else := {"excuse": "the pod's dry run did not finish, and a Pod webhook may mend it", "repair_anyway": true} if {
+                	rehearsal.is_late
+                	found.image
+                	not found.rewritten
+                } else := {"excuse": "it was so before this update"} if {
+                	found.preexisting
+                } else := {"excuse": "another cluster runs the pods"} if {
+                	found.remote
+                	found.code != "image-invalid"
+                } else := {"excuse": "this is a dry run, and other objects of the same apply may mend it; as things stand, the real apply would be denied"} if {
+                	review.dry_run
+                	found.mendable == true
+                	not severities.is_being_repaired(found)
+                } else := {}
                 for_image(pod_image, found) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
                 	found.code in {"pull-unauthorized", "secret-not-inherited"}
                 	added_by_codeflare(pod_image)
@@ -1874,9 +1886,23 @@ spec:
                 	workloads.brings(pod_image.workload, "ImageStream", repository)
                 }
               - |
+                package lib.exemptions
+                applied(findings) := {found | some found in findings; not is_exempt(found)}
+                is_exempt(found) if found.placeholder
+                is_exempt(found) if {
+                	some pattern in input.parameters.exemptImages
+                	glob.match(pattern, null, found.image)
+                }
+                is_exempt(found) if {
+                	found.remote
+                	not found.code in {"image-invalid", "image-not-found", "platform-mismatch", "version-skew"}
+                }
+              - |
                 package lib.finding
                 import data.lib.excuses
-                about_image(pod_image, found) := object.union(
+                import data.lib.severities
+                import data.lib.words
+                about_image(pod_image, found) := _as_written(pod_image, object.union(
                 	{
                 		"old": pod_image.workload.old,
                 		"remote": pod_image.workload.remote,
@@ -1889,11 +1915,20 @@ spec:
                 		"excuse": _image_excuse(pod_image, found),
                 	},
                 	found,
-                )
+                ))
                 _image_excuse(pod_image, found) := excuses.for_image(pod_image, found) if {
-                	severity(found) == "error"
+                	severities.of(found) == "error"
                 } else := ""
-                severity(found) := object.get(input.parameters, ["severities", found.code], found.severity)
+                _as_written(pod_image, found) := object.union(object.remove(found, ["edit"]), {
+                	"image": pod_image.written,
+                	"rewritten": true,
+                	"text": concat(" ", [found.text, _origin(pod_image.written)]),
+                }) if {
+                	is_string(pod_image.written)
+                } else := found
+                _origin(written) := "A Pod webhook adds that image." if {
+                	written == ""
+                } else := sprintf("A Pod webhook makes that name of %s.", [words.image(written)])
                 about_pod(pod_image, found) := object.union(
                 	{
                 		"old": pod_image.workload.old,
@@ -1908,7 +1943,7 @@ spec:
                 	{
                 		"old": workload.old,
                 		"remote": false,
-                		"identity": [found.code, workload.component],
+                		"identity": {"code": found.code, "component": workload.component},
                 		"path": array.concat(workload.path, ["metadata"]),
                 		"cause": found.text,
                 		"excuse": "",
@@ -1920,117 +1955,116 @@ spec:
                 _owner(workload) := {"kind": object.get(workload, "kind", ""), "annotations": object.get(workload, ["metadata", "annotations"], {})}
                 default _is_placeholder(_) := false
                 _is_placeholder(pod_image) if pod_image.placeholder
-                _is_placeholder(pod_image) if [pod_image.container, pod_image.image] in {["istio-proxy", "auto"], ["istio-init", "auto"]}
-                _identity(pod_image, code, image) := [code, pod_image.workload.component, pod_image.pod.role, pod_image.pod.group, image]
+                _is_placeholder(pod_image) if {
+                	pod_image.container in {"istio-proxy", "istio-init"}
+                	pod_image.image == "auto"
+                }
+                _identity(pod_image, code, image) := {
+                	"code": code,
+                	"component": pod_image.workload.component,
+                	"role": pod_image.pod.role,
+                	"group": pod_image.pod.group,
+                	"image": image,
+                }
               - |
                 package lib.ignores
-                applied(findings) := findings if {
-                	input.parameters.allowIgnore == false
-                } else := {_applied_to(found) | some found in findings}
-                _applied_to(found) := object.union(found, {"excuse": "raygate.io/ignore names it", "repair_anyway": false}) if {
+                covers(found) if {
+                	_is_allowed
                 	found.code in regex.split(`[\s,]+`, lower(found.owner.annotations["raygate.io/ignore"]))
-                } else := object.union(found, {"remedy": remedy}) if {
-                	remedy := sprintf("%s, or annotate the %s with raygate.io/ignore: %s", [found.remedy, found.owner.kind, found.code])
-                } else := found
+                }
+                offer(found) := sprintf(", or annotate the %s with raygate.io/ignore: %s", [found.owner.kind, found.code]) if {
+                	_is_allowed
+                } else := ""
+                _is_allowed if not input.parameters.allowIgnore == false
               - |
-                package lib.verdict
-                import data.lib.fields
-                import data.lib.finding
-                import data.lib.groups
+                package lib.severities
                 import data.lib.repairs
                 import data.lib.review
-                import data.lib.words
-                violations(findings) := set() if {
-                	count(findings) == 0
-                } else := {_violation(group, grouped) | some group in grouped} if {
-                	before := {found.identity | some found in findings; found.old; _has_bitten(found)}
-                	reported := [[[judged.code, judged.severity, judged.cause], [judged.path, judged]] |
-                		some found in findings
-                		not found.old
-                		not _is_exempt(found)
-                		judged := object.union(found, _judge(found, before))
-                		_reports(judged.severity)
-                	]
-                	grouped := groups.by_key(reported)
+                of(found) := object.get(input.parameters, ["severities", found.code], found.severity)
+                applied(findings) := {object.union(found, _final(found)) | some found in findings}
+                _final(found) := {"severity": "ignore", "aside": ""} if {
+                	found.severity == "repair"
+                	found.preexisting
+                } else := {"severity": "repair", "aside": ""} if {
+                	of(found) == "error"
+                	found.repair_anyway
+                	is_being_repaired(found)
+                	not found.preexisting
+                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [found.excuse])} if {
+                	of(found) == "error"
+                	found.excuse != ""
+                } else := {"severity": of(found), "aside": ""}
+                is_being_repaired(found) if {
+                	review.repairing
+                	repairs.allowed
+                	found.edit
                 }
-                undone_repairs(templates) := {violation | _reports("error")} if violation := repairs.undo(templates)
-                would_report(code, severity) if _reports(finding.severity({"code": code, "severity": severity}))
-                is_given(found) if {
-                	not _is_exempt(found)
-                	finding.severity(found) in {"error", "warning"}
-                }
-                _reports("error") if _report in {"errors", "all"}
-                _reports("warning") if _report in {"warnings", "all"}
-                _reports("repair") if {
+                is_reported("error") if _report in {"errors", "all"}
+                is_reported("warning") if _report in {"warnings", "all"}
+                is_reported("repair") if {
                 	review.repairing
                 	_report != "warnings"
                 }
                 _report := object.get(input.parameters, "report", "errors")
-                _is_exempt(found) if found.placeholder
-                _is_exempt(found) if {
-                	some pattern in input.parameters.exemptImages
-                	glob.match(pattern, null, found.image)
+              - |
+                package lib.updates
+                import data.lib.ignores
+                import data.lib.severities
+                compared(findings) := {object.union(found, {"preexisting": found.identity in before}) | some found in findings; not found.old} if {
+                	before := {found.identity | some found in findings; found.old; _was_denied_or_repaired(found)}
                 }
-                _is_exempt(found) if {
-                	found.remote
-                	not found.code in {"image-invalid", "image-not-found", "platform-mismatch", "version-skew"}
-                }
-                _has_bitten(found) if {
-                	finding.severity(found) == "error"
+                _was_denied_or_repaired(found) if {
+                	severities.of(found) == "error"
                 	found.excuse == ""
+                	not ignores.covers(found)
                 }
-                _has_bitten(found) if found.severity == "repair"
-                _has_bitten(found) if found.repair_anyway
-                _judge(found, before) := {"severity": "ignore"} if {
-                	found.severity == "repair"
-                	found.identity in before
-                } else := {"severity": "repair", "aside": ""} if {
+                _was_denied_or_repaired(found) if {
                 	found.repair_anyway
-                	_is_being_repaired(found)
-                	finding.severity(found) == "error"
-                	not found.identity in before
-                } else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [excuse])} if {
-                	finding.severity(found) == "error"
-                	excuse := _excuse(found, before)
-                } else := {"severity": finding.severity(found), "aside": ""}
-                _excuse(found, before) := found.excuse if {
-                	found.excuse != ""
-                } else := "it was so before this update" if {
-                	found.identity in before
-                } else := "another cluster runs the pods" if {
-                	found.remote
-                	found.code != "image-invalid"
-                } else := "this is a dry run, and other objects of the same apply may mend it; as things stand, the real apply would be denied" if {
-                	review.dry_run
-                	found.mendable == true
-                	not _is_being_repaired(found)
+                	not ignores.covers(found)
                 }
-                _is_being_repaired(found) if {
-                	review.repairing
-                	repairs.allowed
-                	found.edit
+                _was_denied_or_repaired(found) if found.severity == "repair"
+              - |
+                package lib.verdict
+                import data.lib.exemptions
+                import data.lib.fields
+                import data.lib.groups
+                import data.lib.ignores
+                import data.lib.repairs
+                import data.lib.review
+                import data.lib.severities
+                import data.lib.words
+                violations(findings) := {_violation(group, grouped) | some group in grouped} if {
+                	grouped := groups.by_key([{"key": object.filter(found, ["code", "severity", "cause"]), "value": found} |
+                		some found in findings
+                		severities.is_reported(found.severity)
+                	])
+                }
+                would_report(code, severity) if severities.is_reported(severities.of({"code": code, "severity": severity}))
+                is_given(found) if {
+                	not exemptions.is_exempt(found)
+                	severities.of(found) in {"error", "warning"}
                 }
                 _violation(group, grouped) := {
                 	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, _aside(first), _also(others), repairs.advice(edits), _remedy(first), field]),
                 	"details": object.union_n([object.filter(first, ["code", "severity", "observed"]), {"field": field}, repairs.details(patched)]),
                 } if {
-                	members := [member | some [_, member] in group]
-                	first := members[0]
+                	paths := sort({found.path | some found in group})
+                	first := min([found | some found in group; found.path == paths[0]])
                 	field := fields.dotted(first.path)
-                	others := [fields.dotted(path) | some path in sort({member.path | some member in members} - {first.path})]
+                	others := [fields.dotted(path) | some path in paths; path != first.path]
                 	edits := _edits(group)
                 	patched := _with_siblings(edits, first, grouped)
                 }
-                _edits(group) := {member.edit | some [_, member] in group; member.severity != "warning"}
-                _with_siblings(edits, first, grouped) := {same_field[0] | some same_field in groups.by_key(by_field)} if {
+                _edits(group) := {found.edit | some found in group; found.severity != "warning"}
+                _with_siblings(edits, first, grouped) := {min(same_field) | some same_field in by_field} if {
                 	review.repairing
-                	siblings := sort([key | some key, _ in grouped; key[0] == first.code; key[1] == first.severity])
-                	siblings[0][2] == first.cause
+                	siblings := [key | some key, _ in grouped; key.code == first.code; key.severity == first.severity]
                 	count(siblings) > 1
-                	by_field := [[edit.ops[0].path, edit] | some key in siblings; some edit in _edits(grouped[key])]
+                	first.cause == min([key.cause | some key in siblings])
+                	by_field := groups.by_key([{"key": edit.ops[0].path, "value": edit} | some key in siblings; some edit in _edits(grouped[key])])
                 } else := edits
                 _aside(found) := concat("", [object.get(found, "symptom", ""), found.aside])
-                _remedy(found) := sprintf(" %s.", [found.remedy]) if {
+                _remedy(found) := sprintf(" %s%s.", [found.remedy, ignores.offer(found)]) if {
                 	found.severity == "error"
                 	not found.observed
                 } else := ""
@@ -2041,15 +2075,7 @@ spec:
                 package lib.autoscaler
                 import data.lib.answers
                 import data.lib.finding
-                import data.lib.review
-                keys contains key if count(_autoscaled) > 0
-                key := {"lookup": "autoscalerRBAC", "namespace": review.namespace}
-                _autoscaled := [summary |
-                	some index, workload in review.all_workloads
-                	workload.cluster.enableInTreeAutoscaling == true
-                	not workload.remote
-                	summary := review.summaries[index]
-                ]
+                import data.lib.keys
                 findings contains finding.about_workload(workload, {
                 	"code": "autoscaler-forbidden",
                 	"severity": "warning",
@@ -2057,13 +2083,14 @@ spec:
                 	"path": array.concat(workload.cluster_path, ["enableInTreeAutoscaling"]),
                 	"mendable": true,
                 }) if {
-                	some workload in _autoscaled
-                	rights := answers.to(key)
+                	some workload in keys.autoscaled
+                	rights := answers.to(keys.autoscaler_rights)
                 	lacks := [right | some right in rights.lacks; not _does_without(workload, right)]
                 	count(lacks) > 0
                 }
                 _does_without(workload, right) if {
-                	[right.verb, right.resource] == ["create", "serviceaccounts"]
+                	right.verb == "create"
+                	right.resource == "serviceaccounts"
                 	workload.pods[0].creator != "kuberay"
                 }
                 _does_without(_, right) if {
@@ -2076,23 +2103,214 @@ spec:
                 	verbs := [right.verb | some right in lacks; right.resource == resource]
                 ])
               - |
-                package lib.content
+                package lib.finalizers
                 import data.lib.answers
                 import data.lib.finding
+                import data.lib.review
+                _gaps := [{"workload": workload, "owners": owners} |
+                	some workload in review.all_workloads
+                	not workload.remote
+                	owners := [owner | some owner in answers.owners(workload); not "yes" in _allowed(owner)]
+                	count(owners) > 0
+                ]
+                _allowed(owner) := {operator.allowed | some operator in owner.rights.operators}
+                findings contains finding.about_workload(gap.workload, {
+                	"code": "finalizer-forbidden",
+                	"severity": impact.severity,
+                	"text": sprintf("KubeRay lacks a right, so %s. Add {apiGroups: [ray.io], resources: [%s], verbs: [update]} to %s. %s", [
+                		impact.effect,
+                		concat(", ", [sprintf("%s/finalizers", [owner.resource]) | some owner in refused]),
+                		_role(refused[0].rights.operators[0]),
+                		impact.detail,
+                	]),
+                	"mendable": true,
+                }) if {
+                	some gap in _gaps
+                	refused := [owner | some owner in gap.owners; _allowed(owner) == {"no"}]
+                	impact := _impact(refused[0].rights)
+                }
+                _impact(rights) := {
+                	"severity": "error",
+                	"effect": "no pod starts",
+                	"detail": "The API server refuses all that it creates: \"cannot set blockOwnerDeletion\".",
+                } if {
+                	rights.enforced == "yes"
+                } else := {
+                	"severity": "warning",
+                	"effect": "pods may not start",
+                	"detail": "Whether this API server enforces that right is not known.",
+                } if {
+                	not rights.enforced == "no"
+                }
+                _role(operator) := sprintf("the Role of %s/%s in namespace %q", [operator.namespace, operator.account, review.namespace]) if {
+                	operator.namespaced == true
+                } else := sprintf("the ClusterRole of %s/%s", [operator.namespace, operator.account])
+                findings contains finding.about_workload(gap.workload, {"code": "operator-not-found", "severity": "warning", "text": reasons[0]}) if {
+                	some gap in _gaps
+                	reasons := [_warning_reason(owner) | some owner in gap.owners]
+                }
+                _warning_reason(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [
+                	review.namespace,
+                	"Install one, or name its ServiceAccount under operator.accounts in raygate's config.",
+                ]) if {
+                	owner.rights.discovery == "none"
+                } else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [
+                	owner.resource,
+                	object.get(owner.rights, "detail", "the API server gave no answer"),
+                ]) if {
+                	"unknown" in (_allowed(owner) | {owner.rights.discovery})
+                	not owner.rights.enforced == "no"
+                }
+              - |
+                package lib.pull
+                import data.lib.answers
+                import data.lib.fields
+                import data.lib.finding
+                import data.lib.images
+                import data.lib.nodes
+                import data.lib.words
+                _failed := [pod_image |
+                	some pull in images.pulls
+                	not pull.outcome in {"works", "skipped", "invalid"}
+                	not _left_to_nodes(pull)
+                	some pod_image in images.by_pull[pull]
+                	not nodes.needs_no_pull(pod_image)
+                ]
+                _left_to_nodes(pull) if {
+                	nodes.depends_on_login(pull)
+                	pull.nodeAccess == "declared"
+                }
+                _reported_here := [pod_image | some pod_image in _failed; not _has_its_own_finding(pod_image.pull)]
+                _certain := [pod_image | some pod_image in _reported_here; not _warning_reason(pod_image)]
+                findings contains finding.about_image(pod_image, {
+                	"code": "image-invalid",
+                	"severity": "error",
+                	"text": sprintf("%s has the image name %q, which is not valid: %s. Write it as host/repository:tag.", [
+                		words.pod(pod_image.pod),
+                		words.clip(pod_image.image, 70),
+                		fields.text(pull, "detail"),
+                	]),
+                }) if {
+                	some pull in images.pulls
+                	pull.outcome == "invalid"
+                	some pod_image in images.by_pull[pull]
+                }
+                findings contains finding.about_image(pod_image, {
+                	"code": "image-not-found",
+                	"severity": "error",
+                	"text": sprintf("%s: %s", [words.cannot_pull(pod_image), concat("", [_untagged(pod_image.image), _not_found(pod_image.pull)])]),
+                	"mendable": true in {answers.may_name_a_stream(pod_image), object.get(pod_image.pull, "unlisted", false)},
+                	"remedy": nodes.remedy,
+                }) if {
+                	some pod_image in _certain
+                	pod_image.pull.outcome == "not-found"
+                }
+                _untagged(image) := "a name with no tag means :latest, and " if {
+                	not regex.match(`:[^/]*$`, image)
+                } else := ""
+                _not_found(pull) := "this cluster has no internal registry. Name the image in the registry that it came from." if {
+                	pull.stream.access == "no-registry"
+                } else := sprintf("the tag does not exist. %s", [hint]) if {
+                	hint := words.nearest(pull.nearTags)
+                } else := "the registry has no such image. Correct the name or push the image."
+                findings contains finding.about_image(pod_image, {
+                	"code": "registry-blocked",
+                	"severity": "error",
+                	"text": sprintf("%s: %s. %s.", [
+                		words.cannot_pull(pod_image),
+                		fields.text(pod_image.pull, "detail"),
+                		_how_to_unblock(fields.text(pod_image.pull, "detail")),
+                	]),
+                	"cause": fields.text(pod_image.pull, "host"),
+                }) if {
+                	some pod_image in _certain
+                	pod_image.pull.outcome == "blocked"
+                }
+                _how_to_unblock(detail) := "Name the image as its mirror set does, by digest or by tag, or change that set" if {
+                	contains(detail, "mirrors only")
+                } else := "Use another registry, or change registrySources in image.config.openshift.io/cluster"
+                findings contains finding.about_image(pod_image, {
+                	"code": "pull-unverified",
+                	"severity": "warning",
+                	"text": sprintf("could not check that %s can pull %s: %s.", [words.pod(pod_image.pod), words.image(pod_image.image), _warning_reason(pod_image)]),
+                }) if {
+                	some pod_image in _reported_here
+                	not _lacks_secret_for_held_image(pod_image)
+                }
+                findings contains finding.about_workload(selection.workload, {
+                	"code": "pull-unverified",
+                	"severity": "warning",
+                	"text": sprintf("could not check the submitter's image, which comes from RayCluster %q: %s.", [
+                		selection.name,
+                		object.get(selection.cluster, "detail", "it does not exist yet"),
+                	]),
+                	"path": selection.path,
+                }) if {
+                	some selection in answers.selections
+                	not selection.cluster.pull
+                }
+                _has_its_own_finding(pull) if _is_stream_fault(pull)
+                _has_its_own_finding(pull) if pull.outcome == "bad-secret"
+                _has_its_own_finding(pull) if pull.defect == "policy"
+                _is_stream_fault(pull) if {
+                	pull.stream.state == "present"
+                	not pull.stream.internal
+                }
+                _is_stream_fault(pull) if {
+                	pull.stream.internal
+                	pull.outcome in {"not-found", "unauthorized"}
+                	not pull.stream.access == "no-registry"
+                	not pull.wouldWork[0]
+                }
+                _warning_reason(pod_image) := object.get(pod_image.pull, "detail", "the registry gave no clear answer") if {
+                	pod_image.pull.outcome == "unknown"
+                } else := sprintf("%s, but %s", [_failures[pod_image.pull.outcome], reason]) if {
+                	reason := nodes.may_succeed(pod_image)
+                } else := sprintf("the registry refuses it for now, but ServiceAccount %q is yet to be created", [pod_image.pod.account]) if {
+                	nodes.depends_on_login(pod_image.pull)
+                	_awaits_account(pod_image)
+                } else := sprintf("the registry shows no such repository, but may hide it from all but %s", [login]) if {
+                	pod_image.pull.unlisted
+                	login := _untried_login(pod_image.pod, pod_image.pull)
+                }
+                _untried_login(pod, pull) := sprintf("Secret %q, which could not be read", [unread[0]]) if {
+                	unread := [secret.name | some secret in pull.secrets; secret.state == "unknown"]
+                } else := sprintf("the secrets of ServiceAccount %q, which could not be read", [pull.account.name]) if {
+                	count(pod.secrets) == 0
+                	pull.account.state == "unknown"
+                } else := "a login to which it gave no clear answer" if {
+                	pull.unanswered
+                }
+                _failures := {
+                	"not-found": "the registry has no such image",
+                	"unauthorized": "the registry refuses the pod's credentials",
+                	"blocked": "the registry is blocked",
+                }
+                _awaits_account(pod_image) if {
+                	pod_image.pull.account.state == "missing"
+                	count(pod_image.pod.secrets) == 0
+                	pod_image.pod.account != "default"
+                	pod_image.pod.creator == ""
+                }
+              - |
+                package lib.pull
+                import data.lib.answers
+                import data.lib.finding
+                import data.lib.images
                 import data.lib.nodes
                 import data.lib.platforms
                 import data.lib.pods
                 import data.lib.words
                 _defective := [pod_image |
-                	some pull in answers.pulls
+                	some pull in images.pulls
                 	pull.defect
-                	some pod_image in answers.pod_images[pull]
+                	some pod_image in images.by_pull[pull]
                 	not nodes.needs_no_pull(pod_image)
                 ]
                 _defect_finding(pod_image, found) := finding.about_image(pod_image, object.union(found, {"excuse": reason})) if {
-                	reason := _way_round(pod_image)
+                	reason := _fallback_reason(pod_image)
                 } else := finding.about_image(pod_image, found)
-                _way_round(pod_image) := reason if {
+                _fallback_reason(pod_image) := reason if {
                 	reason := nodes.may_succeed(pod_image)
                 } else := "that is the mirror's copy, and nodes may go on to another" if {
                 	pod_image.pull.mirrored
@@ -2170,364 +2388,6 @@ spec:
                 }) if {
                 	some pod_image in _defective
                 	pod_image.pull.defect == "policy"
-                }
-              - |
-                package lib.content
-                import data.lib.answers
-                import data.lib.finding
-                import data.lib.words
-                findings contains finding.about_image(pod_image, {
-                	"code": "image-not-loaded",
-                	"severity": "warning",
-                	"text": sprintf("%s has %s with pull policy Never, and no node lists it. Load it onto the nodes, or change imagePullPolicy.", [
-                		words.pod(pod_image.pod),
-                		words.image(pod_image.image),
-                	]),
-                }) if {
-                	some pull in answers.pulls
-                	pull.onNoNode == true
-                	some pod_image in answers.pod_images[pull]
-                	not [pod_image.workload.old, pod_image.pod.path, pod_image.image] in _pulled
-                }
-                _pulled contains [pod_image.workload.old, pod_image.pod.path, pod_image.image] if {
-                	some pull in answers.pulls
-                	pull.outcome in {"works", "unknown"}
-                	some pod_image in answers.pod_images[pull]
-                }
-              - |
-                package lib.content
-                import data.lib.answers
-                import data.lib.finding
-                import data.lib.places
-                import data.lib.rehearsal
-                import data.lib.review
-                import data.lib.words
-                findings contains finding.about_image(pod_image, {
-                	"code": "image-runs-as-root",
-                	"severity": "warning",
-                	"text": sprintf(
-                		"%s cannot start container %q: it has runAsNonRoot, and %s. Set runAsUser to a number other than 0, such as 1000 for Ray's images.",
-                		[words.pod(pod_image.pod), pod_image.container, why],
-                	),
-                	"path": places.in_container(pod_image.pod, pod_image.container, ["securityContext"]),
-                	"cause": why,
-                }) if {
-                	_may_demand_non_root
-                	some pod_images in answers.pod_images
-                	some pod_image in pod_images
-                	why := _why_root(pod_image, _security(pod_image.workload, pod_image.pod, pod_image.container))
-                }
-                _may_demand_non_root if review.all_workloads[_].pods[_].spec.securityContext.runAsNonRoot
-                _may_demand_non_root if review.all_workloads[_].pods[_].spec[_][_].securityContext.runAsNonRoot
-                _may_demand_non_root if review.all_workloads[_].cluster.autoscalerOptions.securityContext.runAsNonRoot
-                _may_demand_non_root if count(rehearsal.pulls) > 0
-                _why_root(pod_image, security) := "runAsUser is 0" if {
-                	[security.runAsNonRoot, security.runAsUser] == [true, 0]
-                } else := sprintf("%s runs as %s", [words.image(pod_image.image), _users[pod_image.pull.user]]) if {
-                	_checks_user(pod_image, security)
-                }
-                _users := {"root": "root", "named": "a user name, which the kubelet cannot tell from root"}
-                _checks_user(pod_image, _) if pod_image.checks_user == true
-                _checks_user(pod_image, security) if {
-                	not "checks_user" in object.keys(pod_image)
-                	security.runAsNonRoot == true
-                	not is_number(object.get(security, "runAsUser", null))
-                	answers.cluster.openshift != true
-                }
-                _security(workload, pod, name) := object.union_n([holder.securityContext | some holder in holders; is_object(holder.securityContext)]) if {
-                	not startswith(name, "volume/")
-                	written := [container | some list in ["containers", "initContainers"]; some container in pod.spec[list]; container.name == name]
-                	holders := array.concat([pod.spec], array.concat(written, [workload.cluster.autoscalerOptions | name == "autoscaler"]))
-                }
-              - |
-                package lib.finalizers
-                import data.lib.answers
-                import data.lib.finding
-                import data.lib.review
-                _gaps := [{"workload": workload, "owners": owners} |
-                	some workload in review.all_workloads
-                	not workload.remote
-                	owners := [owner | some owner in answers.owners(workload); not "yes" in _allowed(owner)]
-                	count(owners) > 0
-                ]
-                _allowed(owner) := {operator.allowed | some operator in owner.rights.operators}
-                findings contains finding.about_workload(gap.workload, {
-                	"code": "finalizer-forbidden",
-                	"severity": impact.severity,
-                	"text": sprintf("KubeRay lacks a right, so %s. Add {apiGroups: [ray.io], resources: [%s], verbs: [update]} to %s. %s", [
-                		impact.effect,
-                		concat(", ", [sprintf("%s/finalizers", [owner.resource]) | some owner in refused]),
-                		_role(refused[0].rights.operators[0]),
-                		impact.detail,
-                	]),
-                	"mendable": true,
-                }) if {
-                	some gap in _gaps
-                	refused := [owner | some owner in gap.owners; _allowed(owner) == {"no"}]
-                	impact := _impact(refused[0].rights)
-                }
-                _impact(rights) := {
-                	"severity": "error",
-                	"effect": "no pod starts",
-                	"detail": "The API server refuses all that it creates: \"cannot set blockOwnerDeletion\".",
-                } if {
-                	rights.enforced == "yes"
-                } else := {
-                	"severity": "warning",
-                	"effect": "pods may not start",
-                	"detail": "Whether this API server enforces that right is not known.",
-                } if {
-                	not rights.enforced == "no"
-                }
-                _role(operator) := sprintf("the Role of %s/%s in namespace %q", [operator.namespace, operator.account, review.namespace]) if {
-                	operator.namespaced == true
-                } else := sprintf("the ClusterRole of %s/%s", [operator.namespace, operator.account])
-                findings contains finding.about_workload(gap.workload, {"code": "operator-not-found", "severity": "warning", "text": doubts[0]}) if {
-                	some gap in _gaps
-                	doubts := [_doubt(owner) | some owner in gap.owners]
-                }
-                _doubt(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [
-                	review.namespace,
-                	"Install one, or name its ServiceAccount under operator.accounts in raygate's config.",
-                ]) if {
-                	owner.rights.discovery == "none"
-                } else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [
-                	owner.resource,
-                	object.get(owner.rights, "detail", "the API server gave no answer"),
-                ]) if {
-                	"unknown" in (_allowed(owner) | {owner.rights.discovery})
-                	not owner.rights.enforced == "no"
-                }
-              - |
-                package lib.names
-                import data.lib.answers
-                import data.lib.fields
-                import data.lib.finding
-                import data.lib.groups
-                import data.lib.kuberay
-                import data.lib.pull
-                import data.lib.words
-                findings contains finding.about_image(gap.pod_image, {
-                	"code": "secret-not-inherited",
-                	"severity": "warning",
-                	"text": sprintf("%s does not get %s, which %s lists for %s. Unless the image is public or its account has such a secret, add that to %s.%s", [
-                		words.pod(gap.pod_image.pod), words.quoted(gap.secrets), gap.donor, _registry(gap.pod_image),
-                		words.secrets_field(gap.pod_image.pod), _advice(gap),
-                	]),
-                	"path": words.secrets_path(gap.pod_image.pod),
-                	"cause": [gap.secrets, gap.pod_image.pod.role],
-                }) if {
-                	some gap in _gaps
-                }
-                findings contains finding.about_image(gap.pod_image, {
-                	"code": "secret-by-name",
-                	"severity": "repair",
-                	"text": "the pod does not get a secret that another lists.",
-                	"path": words.secrets_path(gap.pod_image.pod),
-                	"edit": _edit(gap),
-                }) if {
-                	input.review.options.raygateByName == true
-                	some gap in _gaps
-                }
-                _advice(gap) := " `raygate fix --by-name` makes this edit." if {
-                	_edit(gap)
-                } else := ""
-                _donors := groups.by_key([[_place(pod_image), pod_image] |
-                	some answer in answers.pulls
-                	some secret in answer.secrets
-                	_is_untried(secret, answer)
-                	some pod_image in answers.pod_images[answer]
-                	secret.name in pod_image.pod.secrets
-                	_may_cover(secret, _registry(pod_image))
-                ])
-                _is_untried(secret, _) if secret.state == "unknown"
-                _is_untried(_, answer) if answer.detail == "registries were not asked"
-                _place(pod_image) := [pod_image.workload.old, pod_image.workload.component, _registry(pod_image)]
-                _gaps := [{"pod_image": pod_image, "donor": words.pod(donor.pod), "secrets": donor.pod.secrets, "covered": covered} |
-                	some answer in answers.pulls
-                	answer.outcome in {"unknown", "unauthorized", "invalid"}
-                	not answer.wouldWork
-                	not answer.nodeAccess == "declared"
-                	some pod_image in answers.pod_images[answer]
-                	not _has_a_secret_for(answer, _registry(pod_image))
-                	donor := _donor_for(pod_image)
-                	covered := {_repository(image.image) | some image in donor.pod.images}
-                ]
-                _donor_for(pod_image) := array.concat(heads, others)[0] if {
-                	others := [donor | some donor in _donors[_place(pod_image)]; donor.pod.path != pod_image.pod.path]
-                	heads := [donor | some donor in others; donor.pod.role == "head"]
-                }
-                _has_a_secret_for(answer, registry) if {
-                	some secret in answer.secrets
-                	not contains(secret.name, "-dockercfg-")
-                	_may_cover(secret, registry)
-                }
-                _may_cover(secret, _) if secret.state == "unknown"
-                _may_cover(secret, registry) if {
-                	some entry in secret.hosts
-                	glob.match(regex.replace(split(entry, "/")[0], `^.*\.docker\.io$`, "docker.io"), ["."], registry)
-                }
-                _registry(pod_image) := pod_image.pull.host if {
-                	is_string(pod_image.pull.host)
-                } else := split(pod_image.image, "/")[0]
-                _repository(image) := regex.replace(image, `(:[^/]*)?(@.*)?$`, "")
-                _edit(gap) := {
-                	"ops": [_op(gap.pod_image, secrets)],
-                	"record": {},
-                	"note": sprintf("added Secret %s to %s, by name", [words.quoted(gap.secrets), fields.dotted(words.secrets_path(gap.pod_image.pod))]),
-                } if {
-                	not pull.would_start_restart_loop(gap.pod_image.workload, gap.pod_image.pod)
-                	kept := _kept(gap)
-                	secrets := array.concat(kept, [name | some name in gap.secrets; not name in kept])
-                }
-                _kept(gap) := gap.pod_image.pod.secrets if {
-                	count(gap.pod_image.pod.secrets) > 0
-                } else := [] if {
-                	every image in gap.pod_image.pod.images {
-                		_repository(image.image) in gap.covered
-                	}
-                } else := [secret.name | some secret in gap.pod_image.pull.account.secrets] if {
-                	gap.pod_image.pull.account.state == "present"
-                	answers.cluster.openshift != true
-                }
-                _op(pod_image, secrets) := pull.submitter_op(pod_image, secrets) if {
-                	kuberay.is_default_submitter(pod_image.pod)
-                } else := {"op": "add", "path": fields.pointer(words.secrets_path(pod_image.pod)), "value": [{"name": name} | some name in secrets]}
-              - |
-                package lib.pull
-                import data.lib.answers
-                import data.lib.fields
-                import data.lib.finding
-                import data.lib.nodes
-                import data.lib.words
-                _failed := [pod_image |
-                	some pull in answers.pulls
-                	not pull.outcome in {"works", "skipped", "invalid"}
-                	not _left_to_nodes(pull)
-                	some pod_image in answers.pod_images[pull]
-                	not nodes.needs_no_pull(pod_image)
-                ]
-                _left_to_nodes(pull) if {
-                	nodes.depends_on_login(pull)
-                	pull.nodeAccess == "declared"
-                }
-                _of_this_topic := [pod_image | some pod_image in _failed; not _other_topic(pod_image.pull)]
-                _certain := [pod_image | some pod_image in _of_this_topic; not _doubt(pod_image)]
-                findings contains finding.about_image(pod_image, {
-                	"code": "image-invalid",
-                	"severity": "error",
-                	"text": sprintf("%s has the image name %q, which is not valid: %s. Write it as host/repository:tag.", [
-                		words.pod(pod_image.pod),
-                		words.clip(pod_image.image, 70),
-                		fields.text(pull, "detail"),
-                	]),
-                }) if {
-                	some pull in answers.pulls
-                	pull.outcome == "invalid"
-                	some pod_image in answers.pod_images[pull]
-                }
-                findings contains finding.about_image(pod_image, {
-                	"code": "image-not-found",
-                	"severity": "error",
-                	"text": sprintf("%s: %s", [words.cannot_pull(pod_image), concat("", [_untagged(pod_image.image), _not_found(pod_image.pull)])]),
-                	"mendable": true in {answers.may_name_a_stream(pod_image), object.get(pod_image.pull, "unlisted", false)},
-                	"remedy": nodes.remedy,
-                }) if {
-                	some pod_image in _certain
-                	pod_image.pull.outcome == "not-found"
-                }
-                _untagged(image) := "a name with no tag means :latest, and " if {
-                	not regex.match(`:[^/]*$`, image)
-                } else := ""
-                _not_found(pull) := "this cluster has no internal registry. Name the image in the registry that it came from." if {
-                	pull.stream.access == "no-registry"
-                } else := sprintf("the tag does not exist. %s", [hint]) if {
-                	hint := words.nearest(pull.nearTags)
-                } else := "the registry has no such image. Correct the name or push the image."
-                findings contains finding.about_image(pod_image, {
-                	"code": "registry-blocked",
-                	"severity": "error",
-                	"text": sprintf("%s: %s. %s.", [
-                		words.cannot_pull(pod_image),
-                		fields.text(pod_image.pull, "detail"),
-                		_how_to_unblock(fields.text(pod_image.pull, "detail")),
-                	]),
-                	"cause": fields.text(pod_image.pull, "host"),
-                }) if {
-                	some pod_image in _certain
-                	pod_image.pull.outcome == "blocked"
-                }
-                _how_to_unblock(detail) := "Name the image as its mirror set does, by digest or by tag, or change that set" if {
-                	contains(detail, "mirrors only")
-                } else := "Use another registry, or change registrySources in image.config.openshift.io/cluster"
-                findings contains _unverified(pod_image, _doubt(pod_image)) if {
-                	some pod_image in _of_this_topic
-                	not _lacks_secret_for_held_image(pod_image)
-                }
-                referrals contains _unverified(pod_image, _other_topic(pod_image.pull)) if some pod_image in _failed
-                _unverified(pod_image, reason) := finding.about_image(pod_image, {
-                	"code": "pull-unverified",
-                	"severity": "warning",
-                	"text": sprintf("could not check that %s can pull %s: %s.", [words.pod(pod_image.pod), words.image(pod_image.image), reason]),
-                })
-                findings contains finding.about_workload(selection.workload, {
-                	"code": "pull-unverified",
-                	"severity": "warning",
-                	"text": sprintf("could not check the submitter's image, which comes from RayCluster %q: %s.", [
-                		selection.name,
-                		object.get(selection.cluster, "detail", "it does not exist yet"),
-                	]),
-                	"path": selection.path,
-                }) if {
-                	some selection in answers.selections
-                	not selection.cluster.pull
-                }
-                _other_topic(pull) := "it names an ImageStream, which RayImageStreams judges" if {
-                	_is_stream_fault(pull)
-                } else := "a pull secret cannot be decoded, which RayPullSecrets judges" if {
-                	pull.outcome == "bad-secret"
-                } else := "the registry's policy forbids it, which RayGate judges" if {
-                	pull.defect == "policy"
-                }
-                _is_stream_fault(pull) if {
-                	pull.stream.state == "present"
-                	not pull.stream.internal
-                }
-                _is_stream_fault(pull) if {
-                	pull.stream.internal
-                	pull.outcome in {"not-found", "unauthorized"}
-                	not pull.stream.access == "no-registry"
-                	not pull.wouldWork[0]
-                }
-                _doubt(pod_image) := object.get(pod_image.pull, "detail", "the registry gave no clear answer") if {
-                	pod_image.pull.outcome == "unknown"
-                } else := sprintf("%s, but %s", [_failures[pod_image.pull.outcome], reason]) if {
-                	reason := nodes.may_succeed(pod_image)
-                } else := sprintf("the registry refuses it for now, but ServiceAccount %q is yet to be created", [pod_image.pod.account]) if {
-                	nodes.depends_on_login(pod_image.pull)
-                	_awaits_account(pod_image)
-                } else := sprintf("the registry shows no such repository, but may hide it from all but %s", [login]) if {
-                	pod_image.pull.unlisted
-                	login := _untried_login(pod_image.pod, pod_image.pull)
-                }
-                _untried_login(pod, pull) := sprintf("Secret %q, which could not be read", [unread[0]]) if {
-                	unread := [secret.name | some secret in pull.secrets; secret.state == "unknown"]
-                } else := sprintf("the secrets of ServiceAccount %q, which could not be read", [pull.account.name]) if {
-                	count(pod.secrets) == 0
-                	pull.account.state == "unknown"
-                } else := "a login to which it gave no clear answer" if {
-                	pull.unanswered
-                }
-                _failures := {
-                	"not-found": "the registry has no such image",
-                	"unauthorized": "the registry refuses the pod's credentials",
-                	"blocked": "the registry is blocked",
-                }
-                _awaits_account(pod_image) if {
-                	pod_image.pull.account.state == "missing"
-                	count(pod_image.pod.secrets) == 0
-                	pod_image.pod.account != "default"
-                	pod_image.pod.creator == ""
                 }
               - |
                 package lib.pull
@@ -2651,6 +2511,7 @@ spec:
                 import data.lib.answers
                 import data.lib.excuses
                 import data.lib.finding
+                import data.lib.images
                 import data.lib.repairs
                 import data.lib.review
                 findings contains finding.about_image(pod_image, {
@@ -2658,14 +2519,14 @@ spec:
                 	"severity": "repair",
                 	"text": "the image can be named more exactly.",
                 	"cause": "",
-                	"edit": repairs.replace_image(pod_image, exact, "RayImagePull"),
+                	"edit": repairs.replace_image(pod_image, exact),
                 }) if {
                 	review.repairing
                 	_pins_images
-                	some pull in answers.pulls
+                	some pull in images.pulls
                 	pull.outcome == "works"
                 	not _is_stream_fault(pull)
-                	some pod_image in answers.pod_images[pull]
+                	some pod_image in images.by_pull[pull]
                 	not excuses.added_by_codeflare(pod_image)
                 	exact := concat("", [_with_host(pod_image), _digest_suffix(pod_image)])
                 	exact != pod_image.image
@@ -2687,8 +2548,8 @@ spec:
                 }
               - |
                 package lib.pull
-                import data.lib.answers
                 import data.lib.finding
+                import data.lib.images
                 import data.lib.platforms
                 import data.lib.pods
                 import data.lib.review
@@ -2704,11 +2565,11 @@ spec:
                 		_platform_fix(pod_image.pod, pull),
                 	]),
                 }) if {
-                	some pull in answers.pulls
+                	some pull in images.pulls
                 	pull.outcome == "works"
                 	count(pull.platforms) > 0
                 	not _fits_every_node(pull)
-                	some pod_image in answers.pod_images[pull]
+                	some pod_image in images.by_pull[pull]
                 	mismatch := _mismatch(pod_image)
                 }
                 _fits_every_node(pull) if {
@@ -2766,6 +2627,101 @@ spec:
                 } else := "Use an image for those nodes, or set nodeSelector kubernetes.io/arch to match it."
               - |
                 package lib.pull
+                import data.lib.answers
+                import data.lib.fields
+                import data.lib.finding
+                import data.lib.groups
+                import data.lib.images
+                import data.lib.kuberay
+                import data.lib.words
+                findings contains finding.about_image(gap.pod_image, {
+                	"code": "secret-not-inherited",
+                	"severity": "warning",
+                	"text": sprintf("%s does not get %s, which %s lists for %s. Unless the image is public or its account has such a secret, add that to %s.%s", [
+                		words.pod(gap.pod_image.pod), words.quoted(gap.secrets), gap.donor, _registry(gap.pod_image),
+                		words.secrets_field(gap.pod_image.pod), _by_name_advice(gap),
+                	]),
+                	"path": words.secrets_path(gap.pod_image.pod),
+                	"cause": [gap.secrets, gap.pod_image.pod.role],
+                }) if {
+                	some gap in _gaps
+                }
+                findings contains finding.about_image(gap.pod_image, {
+                	"code": "secret-by-name",
+                	"severity": "repair",
+                	"text": "the pod does not get a secret that another lists.",
+                	"path": words.secrets_path(gap.pod_image.pod),
+                	"edit": _by_name_edit(gap),
+                }) if {
+                	input.review.options.raygateByName == true
+                	some gap in _gaps
+                }
+                _by_name_advice(gap) := " `raygate fix --by-name` makes this edit." if {
+                	_by_name_edit(gap)
+                } else := ""
+                _donors := groups.by_key([{"key": _workload_and_registry(pod_image), "value": pod_image} |
+                	some answer in images.pulls
+                	some secret in answer.secrets
+                	_is_untried(secret, answer)
+                	some pod_image in images.by_pull[answer]
+                	secret.name in pod_image.pod.secrets
+                	_may_cover(secret, _registry(pod_image))
+                ])
+                _is_untried(secret, _) if secret.state == "unknown"
+                _is_untried(_, answer) if answer.detail == "registries were not asked"
+                _workload_and_registry(pod_image) := {"old": pod_image.workload.old, "component": pod_image.workload.component, "registry": _registry(pod_image)}
+                _gaps := [{"pod_image": pod_image, "donor": words.pod(donor.pod), "secrets": donor.pod.secrets, "covered": covered} |
+                	some answer in images.pulls
+                	answer.outcome in {"unknown", "unauthorized", "invalid"}
+                	not answer.wouldWork
+                	not answer.nodeAccess == "declared"
+                	some pod_image in images.by_pull[answer]
+                	not _has_a_secret_for(answer, _registry(pod_image))
+                	donor := _donor_for(pod_image)
+                	covered := {_repository(image.image) | some image in donor.pod.images}
+                ]
+                _donor_for(pod_image) := array.concat(heads, others)[0] if {
+                	others := [donor | some donor in _donors[_workload_and_registry(pod_image)]; donor.pod.path != pod_image.pod.path]
+                	heads := [donor | some donor in others; donor.pod.role == "head"]
+                }
+                _has_a_secret_for(answer, registry) if {
+                	some secret in answer.secrets
+                	not contains(secret.name, "-dockercfg-")
+                	_may_cover(secret, registry)
+                }
+                _may_cover(secret, _) if secret.state == "unknown"
+                _may_cover(secret, registry) if {
+                	some entry in secret.hosts
+                	glob.match(regex.replace(split(entry, "/")[0], `^.*\.docker\.io$`, "docker.io"), ["."], registry)
+                }
+                _registry(pod_image) := pod_image.pull.host if {
+                	is_string(pod_image.pull.host)
+                } else := split(pod_image.image, "/")[0]
+                _repository(image) := regex.replace(image, `(:[^/]*)?(@.*)?$`, "")
+                _by_name_edit(gap) := {
+                	"ops": [_set_secrets_op(gap.pod_image, secrets)],
+                	"record": {},
+                	"note": sprintf("added Secret %s to %s, by name", [words.quoted(gap.secrets), fields.dotted(words.secrets_path(gap.pod_image.pod))]),
+                } if {
+                	not _would_start_restart_loop(gap.pod_image.workload, gap.pod_image.pod)
+                	kept := _secrets_to_keep(gap)
+                	secrets := array.concat(kept, [name | some name in gap.secrets; not name in kept])
+                }
+                _secrets_to_keep(gap) := gap.pod_image.pod.secrets if {
+                	count(gap.pod_image.pod.secrets) > 0
+                } else := [] if {
+                	every image in gap.pod_image.pod.images {
+                		_repository(image.image) in gap.covered
+                	}
+                } else := [secret.name | some secret in gap.pod_image.pull.account.secrets] if {
+                	gap.pod_image.pull.account.state == "present"
+                	answers.cluster.openshift != true
+                }
+                _set_secrets_op(pod_image, secrets) := _submitter_op(pod_image, secrets) if {
+                	kuberay.is_default_submitter(pod_image.pod)
+                } else := {"op": "add", "path": fields.pointer(words.secrets_path(pod_image.pod)), "value": [{"name": name} | some name in secrets]}
+              - |
+                package lib.pull
                 import data.lib.codeflare
                 import data.lib.fields
                 import data.lib.finding
@@ -2781,14 +2737,14 @@ spec:
                 } else := {"edit": _append_secret(pod_image.workload, pod_image.pod, secret)} if {
                 	not kuberay.is_default_submitter(pod_image.pod)
                 	_is_meant_to_have_it(pod_image.workload, pod_image.pod, reason)
-                	not would_start_restart_loop(pod_image.workload, pod_image.pod)
+                	not _would_start_restart_loop(pod_image.workload, pod_image.pod)
                 } else := {}
                 _mark_by_name(edit, pod_image, secret) := object.union(edit, {"by_name": true}) if {
                 	secret in workloads.head(pod_image.workload).secrets
                 } else := edit
                 _is_meant_to_have_it(_, _, reason) if reason != "other-pod"
                 _is_meant_to_have_it(workload, pod, _) if _is_generated_submitter(workload, pod)
-                would_start_restart_loop(workload, pod) if {
+                _would_start_restart_loop(workload, pod) if {
                 	pod.role == "head"
                 	count(pod.secrets) == 0
                 	_codeflare_may_delete(workload, pod)
@@ -2799,7 +2755,6 @@ spec:
                 	"ops": [_append(words.secrets_path(pod), pod.secrets, {"name": secret})],
                 	"record": object.union(records.pod_name(workload, pod), {
                 		"kind": "secrets",
-                		"by": "RayImagePull",
                 		"from": pod.secrets,
                 		"to": array.concat(pod.secrets, [secret]),
                 	}),
@@ -2809,11 +2764,11 @@ spec:
                 	count(present) > 0
                 } else := {"op": "add", "path": fields.pointer(path), "value": [item]}
                 _write_submitter(pod_image, secret) := {
-                	"ops": [submitter_op(pod_image, [secret])],
+                	"ops": [_submitter_op(pod_image, [secret])],
                 	"record": _submitter_record(pod_image.workload, pod_image.pod, secret, pod_image.image),
                 	"note": sprintf("added %s, as KubeRay would build it but with Secret %q", [fields.dotted(words.secrets_path(pod_image.pod)), secret]),
                 }
-                submitter_op(pod_image, secrets) := _set_submitter_spec(pod_image.workload.job, words.secrets_path(pod_image.pod), {
+                _submitter_op(pod_image, secrets) := _set_submitter_spec(pod_image.workload.job, words.secrets_path(pod_image.pod), {
                 	"containers": [{
                 		"name": "ray-job-submitter",
                 		"image": pod_image.image,
@@ -2827,7 +2782,6 @@ spec:
                 } else := {"op": "add", "path": fields.pointer(path), "value": {"spec": spec}}
                 _submitter_record(workload, pod, secret, image) := object.union(records.pod_name(workload, pod), {
                 	"kind": "submitter",
-                	"by": "RayImagePull",
                 	"secret": secret,
                 	"image": image,
                 })
@@ -2872,6 +2826,7 @@ spec:
                 package lib.pull
                 import data.lib.answers
                 import data.lib.finding
+                import data.lib.images
                 import data.lib.words
                 findings contains finding.about_image(pod_image, {
                 	"code": "short-name-ambiguous",
@@ -2881,10 +2836,10 @@ spec:
                 		words.image(_qualified(pod_image)),
                 	]),
                 }) if {
-                	some pull in answers.pulls
+                	some pull in images.pulls
                 	pull.short == true
                 	_nodes_refuse_short_names
-                	some pod_image in answers.pod_images[pull]
+                	some pod_image in images.by_pull[pull]
                 	pod_image.policy != "Never"
                 }
                 _nodes_refuse_short_names if {
@@ -2895,6 +2850,78 @@ spec:
                 _qualified(pod_image) := concat("", [repository, tag_and_digest]) if {
                 	repository := object.get(pod_image.pull, "foundIn", pod_image.pull.repository)
                 	tag_and_digest := regex.replace(pod_image.image, `^[^:@]*`, "")
+                }
+              - |
+                package lib.pull
+                import data.lib.finding
+                import data.lib.images
+                import data.lib.pods
+                import data.lib.words
+                findings contains finding.about_image(pod_image, {
+                	"code": "image-not-loaded",
+                	"severity": "warning",
+                	"text": sprintf("%s has %s with pull policy Never, and no node lists it. Load it onto the nodes, or change imagePullPolicy.", [
+                		words.pod(pod_image.pod),
+                		words.image(pod_image.image),
+                	]),
+                }) if {
+                	some pull in images.pulls
+                	pull.onNoNode == true
+                	some pod_image in images.by_pull[pull]
+                	not _in_its_pod(pod_image) in _pulled
+                }
+                _pulled contains _in_its_pod(pod_image) if {
+                	some pull in images.pulls
+                	pull.outcome in {"works", "unknown"}
+                	some pod_image in images.by_pull[pull]
+                }
+                _in_its_pod(pod_image) := {"pod": pods.id(pod_image.workload, pod_image.pod), "image": pod_image.image}
+              - |
+                package lib.pull
+                import data.lib.answers
+                import data.lib.finding
+                import data.lib.images
+                import data.lib.places
+                import data.lib.rehearsal
+                import data.lib.review
+                import data.lib.words
+                findings contains finding.about_image(pod_image, {
+                	"code": "image-runs-as-root",
+                	"severity": "warning",
+                	"text": sprintf(
+                		"%s cannot start container %q: it has runAsNonRoot, and %s. Set runAsUser to a number other than 0, such as 1000 for Ray's images.",
+                		[words.pod(pod_image.pod), pod_image.container, why],
+                	),
+                	"path": places.in_container(pod_image.pod, pod_image.container, ["securityContext"]),
+                	"cause": why,
+                }) if {
+                	_may_demand_non_root
+                	some pod_images in images.by_pull
+                	some pod_image in pod_images
+                	why := _why_root(pod_image, _security(pod_image.workload, pod_image.pod, pod_image.container))
+                }
+                _may_demand_non_root if review.all_workloads[_].pods[_].spec.securityContext.runAsNonRoot
+                _may_demand_non_root if review.all_workloads[_].pods[_].spec[_][_].securityContext.runAsNonRoot
+                _may_demand_non_root if review.all_workloads[_].cluster.autoscalerOptions.securityContext.runAsNonRoot
+                _may_demand_non_root if count(rehearsal.pulls) > 0
+                _why_root(pod_image, security) := "runAsUser is 0" if {
+                	security.runAsNonRoot == true
+                	security.runAsUser == 0
+                } else := sprintf("%s runs as %s", [words.image(pod_image.image), _users[pod_image.pull.user]]) if {
+                	_checks_user(pod_image, security)
+                }
+                _users := {"root": "root", "named": "a user name, which the kubelet cannot tell from root"}
+                _checks_user(pod_image, _) if pod_image.checks_user == true
+                _checks_user(pod_image, security) if {
+                	not "checks_user" in object.keys(pod_image)
+                	security.runAsNonRoot == true
+                	not is_number(object.get(security, "runAsUser", null))
+                	answers.cluster.openshift != true
+                }
+                _security(workload, pod, name) := object.union_n([holder.securityContext | some holder in holders; is_object(holder.securityContext)]) if {
+                	not startswith(name, "volume/")
+                	written := [container | some list in ["containers", "initContainers"]; some container in pod.spec[list]; container.name == name]
+                	holders := array.concat([pod.spec], array.concat(written, [workload.cluster.autoscalerOptions | name == "autoscaler"]))
                 }
               - |
                 package lib.references
@@ -2915,7 +2942,7 @@ spec:
                 }) if {
                 	some need in needs.of_pods
                 	not _comes_with_it(need)
-                	problem := _problem(need, name_of(need), answers.to(needs.key_for[[need.resource, need.name]]))
+                	problem := _problem(need, name_of(need), answers.to(needs.key_for[need.id]))
                 }
                 name_of(need) := sprintf("%s %q", [_kinds[need.resource], words.clip(need.name, 80)])
                 _kinds := {"secrets": "Secret", "configmaps": "ConfigMap", "persistentvolumeclaims": "PersistentVolumeClaim"}
@@ -2948,12 +2975,12 @@ spec:
                 	need.workload.kind == "RayCluster"
                 	name := fields.text(need.workload.metadata, "name")
                 	some option, made in {
-                		["authOptions", "mode"]: {["secrets", name]},
-                		["tlsOptions"]: {["secrets", sprintf("ray-%s-secret-%s", [role, name])] | some role in ["head", "worker"]},
-                		["gcsFaultToleranceOptions", "backend"]: {["persistentvolumeclaims", sprintf("%s-gcs-pvc", [name])]},
+                		["authOptions", "mode"]: {sprintf("secrets/%s", [name])},
+                		["tlsOptions"]: {sprintf("secrets/ray-%s-secret-%s", [role, name]) | some role in ["head", "worker"]},
+                		["gcsFaultToleranceOptions", "backend"]: {sprintf("persistentvolumeclaims/%s-gcs-pvc", [name])},
                 	}
                 	not object.get(need.workload.cluster, option, null) in {null, "disabled", "redis"}
-                	[need.resource, need.name] in made
+                	need.id in made
                 }
                 _comes_with_it(need) if {
                 	regex.match(`ca-secret|proxy-tls|oauth-config|kube-rbac-proxy`, need.name)
@@ -2998,7 +3025,7 @@ spec:
                 	true in {hosts < 0, workload.kind == "RayCluster"}
                 	summary := review.summaries[index]
                 }
-                findings contains finding.about_pod(one, object.union(_doubt(one, said), {
+                findings contains finding.about_pod(one, object.union(_dry_run_excuse(one, said), {
                 	"code": "pod-refused",
                 	"severity": _severity(said),
                 	"text": quotes.sentences([sprintf("the API server refuses %s: %s", [_pods_of(one.pod), said]), _fix(one, said), _caveat(said)]),
@@ -3026,7 +3053,7 @@ spec:
                 	contains(said, kind)
                 	contains(said, name)
                 }
-                _doubt(one, said) := {"excuse": sprintf("the files change %s, and the dry run met the cluster as it is", [one.pending])} if {
+                _dry_run_excuse(one, said) := {"excuse": sprintf("the files change %s, and the dry run met the cluster as it is", [one.pending])} if {
                 	one.pending != ""
                 	_depends_on_namespace(said)
                 } else := {"excuse": "the operator may be set not to add that container"} if {
@@ -3053,11 +3080,28 @@ spec:
                 	one.result.atFault[0]
                 } else := refusal.field(one.pod, said)
               - |
+                package lib.refusals
+                import data.lib.finding
+                import data.lib.review
+                findings contains finding.about_workload(workload, {
+                	"code": "submitter-empty",
+                	"severity": "error",
+                	"text": "submitterPodTemplate has no container, and KubeRay adds none, so the job is never submitted. Write its spec, or remove it.",
+                	"path": array.concat(workload.job_path, ["submitterPodTemplate"]),
+                }) if {
+                	some workload in review.all_workloads
+                	is_object(workload.job.submitterPodTemplate)
+                	some pod in workload.pods
+                	pod.role == "submitter"
+                	not pod.spec.containers[0]
+                }
+              - |
                 package lib.secrets
                 import data.lib.accounts
                 import data.lib.answers
                 import data.lib.fields
                 import data.lib.finding
+                import data.lib.images
                 import data.lib.review
                 import data.lib.words
                 import data.lib.workloads
@@ -3077,17 +3121,17 @@ spec:
                 	some pod_image in _without_account
                 }
                 _without_account contains pod_image if {
-                	some pull in answers.pulls
+                	some pull in images.pulls
                 	pull.account.state == "missing"
-                	some pod_image in answers.pod_images[pull]
+                	some pod_image in images.by_pull[pull]
                 	pod_image.pod.account != "default"
                 	_no_operator_creates_it(pod_image.workload, pod_image.pod)
                 	not workloads.brings(pod_image.workload, "ServiceAccount", pod_image.pod.account)
                 }
                 _without_account contains pod_image if {
-                	some pull in answers.pulls
+                	some pull in images.pulls
                 	pull.swappedBy == "codeflare"
-                	some pod_image in answers.pod_images[pull]
+                	some pod_image in images.by_pull[pull]
                 	pod_image.workload.cluster.enableInTreeAutoscaling == true
                 	count(pod_image.workload.metadata.name) > _longest_name(pod_image.workload.kind)
                 }
@@ -3123,11 +3167,12 @@ spec:
                 import data.lib.answers
                 import data.lib.codeflare
                 import data.lib.finding
+                import data.lib.images
                 import data.lib.words
                 _heads_with_secrets := [pod_image |
                 	answers.cluster.openshift == true
-                	some pull in answers.pulls
-                	some pod_image in answers.pod_images[pull]
+                	some pull in images.pulls
+                	some pod_image in images.by_pull[pull]
                 	pod_image.pod.role == "head"
                 	count(pod_image.pod.secrets) > 0
                 ]
@@ -3182,17 +3227,19 @@ spec:
                 import data.lib.answers
                 import data.lib.fields
                 import data.lib.finding
+                import data.lib.images
                 import data.lib.nodes
+                import data.lib.pods
                 import data.lib.review
                 import data.lib.words
                 import data.lib.workloads
-                _unsound := [[secret, pod_image] |
-                	some pull in answers.pulls
+                _unsound := [object.union(pod_image, {"secret": secret}) |
+                	some pull in images.pulls
                 	some secret in pull.secrets
                 	secret.state != "unknown"
                 	not _is_sound(secret)
                 	secret.name != ""
-                	some pod_image in answers.pod_images[pull]
+                	some pod_image in images.by_pull[pull]
                 ]
                 _is_sound(secret) if {
                 	secret.state == "usable"
@@ -3209,7 +3256,8 @@ spec:
                 	]),
                 	"mendable": true,
                 }) if {
-                	some [secret, pod_image] in _unsound
+                	some pod_image in _unsound
+                	secret := pod_image.secret
                 	secret.state == "undecodable"
                 }
                 _secret_finding(pod_image, secret, found) := finding.about_pod(pod_image, object.union(found, {
@@ -3217,12 +3265,12 @@ spec:
                 	"cause": secret.name,
                 }))
                 _undecodable_severity(pod_image) := "error" if {
-                	[pod_image.workload.old, pod_image.pod.path] in _pods_that_must_decode
+                	pods.id(pod_image.workload, pod_image.pod) in _pods_that_must_decode
                 } else := "warning"
-                _pods_that_must_decode contains [pod_image.workload.old, pod_image.pod.path] if {
-                	some pull in answers.pulls
+                _pods_that_must_decode contains pods.id(pod_image.workload, pod_image.pod) if {
+                	some pull in images.pulls
                 	pull.outcome == "bad-secret"
-                	some pod_image in answers.pod_images[pull]
+                	some pod_image in images.by_pull[pull]
                 	pod_image.policy != "Never"
                 	not nodes.may_hold(pod_image)
                 }
@@ -3232,7 +3280,8 @@ spec:
                 	"text": _useless_text(secret),
                 	"mendable": true,
                 }) if {
-                	some [secret, pod_image] in _useless
+                	some pod_image in _useless
+                	secret := pod_image.secret
                 	secret.state == "missing"
                 	not workloads.brings(pod_image.workload, "Secret", secret.name)
                 }
@@ -3241,13 +3290,14 @@ spec:
                 	"severity": "warning",
                 	"text": _useless_text(secret),
                 }) if {
-                	some [secret, pod_image] in _useless
+                	some pod_image in _useless
+                	secret := pod_image.secret
                 	secret.state != "missing"
                 }
-                _useless := [[secret, pod_image] |
-                	some [secret, pod_image] in _unsound
-                	not _is_being_generated(secret, pod_image.pod)
-                	not secret.name in _secrets_that_worked
+                _useless := [pod_image |
+                	some pod_image in _unsound
+                	not _is_being_generated(pod_image.secret, pod_image.pod)
+                	not pod_image.secret.name in _secrets_that_worked
                 ]
                 _useless_text(secret) := sprintf("%s. %s, or stop naming it.", [problem.cause, problem.fix]) if {
                 	problem := words.secret_problem(secret, review.namespace)
@@ -3257,7 +3307,7 @@ spec:
                 	count(pod.secrets) == 0
                 	contains(secret.name, "-dockercfg-")
                 }
-                _secrets_that_worked contains pull.secret if some pull in answers.pulls
+                _secrets_that_worked contains pull.secret if some pull in images.pulls
                 findings contains finding.about_pod(pod_image, {
                 	"code": "secret-not-mountable",
                 	"severity": "error",
@@ -3270,9 +3320,9 @@ spec:
                 	"cause": [pod_image.pod.account, name],
                 	"mendable": true,
                 }) if {
-                	some pull in answers.pulls
+                	some pull in images.pulls
                 	pull.account.enforcesMountable == true
-                	some pod_image in answers.pod_images[pull]
+                	some pod_image in images.by_pull[pull]
                 	some name in pod_image.pod.secrets
                 	not name in {secret.name | some secret in pull.account.secrets}
                 }
@@ -3281,18 +3331,18 @@ spec:
                 } else := array.concat(pod.path, ["serviceAccountName"])
               - |
                 package lib.streams
-                import data.lib.answers
                 import data.lib.fields
                 import data.lib.finding
+                import data.lib.images
                 import data.lib.nodes
                 import data.lib.repairs
                 import data.lib.review
                 import data.lib.words
                 _references := [pod_image |
-                	some pull in answers.pulls
+                	some pull in images.pulls
                 	pull.stream
                 	pull.outcome != "skipped"
-                	some pod_image in answers.pod_images[pull]
+                	some pod_image in images.by_pull[pull]
                 	not nodes.needs_no_pull(pod_image)
                 ]
                 _failed := [pod_image |
@@ -3315,7 +3365,7 @@ spec:
                 		]),
                 	},
                 	_pin(pod_image, stream),
-                	_doubt(pod_image),
+                	_public_name_excuse(pod_image),
                 ])) if {
                 	some pod_image in _references
                 	stream := pod_image.pull.stream
@@ -3323,7 +3373,7 @@ spec:
                 	stream.state == "present"
                 	effect := _effect(pod_image.pull)
                 }
-                _doubt(pod_image) := {"excuse": "it could not be checked that no registry has an image of that name", "repair_anyway": true} if {
+                _public_name_excuse(pod_image) := {"excuse": "it could not be checked that no registry has an image of that name", "repair_anyway": true} if {
                 	pod_image.pull.outcome == "unknown"
                 } else := {"excuse": reason, "repair_anyway": true} if {
                 	not nodes.may_hold(pod_image)
@@ -3342,7 +3392,7 @@ spec:
                 } else := sprintf("The stream has no image for that tag either. %s", [hint]) if {
                 	hint := words.nearest(stream.nearTags)
                 } else := "The stream has no image for that tag either: import one, then use its full name."
-                _pin(pod_image, stream) := {"edit": repairs.replace_image(pod_image, stream.pullSpec, "RayImageStreams")} if {
+                _pin(pod_image, stream) := {"edit": repairs.replace_image(pod_image, stream.pullSpec)} if {
                 	contains(stream.pullSpec, "@")
                 	_can_be_pulled(stream)
                 } else := {}
@@ -3640,11 +3690,12 @@ spec:
                 	pod.phase == "Pending"
                 	not pod.status in {"Pending", "ContainerCreating", "PodInitializing"}
                 }
-                _last_head(cluster) := sprintf("The last one ended with exit code %s (%s): see its log, and its memory limit", [ended[0][1], ended[0][2]]) if {
+                _last_head(cluster) := sprintf("The last one ended with exit code %s (%s): see its log, and its memory limit", [code, reason]) if {
                 	ended := [regex.find_all_string_submatch_n(`ExitCode:(\d+),.*Reason:(\w*)`, event.message, 1)[0] |
                 		some event in cluster.events
                 		event.reason == "DeletedHeadPod"
                 	]
+                	[_, code, reason] := ended[0]
                 } else := "Something deletes it: look for another controller that manages the cluster"
               - |
                 package lib.stuck
@@ -3726,7 +3777,7 @@ spec:
                 	"cause": said,
                 }) if {
                 	some pod in progress.unready_pods
-                	said := _setback(pod, `^Failed(Mount|AttachVolume|MapVolume)$`)
+                	said := _setup_failure(pod, `^Failed(Mount|AttachVolume|MapVolume)$`)
                 }
                 _mount_hints := [
                 	{
@@ -3743,9 +3794,9 @@ spec:
                 	"cause": "sandbox",
                 }) if {
                 	some pod in progress.unready_pods
-                	said := _setback(pod, `^FailedCreatePodSandBox$`)
+                	said := _setup_failure(pod, `^FailedCreatePodSandBox$`)
                 }
-                _setback(pod, reasons) := quotes.of(warnings[0].message, `rpc error: code = \w+ desc = | "[0-9a-f]{64}"`) if {
+                _setup_failure(pod, reasons) := quotes.of(warnings[0].message, `rpc error: code = \w+ desc = | "[0-9a-f]{64}"`) if {
                 	pod.phase == "Pending"
                 	every container in pod.containers {
                 		container.waiting in {"ContainerCreating", "PodInitializing"}
@@ -3890,13 +3941,15 @@ spec:
                 import data.lib.finding
                 import data.lib.places
                 import data.lib.progress
+                import data.lib.review
                 import data.lib.verdict
                 import data.lib.words
                 joined_with(predictions) := union({kept, unexplained, _unverified}) if {
                 	progress.is_wanted
                 	count(answers.unanswered) == 0
+                	not review.limit_exceeded
                 	seen := _observations | _stalls
-                	links := [{"cause": [found.code, found.cause], "observation": observation} |
+                	links := [{"cause": _cause_of(found), "observation": observation} |
                 		some observation in seen
                 		some found in predictions
                 		_explains(found, observation)
@@ -3909,13 +3962,15 @@ spec:
                 	_is_about(found.identity, observation.about)
                 	verdict.is_given(found)
                 }
-                _is_about([_, _], _) := true
-                _is_about([_, _, role, group, image], about) if {
-                	[role, group] == [about.role, about.group]
-                	image in {"", about.image}
+                _cause_of(found) := object.filter(found, ["code", "cause"])
+                _is_about(identity, _) if not identity.role
+                _is_about(identity, about) if {
+                	identity.role == about.role
+                	identity.group == about.group
+                	identity.image in {"", about.image}
                 }
                 _confirmed(found, links) := object.union(found, {"severity": "error", "excuse": "", "observed": true, "symptom": symptom}) if {
-                	evidence := min({link.observation.evidence | some link in links; link.cause == [found.code, found.cause]})
+                	evidence := min({link.observation.evidence | some link in links; link.cause == _cause_of(found)})
                 	symptom := sprintf(" Seen: %s.", [evidence])
                 } else := found
                 _is_settled_by_observation(found) if {
@@ -3942,56 +3997,46 @@ spec:
                 	pod.count > 1
                 } else := sprintf("pod %s (%s)", [pod.name, words.pod(pod)])
               - |
-                package lib.submitter
-                import data.lib.finding
-                import data.lib.review
-                findings contains finding.about_workload(workload, {
-                	"code": "submitter-empty",
-                	"severity": "error",
-                	"text": "submitterPodTemplate has no container, and KubeRay adds none, so the job is never submitted. Write its spec, or remove it.",
-                	"path": array.concat(workload.job_path, ["submitterPodTemplate"]),
-                }) if {
-                	some workload in review.all_workloads
-                	is_object(workload.job.submitterPodTemplate)
-                	some pod in workload.pods
-                	pod.role == "submitter"
-                	not pod.spec.containers[0]
-                }
-              - |
                 package lib.unverified
                 import data.lib.answers
-                import data.lib.autoscaler
                 import data.lib.fields
                 import data.lib.finding
                 import data.lib.groups
+                import data.lib.keys
                 import data.lib.limits
                 import data.lib.needs
                 import data.lib.references
                 import data.lib.rehearsal
                 import data.lib.review
                 import data.lib.words
+                findings contains finding.about_review(found) if some found in answers.unanswered
+                findings contains finding.about_review({
+                	"code": "workload-too-large",
+                	"severity": review.severity_if_unchecked,
+                	"text": sprintf("raygate did not check this %s, which has %s. Split it into smaller workloads.", [review.subject.kind, review.limit_exceeded]),
+                })
                 findings contains finding.about_review({
                 	"code": "start-unverified",
                 	"severity": "warning",
                 	"text": sprintf("could not check %s.", [concat("; nor ", clauses)]),
                 }) if {
                 	count(_gaps) > 0
-                	clauses := [sprintf("%s: %s", [words.some_of(whats), why]) | some why, whats in groups.by_key([gap | some gap in _gaps])]
+                	by_reason := groups.by_key([{"key": gap.why, "value": gap.what} | some gap in _gaps])
+                	clauses := [sprintf("%s: %s", [words.some_of(whats), why]) | some why, whats in by_reason]
                 }
-                _gaps contains [fields.text(result, "detail"), "the spec"] if {
+                _gaps contains {"what": "the spec", "why": fields.text(result, "detail")} if {
                 	some index, result in rehearsal.results
                 	result.state == "unknown"
                 	not review.all_workloads[index].old
                 }
-                _gaps contains [fields.text(one.result, "detail"), "that the API server takes the pods"] if {
+                _gaps contains {"what": "that the API server takes the pods", "why": fields.text(one.result, "detail")} if {
                 	some one in rehearsal.tried
                 	not one.workload.old
                 	one.result.outcome == "unknown"
                 }
-                _gaps contains [why, references.name_of(need)] if {
+                _gaps contains {"what": references.name_of(need), "why": _why_unread(need.id)} if {
                 	some need in needs.of_pods
                 	not need.workload.old
-                	why := _why_unread([need.resource, need.name])
                 }
                 _why_unread(id) := fields.text(answer, "detail") if {
                 	answer := answers.to(needs.key_for[id])
@@ -3999,8 +4044,8 @@ spec:
                 } else := sprintf("raygate reads at most %d such objects", [limits.references]) if {
                 	not needs.key_for[id]
                 }
-                _gaps contains [fields.text(answer, "detail"), "the operator's rights for autoscaling"] if {
-                	answer := answers.to(autoscaler.key)
+                _gaps contains {"what": "the operator's rights for autoscaling", "why": fields.text(answer, "detail")} if {
+                	answer := answers.to(keys.autoscaler_rights)
                 	answer.discovery == "unknown"
                 	answers.owners(review.summaries[0])[0].rights.discovery == "found"
                 }
@@ -4118,23 +4163,22 @@ spec:
                 _command := data.inventory.cluster["raygate.io/v1"].Answers[_readable[0]].command
             rego: |
               package raygate
-              import data.lib.answers
               import data.lib.autoscaler
-              import data.lib.content
+              import data.lib.excuses
+              import data.lib.exemptions
               import data.lib.finalizers
-              import data.lib.ignores
-              import data.lib.names
               import data.lib.progress
               import data.lib.pull
               import data.lib.references
               import data.lib.refusals
-              import data.lib.rehearsal
+              import data.lib.repairs
               import data.lib.review
               import data.lib.secrets
+              import data.lib.severities
               import data.lib.streams
               import data.lib.stuck
-              import data.lib.submitter
               import data.lib.unverified
+              import data.lib.updates
               import data.lib.verdict
               import data.lib.versions
               violation contains found if {
@@ -4143,14 +4187,11 @@ spec:
               }
               _has_work if review.needs_judging
               _has_work if progress.is_wanted
-              _violations := undo if {
-              	undo := verdict.undone_repairs({"RayImagePull", "RayImageStreams"})
-              } else := verdict.violations(ignores.applied(stuck.joined_with(rehearsal.applied(_predictions))) | answers.unanswered)
-              _predictions := union({
+              _violations := {undo | severities.is_reported("error")} if {
+              	undo := repairs.undo
+              } else := verdict.violations(_graded)
+              _predicted := union({
               	pull.findings,
-              	names.findings,
-              	content.findings,
-              	submitter.findings,
               	secrets.findings,
               	streams.findings,
               	finalizers.findings,
@@ -4160,5 +4201,10 @@ spec:
               	autoscaler.findings,
               	unverified.findings,
               })
+              _with_observations := stuck.joined_with(_predicted)
+              _of_this_object := updates.compared(_with_observations)
+              _not_exempt := exemptions.applied(_of_this_object)
+              _excused := excuses.applied(_not_exempt)
+              _graded := severities.applied(_excused)
             version: v1
       target: admission.k8s.gatekeeper.sh

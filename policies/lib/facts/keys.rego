@@ -6,15 +6,18 @@ package lib.keys
 
 import data.lib.fields
 import data.lib.kuberay
-import data.lib.layout
 import data.lib.limits
+import data.lib.needs
 import data.lib.pods
+import data.lib.rehearsal_keys
 import data.lib.review
 
 # Undefined where there is nothing to judge.
 asked := union({
 	{cluster},
-	layout.more_keys,
+	{key | some key in rehearsal_keys.by_index},
+	{key | some key in needs.key_for},
+	{autoscaler_rights | count(autoscaled) > 0},
 	{pull.key | some pull in pulls},
 	{selection.key | some selection in selections},
 	{key | some workload in review.all_workloads; some key in finalizers(workload)},
@@ -24,6 +27,15 @@ asked := union({
 }
 
 cluster := {"lookup": "cluster", "namespace": review.namespace}
+
+autoscaler_rights := {"lookup": "autoscalerRBAC", "namespace": review.namespace}
+
+# The summaries of the workloads for which this cluster's operator sets up Ray's autoscaler.
+autoscaled := [workload |
+	some workload in review.summaries
+	workload.cluster.enableInTreeAutoscaling == true
+	not workload.remote
+]
 
 # Each image of each pod, with its key and the index of its workload.
 pulls := [{"index": index, "pod": pod, "image": image, "key": key} |

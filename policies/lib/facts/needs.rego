@@ -1,7 +1,7 @@
 # METADATA
 # description: |
-#   The Secrets, ConfigMaps and claims without which a Ray pod does not start. A need has resource, name, path, and `key` if it is
-#   for one key. With `variable`, that key becomes a variable.
+#   The Secrets, ConfigMaps and claims without which a Ray pod does not start. A need has resource, name, id (resource/name),
+#   path, and `key` if it is for one key. With `variable`, that key becomes a variable.
 package lib.needs
 
 import data.lib.fields
@@ -30,16 +30,15 @@ _may_refer(workload) if workload.pods[_].spec.volumes
 # autoscalerOptions, authOptions and the like.
 _may_refer(workload) if strings.any_suffix_match(object.keys(workload.cluster), "Options")
 
-keys := {key | some key in key_for}
-
-# One key for each object, by its resource and name.
-key_for[[resource, name]] := key if {
-	some [resource, name] in array.slice(sort(object.keys(_wanted)), 0, limits.references)
-	wanted := {text | some text in _wanted[[resource, name]]} - {""}
-	key := {"lookup": "reference", "namespace": review.namespace, "resource": resource, "name": name, "keys": sort(wanted)}
+# One key for each object, by its id.
+key_for[id] := key if {
+	some id in array.slice(sort(object.keys(_by_id)), 0, limits.references)
+	same := _by_id[id]
+	wanted := {fields.text(need, "key") | some need in same} - {""}
+	key := {"lookup": "reference", "namespace": review.namespace, "resource": same[0].resource, "name": same[0].name, "keys": sort(wanted)}
 }
 
-_wanted := groups.by_key([[[need.resource, need.name], fields.text(need, "key")] | some need in of_pods])
+_by_id := groups.by_key([{"key": need.id, "value": object.filter(need, ["resource", "name", "key"])} | some need in of_pods])
 
 _of_pod(workload, pod) := union({variables, whole_objects, volumes, _of_options(workload, pod.role)}) if {
 	containers := _containers(workload, pod)
@@ -76,7 +75,7 @@ _containers(workload, pod) := array.concat(written, array.concat(autoscalers, co
 	]
 }
 
-_need(resource, name, path) := {"resource": resource, "name": name, "path": path}
+_need(resource, name, path) := {"resource": resource, "name": name, "id": concat("/", [resource, name]), "path": path}
 
 _is_required(reference) if object.get(reference, "optional", false) != true
 

@@ -19,10 +19,10 @@ may_hold(pod_image) := "a node already holds the image" if {
 	pod_image.pull.onNode == true
 } else := "another pod expects nodes to hold the image" if {
 	pods.pull_policy(pod_image) != "Always"
-	[pod_image.workload.old, pod_image.image] in _never_pulled
+	{"old": pod_image.workload.old, "image": pod_image.image} in _never_pulled
 }
 
-_never_pulled contains [workload.old, image.image] if {
+_never_pulled contains {"old": workload.old, "image": image.image} if {
 	some workload in review.all_workloads
 	some pod in workload.pods
 	some image in pod.images

@@ -1,7 +1,7 @@
 # METADATA
 # description: |
 #   What became of the stored workload under audit. Admission never asks, so nothing that follows from this can deny.
-#   The key is asked apart from lib.keys, since only RayGate needs it and no answers file holds it.
+#   The key is asked apart from lib.keys, since no answers file holds it.
 package lib.progress
 
 import data.lib.fields

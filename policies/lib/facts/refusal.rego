@@ -61,7 +61,7 @@ field(pod, said) := array.concat(array.slice(pod.path, 0, count(pod.path) - 2), 
 	regex.match(`^invalid: \[?(spec\.template\.)?metadata\.`, said)
 	pod.spec != {}
 } else := places.in_pod(pod, steps) if {
-	named := regex.find_all_string_submatch_n(`^invalid: \[?spec\.(?:template\.spec\.)?([\w.\[\]]+):`, said, 1)[0][1]
+	some [_, named] in regex.find_all_string_submatch_n(`^invalid: \[?spec\.(?:template\.spec\.)?([\w.\[\]]+):`, said, 1)
 	steps := [_step(word) | some word in regex.find_n(`\w+`, named, -1)]
 	object.get(pod.spec, array.slice(steps, 0, min([2, count(steps) - 1])), false) != false
 } else := places.in_pod(pod, hint(said).steps)

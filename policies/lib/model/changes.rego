@@ -30,13 +30,14 @@ _is_resuming(before, after) if {
 
 # For each pod, all that it needs in order to start.
 _requirements(resource, resuming) := {{
-	"sources": _sources(workload, pod),
+	"sources": _sources(one.workload, pod),
 	"policies": {[image.image, image.policy] | some image in pod.images},
 	"unmounted": {image.container | some image in pod.images; pods.is_unmounted(pod, image)},
 	"selector": _node_selector(pod, resuming),
 	"affinity": pods.node_terms(pod.spec),
 } |
-	some [workload, pod] in _pods(resource)
+	some one in _pods(resource)
+	pod := one.pod
 }
 
 # A queue adds a node selector as it resumes a workload, and resuming must pass.
@@ -49,7 +50,7 @@ _ray_versions(resource) := {[workload.component, workload.cluster.rayVersion] | 
 # Only an update with a new image, secret or account may be patched.
 has_new_sources(before, after) if count(_all_sources(after) - _all_sources(before)) > 0
 
-_all_sources(resource) := {_sources(workload, pod) | some [workload, pod] in _pods(resource)}
+_all_sources(resource) := {_sources(one.workload, one.pod) | some one in _pods(resource)}
 
 _sources(workload, pod) := {
 	"component": workload.component,
@@ -58,7 +59,7 @@ _sources(workload, pod) := {
 	"selected": {name | name := kuberay.selected_cluster(workload, pod)},
 }
 
-_pods(resource) := [[summary, pod] |
+_pods(resource) := [{"workload": summary, "pod": pod} |
 	some workload in _workloads(resource)
 	summary := workloads.summary(workload)
 	some pod in workload.pods

@@ -52,6 +52,9 @@ new(role, path, spec) := {
 	]
 }
 
+# Tells a pod from every other in the review, the stored object's included.
+id(owner, pod) := {"old": owner.old, "path": pod.path}
+
 _container_image(container, path) := {
 	"container": fields.text(container, "name"),
 	"image": fields.text(container, "image"),

@@ -8,21 +8,23 @@ import data.lib.workloads
 
 pods_of(resource) := workloads.of(resource)[0].pods
 
-outline(ray) := [[pod.role, pod.account, pod.secrets, [image.image | some image in pod.images]] | some pod in pods_of(ray)]
+outline(ray) := [outlined(pod.role, pod.account, pod.secrets, [image.image | some image in pod.images]) | some pod in pods_of(ray)]
+
+outlined(role, account, secrets, images) := {"role": role, "account": account, "secrets": secrets, "images": images}
 
 ray := "reg.test/ray:2.52.0"
 
 test_each_group_has_its_own_account_and_secrets if {
 	workers := {"workerGroupSpecs": [f.group("a", {"serviceAccount": "old"}), f.group("b", f.listing(["s", ""]))]}
 	outline(f.cluster({"serviceAccountName": "new", "serviceAccount": "old"}, workers)) == [
-		["head", "new", [], [ray]],
-		["worker", "old", [], [ray]],
-		["worker", "default", ["s", ""], [ray]],
+		outlined("head", "new", [], [ray]),
+		outlined("worker", "old", [], [ray]),
+		outlined("worker", "default", ["s", ""], [ray]),
 	]
 }
 
 test_autoscaling_names_the_account_after_the_cluster if {
-	outline(f.cluster({"serviceAccount": "ignored"}, {"enableInTreeAutoscaling": true})) == [["head", "train", [], [ray, ray]]]
+	outline(f.cluster({"serviceAccount": "ignored"}, {"enableInTreeAutoscaling": true})) == [outlined("head", "train", [], [ray, ray])]
 }
 
 test_autoscaling_shortens_a_given_account if {
@@ -32,20 +34,20 @@ test_autoscaling_shortens_a_given_account if {
 
 test_autoscaler_image_counts_only_with_autoscaling if {
 	options := {"autoscalerOptions": {"image": ""}}
-	outline(f.cluster({}, options))[0][3] == [ray]
-	outline(f.cluster({}, object.union(options, {"enableInTreeAutoscaling": true})))[0][3] == [ray, ""]
+	outline(f.cluster({}, options))[0].images == [ray]
+	outline(f.cluster({}, object.union(options, {"enableInTreeAutoscaling": true})))[0].images == [ray, ""]
 }
 
 test_default_submitter_takes_only_the_heads_image if {
-	outline(f.job({"serviceAccountName": "sa", "imagePullSecrets": [{"name": "s"}]}, {}))[1] == ["submitter", "default", [], [ray]]
+	outline(f.job({"serviceAccountName": "sa", "imagePullSecrets": [{"name": "s"}]}, {}))[1] == outlined("submitter", "default", [], [ray])
 }
 
 test_modes_without_a_submitter_pod if {
 	unused := {"submitterPodTemplate": f.template(f.running("unused"))}
 	every mode in ["HTTPMode", "InteractiveMode"] {
-		outline(f.job({}, object.union(unused, {"submissionMode": mode}))) == [["head", "default", [], [ray]]]
+		outline(f.job({}, object.union(unused, {"submissionMode": mode}))) == [outlined("head", "default", [], [ray])]
 	}
-	outline(f.job({}, {"submissionMode": "SidecarMode"})) == [["head", "default", [], [ray, ray]]]
+	outline(f.job({}, {"submissionMode": "SidecarMode"})) == [outlined("head", "default", [], [ray, ray])]
 }
 
 test_selector_leaves_only_the_submitter if {
@@ -62,12 +64,12 @@ test_cron_job_in_both_shapes if {
 
 test_init_containers_volumes_and_collector if {
 	head := {"initContainers": [{"name": "i", "image": "init"}], "volumes": [{"name": "v", "image": {"reference": "data"}}, {"name": "e"}]}
-	outline(f.cluster(head, {"historyServerOptions": {"collectorOptions": {"image": "log"}}}))[0][3] == [ray, "init", "data", "log"]
+	outline(f.cluster(head, {"historyServerOptions": {"collectorOptions": {"image": "log"}}}))[0].images == [ray, "init", "data", "log"]
 }
 
 test_nulls_in_files_count_as_absent if {
 	head := {"imagePullSecrets": null, "serviceAccountName": null, "initContainers": null}
-	outline(f.cluster(head, {"workerGroupSpecs": null})) == [["head", "default", [], [ray]]]
+	outline(f.cluster(head, {"workerGroupSpecs": null})) == [outlined("head", "default", [], [ray])]
 }
 
 idle(group, more) := reason if {

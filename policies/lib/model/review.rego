@@ -3,9 +3,9 @@
 package lib.review
 
 import data.lib.changes
+import data.lib.edits
 import data.lib.fields
 import data.lib.kinds
-import data.lib.layout
 import data.lib.limits
 import data.lib.records
 import data.lib.source
@@ -15,7 +15,6 @@ subject := input.review.object
 
 stored := input.review.oldObject if input.review.operation == "UPDATE"
 
-# Templates other than RayGate judge only KubeRay's own kinds.
 is_ray if startswith(subject.apiVersion, "ray.io/")
 
 namespace := input.review.namespace if {
@@ -44,7 +43,7 @@ _is_routine_update if {
 	changes.only_scales(stored.spec, subject.spec)
 } else if {
 	changes.needs_nothing_new(stored, subject)
-	not layout.changes_more(stored, subject)
+	not edits.is_authors_edit(stored, subject)
 }
 
 _is_deletion if input.review.operation == "DELETE"

@@ -68,7 +68,7 @@ undone(stored, resource) := [{"record": record, "path": replay.path, "op": op} |
 
 # Groups are found by name, as a new manifest may order them differently. Those that
 # share a name are sorted by their content, less their scale, so that scaling cannot swap them.
-_pods_by_name(resource) := groups.by_key([[pod_name(owner, pod), object.remove(pod, ["scale"])] |
+_pods_by_name(resource) := groups.by_key([{"key": pod_name(owner, pod), "value": object.remove(pod, ["scale"])} |
 	some workload in workloads.of(resource)
 	owner := {"component": workload.component}
 	some pod in workload.pods
@@ -118,8 +118,11 @@ save(metadata, known, added) := {"op": "add", "path": "/metadata/annotations/ray
 _document(metadata, known, added) := json.marshal({"version": 1, "revision": _revision(metadata), "repairs": sort(kept | merged)}) if {
 	targets := {_target(record) | some record in added}
 	kept := {record | some record in known; not _target(record) in targets}
-	merged := {_from_original(record, known) | some record in added}
+	merged := {object.union(_for_rollback, _from_original(record, known)) | some record in added}
 }
+
+# Nothing here reads `by`. Earlier releases replay only a record whose `by` they know, and a user may roll back to one.
+_for_rollback := {"by": "RayImagePull"}
 
 _target(record) := object.filter(record, ["kind", "component", "role", "group", "container"])
 

@@ -8,12 +8,11 @@ import data.lib.records
 import data.lib.review
 import data.lib.words
 
-# `template` is the one of the five that makes this repair. RayGate records the same name, so that either layout can replay it.
-replace_image(pod_image, resolved, template) := {
+# The edit that gives a container another image. Undefined for an image that KubeRay copies from another container.
+replace_image(pod_image, resolved) := {
 	"ops": [{"op": "replace", "path": fields.pointer(pod_image.path), "value": to}],
 	"record": object.union(records.pod_name(pod_image.workload, pod_image.pod), {
 		"kind": "image",
-		"by": template,
 		"container": pod_image.container,
 		"from": pod_image.image,
 		"to": to,
@@ -112,8 +111,8 @@ _undone := records.undone(review.stored, review.subject) if {
 	_mode != "never"
 }
 
-# The violation that puts back the repairs which these templates made.
-undo(templates) := {
+# The violation that puts back the repairs which an update takes back.
+undo := {
 	"msg": sprintf("repair-undone: this update takes back a repair, which could restart the cluster. %s [%s]", [
 		"Apply again once raygate's webhook is up, or set the annotation raygate.io/repair: never to drop the repair.",
 		paths[0],
@@ -122,15 +121,15 @@ undo(templates) := {
 		"code": "repair-undone",
 		"severity": "error",
 		"field": paths[0],
-		"patch": array.concat([undo.op | some undo in own], [records.save(_metadata, known, {undo.record | some undo in own})]),
+		"patch": array.concat(_restoring_ops, [records.save(_metadata, known, {undone.record | some undone in _undone})]),
 		"repair": [sprintf("kept the earlier repair of %s", [words.some_of(paths)])],
 	},
 } if {
 	_should_restore
-	own := [undo | some undo in _undone; undo.record.by in templates]
-	count(own) > 0
-	paths := sort({fields.dotted(undo.path) | some undo in own})
+	paths := sort({fields.dotted(undone.path) | some undone in _undone})
 }
+
+_restoring_ops := [undone.op | some undone in _undone]
 
 _should_restore if {
 	count(_undone) > 0
@@ -141,5 +140,5 @@ _should_restore if {
 _should_restore if {
 	count(_undone) > 0
 	not review.subject.spec.suspend == true
-	changes.needs_nothing_new(review.stored, json.patch(review.subject, [undo.op | some undo in _undone]))
+	changes.needs_nothing_new(review.stored, json.patch(review.subject, _restoring_ops))
 }

@@ -57,23 +57,23 @@ test_scaling_does_not_swap_groups_that_share_a_name if {
 secrets_field := "spec.workerGroupSpecs[1].template.spec.imagePullSecrets"
 
 test_without_the_webhook_an_undo_is_denied if {
-	f.brief(judge(f.update(repaired, applied), {})) == {["error", "repair-undone", secrets_field]}
+	f.brief(judge(f.update(repaired, applied), {})) == f.only("error", "repair-undone", secrets_field)
 }
 
 test_an_undo_among_other_changes_is_judged_as_it_stands if {
 	more := json.patch(applied, [{"op": "add", "path": "/spec/headGroupSpec/template/spec/containers/0/image", "value": "new"}])
-	f.brief(judge(f.update(repaired, more), {})) == {["error", "secret-not-inherited", secrets_field]}
+	f.brief(judge(f.update(repaired, more), {})) == f.only("error", "secret-not-inherited", secrets_field)
 }
 
 test_a_repair_can_be_dropped if {
 	every annotation in [{"raygate.io/repair": "never"}, {"raygate.io/repair-revision": "2"}] {
-		f.brief(judge(f.update(repaired, f.annotated(applied, annotation)), {})) == {["error", "secret-not-inherited", secrets_field]}
+		f.brief(judge(f.update(repaired, f.annotated(applied, annotation)), {})) == f.only("error", "secret-not-inherited", secrets_field)
 	}
 }
 
 test_a_forged_record_restores_nothing_that_was_not_stored if {
 	stored := object.union(f.cluster({}, {"workerGroupSpecs": [f.group("a", {}), f.group("b", {})]}), {"metadata": repaired.metadata})
-	f.brief(judge(f.repairing(f.update(stored, applied)), {})) == {["error", "secret-not-inherited", secrets_field]}
+	f.brief(judge(f.repairing(f.update(stored, applied)), {})) == f.only("error", "secret-not-inherited", secrets_field)
 }
 
 test_who_gets_repaired if {
@@ -92,4 +92,12 @@ test_who_gets_repaired if {
 test_files_get_no_annotation if {
 	review := object.union(f.create(original), {"options": {"raygateRepair": "files"}})
 	f.patched(original, judge(review, {})) == object.union(original, {"spec": repaired.spec})
+}
+
+test_a_record_is_replayed_whoever_it_is_by if {
+	every change in [{"op": "remove", "path": "/repairs/0/by"}, {"op": "add", "path": "/repairs/0/by", "value": "RayImageStreams"}] {
+		document := json.patch(json.unmarshal(repaired.metadata.annotations["raygate.io/repairs"]), [change])
+		stored := f.annotated(repaired, {"raygate.io/repairs": json.marshal(document)})
+		f.brief(judge(f.update(stored, original), {})) == f.only("error", "repair-undone", secrets_field)
+	}
 }

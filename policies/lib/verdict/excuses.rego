@@ -1,10 +1,39 @@
 # METADATA
-# description: Why an error about an image or a pod is only a warning. "" means that it stands.
+# description: Why an error is only a warning. An excuse of "" means that it stands.
 package lib.excuses
 
+import data.lib.ignores
 import data.lib.pods
+import data.lib.rehearsal
+import data.lib.review
+import data.lib.severities
 import data.lib.workloads
 
+# Gives each finding the first excuse that holds.
+applied(findings) := {object.union(found, _excuse(found)) | some found in findings}
+
+_excuse(found) := {"excuse": "raygate.io/ignore names it", "repair_anyway": false} if {
+	ignores.covers(found)
+} else := {} if {
+	found.excuse != ""
+} else := {"excuse": "the pod's dry run did not finish, and a Pod webhook may mend it", "repair_anyway": true} if {
+	rehearsal.is_late
+	found.image
+	not found.rewritten
+} else := {"excuse": "it was so before this update"} if {
+	found.preexisting
+} else := {"excuse": "another cluster runs the pods"} if {
+	found.remote
+	found.code != "image-invalid"
+} else := {"excuse": "this is a dry run, and other objects of the same apply may mend it; as things stand, the real apply would be denied"} if {
+	review.dry_run
+	found.mendable == true
+
+	# A dry run must give the object that a real run would, so it is repaired too.
+	not severities.is_being_repaired(found)
+} else := {}
+
+# The excuse that a finding about an image starts with, unless its rule gives one.
 for_image(pod_image, found) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
 	found.code in {"pull-unauthorized", "secret-not-inherited"}
 	added_by_codeflare(pod_image)

@@ -14,9 +14,9 @@ replying(review, reply, parameters) := found if {
 	found := data.raygate.violation with input as f.scene(review, {"reply": reply}, parameters) with external_data as f.scripted
 }
 
-denied := {["error", "image-not-found", f.head_image]}
+denied := f.only("error", "image-not-found", f.head_image)
 
-warned := {["warning", "image-not-found", f.head_image]}
+warned := f.only("warning", "image-not-found", f.head_image)
 
 test_one_cause_gives_one_error if {
 	found := judge(f.create(f.cluster(broken, {"workerGroupSpecs": [f.group("a", broken)]})), {})
@@ -41,10 +41,7 @@ test_parameters if {
 
 test_an_idle_group_only_warns if {
 	group := object.union(f.group("a", broken), {"replicas": 0})
-	f.brief(judge(f.create(f.cluster({}, {"workerGroupSpecs": [group]})), {})) == {[
-		"warning", "image-not-found",
-		"spec.workerGroupSpecs[0].template.spec.containers[0].image",
-	]}
+	f.brief(judge(f.create(f.cluster({}, {"workerGroupSpecs": [group]})), {})) == f.only("warning", "image-not-found", "spec.workerGroupSpecs[0].template.spec.containers[0].image")
 }
 
 test_a_warning_raised_to_an_error_keeps_its_excuse if {
@@ -53,7 +50,7 @@ test_a_warning_raised_to_an_error_keeps_its_excuse if {
 		review := f.create(f.cluster({}, {"workerGroupSpecs": [object.union(f.group("a", broken), {"replicas": replicas})]}))
 		scene := f.scene(review, unknown, {"severities": {"pull-unverified": "error"}})
 		found := data.raygate.violation with input as scene with external_data as f.provider
-		f.brief(found) == {[severity, "pull-unverified", "spec.workerGroupSpecs[0].template.spec.containers[0].image"]}
+		f.brief(found) == f.only(severity, "pull-unverified", "spec.workerGroupSpecs[0].template.spec.containers[0].image")
 	}
 }
 
@@ -66,7 +63,7 @@ test_an_update_is_denied_only_for_what_it_introduces if {
 	f.brief(judge(f.update(f.cluster({}, {}), f.cluster(broken, {})), {})) == denied
 	f.brief(judge(f.update(f.cluster(broken, {}), f.cluster(broken, {"workerGroupSpecs": [f.group("a", {})]})), {})) == warned
 	spread := judge(f.update(f.cluster(broken, {}), f.cluster(broken, {"workerGroupSpecs": [f.group("a", broken)]})), {"report": "errors"})
-	f.brief(spread) == {["error", "image-not-found", "spec.workerGroupSpecs[0].template.spec.containers[0].image"]}
+	f.brief(spread) == f.only("error", "image-not-found", "spec.workerGroupSpecs[0].template.spec.containers[0].image")
 }
 
 # With the provider down and failing closed, any lookup would show as an error.
@@ -97,10 +94,10 @@ forgetful(request) := f.provider({"keys": array.slice(request.keys, 1, 99)})
 
 test_a_broken_provider_is_never_silent if {
 	review := f.create(f.cluster({}, {}))
-	unavailable := {["warning", "provider-unavailable", "metadata"]}
+	unavailable := f.only("warning", "provider-unavailable", "metadata")
 	every reply in [{}, {"responses": null, "errors": null, "system_error": "refused\n"}, {"responses": [], "status_code": 500}] {
 		f.brief(replying(review, reply, {})) == unavailable
-		f.brief(replying(review, reply, {"failClosed": true})) == {["error", "provider-unavailable", "metadata"]}
+		f.brief(replying(review, reply, {"failClosed": true})) == f.only("error", "provider-unavailable", "metadata")
 	}
 }
 
@@ -108,7 +105,7 @@ test_nonsense_or_a_key_left_out_is_never_silent if {
 	scene := f.scene(f.create(f.cluster({}, {})), {}, {})
 	nonsense := data.raygate.violation with input as scene with external_data as garbage
 	partial := data.raygate.violation with input as scene with external_data as forgetful
-	{f.brief(nonsense), f.brief(partial)} == {{["warning", "provider-unavailable", "metadata"]}}
+	{f.brief(nonsense), f.brief(partial)} == {f.only("warning", "provider-unavailable", "metadata")}
 }
 
 test_a_queue_may_place_a_workload_as_it_resumes_it if {

@@ -4,18 +4,7 @@ package lib.autoscaler
 
 import data.lib.answers
 import data.lib.finding
-import data.lib.review
-
-keys contains key if count(_autoscaled) > 0
-
-key := {"lookup": "autoscalerRBAC", "namespace": review.namespace}
-
-_autoscaled := [summary |
-	some index, workload in review.all_workloads
-	workload.cluster.enableInTreeAutoscaling == true
-	not workload.remote
-	summary := review.summaries[index]
-]
+import data.lib.keys
 
 findings contains finding.about_workload(workload, {
 	"code": "autoscaler-forbidden",
@@ -24,14 +13,15 @@ findings contains finding.about_workload(workload, {
 	"path": array.concat(workload.cluster_path, ["enableInTreeAutoscaling"]),
 	"mendable": true,
 }) if {
-	some workload in _autoscaled
-	rights := answers.to(key)
+	some workload in keys.autoscaled
+	rights := answers.to(keys.autoscaler_rights)
 	lacks := [right | some right in rights.lacks; not _does_without(workload, right)]
 	count(lacks) > 0
 }
 
 _does_without(workload, right) if {
-	[right.verb, right.resource] == ["create", "serviceaccounts"]
+	right.verb == "create"
+	right.resource == "serviceaccounts"
 	workload.pods[0].creator != "kuberay"
 }
 

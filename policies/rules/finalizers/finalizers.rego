@@ -51,13 +51,13 @@ _role(operator) := sprintf("the Role of %s/%s in namespace %q", [operator.namesp
 	operator.namespaced == true
 } else := sprintf("the ClusterRole of %s/%s", [operator.namespace, operator.account])
 
-findings contains finding.about_workload(gap.workload, {"code": "operator-not-found", "severity": "warning", "text": doubts[0]}) if {
+findings contains finding.about_workload(gap.workload, {"code": "operator-not-found", "severity": "warning", "text": reasons[0]}) if {
 	some gap in _gaps
-	doubts := [_doubt(owner) | some owner in gap.owners]
+	reasons := [_warning_reason(owner) | some owner in gap.owners]
 }
 
 # Undefined for files that hold no operator: they say nothing about it, and a warning on every run would only be ignored.
-_doubt(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [
+_warning_reason(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [
 	review.namespace,
 	"Install one, or name its ServiceAccount under operator.accounts in raygate's config.",
 ]) if {

@@ -16,19 +16,19 @@ operators(answers, enforced) := {
 cluster(rights) := f.brief(judge(f.cluster({}, {}), {"rayclusters": rights}))
 
 test_severity_follows_enforcement if {
-	cluster(operators(["no"], "yes")) == {["error", "finalizer-forbidden", "metadata"]}
-	cluster(operators(["no"], "unknown")) == {["warning", "finalizer-forbidden", "metadata"]}
+	cluster(operators(["no"], "yes")) == f.only("error", "finalizer-forbidden", "metadata")
+	cluster(operators(["no"], "unknown")) == f.only("warning", "finalizer-forbidden", "metadata")
 	cluster(operators(["no"], "no")) == set()
 }
 
 test_denies_only_if_every_candidate_lacks_the_right if {
 	cluster(operators(["no", "yes"], "yes")) == set()
-	cluster(operators(["no", "unknown"], "yes")) == {["warning", "operator-not-found", "metadata"]}
+	cluster(operators(["no", "unknown"], "yes")) == f.only("warning", "operator-not-found", "metadata")
 }
 
 test_discovery if {
-	cluster({"discovery": "none"}) == {["warning", "operator-not-found", "metadata"]}
-	cluster({"discovery": "unknown"}) == {["warning", "operator-not-found", "metadata"]}
+	cluster({"discovery": "none"}) == f.only("warning", "operator-not-found", "metadata")
+	cluster({"discovery": "unknown"}) == f.only("warning", "operator-not-found", "metadata")
 	cluster({"discovery": "not-given"}) == set()
 }
 

@@ -4,15 +4,16 @@ package lib.pull
 import data.lib.answers
 import data.lib.fields
 import data.lib.finding
+import data.lib.images
 import data.lib.nodes
 import data.lib.words
 
 # The pod images whose pull did not succeed, for certain or not.
 _failed := [pod_image |
-	some pull in answers.pulls
+	some pull in images.pulls
 	not pull.outcome in {"works", "skipped", "invalid"}
 	not _left_to_nodes(pull)
-	some pod_image in answers.pod_images[pull]
+	some pod_image in images.by_pull[pull]
 	not nodes.needs_no_pull(pod_image)
 ]
 
@@ -22,9 +23,9 @@ _left_to_nodes(pull) if {
 	pull.nodeAccess == "declared"
 }
 
-_of_this_topic := [pod_image | some pod_image in _failed; not _other_topic(pod_image.pull)]
+_reported_here := [pod_image | some pod_image in _failed; not _has_its_own_finding(pod_image.pull)]
 
-_certain := [pod_image | some pod_image in _of_this_topic; not _doubt(pod_image)]
+_certain := [pod_image | some pod_image in _reported_here; not _warning_reason(pod_image)]
 
 findings contains finding.about_image(pod_image, {
 	"code": "image-invalid",
@@ -35,9 +36,9 @@ findings contains finding.about_image(pod_image, {
 		fields.text(pull, "detail"),
 	]),
 }) if {
-	some pull in answers.pulls
+	some pull in images.pulls
 	pull.outcome == "invalid"
-	some pod_image in answers.pod_images[pull]
+	some pod_image in images.by_pull[pull]
 }
 
 findings contains finding.about_image(pod_image, {
@@ -79,19 +80,14 @@ _how_to_unblock(detail) := "Name the image as its mirror set does, by digest or 
 	contains(detail, "mirrors only")
 } else := "Use another registry, or change registrySources in image.config.openshift.io/cluster"
 
-findings contains _unverified(pod_image, _doubt(pod_image)) if {
-	some pod_image in _of_this_topic
-	not _lacks_secret_for_held_image(pod_image)
-}
-
-# RayImagePull adds these, so that it is not silent when installed alone. RayGate has the other topic's finding instead.
-referrals contains _unverified(pod_image, _other_topic(pod_image.pull)) if some pod_image in _failed
-
-_unverified(pod_image, reason) := finding.about_image(pod_image, {
+findings contains finding.about_image(pod_image, {
 	"code": "pull-unverified",
 	"severity": "warning",
-	"text": sprintf("could not check that %s can pull %s: %s.", [words.pod(pod_image.pod), words.image(pod_image.image), reason]),
-})
+	"text": sprintf("could not check that %s can pull %s: %s.", [words.pod(pod_image.pod), words.image(pod_image.image), _warning_reason(pod_image)]),
+}) if {
+	some pod_image in _reported_here
+	not _lacks_secret_for_held_image(pod_image)
+}
 
 findings contains finding.about_workload(selection.workload, {
 	"code": "pull-unverified",
@@ -106,14 +102,12 @@ findings contains finding.about_workload(selection.workload, {
 	not selection.cluster.pull
 }
 
-# A failure that the rules on streams or on secrets report.
-_other_topic(pull) := "it names an ImageStream, which RayImageStreams judges" if {
-	_is_stream_fault(pull)
-} else := "a pull secret cannot be decoded, which RayPullSecrets judges" if {
-	pull.outcome == "bad-secret"
-} else := "the registry's policy forbids it, which RayGate judges" if {
-	pull.defect == "policy"
-}
+# The rules on streams, on secrets and on an image's content report these.
+_has_its_own_finding(pull) if _is_stream_fault(pull)
+
+_has_its_own_finding(pull) if pull.outcome == "bad-secret"
+
+_has_its_own_finding(pull) if pull.defect == "policy"
 
 _is_stream_fault(pull) if {
 	pull.stream.state == "present"
@@ -128,7 +122,7 @@ _is_stream_fault(pull) if {
 }
 
 # Why a failure is no proof that the node's pull would fail.
-_doubt(pod_image) := object.get(pod_image.pull, "detail", "the registry gave no clear answer") if {
+_warning_reason(pod_image) := object.get(pod_image.pull, "detail", "the registry gave no clear answer") if {
 	pod_image.pull.outcome == "unknown"
 } else := sprintf("%s, but %s", [_failures[pod_image.pull.outcome], reason]) if {
 	reason := nodes.may_succeed(pod_image)

@@ -4,6 +4,7 @@ package lib.pull
 import data.lib.answers
 import data.lib.excuses
 import data.lib.finding
+import data.lib.images
 import data.lib.repairs
 import data.lib.review
 
@@ -12,14 +13,14 @@ findings contains finding.about_image(pod_image, {
 	"severity": "repair",
 	"text": "the image can be named more exactly.",
 	"cause": "",
-	"edit": repairs.replace_image(pod_image, exact, "RayImagePull"),
+	"edit": repairs.replace_image(pod_image, exact),
 }) if {
 	review.repairing
 	_pins_images
-	some pull in answers.pulls
+	some pull in images.pulls
 	pull.outcome == "works"
 	not _is_stream_fault(pull)
-	some pod_image in answers.pod_images[pull]
+	some pod_image in images.by_pull[pull]
 	not excuses.added_by_codeflare(pod_image)
 	exact := concat("", [_with_host(pod_image), _digest_suffix(pod_image)])
 	exact != pod_image.image

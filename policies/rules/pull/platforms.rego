@@ -1,8 +1,8 @@
 # Images that were not built for the nodes that their pod can land on.
 package lib.pull
 
-import data.lib.answers
 import data.lib.finding
+import data.lib.images
 import data.lib.platforms
 import data.lib.pods
 import data.lib.review
@@ -19,11 +19,11 @@ findings contains finding.about_image(pod_image, {
 		_platform_fix(pod_image.pod, pull),
 	]),
 }) if {
-	some pull in answers.pulls
+	some pull in images.pulls
 	pull.outcome == "works"
 	count(pull.platforms) > 0
 	not _fits_every_node(pull)
-	some pod_image in answers.pod_images[pull]
+	some pod_image in images.by_pull[pull]
 	mismatch := _mismatch(pod_image)
 }
 

@@ -81,7 +81,7 @@ test_a_held_image_helps_unless_always_pulled if {
 test_containers_that_reuse_a_preloaded_image if {
 	world := {"pulls": [{"when": {"pullPolicy": ""}, "answer": {"outcome": "not-found"}}]}
 	judge(f.cluster(with_policy("Never"), {"enableInTreeAutoscaling": true}), world) == set()
-	{found[0] | some found in f.brief(judge(f.job(with_policy("Never"), {}), world))} == {"warning"}
+	{found.severity | some found in f.brief(judge(f.job(with_policy("Never"), {}), world))} == {"warning"}
 }
 
 test_an_account_yet_to_come_may_bring_secrets if {
@@ -151,20 +151,20 @@ test_codeflare_alone_causes_no_denial if {
 		{"name": "oauth-proxy", "image": "registry.redhat.io/proxy:1"},
 	]}
 	found := judge(f.cluster(head, {}), f.pulls({"outcome": "unauthorized", "account": {"state": "missing"}}))
-	{one[0] | some one in f.brief(found)} == {"warning"}
+	{one.severity | some one in f.brief(found)} == {"warning"}
 }
 
 test_a_selected_cluster_gives_the_submitter_its_image if {
 	job := f.job({}, {"clusterSelector": {"ray.io/cluster": "shared"}})
 	selected := {"state": "present", "image": "reg.test/ray:1", "pull": {"outcome": "not-found"}}
-	f.brief(judge(job, {"rayCluster": selected})) == {["error", "image-not-found", "spec.clusterSelector"]}
-	f.brief(judge(job, {"rayCluster": {"state": "missing"}})) == {["warning", "pull-unverified", "spec.clusterSelector"]}
+	f.brief(judge(job, {"rayCluster": selected})) == f.only("error", "image-not-found", "spec.clusterSelector")
+	f.brief(judge(job, {"rayCluster": {"state": "missing"}})) == f.only("warning", "pull-unverified", "spec.clusterSelector")
 }
 
 arm := {"platforms": ["linux/arm64"], "siblings": {"amd64": "2.52.0"}}
 
 requiring(terms) := {"affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": {"nodeSelectorTerms": [
-{"matchExpressions": [{"key": "kubernetes.io/arch", "operator": term[0], "values": [term[1]]}]} |
+{"matchExpressions": [{"key": "kubernetes.io/arch", "operator": term.operator, "values": [term.arch]}]} |
 	some term in terms
 ]}}}}
 
@@ -173,9 +173,9 @@ platform(head, nodes) := f.brief(judge(f.cluster(head, {}), object.union(f.pulls
 test_platforms if {
 	both := ["linux/amd64", "linux/arm64"]
 	platform({"nodeSelector": {"kubernetes.io/arch": "amd64"}}, both) == on_head("error", "platform-mismatch")
-	platform(requiring([["In", "amd64"]]), both) == on_head("error", "platform-mismatch")
-	platform(requiring([["NotIn", "arm64"]]), both) == on_head("error", "platform-mismatch")
-	platform(requiring([["In", "amd64"], ["In", "arm64"]]), both) == on_head("warning", "platform-mismatch")
+	platform(requiring([{"operator": "In", "arch": "amd64"}]), both) == on_head("error", "platform-mismatch")
+	platform(requiring([{"operator": "NotIn", "arch": "arm64"}]), both) == on_head("error", "platform-mismatch")
+	platform(requiring([{"operator": "In", "arch": "amd64"}, {"operator": "In", "arch": "arm64"}]), both) == on_head("warning", "platform-mismatch")
 	platform({}, ["linux/amd64"]) == on_head("warning", "platform-mismatch")
 	platform({"nodeSelector": {"kubernetes.io/arch": "arm64"}}, both) == set()
 	platform({"nodeSelector": {"pool": "graviton"}}, both) == set()
@@ -208,7 +208,7 @@ lacking(account) := {"pulls": [{
 test_an_autoscaling_head_gets_the_secret if {
 	subject := f.cluster({}, {"enableInTreeAutoscaling": true})
 	found := judge(subject, lacking("default"))
-	f.brief(found) == {["error", "secret-not-inherited", "spec.headGroupSpec.template.spec.imagePullSecrets"]}
+	f.brief(found) == f.only("error", "secret-not-inherited", "spec.headGroupSpec.template.spec.imagePullSecrets")
 	f.patched(subject, found).spec == f.cluster_spec(f.listing(["team"]), {"enableInTreeAutoscaling": true})
 }
 
@@ -252,10 +252,10 @@ swapped(by, cluster) := {"cluster": object.union({"openshift": true}, cluster), 
 test_a_swap_is_predicted_on_the_parent if {
 	field := "spec.rayClusterSpec.headGroupSpec.template.spec.imagePullSecrets"
 	forked := judge(f.job({}, {}), swapped("openshift-ai", {}))
-	f.brief(forked) == {["error", "secret-not-inherited", field]}
+	f.brief(forked) == f.only("error", "secret-not-inherited", field)
 	f.patched(f.job({}, {}), forked).spec == f.job(f.listing(["team"]), {}).spec
 	looping := judge(f.job({}, {}), swapped("codeflare", {"codeflare": {"version": "1.12.0", "oauth": true}}))
-	f.brief(looping) == {["warning", "secret-not-inherited", field]}
+	f.brief(looping) == f.only("warning", "secret-not-inherited", field)
 	says(looping, "oc secrets link '<cluster>-oauth-proxy-<hash>' team --for=pull")
 }
 

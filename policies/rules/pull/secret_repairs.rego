@@ -18,7 +18,7 @@ _secret_repair(pod_image, secret, reason) := {"edit": _mark_by_name(_write_submi
 } else := {"edit": _append_secret(pod_image.workload, pod_image.pod, secret)} if {
 	not kuberay.is_default_submitter(pod_image.pod)
 	_is_meant_to_have_it(pod_image.workload, pod_image.pod, reason)
-	not would_start_restart_loop(pod_image.workload, pod_image.pod)
+	not _would_start_restart_loop(pod_image.workload, pod_image.pod)
 } else := {}
 
 # The head's own list shows the same to someone who may read no Secret.
@@ -31,7 +31,7 @@ _is_meant_to_have_it(_, _, reason) if reason != "other-pod"
 
 _is_meant_to_have_it(workload, pod, _) if _is_generated_submitter(workload, pod)
 
-would_start_restart_loop(workload, pod) if {
+_would_start_restart_loop(workload, pod) if {
 	pod.role == "head"
 	count(pod.secrets) == 0
 	_codeflare_may_delete(workload, pod)
@@ -45,7 +45,6 @@ _append_secret(workload, pod, secret) := {
 	"ops": [_append(words.secrets_path(pod), pod.secrets, {"name": secret})],
 	"record": object.union(records.pod_name(workload, pod), {
 		"kind": "secrets",
-		"by": "RayImagePull",
 		"from": pod.secrets,
 		"to": array.concat(pod.secrets, [secret]),
 	}),
@@ -57,13 +56,13 @@ _append(path, present, item) := {"op": "add", "path": fields.pointer(array.conca
 } else := {"op": "add", "path": fields.pointer(path), "value": [item]}
 
 _write_submitter(pod_image, secret) := {
-	"ops": [submitter_op(pod_image, [secret])],
+	"ops": [_submitter_op(pod_image, [secret])],
 	"record": _submitter_record(pod_image.workload, pod_image.pod, secret, pod_image.image),
 	"note": sprintf("added %s, as KubeRay would build it but with Secret %q", [fields.dotted(words.secrets_path(pod_image.pod)), secret]),
 }
 
 # KubeRay's default submitter, plus the secrets.
-submitter_op(pod_image, secrets) := _set_submitter_spec(pod_image.workload.job, words.secrets_path(pod_image.pod), {
+_submitter_op(pod_image, secrets) := _set_submitter_spec(pod_image.workload.job, words.secrets_path(pod_image.pod), {
 	"containers": [{
 		"name": "ray-job-submitter",
 		"image": pod_image.image,
@@ -80,7 +79,6 @@ _set_submitter_spec(job, path, spec) := {"op": "add", "path": fields.pointer(arr
 
 _submitter_record(workload, pod, secret, image) := object.union(records.pod_name(workload, pod), {
 	"kind": "submitter",
-	"by": "RayImagePull",
 	"secret": secret,
 	"image": image,
 })

@@ -3,6 +3,7 @@ package lib.pull
 
 import data.lib.answers
 import data.lib.finding
+import data.lib.images
 import data.lib.words
 
 findings contains finding.about_image(pod_image, {
@@ -13,10 +14,10 @@ findings contains finding.about_image(pod_image, {
 		words.image(_qualified(pod_image)),
 	]),
 }) if {
-	some pull in answers.pulls
+	some pull in images.pulls
 	pull.short == true
 	_nodes_refuse_short_names
-	some pod_image in answers.pod_images[pull]
+	some pod_image in images.by_pull[pull]
 	pod_image.policy != "Never"
 }
 

@@ -20,7 +20,7 @@ findings contains finding.about_pod(need, {
 }) if {
 	some need in needs.of_pods
 	not _comes_with_it(need)
-	problem := _problem(need, name_of(need), answers.to(needs.key_for[[need.resource, need.name]]))
+	problem := _problem(need, name_of(need), answers.to(needs.key_for[need.id]))
 }
 
 name_of(need) := sprintf("%s %q", [_kinds[need.resource], words.clip(need.name, 80)])
@@ -63,12 +63,12 @@ _comes_with_it(need) if {
 	need.workload.kind == "RayCluster"
 	name := fields.text(need.workload.metadata, "name")
 	some option, made in {
-		["authOptions", "mode"]: {["secrets", name]},
-		["tlsOptions"]: {["secrets", sprintf("ray-%s-secret-%s", [role, name])] | some role in ["head", "worker"]},
-		["gcsFaultToleranceOptions", "backend"]: {["persistentvolumeclaims", sprintf("%s-gcs-pvc", [name])]},
+		["authOptions", "mode"]: {sprintf("secrets/%s", [name])},
+		["tlsOptions"]: {sprintf("secrets/ray-%s-secret-%s", [role, name]) | some role in ["head", "worker"]},
+		["gcsFaultToleranceOptions", "backend"]: {sprintf("persistentvolumeclaims/%s-gcs-pvc", [name])},
 	}
 	not object.get(need.workload.cluster, option, null) in {null, "disabled", "redis"}
-	[need.resource, need.name] in made
+	need.id in made
 }
 
 # CodeFlare and OpenShift AI add references to the RayCluster, and create the objects afterwards.

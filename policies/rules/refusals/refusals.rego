@@ -39,7 +39,7 @@ findings contains finding.about_pod({"workload": summary, "pod": pod}, {
 	summary := review.summaries[index]
 }
 
-findings contains finding.about_pod(one, object.union(_doubt(one, said), {
+findings contains finding.about_pod(one, object.union(_dry_run_excuse(one, said), {
 	"code": "pod-refused",
 	"severity": _severity(said),
 	"text": quotes.sentences([sprintf("the API server refuses %s: %s", [_pods_of(one.pod), said]), _fix(one, said), _caveat(said)]),
@@ -77,7 +77,7 @@ _is_in_the_files(pending, said) if {
 	contains(said, name)
 }
 
-_doubt(one, said) := {"excuse": sprintf("the files change %s, and the dry run met the cluster as it is", [one.pending])} if {
+_dry_run_excuse(one, said) := {"excuse": sprintf("the files change %s, and the dry run met the cluster as it is", [one.pending])} if {
 	one.pending != ""
 	_depends_on_namespace(said)
 } else := {"excuse": "the operator may be set not to add that container"} if {

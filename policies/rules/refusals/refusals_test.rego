@@ -61,9 +61,7 @@ test_pulls_are_judged_on_the_final_pod if {
 test_no_repair_is_made_from_a_rewritten_name if {
 	hidden := {"outcome": "unauthorized", "host": "mirror.test", "account": {"state": "present"}, "wouldWork": [{"secret": "login", "account": "default"}]}
 	subject := f.cluster(f.listing(["other"]), {})
-	every violation in judge(subject, f.pulls(hidden)) {
-		violation.details.patch
-	}
+	f.patched(subject, judge(subject, f.pulls(hidden))).spec == f.cluster_spec(f.listing(["other", "login"]), {})
 	found := judge(subject, rewritten(hidden))
 	{[violation.details.code, "patch" in object.keys(violation.details)] | some violation in found} == {["secret-not-inherited", false]}
 
@@ -74,10 +72,10 @@ test_no_repair_is_made_from_a_rewritten_name if {
 
 test_a_late_dry_run_leaves_no_proof if {
 	late := {"rehearsal": {"state": "present", "late": true, "pods": [{"outcome": "unknown", "detail": "too slow"}]}}
-	f.brief(judge(f.cluster({}, {}), object.union(late, f.pulls({"outcome": "not-found"})))) == {
-		["warning", "image-not-found", f.head_image],
-		["warning", "start-unverified", "metadata"],
-	}
+	f.brief(judge(f.cluster({}, {}), object.union(late, f.pulls({"outcome": "not-found"})))) == union({
+		f.only("warning", "image-not-found", f.head_image),
+		f.only("warning", "start-unverified", "metadata"),
+	})
 }
 
 test_zero_hosts_stay_zero_only_in_a_raycluster if {

@@ -5,6 +5,7 @@ import data.lib.accounts
 import data.lib.answers
 import data.lib.fields
 import data.lib.finding
+import data.lib.images
 import data.lib.review
 import data.lib.words
 import data.lib.workloads
@@ -27,9 +28,9 @@ findings contains finding.about_pod(pod_image, {
 
 # A controller creates "default" in every namespace.
 _without_account contains pod_image if {
-	some pull in answers.pulls
+	some pull in images.pulls
 	pull.account.state == "missing"
-	some pod_image in answers.pod_images[pull]
+	some pod_image in images.by_pull[pull]
 	pod_image.pod.account != "default"
 	_no_operator_creates_it(pod_image.workload, pod_image.pod)
 	not workloads.brings(pod_image.workload, "ServiceAccount", pod_image.pod.account)
@@ -37,9 +38,9 @@ _without_account contains pod_image if {
 
 # CodeFlare adds 21 bytes to the cluster's name to name the account, and with autoscaling KubeRay keeps only 50.
 _without_account contains pod_image if {
-	some pull in answers.pulls
+	some pull in images.pulls
 	pull.swappedBy == "codeflare"
-	some pod_image in answers.pod_images[pull]
+	some pod_image in images.by_pull[pull]
 	pod_image.workload.cluster.enableInTreeAutoscaling == true
 	count(pod_image.workload.metadata.name) > _longest_name(pod_image.workload.kind)
 }

@@ -4,12 +4,13 @@ package lib.secrets
 import data.lib.answers
 import data.lib.codeflare
 import data.lib.finding
+import data.lib.images
 import data.lib.words
 
 _heads_with_secrets := [pod_image |
 	answers.cluster.openshift == true
-	some pull in answers.pulls
-	some pod_image in answers.pod_images[pull]
+	some pull in images.pulls
+	some pod_image in images.by_pull[pull]
 	pod_image.pod.role == "head"
 	count(pod_image.pod.secrets) > 0
 ]

@@ -4,19 +4,21 @@ package lib.secrets
 import data.lib.answers
 import data.lib.fields
 import data.lib.finding
+import data.lib.images
 import data.lib.nodes
+import data.lib.pods
 import data.lib.review
 import data.lib.words
 import data.lib.workloads
 
-# Each secret that was read and is not plainly usable, with each pod image that would get it.
-_unsound := [[secret, pod_image] |
-	some pull in answers.pulls
+# Each secret that was read and is not plainly usable, as the `secret` of each pod image that would get it.
+_unsound := [object.union(pod_image, {"secret": secret}) |
+	some pull in images.pulls
 	some secret in pull.secrets
 	secret.state != "unknown"
 	not _is_sound(secret)
 	secret.name != ""
-	some pod_image in answers.pod_images[pull]
+	some pod_image in images.by_pull[pull]
 ]
 
 _is_sound(secret) if {
@@ -35,7 +37,8 @@ findings contains _secret_finding(pod_image, secret, {
 	]),
 	"mendable": true,
 }) if {
-	some [secret, pod_image] in _unsound
+	some pod_image in _unsound
+	secret := pod_image.secret
 	secret.state == "undecodable"
 }
 
@@ -46,13 +49,13 @@ _secret_finding(pod_image, secret, found) := finding.about_pod(pod_image, object
 
 # The kubelet reads secrets only for an image that it has to pull.
 _undecodable_severity(pod_image) := "error" if {
-	[pod_image.workload.old, pod_image.pod.path] in _pods_that_must_decode
+	pods.id(pod_image.workload, pod_image.pod) in _pods_that_must_decode
 } else := "warning"
 
-_pods_that_must_decode contains [pod_image.workload.old, pod_image.pod.path] if {
-	some pull in answers.pulls
+_pods_that_must_decode contains pods.id(pod_image.workload, pod_image.pod) if {
+	some pull in images.pulls
 	pull.outcome == "bad-secret"
-	some pod_image in answers.pod_images[pull]
+	some pod_image in images.by_pull[pull]
 	pod_image.policy != "Never"
 	not nodes.may_hold(pod_image)
 }
@@ -63,7 +66,8 @@ findings contains _secret_finding(pod_image, secret, {
 	"text": _useless_text(secret),
 	"mendable": true,
 }) if {
-	some [secret, pod_image] in _useless
+	some pod_image in _useless
+	secret := pod_image.secret
 	secret.state == "missing"
 	not workloads.brings(pod_image.workload, "Secret", secret.name)
 }
@@ -73,14 +77,15 @@ findings contains _secret_finding(pod_image, secret, {
 	"severity": "warning",
 	"text": _useless_text(secret),
 }) if {
-	some [secret, pod_image] in _useless
+	some pod_image in _useless
+	secret := pod_image.secret
 	secret.state != "missing"
 }
 
-_useless := [[secret, pod_image] |
-	some [secret, pod_image] in _unsound
-	not _is_being_generated(secret, pod_image.pod)
-	not secret.name in _secrets_that_worked
+_useless := [pod_image |
+	some pod_image in _unsound
+	not _is_being_generated(pod_image.secret, pod_image.pod)
+	not pod_image.secret.name in _secrets_that_worked
 ]
 
 _useless_text(secret) := sprintf("%s. %s, or stop naming it.", [problem.cause, problem.fix]) if {
@@ -95,7 +100,7 @@ _is_being_generated(secret, pod) if {
 }
 
 # A flaw in one entry does not matter if another entry works.
-_secrets_that_worked contains pull.secret if some pull in answers.pulls
+_secrets_that_worked contains pull.secret if some pull in images.pulls
 
 findings contains finding.about_pod(pod_image, {
 	"code": "secret-not-mountable",
@@ -109,9 +114,9 @@ findings contains finding.about_pod(pod_image, {
 	"cause": [pod_image.pod.account, name],
 	"mendable": true,
 }) if {
-	some pull in answers.pulls
+	some pull in images.pulls
 	pull.account.enforcesMountable == true
-	some pod_image in answers.pod_images[pull]
+	some pod_image in images.by_pull[pull]
 	some name in pod_image.pod.secrets
 	not name in {secret.name | some secret in pull.account.secrets}
 }

@@ -84,20 +84,14 @@ under_codeflare(version) := object.union(
 
 test_the_loop_is_predicted_on_a_parent if {
 	job := f.job(f.listing(["s"]), {})
-	judge(job, under_codeflare("1.12.0")) == {[
-		"error", "codeflare-restart-loop",
-		"spec.rayClusterSpec.headGroupSpec.template.spec.imagePullSecrets",
-	]}
+	judge(job, under_codeflare("1.12.0")) == f.only("error", "codeflare-restart-loop", "spec.rayClusterSpec.headGroupSpec.template.spec.imagePullSecrets")
 	judge(job, under_codeflare("1.14.0")) == set()
 }
 
 test_a_name_too_long_for_codeflares_account_is_predicted if {
 	job := f.job({}, {"submissionMode": "HTTPMode", "rayClusterSpec": {"enableInTreeAutoscaling": true}})
 	judge(object.union(job, {"metadata": {"name": "a23456789-123456789-123"}}), under_codeflare("1.14.0")) == set()
-	judge(object.union(job, {"metadata": {"name": "a23456789-123456789-1234"}}), under_codeflare("1.14.0")) == {[
-		"warning", "account-missing",
-		"spec.rayClusterSpec.headGroupSpec.template.spec.serviceAccountName",
-	]}
+	judge(object.union(job, {"metadata": {"name": "a23456789-123456789-1234"}}), under_codeflare("1.14.0")) == f.only("warning", "account-missing", "spec.rayClusterSpec.headGroupSpec.template.spec.serviceAccountName")
 }
 
 test_older_kuberay_leaves_less_room_for_a_name if {
@@ -114,7 +108,7 @@ test_a_mended_openshift_ai_is_not_told_of_the_loop if {
 
 test_an_unreadable_cluster_does_not_hide_the_loop if {
 	unread := openshift({"detail": "may not list Deployments"})
-	{found[0] | some found in judge(f.job(f.listing(["s"]), {}), unread)} == {"warning"}
+	{found.severity | some found in judge(f.job(f.listing(["s"]), {}), unread)} == {"warning"}
 	judge(f.job({}, {}), unread) == set()
 }
 

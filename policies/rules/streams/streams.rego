@@ -2,19 +2,19 @@
 # description: References to ImageStreams, by bare name or through the internal registry.
 package lib.streams
 
-import data.lib.answers
 import data.lib.fields
 import data.lib.finding
+import data.lib.images
 import data.lib.nodes
 import data.lib.repairs
 import data.lib.review
 import data.lib.words
 
 _references := [pod_image |
-	some pull in answers.pulls
+	some pull in images.pulls
 	pull.stream
 	pull.outcome != "skipped"
-	some pod_image in answers.pod_images[pull]
+	some pod_image in images.by_pull[pull]
 	not nodes.needs_no_pull(pod_image)
 ]
 
@@ -42,7 +42,7 @@ findings contains _stream_finding(pod_image, object.union_n([
 		]),
 	},
 	_pin(pod_image, stream),
-	_doubt(pod_image),
+	_public_name_excuse(pod_image),
 ])) if {
 	some pod_image in _references
 	stream := pod_image.pull.stream
@@ -52,7 +52,7 @@ findings contains _stream_finding(pod_image, object.union_n([
 }
 
 # The name may be a public image's too, unless the registries said no. The stream's image is still what the author meant.
-_doubt(pod_image) := {"excuse": "it could not be checked that no registry has an image of that name", "repair_anyway": true} if {
+_public_name_excuse(pod_image) := {"excuse": "it could not be checked that no registry has an image of that name", "repair_anyway": true} if {
 	pod_image.pull.outcome == "unknown"
 } else := {"excuse": reason, "repair_anyway": true} if {
 	not nodes.may_hold(pod_image)
@@ -75,7 +75,7 @@ _resolution(stream) := sprintf("Use %s instead.", [stream.pullSpec]) if {
 	hint := words.nearest(stream.nearTags)
 } else := "The stream has no image for that tag either: import one, then use its full name."
 
-_pin(pod_image, stream) := {"edit": repairs.replace_image(pod_image, stream.pullSpec, "RayImageStreams")} if {
+_pin(pod_image, stream) := {"edit": repairs.replace_image(pod_image, stream.pullSpec)} if {
 	contains(stream.pullSpec, "@")
 	_can_be_pulled(stream)
 } else := {}

@@ -166,9 +166,10 @@ _has_broken_head if {
 	not pod.status in {"Pending", "ContainerCreating", "PodInitializing"}
 }
 
-_last_head(cluster) := sprintf("The last one ended with exit code %s (%s): see its log, and its memory limit", [ended[0][1], ended[0][2]]) if {
+_last_head(cluster) := sprintf("The last one ended with exit code %s (%s): see its log, and its memory limit", [code, reason]) if {
 	ended := [regex.find_all_string_submatch_n(`ExitCode:(\d+),.*Reason:(\w*)`, event.message, 1)[0] |
 		some event in cluster.events
 		event.reason == "DeletedHeadPod"
 	]
+	[_, code, reason] := ended[0]
 } else := "Something deletes it: look for another controller that manages the cluster"

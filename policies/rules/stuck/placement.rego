@@ -91,7 +91,7 @@ _observations contains _about_pod(pod, "", {
 	"cause": said,
 }) if {
 	some pod in progress.unready_pods
-	said := _setback(pod, `^Failed(Mount|AttachVolume|MapVolume)$`)
+	said := _setup_failure(pod, `^Failed(Mount|AttachVolume|MapVolume)$`)
 }
 
 _mount_hints := [
@@ -110,11 +110,11 @@ _observations contains _about_pod(pod, "", {
 	"cause": "sandbox",
 }) if {
 	some pod in progress.unready_pods
-	said := _setback(pod, `^FailedCreatePodSandBox$`)
+	said := _setup_failure(pod, `^FailedCreatePodSandBox$`)
 }
 
 # The latest such warning about a pod that has not come as far as any container.
-_setback(pod, reasons) := quotes.of(warnings[0].message, `rpc error: code = \w+ desc = | "[0-9a-f]{64}"`) if {
+_setup_failure(pod, reasons) := quotes.of(warnings[0].message, `rpc error: code = \w+ desc = | "[0-9a-f]{64}"`) if {
 	pod.phase == "Pending"
 	every container in pod.containers {
 		container.waiting in {"ContainerCreating", "PodInitializing"}

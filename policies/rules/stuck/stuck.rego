@@ -11,6 +11,7 @@ import data.lib.answers
 import data.lib.finding
 import data.lib.places
 import data.lib.progress
+import data.lib.review
 import data.lib.verdict
 import data.lib.words
 
@@ -18,8 +19,9 @@ import data.lib.words
 joined_with(predictions) := union({kept, unexplained, _unverified}) if {
 	progress.is_wanted
 	count(answers.unanswered) == 0
+	not review.limit_exceeded
 	seen := _observations | _stalls
-	links := [{"cause": [found.code, found.cause], "observation": observation} |
+	links := [{"cause": _cause_of(found), "observation": observation} |
 		some observation in seen
 		some found in predictions
 		_explains(found, observation)
@@ -34,16 +36,20 @@ _explains(found, observation) if {
 	verdict.is_given(found)
 }
 
-_is_about([_, _], _) := true
+_cause_of(found) := object.filter(found, ["code", "cause"])
 
-_is_about([_, _, role, group, image], about) if {
-	[role, group] == [about.role, about.group]
-	image in {"", about.image}
+# A finding about the whole workload has no role.
+_is_about(identity, _) if not identity.role
+
+_is_about(identity, about) if {
+	identity.role == about.role
+	identity.group == about.group
+	identity.image in {"", about.image}
 }
 
-# It has come true, so no excuse is left.
+# The predicted failure was observed, so report it as an error.
 _confirmed(found, links) := object.union(found, {"severity": "error", "excuse": "", "observed": true, "symptom": symptom}) if {
-	evidence := min({link.observation.evidence | some link in links; link.cause == [found.code, found.cause]})
+	evidence := min({link.observation.evidence | some link in links; link.cause == _cause_of(found)})
 	symptom := sprintf(" Seen: %s.", [evidence])
 } else := found
 

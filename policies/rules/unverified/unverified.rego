@@ -1,12 +1,12 @@
 # METADATA
-# description: One warning for all that could not be checked besides the pulls, so that no workload passes in silence.
+# description: What could not be checked besides the pulls, so that no workload passes in silence.
 package lib.unverified
 
 import data.lib.answers
-import data.lib.autoscaler
 import data.lib.fields
 import data.lib.finding
 import data.lib.groups
+import data.lib.keys
 import data.lib.limits
 import data.lib.needs
 import data.lib.references
@@ -14,32 +14,39 @@ import data.lib.rehearsal
 import data.lib.review
 import data.lib.words
 
+findings contains finding.about_review(found) if some found in answers.unanswered
+
+findings contains finding.about_review({
+	"code": "workload-too-large",
+	"severity": review.severity_if_unchecked,
+	"text": sprintf("raygate did not check this %s, which has %s. Split it into smaller workloads.", [review.subject.kind, review.limit_exceeded]),
+})
+
 findings contains finding.about_review({
 	"code": "start-unverified",
 	"severity": "warning",
 	"text": sprintf("could not check %s.", [concat("; nor ", clauses)]),
 }) if {
 	count(_gaps) > 0
-	clauses := [sprintf("%s: %s", [words.some_of(whats), why]) | some why, whats in groups.by_key([gap | some gap in _gaps])]
+	by_reason := groups.by_key([{"key": gap.why, "value": gap.what} | some gap in _gaps])
+	clauses := [sprintf("%s: %s", [words.some_of(whats), why]) | some why, whats in by_reason]
 }
 
-# Each is [why, what].
-_gaps contains [fields.text(result, "detail"), "the spec"] if {
+_gaps contains {"what": "the spec", "why": fields.text(result, "detail")} if {
 	some index, result in rehearsal.results
 	result.state == "unknown"
 	not review.all_workloads[index].old
 }
 
-_gaps contains [fields.text(one.result, "detail"), "that the API server takes the pods"] if {
+_gaps contains {"what": "that the API server takes the pods", "why": fields.text(one.result, "detail")} if {
 	some one in rehearsal.tried
 	not one.workload.old
 	one.result.outcome == "unknown"
 }
 
-_gaps contains [why, references.name_of(need)] if {
+_gaps contains {"what": references.name_of(need), "why": _why_unread(need.id)} if {
 	some need in needs.of_pods
 	not need.workload.old
-	why := _why_unread([need.resource, need.name])
 }
 
 _why_unread(id) := fields.text(answer, "detail") if {
@@ -50,8 +57,8 @@ _why_unread(id) := fields.text(answer, "detail") if {
 }
 
 # Where no right of the operator's can be checked, operator-not-found says so.
-_gaps contains [fields.text(answer, "detail"), "the operator's rights for autoscaling"] if {
-	answer := answers.to(autoscaler.key)
+_gaps contains {"what": "the operator's rights for autoscaling", "why": fields.text(answer, "detail")} if {
+	answer := answers.to(keys.autoscaler_rights)
 	answer.discovery == "unknown"
 	answers.owners(review.summaries[0])[0].rights.discovery == "found"
 }

@@ -9,11 +9,11 @@ judge(head, worker, more) := f.brief(found) if {
 
 test_skew if {
 	every pair in [
-		["rayproject/ray:2.52.0", "rayproject/ray:2.51.1-gpu"],
-		["rayproject/ray:2.52.0-py310", "mirror.test/rayproject/ray-ml:2.52.0.abc123-py311-cu128-aarch64"],
-		["rayproject/ray:1.13.0", "quay.io/modh/ray:2.35.0-py311-rocm61"],
+		{"head": "rayproject/ray:2.52.0", "worker": "rayproject/ray:2.51.1-gpu"},
+		{"head": "rayproject/ray:2.52.0-py310", "worker": "mirror.test/rayproject/ray-ml:2.52.0.abc123-py311-cu128-aarch64"},
+		{"head": "rayproject/ray:1.13.0", "worker": "quay.io/modh/ray:2.35.0-py311-rocm61"},
 	] {
-		judge(pair[0], pair[1], {}) == {["warning", "version-skew", "spec.workerGroupSpecs[0].template.spec.containers[0].image"]}
+		judge(pair.head, pair.worker, {}) == f.only("warning", "version-skew", "spec.workerGroupSpecs[0].template.spec.containers[0].image")
 	}
 }
 
@@ -28,7 +28,7 @@ test_no_skew if {
 
 test_ray_version if {
 	image := "rayproject/ray:2.52.0"
-	judge(image, image, {"rayVersion": "2.5"}) == {["warning", "version-skew", "spec.rayVersion"]}
+	judge(image, image, {"rayVersion": "2.5"}) == f.only("warning", "version-skew", "spec.rayVersion")
 	every stated in ["2.52.0", "2.52", "nightly", ""] {
 		judge(image, image, {"rayVersion": stated}) == set()
 	}

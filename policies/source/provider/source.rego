@@ -7,7 +7,7 @@ default_namespace := "default"
 auditing if object.get(input.review, "operation", "") == ""
 
 # Gatekeeper keeps each answer for three minutes. The uid confines that to one
-# admission, which all templates then share, and the period to 30 s of an audit.
+# admission, which all constraints then share, and the period to 30 s of an audit.
 _scope := {"request": input.review.uid} if {
 	object.get(input.review, "uid", "") != ""
 } else := {"period": floor(time.now_ns() / 30000000000)} if {
@@ -15,7 +15,7 @@ _scope := {"request": input.review.uid} if {
 } else := {}
 
 ask(keys) := {
-	"answers": {asked[pair[0]]: pair[1] | some pair in reply.responses},
+	"answers": {asked[entry.key]: entry.value | some entry in _entries(reply.responses)},
 	"reply": reply,
 } if {
 	asked := {json.marshal(object.union(key, _scope)): key | some key in keys}
@@ -24,6 +24,9 @@ ask(keys) := {
 	# regal ignore:function-arg-return
 	reply := external_data(request)
 } else := {"answers": {}, "reply": {}}
+
+# Gatekeeper gives each answer and each error as an array of two.
+_entries(pairs) := [{"key": key, "value": value} | some [key, value] in pairs]
 
 # regal ignore:argument-always-wildcard
 unanswered(result, _) := {
@@ -44,6 +47,6 @@ _cause(reply) := reply.system_error if {
 	reply.system_error != ""
 } else := sprintf("the provider answered HTTP %v", [reply.status_code]) if {
 	not reply.status_code in {0, 200}
-} else := sprintf("the provider refused a key: %v", [reply.errors[0][1]]) if {
-	reply.errors[0]
+} else := sprintf("the provider refused a key: %v", [refusal.value]) if {
+	refusal := _entries(reply.errors)[0]
 } else := "the provider left out an answer, or gave one that makes no sense"

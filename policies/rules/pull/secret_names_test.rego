@@ -1,4 +1,4 @@
-package lib.names_test
+package lib.pull_secret_names_test
 
 import data.fixture as f
 

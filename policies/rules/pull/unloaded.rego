@@ -1,8 +1,9 @@
 # Images that are never pulled, and that no node holds.
-package lib.content
+package lib.pull
 
-import data.lib.answers
 import data.lib.finding
+import data.lib.images
+import data.lib.pods
 import data.lib.words
 
 findings contains finding.about_image(pod_image, {
@@ -13,15 +14,17 @@ findings contains finding.about_image(pod_image, {
 		words.image(pod_image.image),
 	]),
 }) if {
-	some pull in answers.pulls
+	some pull in images.pulls
 	pull.onNoNode == true
-	some pod_image in answers.pod_images[pull]
-	not [pod_image.workload.old, pod_image.pod.path, pod_image.image] in _pulled
+	some pod_image in images.by_pull[pull]
+	not _in_its_pod(pod_image) in _pulled
 }
 
 # Another container of the pod brings the image to the node.
-_pulled contains [pod_image.workload.old, pod_image.pod.path, pod_image.image] if {
-	some pull in answers.pulls
+_pulled contains _in_its_pod(pod_image) if {
+	some pull in images.pulls
 	pull.outcome in {"works", "unknown"}
-	some pod_image in answers.pod_images[pull]
+	some pod_image in images.by_pull[pull]
 }
+
+_in_its_pod(pod_image) := {"pod": pods.id(pod_image.workload, pod_image.pod), "image": pod_image.image}

@@ -1,4 +1,4 @@
-package lib.content_users_test
+package lib.pull_users_test
 
 import data.fixture as f
 

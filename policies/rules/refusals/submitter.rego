@@ -1,6 +1,5 @@
-# METADATA
-# description: A submitter that KubeRay cannot build.
-package lib.submitter
+# A submitter that KubeRay cannot build.
+package lib.refusals
 
 import data.lib.finding
 import data.lib.review

@@ -1,26 +1,26 @@
-# METADATA
-# description: Tags that exist, and behind which a node finds nothing to run.
-package lib.content
+# Tags that exist, and behind which a node finds nothing to run.
+package lib.pull
 
 import data.lib.answers
 import data.lib.finding
+import data.lib.images
 import data.lib.nodes
 import data.lib.platforms
 import data.lib.pods
 import data.lib.words
 
 _defective := [pod_image |
-	some pull in answers.pulls
+	some pull in images.pulls
 	pull.defect
-	some pod_image in answers.pod_images[pull]
+	some pod_image in images.by_pull[pull]
 	not nodes.needs_no_pull(pod_image)
 ]
 
 _defect_finding(pod_image, found) := finding.about_image(pod_image, object.union(found, {"excuse": reason})) if {
-	reason := _way_round(pod_image)
+	reason := _fallback_reason(pod_image)
 } else := finding.about_image(pod_image, found)
 
-_way_round(pod_image) := reason if {
+_fallback_reason(pod_image) := reason if {
 	reason := nodes.may_succeed(pod_image)
 } else := "that is the mirror's copy, and nodes may go on to another" if {
 	pod_image.pull.mirrored

@@ -1,4 +1,4 @@
-package raygate_content_test
+package lib.pull_content_test
 
 import data.fixture as f
 

@@ -1,8 +1,9 @@
 # Containers that must not run as root, and whose user the kubelet will not accept.
-package lib.content
+package lib.pull
 
 import data.lib.answers
 import data.lib.finding
+import data.lib.images
 import data.lib.places
 import data.lib.rehearsal
 import data.lib.review
@@ -19,7 +20,7 @@ findings contains finding.about_image(pod_image, {
 	"cause": why,
 }) if {
 	_may_demand_non_root
-	some pod_images in answers.pod_images
+	some pod_images in images.by_pull
 	some pod_image in pod_images
 	why := _why_root(pod_image, _security(pod_image.workload, pod_image.pod, pod_image.container))
 }
@@ -34,7 +35,8 @@ _may_demand_non_root if review.all_workloads[_].cluster.autoscalerOptions.securi
 _may_demand_non_root if count(rehearsal.pulls) > 0
 
 _why_root(pod_image, security) := "runAsUser is 0" if {
-	[security.runAsNonRoot, security.runAsUser] == [true, 0]
+	security.runAsNonRoot == true
+	security.runAsUser == 0
 } else := sprintf("%s runs as %s", [words.image(pod_image.image), _users[pod_image.pull.user]]) if {
 	_checks_user(pod_image, security)
 }

@@ -1,0 +1,45 @@
+# METADATA
+# description: |
+#   How grave a finding is: error, warning, ignore, or repair, which marks an edit to something that works.
+#   Only raygate's own repair runs see the last.
+package lib.severities
+
+import data.lib.repairs
+import data.lib.review
+
+# The rule's own, unless the constraint sets another for the code.
+of(found) := object.get(input.parameters, ["severities", found.code], found.severity)
+
+# Gives each finding its final severity, and an `aside` for its message if an excuse lowered it.
+applied(findings) := {object.union(found, _final(found)) | some found in findings}
+
+_final(found) := {"severity": "ignore", "aside": ""} if {
+	found.severity == "repair"
+	found.preexisting
+} else := {"severity": "repair", "aside": ""} if {
+	of(found) == "error"
+	found.repair_anyway
+	is_being_repaired(found)
+	not found.preexisting
+} else := {"severity": "warning", "aside": sprintf(" Only a warning: %s.", [found.excuse])} if {
+	of(found) == "error"
+	found.excuse != ""
+} else := {"severity": of(found), "aside": ""}
+
+is_being_repaired(found) if {
+	review.repairing
+	repairs.allowed
+	found.edit
+}
+
+# Whether this constraint reports findings of that severity.
+is_reported("error") if _report in {"errors", "all"}
+
+is_reported("warning") if _report in {"warnings", "all"}
+
+is_reported("repair") if {
+	review.repairing
+	_report != "warnings"
+}
+
+_report := object.get(input.parameters, "report", "errors")
