@@ -5,7 +5,6 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
-	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
@@ -91,16 +90,18 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 	}
 	defer service.Close()
 	registration := pressure.NewRegistration(clients.Dynamic, installation.LookupProvider, log)
-	queue, handoff := pressure.NewQueue(registration.Probe), pressure.NewHandoff()
-	budget := pressure.NewBudget(settings.Deadline.Duration, queue)
-	if !flags.shedding {
-		budget = pressure.NewBudget(24*time.Hour, queue) // Its grace outlasts every call.
-	}
+	queue := pressure.NewQueue(registration.Probe)
+	budget := pressure.NewBudget(settings.Timings(), queue)
 	countShed := measured.Shedding(budget.Shedding)
-	options.Answerer = pressure.Provider{Lookups: service, Budget: budget, Handoff: handoff, OnShed: func() {
-		countShed()
-		registration.MarkShed()
-	}}
+	options.Answerer = service
+	if flags.shedding {
+		options.Answerer = pressure.Provider{Lookups: service, Budget: budget, OnShed: func() {
+			countShed()
+			registration.MarkShed()
+		}}
+	}
+	handoff := pressure.NewHandoff()
+	options.Answerer = handoff.Before(options.Answerer, budget)
 
 	var background sync.WaitGroup
 	defer background.Wait()
@@ -111,7 +112,8 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 		setGCPercent(75)
 		options.Repair, err = webhook.New(ctx, webhook.Options{
 			Lookups: service, Client: clients.Dynamic, GatekeeperNamespace: flags.gatekeeperNamespace, Logger: log,
-			Handoff: handoff, Queue: queue, Patience: settings.Deadline.Duration / 3, OnHandover: measured.Handovers(),
+			Timings: settings.Timings(), Queue: queue, OnWarnInstead: measured.Handovers(),
+			Handoff: handoff,
 		})
 		if err != nil {
 			return err

@@ -2,6 +2,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -54,6 +55,8 @@ type Request struct {
 	Audit bool
 	// ByName also makes the repairs that only the names of secrets speak for.
 	ByName bool
+	// Answerer, if set, answers this request's keys in place of the Engine's.
+	Answerer Answerer
 
 	// UID, DryRun and FieldManager come from an admission request.
 	UID          types.UID
@@ -134,7 +137,7 @@ func (e *Engine) addConstraint(ctx context.Context, constraint *unstructured.Uns
 
 // Review returns the findings for one object, errors first.
 func (e *Engine) Review(ctx context.Context, request Request) ([]Finding, error) {
-	ctx, _ = withAnswers(ctx, e.answerer)
+	ctx, _ = withAnswers(ctx, cmp.Or(request.Answerer, e.answerer))
 	return e.review(ctx, request, "")
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -40,7 +41,7 @@ type Repaired struct {
 // lead to another. At admission it returns a patch only if the result has no error left. In files
 // it also returns repairs that leave other errors, but none that bring a new one.
 func (e *Engine) Repair(ctx context.Context, request Request, mode Mode) (Repaired, error) {
-	ctx, known := withAnswers(ctx, e.answerer)
+	ctx, known := withAnswers(ctx, cmp.Or(request.Answerer, e.answerer))
 	var best, current Repaired
 	for round := 0; ; round++ {
 		found, err := e.review(ctx, request, mode)

@@ -12,7 +12,6 @@ const RepairPath = "/v1/repair/"
 
 func webhookHandler(o *Options) http.Handler {
 	observe := o.Observer.Webhook()
-	repair := http.MaxBytesHandler(o.Repair, MaxBodyBytes)
 	router := newRouter(o.Logger, refuseInText)
 	router.POST(RepairPath+":token", func(c *gin.Context) {
 		start, counted := time.Now(), http.StatusInternalServerError // A panic is counted as 500.
@@ -20,7 +19,7 @@ func webhookHandler(o *Options) http.Handler {
 		if o.Certs.ValidToken(c.Param("token")) {
 			// The token is cut from the path, so that the repair handler cannot log it.
 			c.Request.URL.Path, c.Request.URL.RawPath, c.Request.RequestURI = RepairPath, "", RepairPath
-			repair.ServeHTTP(c.Writer, c.Request)
+			o.Repair.ServeHTTP(c.Writer, c.Request)
 		} else {
 			refuseInText(c, http.StatusUnauthorized, "wrong token")
 		}

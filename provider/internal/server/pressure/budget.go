@@ -4,29 +4,26 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"github.com/raygate/raygate/provider/internal/config"
 )
 
 // Budget limits how long the provider's calls, all together, hold up other requests. Once it is
 // spent, raygate sheds: a call gets only a moment, and what is not known by then is unknown.
 type Budget struct {
-	queue *Queue
-	// grace is the wait that is always allowed, enough for a healthy API server.
-	grace time.Duration
-	// limit is the whole budget. It is restored after rest without strain, or after longest in any case.
-	limit, rest, longest time.Duration
-	// patience is how long a request may take through Gatekeeper before a lone waiting call counts as holding it up.
-	patience time.Duration
+	queue   *Queue
+	timings config.Timings
 
 	mu      sync.Mutex
 	waiting int
 	spent   time.Duration
-	// since is when the strain began, and strained when it was last felt.
-	since, strained time.Time
+	// firstContended and lastContended are when a call first and last held others up, since the budget was reset.
+	firstContended, lastContended time.Time
 }
 
-// NewBudget scales a Budget to the lookups' deadline.
-func NewBudget(deadline time.Duration, queue *Queue) *Budget {
-	return &Budget{queue: queue, grace: deadline / 100, patience: deadline / 10, limit: deadline / 2, rest: 2 * deadline, longest: 20 * deadline}
+// NewBudget returns a Budget of timings.WaitBudget.
+func NewBudget(timings config.Timings, queue *Queue) *Budget {
+	return &Budget{queue: queue, timings: timings}
 }
 
 // Spend runs work with a context that ends when work must stop waiting, and reports whether it did end so.
@@ -34,7 +31,7 @@ func (b *Budget) Spend(ctx context.Context, work func(context.Context)) (shed bo
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	result := make(chan bool, 1)
-	watcher := time.AfterFunc(b.grace, func() {
+	watcher := time.AfterFunc(b.timings.FreeWait, func() {
 		result <- b.watch(ctx)
 		cancel()
 	})
@@ -43,7 +40,7 @@ func (b *Budget) Spend(ctx context.Context, work func(context.Context)) (shed bo
 	return !watcher.Stop() && <-result
 }
 
-// watch charges for a call that is past its grace, until the call ends (false) or the budget does (true).
+// watch charges for a call that is past its free wait, until the call ends (false) or the budget does (true).
 func (b *Budget) watch(ctx context.Context) bool {
 	b.addWaiting(1)
 	defer b.addWaiting(-1)
@@ -52,7 +49,7 @@ func (b *Budget) watch(ctx context.Context) bool {
 			return true
 		}
 		select {
-		case <-time.After(b.grace):
+		case <-time.After(b.timings.FreeWait):
 		case <-ctx.Done():
 		}
 	}
@@ -69,23 +66,25 @@ func (b *Budget) addWaiting(n int) {
 func (b *Budget) charge(waited time.Duration) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.restore()
+	b.resetIfDue()
 	// A lone call is usually harmless, as Gatekeeper has another slot. But it may have one only, or another replica may hold the rest.
-	inTheWay := b.spent >= b.limit || b.waiting > 1 || waited >= b.patience && b.queue.seemsToExceed(b.patience)
-	if !inTheWay {
+	blocked := b.timings.BlockedQueue
+	contended := b.spent >= b.timings.WaitBudget || b.waiting > 1 || waited >= blocked && b.queue.seemsToExceed(blocked)
+	if !contended {
 		return false
 	}
 	now := time.Now()
 	if b.spent == 0 {
-		b.since = now
+		b.firstContended = now
 	}
-	b.spent += min(now.Sub(b.strained), 2*b.grace)
-	b.strained = now
-	return b.spent >= b.limit
+	// Waiting calls charge once in each FreeWait, so a much longer gap is time in which none waited.
+	b.spent += min(now.Sub(b.lastContended), 2*b.timings.FreeWait)
+	b.lastContended = now
+	return b.spent >= b.timings.WaitBudget
 }
 
-func (b *Budget) restore() {
-	if time.Since(b.strained) >= b.rest || time.Since(b.since) >= b.longest {
+func (b *Budget) resetIfDue() {
+	if time.Since(b.lastContended) >= b.timings.BudgetResetIdle || time.Since(b.firstContended) >= b.timings.BudgetResetAlways {
 		b.spent = 0
 	}
 }
@@ -93,12 +92,12 @@ func (b *Budget) restore() {
 func (b *Budget) used() time.Duration {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.restore()
+	b.resetIfDue()
 	return b.spent
 }
 
-// Strained reports whether calls have lately held up other requests.
-func (b *Budget) Strained() bool { return b.used() > 0 }
+// Contended reports whether calls have lately held up other requests.
+func (b *Budget) Contended() bool { return b.used() > 0 }
 
 // Shedding reports whether the budget is spent.
-func (b *Budget) Shedding() bool { return b.used() >= b.limit }
+func (b *Budget) Shedding() bool { return b.used() >= b.timings.WaitBudget }

@@ -1,6 +1,7 @@
 package pressure
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"slices"
@@ -15,7 +16,7 @@ import (
 
 const (
 	// Gatekeeper usually asks within freshHandoff of the webhook. Older answers may be another
-	// admission's, so they are used only under strain, when a request can queue for seconds.
+	// admission's, so they are used only while the budget is contended, when a request can queue for seconds.
 	freshHandoff = 250 * time.Millisecond
 	handoffTTL   = 5 * time.Second
 	// maxHandoffKeys bounds the memory that waiting answers take.
@@ -61,13 +62,33 @@ func (h *Handoff) Offer(items []externaldata.Item, ledToError bool) {
 	}
 }
 
+// Before returns lookups that first look for the answers in the Handoff.
+func (h *Handoff) Before(lookups Lookups, budget *Budget) Lookups {
+	return handoffFirst{lookups, h, budget}
+}
+
+type handoffFirst struct {
+	Lookups
+	handoff *Handoff
+	budget  *Budget
+}
+
+func (h handoffFirst) Answer(ctx context.Context, keys []string) []externaldata.Item {
+	if isAdmission(keys) {
+		if items, found := h.handoff.take(keys, h.budget.Contended()); found {
+			return items
+		}
+	}
+	return h.Lookups.Answer(ctx, keys)
+}
+
 // predictsSwap is true of an answer that depends on the key's HeadAccounts.
 func predictsSwap(item externaldata.Item) bool {
 	pull, _ := item.Value.(facts.Pull)
 	return pull.SwappedBy != ""
 }
 
-func (h *Handoff) take(texts []string, strained bool) ([]externaldata.Item, bool) {
+func (h *Handoff) take(texts []string, contended bool) ([]externaldata.Item, bool) {
 	named, unnamed := make([]string, len(texts)), make([]string, len(texts))
 	for i, text := range texts {
 		key, err := facts.DecodeKey(text)
@@ -77,7 +98,7 @@ func (h *Handoff) take(texts []string, strained bool) ([]externaldata.Item, bool
 		named[i], unnamed[i] = questionOf(key), questionOf(withoutOwnName(key))
 	}
 	for _, questions := range [][]string{named, unnamed} {
-		if found, ok := h.cache.Get(fingerprintOf(questions)); ok && (strained || time.Since(found.at) < freshHandoff) {
+		if found, ok := h.cache.Get(fingerprintOf(questions)); ok && (contended || time.Since(found.at) < freshHandoff) {
 			items := make([]externaldata.Item, len(texts))
 			for i, question := range questions {
 				items[i] = found.byQuestion[question]

@@ -11,7 +11,7 @@ import (
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 
-	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/config"
 )
 
 // These tests run on synctest's clock, so the machine's speed does not matter.
@@ -35,11 +35,8 @@ func newGatekeeper(slots int, lookupTime time.Duration) *gatekeeper {
 
 func (g *gatekeeper) newReplica() Provider {
 	queue := NewQueue(func() { g.bystander() })
-	return Provider{Lookups: g, Budget: NewBudget(deadline, queue), Handoff: handoff, OnShed: func() { g.shed.Add(1) }}
+	return Provider{Lookups: g, Budget: NewBudget(config.Default().Timings(), queue), OnShed: func() { g.shed.Add(1) }}
 }
-
-// handoff is shared, since its cache must not be made inside a synctest bubble. Nothing is offered to it.
-var handoff = NewHandoff()
 
 func (g *gatekeeper) Answer(ctx context.Context, _ []string) []externaldata.Item {
 	select {
@@ -83,7 +80,7 @@ func TestSlowLookupsHoldOthersUpOnce(t *testing.T) {
 				g := newGatekeeper(size.slots, time.Hour)
 				replicas := []Provider{g.provider, g.newReplica()}[:size.replicas]
 				first, second := g.rush(replicas...), g.rush(replicas...)
-				if first > deadline || second > 30*g.provider.Budget.grace || !g.provider.Budget.Shedding() || g.shed.Load() != 60 {
+				if first > deadline || second > 30*g.provider.Budget.timings.FreeWait || !g.provider.Budget.Shedding() || g.shed.Load() != 60 {
 					t.Errorf("others waited %s and then %s, and %d of 60 calls were shed", first, second, g.shed.Load())
 				}
 
@@ -154,46 +151,19 @@ func TestQueue(t *testing.T) {
 	})
 }
 
-func TestHandoff(t *testing.T) {
-	const (
-		webhooksPull    = `{"lookup":"pull","namespace":"ml","image":"a","request":"1","headAccounts":{"codeflare":["x"]}}`
-		gatekeepersPull = `{"lookup":"pull","namespace":"ml","image":"a","request":"2"}`
-	)
-	rights := func(name string) string {
-		return `{"lookup":"finalizerRBAC","namespace":"ml","resource":"rayjobs","request":"9","name":"` + name + `"}`
-	}
-	works := facts.Pull{Outcome: facts.PullWorks, Digest: "d"}
-	for name, test := range map[string]struct {
-		offeredName, askedName string
-		pull                   facts.Pull
-		ledToError, want       bool
+func TestAnAdmissionIsToldByItsRequest(t *testing.T) {
+	for name, c := range map[string]struct {
+		keys []string
+		want bool
 	}{
-		"the same workload":       {"a", "a", works, false, true},
-		"a generated name":        {"", "a-x7k2p", works, false, true},
-		"another workload":        {"a", "b", works, false, false},
-		"an error is read afresh": {"a", "a", works, true, false},
-		"a swap that may not be":  {"a", "a", facts.Pull{SwappedBy: facts.SwapperCodeFlare}, false, false},
+		"compact":               {[]string{`{"request":"1"}`}, true},
+		"spaced":                {[]string{`{"request": "1"}`}, true},
+		"after a malformed key": {[]string{`{`, `{"request":"1"}`}, true},
+		"an empty request":      {[]string{`{"request":"","period":1}`}, false},
+		"no keys":               {nil, false},
 	} {
-		t.Run(name, func(t *testing.T) {
-			h := NewHandoff()
-			items := []externaldata.Item{{Key: webhooksPull, Value: works}, {Key: rights(test.offeredName), Value: "rights"}}
-			h.Offer(items, false) // an earlier admission's, which must not outlive this one's
-			items[0].Value = test.pull
-			h.Offer(items, test.ledToError)
-			got, found := h.take([]string{rights(test.askedName), gatekeepersPull}, true)
-			if found != test.want || found && (got[0].Value != "rights" || got[1].Key != gatekeepersPull) {
-				t.Errorf("got %v", got)
-			}
-		})
-	}
-}
-
-func TestAnOldHandoffServesOnlyUnderStrain(t *testing.T) {
-	const key = `{"lookup":"cluster","namespace":"ml","request":"1"}`
-	h := NewHandoff()
-	h.Offer([]externaldata.Item{{Key: key, Value: "old"}}, false)
-	time.Sleep(freshHandoff)
-	if _, found := h.take([]string{key}, false); found {
-		t.Error("an old answer was used in calm times")
+		if got := isAdmission(c.keys); got != c.want {
+			t.Errorf("%s: got %t", name, got)
+		}
 	}
 }

@@ -2,9 +2,10 @@ package pressure
 
 import (
 	"context"
-	"strings"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
+
+	"github.com/raygate/raygate/provider/internal/facts"
 )
 
 // Lookups answers the provider's calls. When the context ends, it gives what it has found.
@@ -16,8 +17,7 @@ type Lookups interface {
 // Provider is Lookups for a caller that holds one of Gatekeeper's slots.
 type Provider struct {
 	Lookups
-	Budget  *Budget
-	Handoff *Handoff
+	Budget *Budget
 	// OnShed is called for each call that was cut short.
 	OnShed func()
 }
@@ -27,13 +27,20 @@ func (p Provider) Answer(ctx context.Context, keys []string) []externaldata.Item
 	if !isAdmission(keys) {
 		return p.Lookups.Answer(ctx, keys)
 	}
-	items, handed := p.Handoff.take(keys, p.Budget.Strained())
-	if !handed && p.Budget.Spend(ctx, func(ctx context.Context) { items = p.Lookups.Answer(ctx, keys) }) {
+	var items []externaldata.Item
+	shed := p.Budget.Spend(ctx, func(ctx context.Context) { items = p.Lookups.Answer(ctx, keys) })
+	if shed {
 		p.OnShed()
 	}
 	return items
 }
 
+// isAdmission goes by the first key that can be read, since all keys of a call are from one review.
 func isAdmission(keys []string) bool {
-	return len(keys) > 0 && strings.Contains(keys[0], `"request":"`)
+	for _, text := range keys {
+		if key, err := facts.DecodeKey(text); err == nil {
+			return key.Request != ""
+		}
+	}
+	return false
 }

@@ -3,7 +3,6 @@ package webhook
 import (
 	"context"
 	"log/slog"
-	"maps"
 	"slices"
 	"sync"
 
@@ -39,18 +38,18 @@ type policy struct {
 func followPolicy(ctx context.Context, e *engine.Engine, options Options) *policy {
 	client := options.Client
 	p := &policy{engine: e, client: client, gatekeeperNamespace: options.GatekeeperNamespace, logger: options.Logger}
-	go watchAll(ctx, client.Resource(engine.ConstraintResource()), apierrors.IsNotFound, p.logger, func(all objects) { p.setConstraints(ctx, all) })
+	go watchAll(ctx, client.Resource(engine.ConstraintResource()), apierrors.IsNotFound, p.logger, func(all []*unstructured.Unstructured) { p.setConstraints(ctx, all) })
 	configs := client.Resource(configv1alpha1.GroupVersion.WithResource("configs")).Namespace(options.GatekeeperNamespace)
 	go watchAll(ctx, configs, apierrors.IsNotFound, p.logger, p.setConfig)
 	return p
 }
 
-func (p *policy) setConstraints(ctx context.Context, all objects) {
+func (p *policy) setConstraints(ctx context.Context, all []*unstructured.Unstructured) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.hasConstraints = true
 	// A dryrun constraint says nothing at admission.
-	p.constraints = slices.DeleteFunc(slices.Collect(maps.Values(all)), func(constraint *unstructured.Unstructured) bool {
+	p.constraints = slices.DeleteFunc(all, func(constraint *unstructured.Unstructured) bool {
 		action, _, _ := unstructured.NestedString(constraint.Object, "spec", "enforcementAction")
 		return action == "dryrun"
 	})
@@ -60,10 +59,10 @@ func (p *policy) setConstraints(ctx context.Context, all objects) {
 }
 
 // setConfig reads the exclusions. Gatekeeper heeds only the Config named "config".
-func (p *policy) setConfig(all objects) {
+func (p *policy) setConfig(all []*unstructured.Unstructured) {
 	var config configv1alpha1.Config
-	if object := all["config"]; object != nil {
-		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &config); err != nil {
+	if i := slices.IndexFunc(all, func(object *unstructured.Unstructured) bool { return object.GetName() == "config" }); i >= 0 {
+		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(all[i].Object, &config); err != nil {
 			p.logger.Error("could not read Gatekeeper's Config", "error", err)
 			return
 		}

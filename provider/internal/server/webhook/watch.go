@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"time"
 
@@ -20,13 +19,16 @@ import (
 // its template. From then until the next retry, Gatekeeper denies what should be repaired.
 const retryInterval = time.Second
 
-// objects holds objects by name.
-type objects map[string]*unstructured.Unstructured
-
 // watchAll calls changed with all of a resource's objects whenever they change, until ctx ends.
 // While listing fails with an error that absent accepts, the resource has none.
-func watchAll(ctx context.Context, resource dynamic.ResourceInterface, absent func(error) bool, logger *slog.Logger, changed func(objects)) {
-	store := &notifyingStore{changed: changed}
+func watchAll(ctx context.Context, resource dynamic.ResourceInterface, absent func(error) bool, logger *slog.Logger, changed func([]*unstructured.Unstructured)) {
+	store := cache.NewUndeltaStore(func(items []any) {
+		all := make([]*unstructured.Unstructured, len(items))
+		for i, item := range items {
+			all[i] = item.(*unstructured.Unstructured)
+		}
+		changed(all)
+	}, cache.MetaNamespaceKeyFunc)
 	reflector := cache.NewReflectorWithOptions(&cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 			return resource.List(ctx, options)
@@ -48,46 +50,4 @@ func watchAll(ctx context.Context, resource dynamic.ResourceInterface, absent fu
 			logger.Warn("could not read the policy that repairs follow", "error", err)
 		}
 	}, retryInterval, 0.5, true)
-}
-
-// notifyingStore is a reflector's store that calls changed after each change. Only that reflector's goroutine uses it.
-type notifyingStore struct {
-	all     objects
-	changed func(objects)
-}
-
-func (n *notifyingStore) Replace(items []any, _ string) error {
-	all := objects{}
-	for _, item := range items {
-		object, ok := item.(*unstructured.Unstructured)
-		if !ok {
-			return fmt.Errorf("listed a %T", item)
-		}
-		all[object.GetName()] = object
-	}
-	n.all = all
-	n.changed(all)
-	return nil
-}
-
-func (n *notifyingStore) Add(item any) error {
-	return n.edit(item, func(object *unstructured.Unstructured) { n.all[object.GetName()] = object })
-}
-
-func (n *notifyingStore) Update(item any) error { return n.Add(item) }
-
-func (n *notifyingStore) Delete(item any) error {
-	return n.edit(item, func(object *unstructured.Unstructured) { delete(n.all, object.GetName()) })
-}
-
-func (n *notifyingStore) Resync() error { return nil }
-
-func (n *notifyingStore) edit(item any, change func(*unstructured.Unstructured)) error {
-	object, ok := item.(*unstructured.Unstructured)
-	if !ok {
-		return fmt.Errorf("watched a %T", item)
-	}
-	change(object)
-	n.changed(n.all)
-	return nil
 }

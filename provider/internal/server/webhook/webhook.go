@@ -1,4 +1,4 @@
-// Package webhook is the repair webhook. It runs the embedded templates under the
+// Package webhook is the repair webhook. It runs the embedded template under the
 // cluster's own raygate constraints, and returns the patches that their violations carry.
 // It runs before Gatekeeper and holds none of its slots, so it also does the waiting for it.
 package webhook
@@ -6,7 +6,6 @@ package webhook
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"runtime"
@@ -16,17 +15,22 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/go-logr/logr"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 	admissionv1 "k8s.io/api/admission/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/engine"
 	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/server/pressure"
 )
+
+// defaultTimeout is the API server's own for a webhook.
+const defaultTimeout = 10 * time.Second
 
 // Lookups answers keys, and gives unknown for what it has not found by the deadline.
 type Lookups interface {
@@ -39,13 +43,14 @@ type Options struct {
 	Client              dynamic.Interface
 	GatekeeperNamespace string
 	Logger              *slog.Logger
+	Timings             config.Timings
 
 	// Handoff gets each admission's answers, for Gatekeeper's call.
 	Handoff *pressure.Handoff
-	// The findings are handed over as warnings when Gatekeeper's Queue is longer than Patience. OnHandover counts that.
-	Queue      *pressure.Queue
-	Patience   time.Duration
-	OnHandover func()
+
+	// Queue tells when Gatekeeper may be late. The webhook then gives the findings as warnings, and calls OnWarnInstead.
+	Queue         *pressure.Queue
+	OnWarnInstead func()
 }
 
 // Webhook answers AdmissionReviews. It never denies: Gatekeeper judges what it returns.
@@ -53,63 +58,70 @@ type Webhook struct {
 	Options
 	engine   *engine.Engine
 	policy   *policy
+	protocol http.Handler
 	inFlight atomic.Int64
-	// processors holds a token for each request that is running the rules.
-	processors chan struct{}
+	// cpuSlots holds a token for each request that is running the rules.
+	cpuSlots chan struct{}
 }
 
 // New follows the cluster's constraints until ctx ends. It repairs nothing before it has read them.
 func New(ctx context.Context, options Options) (*Webhook, error) {
-	e, err := engine.New(ctx, engine.Options{Answerer: patientAnswerer{options.Lookups}, Constraints: []*unstructured.Unstructured{}})
+	e, err := engine.New(ctx, engine.Options{Constraints: []*unstructured.Unstructured{}})
 	if err != nil {
 		return nil, err
 	}
-	p := followPolicy(ctx, e, options)
-	return &Webhook{Options: options, engine: e, policy: p, processors: make(chan struct{}, runtime.GOMAXPROCS(0))}, nil
+	w := &Webhook{Options: options, engine: e, policy: followPolicy(ctx, e, options), cpuSlots: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	return w, w.serveAdmissions()
 }
 
+// serveAdmissions has controller-runtime decode the requests and encode the responses.
+func (w *Webhook) serveAdmissions() (err error) {
+	// It would answer a panic with a denial. The router answers one with an error, which the API server passes over.
+	hook := &admission.Webhook{Handler: admission.HandlerFunc(w.handle), RecoverPanic: new(false)}
+	w.protocol, err = admission.StandaloneWebhook(hook, admission.StandaloneOptions{Logger: logr.FromSlogHandler(w.Logger.Handler())})
+	return err
+}
+
+// ServeHTTP answers while the API server, which names its time-out in the URL, is still waiting.
 func (w *Webhook) ServeHTTP(out http.ResponseWriter, in *http.Request) {
-	ctx, cancel := withTimeToAnswer(in)
+	timeout, err := time.ParseDuration(in.URL.Query().Get("timeout"))
+	if err != nil {
+		timeout = defaultTimeout
+	}
+	ctx, cancel := context.WithTimeout(in.Context(), w.Timings.WebhookShare.Of(timeout))
 	defer cancel()
 	w.inFlight.Add(1)
 	defer w.inFlight.Add(-1)
-	var review admissionv1.AdmissionReview
-	if err := json.NewDecoder(in.Body).Decode(&review); err != nil {
-		http.Error(out, "the body is not an AdmissionReview: "+err.Error(), http.StatusBadRequest)
-		return
-	}
-	request := review.Request
-	if request == nil {
-		http.Error(out, "the AdmissionReview has no request", http.StatusBadRequest)
-		return
-	}
-	response, err := w.respond(ctx, request)
+	out.Header().Set("Content-Type", "application/json")
+	w.protocol.ServeHTTP(out, in.WithContext(ctx))
+}
+
+func (w *Webhook) handle(ctx context.Context, request admission.Request) admission.Response {
+	response, err := w.respond(ctx, &request.AdmissionRequest)
 	if err != nil && ctx.Err() != nil {
-		response.Warnings = w.handOver([]engine.Finding{outOfTime(request.Kind.Kind)})
+		response.Warnings = w.warnInsteadOfGatekeeper([]engine.Finding{outOfTime(request.Kind.Kind)})
 	}
 	if err != nil {
 		w.Logger.Warn("could not repair", "kind", request.Kind.Kind, "namespace", request.Namespace, "name", request.Name, "error", err)
 	}
-	response.UID, response.Allowed = request.UID, true
-	out.Header().Set("Content-Type", "application/json")
-	if err := json.NewEncoder(out).Encode(admissionv1.AdmissionReview{TypeMeta: review.TypeMeta, Response: &response}); err != nil {
-		w.Logger.Warn("could not answer the API server", "error", err)
-	}
+	response.Allowed = true
+	return admission.Response{AdmissionResponse: response}
 }
 
-func (w *Webhook) respond(ctx context.Context, admission *admissionv1.AdmissionRequest) (admissionv1.AdmissionResponse, error) {
+func (w *Webhook) respond(ctx context.Context, review *admissionv1.AdmissionRequest) (admissionv1.AdmissionResponse, error) {
 	var unchanged admissionv1.AdmissionResponse
-	writes := admission.Operation == admissionv1.Create || admission.Operation == admissionv1.Update
-	if !writes || admission.SubResource != "" || !w.policy.covers(admission.Namespace) {
+	writes := review.Operation == admissionv1.Create || review.Operation == admissionv1.Update
+	if !writes || review.SubResource != "" || !w.policy.covers(review.Namespace) {
 		return unchanged, nil
 	}
-	request, err := decode(admission)
+	request, err := decode(review)
 	if err != nil || !kinds.All().Has(request.Object.GroupVersionKind()) {
 		return unchanged, err
 	}
 	// Most requests need no repair, and so no read of their namespace unless a constraint selects by it.
 	if w.policy.selectsNamespaces() {
-		if request.Namespace, err = w.policy.namespace(ctx, admission.Namespace); err != nil {
+		request.Namespace, err = w.policy.namespace(ctx, review.Namespace)
+		if err != nil {
 			return unchanged, err
 		}
 	}
@@ -117,20 +129,20 @@ func (w *Webhook) respond(ctx context.Context, admission *admissionv1.AdmissionR
 	if err != nil {
 		return unchanged, err
 	}
-	response, err := w.patchFor(ctx, admission, repaired)
+	response, err := w.patchFor(ctx, review, repaired)
 	if err == nil && len(repaired.Findings) > 0 && w.gatekeeperMayBeLate(ctx, evaluation) {
-		response.Warnings = append(response.Warnings, w.handOver(repaired.Findings)...)
+		response.Warnings = append(response.Warnings, w.warnInsteadOfGatekeeper(repaired.Findings)...)
 	}
 	w.Handoff.Offer(repaired.Answers, slices.ContainsFunc(repaired.Findings, func(f engine.Finding) bool { return f.Severity == engine.Error }))
 	return response, err
 }
 
-func (w *Webhook) patchFor(ctx context.Context, admission *admissionv1.AdmissionRequest, repaired engine.Repaired) (admissionv1.AdmissionResponse, error) {
+func (w *Webhook) patchFor(ctx context.Context, review *admissionv1.AdmissionRequest, repaired engine.Repaired) (admissionv1.AdmissionResponse, error) {
 	var unchanged admissionv1.AdmissionResponse
 	if len(repaired.Patch) == 0 {
 		return unchanged, nil
 	}
-	if ignored, err := w.policy.ignored(ctx, admission.Namespace); ignored || err != nil {
+	if ignored, err := w.policy.ignored(ctx, review.Namespace); ignored || err != nil {
 		return unchanged, err
 	}
 	patch, err := json.Marshal(repaired.Patch)
@@ -141,8 +153,8 @@ func (w *Webhook) patchFor(ctx context.Context, admission *admissionv1.Admission
 	for _, note := range repaired.Notes {
 		response.Warnings = append(response.Warnings, "raygate repair: "+strings.Map(printable, note))
 	}
-	w.Logger.Info("repaired", "kind", admission.Kind.Kind, "namespace", admission.Namespace, "name", admission.Name,
-		"dryRun", ptr.Deref(admission.DryRun, false), "repairs", repaired.Notes)
+	w.Logger.Info("repaired", "kind", review.Kind.Kind, "namespace", review.Namespace, "name", review.Name,
+		"dryRun", ptr.Deref(review.DryRun, false), "repairs", repaired.Notes)
 	return response, nil
 }
 
@@ -152,27 +164,4 @@ func printable(r rune) rune {
 		return -1
 	}
 	return r
-}
-
-func decode(admission *admissionv1.AdmissionRequest) (engine.Request, error) {
-	request := engine.Request{Object: &unstructured.Unstructured{}, UID: admission.UID, DryRun: ptr.Deref(admission.DryRun, false)}
-	if err := request.Object.UnmarshalJSON(admission.Object.Raw); err != nil {
-		return request, fmt.Errorf("object: %w", err)
-	}
-	request.Object.SetNamespace(admission.Namespace)
-	if admission.Operation == admissionv1.Update {
-		request.OldObject = &unstructured.Unstructured{}
-		if err := request.OldObject.UnmarshalJSON(admission.OldObject.Raw); err != nil {
-			return request, fmt.Errorf("oldObject: %w", err)
-		}
-	}
-	if admission.Options.Raw != nil {
-		// CreateOptions and UpdateOptions spell the field alike.
-		var options metav1.CreateOptions
-		if err := json.Unmarshal(admission.Options.Raw, &options); err != nil {
-			return request, fmt.Errorf("options: %w", err)
-		}
-		request.FieldManager = options.FieldManager
-	}
-	return request, nil
 }
