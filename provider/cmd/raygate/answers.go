@@ -9,8 +9,8 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/cli/answers"
 	"github.com/raygate/raygate/provider/internal/cli/judge"
-	"github.com/raygate/raygate/provider/internal/cli/report"
 	"github.com/raygate/raygate/provider/internal/manifest"
+	"github.com/raygate/raygate/provider/internal/redact"
 )
 
 func newAnswersCommand() *cobra.Command {
@@ -37,7 +37,7 @@ exit status: 0 printed, 2 refused.`,
 				return err
 			}
 			for _, line := range recording.Remarks {
-				cmd.PrintErrln(report.Printable(line))
+				cmd.PrintErrln(redact.Printable(line))
 			}
 			if recording.Object == nil {
 				return errIncomplete

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/raygate/raygate/provider/internal/cli/report"
+	"github.com/raygate/raygate/provider/internal/redact"
 )
 
 // Exit statuses.
@@ -51,7 +51,7 @@ func run() int {
 		return exitFailed
 	}
 	for line := range strings.SplitSeq(strings.TrimSpace("raygate: "+err.Error()), "\n") {
-		fmt.Fprintln(os.Stderr, report.Printable(line))
+		fmt.Fprintln(os.Stderr, redact.Printable(line))
 	}
 	return exitFailed
 }

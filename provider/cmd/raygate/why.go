@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/raygate/raygate/provider/internal/cli/report"
+	"github.com/raygate/raygate/provider/internal/cli/why"
 	"github.com/raygate/raygate/provider/internal/explain"
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/lookup"
@@ -56,7 +57,8 @@ func (f *whyFlags) run(cmd *cobra.Command, args []string) error {
 	case len(args) > 0 && f.all:
 		return errors.New("-A is for every workload; give a named one's namespace with -n")
 	case len(args) > 0:
-		if ref, err = explain.ParseRef(args); err != nil {
+		ref, err = why.ParseRef(args)
+		if err != nil {
 			return err
 		}
 	}
@@ -64,7 +66,7 @@ func (f *whyFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	lookups, err := lookup.New(lookup.Options{State: f.clients.Live, Config: settings, NoRegistry: f.noRegistry})
+	lookups, err := lookup.New(lookup.Options{State: f.clients.Live.WithCaller("you"), Config: settings, NoRegistry: f.noRegistry})
 	if err != nil {
 		return err
 	}
@@ -93,7 +95,7 @@ func (f *whyFlags) explainOne(cmd *cobra.Command, look func(context.Context) (ex
 	if err != nil {
 		return err
 	}
-	switch err := f.output.finish(cmd.OutOrStdout(), explain.Report([]explain.Explanation{found}, nil, found.Headline())); {
+	switch err := f.output.finish(cmd.OutOrStdout(), why.Report([]explain.Explanation{found}, nil, why.Headline(found))); {
 	case err != nil:
 		return err
 	case timedOut:
@@ -111,7 +113,7 @@ func (f *whyFlags) explainAll(cmd *cobra.Command, explainer *explain.Explainer) 
 	if f.all {
 		f.namespace, where = "", "any namespace"
 	}
-	refs, unread, err := explain.Starting(cmd.Context(), f.clients, f.namespace)
+	refs, unread, err := why.Starting(cmd.Context(), f.clients, f.namespace)
 	if err != nil {
 		return err
 	}
@@ -120,7 +122,7 @@ func (f *whyFlags) explainAll(cmd *cobra.Command, explainer *explain.Explainer) 
 		return err
 	}
 	shown := slices.DeleteFunc(slices.Clone(found), func(one explain.Explanation) bool { return len(one.Causes) == 0 && !one.IsUnknown() })
-	if err := f.output.finish(cmd.OutOrStdout(), explain.Report(shown, unread, explain.Tally(found, where))); err != nil {
+	if err := f.output.finish(cmd.OutOrStdout(), why.Report(shown, unread, why.Tally(found, where))); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(shown, explain.Explanation.IsUnknown) {

@@ -23,5 +23,5 @@ func (l *Live) DryRun(ctx context.Context, object Object) error {
 func (l *Live) User(ctx context.Context) (string, error) {
 	review := &authenticationv1.SelfSubjectReview{}
 	err := l.do(ctx, l.client.Post().AbsPath("/apis/authentication.k8s.io/v1/selfsubjectreviews").Body(review)).Into(review)
-	return review.Status.UserInfo.Username, explain(err, "create", "selfsubjectreviews")
+	return review.Status.UserInfo.Username, l.explain(err, "create", "selfsubjectreviews")
 }

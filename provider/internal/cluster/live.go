@@ -34,6 +34,8 @@ const (
 type Live struct {
 	client *rest.RESTClient
 	slots  chan struct{}
+	// caller is who an error says lacks a right.
+	caller string
 }
 
 // NewLive connects lazily, so it works while the API server is away.
@@ -57,7 +59,14 @@ func NewLive(config *rest.Config) (*Live, error) {
 	if err != nil {
 		return nil, fmt.Errorf("set up the API server's client: %w", err)
 	}
-	return &Live{client: client, slots: make(chan struct{}, MaxRequests)}, nil
+	return &Live{client: client, slots: make(chan struct{}, MaxRequests), caller: "raygate"}, nil
+}
+
+// WithCaller returns a Live whose errors name the caller otherwise, as in "you may not list pods".
+func (l *Live) WithCaller(caller string) *Live {
+	renamed := *l
+	renamed.caller = caller
+	return &renamed
 }
 
 func (l *Live) do(ctx context.Context, request *rest.Request) rest.Result {
@@ -107,7 +116,7 @@ func (l *Live) Get(ctx context.Context, namespace, name string, into Object) err
 	if apierrors.IsNotFound(err) {
 		return ErrMissing
 	}
-	return explain(err, "get", kind.resource)
+	return l.explain(err, "get", kind.resource)
 }
 
 func isSegment(name string) bool {
@@ -145,7 +154,7 @@ func (l *Live) List(ctx context.Context, namespace string, like Object, visit fu
 			})
 		}
 		if next = page.(metav1.ListInterface).GetContinue(); err != nil || next == "" {
-			return explain(err, "list", kind.resource)
+			return l.explain(err, "list", kind.resource)
 		}
 	}
 }
@@ -156,7 +165,7 @@ func (l *Live) IsOpenShift(ctx context.Context) (bool, error) {
 	if apierrors.IsNotFound(err) {
 		return false, nil
 	}
-	return err == nil, explain(err, "discover", imagev1.GroupName)
+	return err == nil, l.explain(err, "discover", imagev1.GroupName)
 }
 
 // Allows implements State with a SubjectAccessReview.
@@ -171,7 +180,7 @@ func (l *Live) Allows(ctx context.Context, right rbac.Right) (bool, error) {
 	}}
 	err := l.do(ctx, l.client.Post().AbsPath("/apis/authorization.k8s.io/v1/subjectaccessreviews").Body(review)).Into(review)
 	if err != nil {
-		return false, explain(err, "create", "subjectaccessreviews")
+		return false, l.explain(err, "create", "subjectaccessreviews")
 	}
 	return reviewResult(review.Status)
 }
@@ -185,13 +194,13 @@ func reviewResult(status authorizationv1.SubjectAccessReviewStatus) (bool, error
 }
 
 // explain puts an error in raygate's own words, since users who may not see the cluster's insides will read it.
-func explain(err error, verb, resource string) error {
+func (l *Live) explain(err error, verb, resource string) error {
 	var status apierrors.APIStatus
 	switch {
 	case err == nil:
 		return nil
 	case apierrors.IsForbidden(err):
-		return fmt.Errorf("raygate may not %s %s", verb, resource)
+		return fmt.Errorf("%s may not %s %s", l.caller, verb, resource)
 	case apierrors.IsUnauthorized(err):
 		return errors.New("the API server refused raygate's credentials")
 	case errors.As(err, &status):

@@ -49,7 +49,7 @@ func (l *Live) probe(ctx context.Context, impersonate string) (bool, error) {
 		return true, nil
 	}
 	if err != nil {
-		return false, explain(err, "create", "selfsubjectreviews")
+		return false, l.explain(err, "create", "selfsubjectreviews")
 	}
 
 	// Success means "off" only if the check would have refused.
@@ -58,7 +58,7 @@ func (l *Live) probe(ctx context.Context, impersonate string) (bool, error) {
 		Verb: "update", Version: "v1", Resource: "nodes", Subresource: "finalizers", Name: probeName,
 	}
 	if err := create("/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", review).Into(review); err != nil {
-		return false, explain(err, "create", "selfsubjectaccessreviews")
+		return false, l.explain(err, "create", "selfsubjectaccessreviews")
 	}
 	if review.Status.Allowed {
 		return false, errMayFinalize

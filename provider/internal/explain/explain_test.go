@@ -137,18 +137,29 @@ func TestCauses(t *testing.T) {
 	}
 }
 
-func TestTheTree(t *testing.T) {
+func TestObjectsAreListedFromTheTopDown(t *testing.T) {
 	explanation := newStage(t).explain(t,
 		ray("RayJob", "job", "{rayClusterSpec: "+clusterSpec+"}", "{rayClusterName: train, jobDeploymentStatus: Initializing}"),
 		ray("RayCluster", "train", clusterSpec, ""), pod("head", running), pod("worker-a", crashing("Error", 1)), pod("worker-b", crashing("Error", 1)),
 		object("batch/v1", "Job", "job", "", "spec: {}"))
-	lt.Equal(t, "the tree", []string{
-		"RayJob ml/job: Initializing, 20m old",
-		"├─ RayCluster train: not ready, 20m old",
-		"│  ├─ Pod head (head): Running, 20m old",
-		`│  └─ Pod worker-a and 1 more (worker group "gpu"): CrashLoopBackOff, 20m old`,
-		"└─ Job job: active, 20m old; missing: submitter",
-	}, explanation.tree())
+	var got []string
+	for _, o := range explanation.Objects {
+		line := fmt.Sprintf("%d %s %s: %s, %d min", o.Depth, o.Kind, o.Name, o.Status, o.Age/60)
+		if o.Pod != nil {
+			line += fmt.Sprintf(", %d of %s", max(o.Pod.Count, 1), o.Pod.Role)
+		}
+		for _, missing := range o.Missing {
+			line += ", no " + string(missing.Role)
+		}
+		got = append(got, line)
+	}
+	lt.Equal(t, "the objects", []string{
+		"0 RayJob job: Initializing, 20 min",
+		"1 RayCluster train: not ready, 20 min",
+		"2 Pod head: Running, 20 min, 1 of head",
+		"2 Pod worker-a: CrashLoopBackOff, 20 min, 2 of worker",
+		"1 Job job: active, 20 min, no submitter",
+	}, got)
 }
 
 // Go picks the workloads for Events and Rego those for audit, so they must agree.

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -9,15 +10,18 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sourcegraph/conc/pool"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/raygate/raygate/provider/internal/cli/judge"
 	"github.com/raygate/raygate/provider/internal/engine"
+	"github.com/raygate/raygate/provider/internal/facts"
 )
 
 const (
 	pollInterval = 2 * time.Second
+	// maxParallelLooks is well above the number of cores, since a look mostly waits for the API server.
+	maxParallelLooks = 32
 	// Patience is how long a cause must last before it ends a wait or becomes an Event. In that time a volume
 	// is provisioned, a node autoscaler speaks up, or the rest of an apply arrives.
 	Patience = 20 * time.Second
@@ -40,7 +44,7 @@ func (e *Explainer) One(ctx context.Context, client dynamic.Interface, ref Ref) 
 
 // Each explains the workloads that some objects belong to, each once, and in order.
 func (e *Explainer) Each(ctx context.Context, client dynamic.Interface, refs []Ref) ([]Explanation, error) {
-	round, workers := rand.Text(), judge.NewWorkers()
+	round, workers := rand.Text(), pool.New().WithMaxGoroutines(maxParallelLooks).WithErrors().WithFirstError()
 	all := make([]Explanation, len(refs))
 	var roots sync.Map
 	for i, ref := range refs {
@@ -59,7 +63,9 @@ func (e *Explainer) Each(ctx context.Context, client dynamic.Interface, refs []R
 	}
 	err := workers.Wait()
 	all = slices.DeleteFunc(all, func(one Explanation) bool { return len(one.Objects) == 0 })
-	slices.SortFunc(all, compareTitles)
+	slices.SortFunc(all, func(a, b Explanation) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Ref().String(), b.Ref().String()))
+	})
 	return all, err
 }
 
@@ -68,7 +74,8 @@ func Wait(ctx context.Context, limit time.Duration, look func(context.Context) (
 	end := time.Now().Add(limit)
 	var lasting Lasting
 	for {
-		if last, err = look(ctx); err != nil || last.IsSettled() {
+		last, err = look(ctx)
+		if err != nil || last.IsSettled() {
 			return last, false, err
 		}
 		if (Explanation{Causes: lasting.Of(last.Causes)}).IsStuck() {
@@ -96,10 +103,19 @@ func (l *Lasting) Of(causes []engine.Finding) (lasted []engine.Finding) {
 		if !known {
 			first = time.Now()
 		}
-		if since[cause.Code] = first; time.Since(first) >= Patience {
+		since[cause.Code] = first
+		if time.Since(first) >= Patience {
 			lasted = append(lasted, cause)
 		}
 	}
 	l.since = since
 	return lasted
+}
+
+// Ref names the object that was asked about.
+func (e Explanation) Ref() Ref { return Ref{e.Objects[0].Kind, e.Namespace, e.Objects[0].Name} }
+
+// IsUnknown says that the workload is not running, and that what could not be read may hold the reason.
+func (e Explanation) IsUnknown() bool {
+	return len(e.Causes) == 0 && len(e.Unread) > 0 && e.Stage() == facts.StageStarting
 }

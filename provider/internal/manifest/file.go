@@ -12,7 +12,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/raygate/raygate/provider/internal/cli/report"
+	"github.com/sourcegraph/conc/iter"
+
 	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
 	"github.com/raygate/raygate/provider/internal/textfile"
 )
@@ -61,7 +62,8 @@ func (f *File) load() {
 	}
 	text, err := textfile.Decode(f.Data)
 	f.parse(text)
-	if f.err = err; err != nil {
+	if err != nil {
+		f.err = err
 		f.aboutRay = isAboutRay(strings.ReplaceAll(string(f.Data), "\x00", ""))
 	}
 	if f.rendered {
@@ -79,7 +81,7 @@ func (f *File) parse(text string) {
 	for _, span := range yamltree.Split(f.Text) {
 		f.Documents = append(f.Documents, f.documentsIn(span)...)
 	}
-	inParallel(f.Documents, (*Document).parse)
+	iter.ForEach(f.Documents, func(d **Document) { (*d).parse() })
 	f.Documents = slices.DeleteFunc(f.Documents, func(d *Document) bool {
 		f.HasObjects = f.HasObjects || d.hasObjects
 		return len(d.Objects)+len(d.notes) == 0 && d.kustomization == nil && (d.err == nil || d.isUnrelatedJSON())
@@ -128,22 +130,14 @@ func (f *File) notes() (notes []Note) {
 	return notes
 }
 
-// Faults returns a finding if the file could not be read, and one for each document that could not
-// be parsed. A template gets one warning instead. The result is false if there are none.
-func (f *File) Faults() (report.Subject, bool) {
-	subject := report.Subject{File: f.Name}
+// Faults has one if the file could not be read, and one for each document that could not be parsed.
+// A template has only one, which is not fatal.
+func (f *File) Faults() (faults []Fault) {
 	if f.isOthers() {
-		return subject, false
+		return nil
 	}
 	if f.err != nil {
-		cause, what := f.err, "cannot read the file: "
-		if inner := (*fs.PathError)(nil); errors.As(cause, &inner) {
-			cause = inner.Err
-		}
-		if f.rendered {
-			what = "cannot render the kustomization: "
-		}
-		subject.Add(unreadable(what + cause.Error()))
+		faults = append(faults, Fault{Code: FileUnreadable, Cause: f.whyUnreadable(), Position: Position{File: f.Name}})
 	}
 	// One template may span several documents.
 	isTemplate := slices.ContainsFunc(f.Documents, func(d *Document) bool { return d.unrendered && d.err != nil })
@@ -151,21 +145,25 @@ func (f *File) Faults() (report.Subject, bool) {
 		if document.err == nil {
 			continue
 		}
-		finding := unreadable(document.err.Cause)
+		at := f.position(document.inFile(document.err.Offset))
 		if isTemplate {
-			finding = report.Finding{Severity: report.Warning, Code: report.ManifestUnrendered}
-			finding.Message = finding.Code + ": this is a template that does not parse as it is, so it was not checked. Render it and pipe it in."
+			const cause = "this is a template that does not parse as it is, so it was not checked. Render it and pipe it in"
+			return append(faults, Fault{Code: Unrendered, Cause: cause, Position: at})
 		}
-		if subject.Add(f.place(finding, document.inFile(document.err.Offset))); isTemplate {
-			return subject, true
-		}
+		faults = append(faults, Fault{Code: FileUnreadable, Cause: document.err.Cause, Position: at})
 	}
-	subject.Unjudged = len(subject.Findings) > 0
-	return subject, subject.Unjudged
+	return faults
 }
 
-func unreadable(cause string) report.Finding {
-	return report.Finding{Severity: report.Error, Code: report.FileUnreadable, Message: report.FileUnreadable + ": " + cause + "."}
+func (f *File) whyUnreadable() string {
+	cause := f.err
+	if inner, ok := errors.AsType[*fs.PathError](cause); ok {
+		cause = inner.Err // The path is printed beside it.
+	}
+	if f.rendered {
+		return "cannot render the kustomization: " + cause.Error()
+	}
+	return "cannot read the file: " + cause.Error()
 }
 
 func (f *File) findLineStarts() []int {
@@ -181,23 +179,23 @@ func (f *File) line(offset int) int {
 	return line
 }
 
-// place gives a finding the line, column and excerpt of an offset in the file.
-func (f *File) place(finding report.Finding, offset int) report.Finding {
-	finding.Line = f.line(offset)
-	start := f.lineStarts()[finding.Line-1]
-	before := strings.TrimPrefix(f.Text[start:offset], textfile.BOM)
-	finding.Column = utf8.RuneCountInString(before) + 1
-	if f.secretLines()[finding.Line] {
-		return finding
+// position describes an offset in the file.
+func (f *File) position(offset int) Position {
+	line := f.line(offset)
+	before := strings.TrimPrefix(f.Text[f.lineStarts()[line-1]:offset], textfile.BOM)
+	at := Position{File: f.Name, Line: line, Column: utf8.RuneCountInString(before) + 1}
+	if f.secretLines()[line] {
+		return at
 	}
 	near := f.Text[:min(len(f.Text), offset+utf8.UTFMax*excerptWidth+1)]
-	if before = strings.TrimLeft(before, " \t"); len(before) > excerptWidth/2 {
+	before = strings.TrimLeft(before, " \t")
+	if len(before) > excerptWidth/2 {
 		before = "..."
 	}
 	excerpt := []rune(strings.TrimSpace(before + near[offset:yamltree.LineEnd(near, offset)]))
 	if len(excerpt) > excerptWidth {
 		excerpt = append(excerpt[:excerptWidth], '.', '.', '.')
 	}
-	finding.Excerpt = string(excerpt)
-	return finding
+	at.Excerpt = string(excerpt)
+	return at
 }

@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/raygate/raygate/provider/internal/cli/report"
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
@@ -28,7 +27,7 @@ type Object struct {
 	Invalid bool
 
 	offset int
-	faults []fault
+	faults []unplacedFault
 	// origin is the object that kustomize made it from.
 	origin *Object
 	// images are its image fields, with their values. unsettled are the fields that something will change.
@@ -39,22 +38,24 @@ type Object struct {
 	guessed bool
 }
 
-// fault is a finding that has no line or excerpt yet. It gets them once the whole file is parsed,
-// because an excerpt must not show a line that holds a Secret. With an offset below 0, its field's place counts.
-type fault struct {
-	finding report.Finding
-	offset  int
+// unplacedFault has no Position yet. It gets one once the whole file is parsed, because an excerpt
+// must not show a line that holds a Secret. With an offset below 0, its field's position counts.
+type unplacedFault struct {
+	Fault
+	offset int
 }
 
 func newObject(d *Document, node *yamltree.Node, pointer string, gvk schema.GroupVersionKind, listed bool) *Object {
 	o := &Object{Unstructured: &unstructured.Unstructured{}, Document: d, Pointer: pointer, Listed: listed, offset: node.Offset}
 	build := func() {
-		if o.Object, _ = node.Value().(map[string]any); listed {
+		o.Object, _ = node.Value().(map[string]any)
+		if listed {
 			o.SetGroupVersionKind(gvk)
 		}
 	}
 	build()
-	if o.inspect(node); o.guessed {
+	o.inspect(node)
+	if o.guessed {
 		build()
 	}
 	if gvk.Kind == "Secret" {
@@ -82,50 +83,48 @@ func (o *Object) IsIncidental() bool {
 	return o.Document.isTolerant() && !isWorkload(o.GroupVersionKind())
 }
 
-// HasFaults says whether Subject has findings.
+// HasFaults says whether it has any Faults, without the work of finding their positions.
 func (o *Object) HasFaults() bool { return len(o.faults) > 0 }
 
-// Subject starts the object's part of a report, with what is wrong in its text.
-func (o *Object) Subject() report.Subject {
-	start := o.Place(report.Finding{})
-	subject := report.Subject{
-		Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: cmp.Or(o.GetName(), o.GetGenerateName()), File: start.File, Line: start.Line, Unjudged: o.Invalid,
-	}
+// Faults says what is wrong in the object's text.
+func (o *Object) Faults() (faults []Fault) {
 	for _, fault := range o.faults {
 		if fault.offset < 0 || o.origin != nil {
-			subject.Add(o.Place(fault.finding))
+			fault.Position = o.Position(fault.Field)
 		} else {
-			subject.Add(o.placeAt(fault.finding, fault.offset))
+			fault.Position = o.positionAt(fault.offset)
 		}
+		faults = append(faults, fault.Fault)
 	}
-	return subject
+	return faults
 }
 
-// Place gives a finding the position of its field, such as spec.containers[0].image,
-// or of the nearest parent that is written. Through an alias, that is in the anchor.
-func (o *Object) Place(finding report.Finding) report.Finding {
+// Position is that of a field, such as spec.containers[0].image, or of its nearest parent that is written.
+// Through an alias, that is in the anchor. For "" it is the object's own.
+func (o *Object) Position(field string) Position {
 	if o.origin != nil {
-		return o.origin.Place(finding)
+		return o.origin.Position(field)
 	}
-	if finding.Field == "" {
-		return o.placeAt(finding, o.offset)
+	if field == "" {
+		return o.positionAt(o.offset)
 	}
 	_, node := descend(o.Document.tree(), o.Pointer, "/")
-	at, _ := descend(node, finding.Field, ".[]")
-	return o.placeAt(finding, at.Offset)
+	at, _ := descend(node, field, ".[]")
+	return o.positionAt(at.Offset)
 }
 
-// PrepareToPlace parses the document as the first Place would, so that workers can do that before one goroutine writes the report.
-func (o *Object) PrepareToPlace() { cmp.Or(o.origin, o).Document.tree() }
+// PreparePositions parses the document as the first Position would, so that workers can do that before one goroutine writes the report.
+func (o *Object) PreparePositions() { cmp.Or(o.origin, o).Document.tree() }
 
-// placeAt gives no line in a rendered document, since it would not be the source's.
-func (o *Object) placeAt(finding report.Finding, offset int) report.Finding {
+// positionAt gives no line in a rendered document, since it would not be the source's.
+func (o *Object) positionAt(offset int) Position {
 	file := o.Document.File
-	finding = file.place(finding, o.Document.inFile(offset))
-	if finding.File = cmp.Or(o.Document.source(), file.Name); finding.File != file.Name || file.rendered {
-		finding.Line, finding.Column = 0, 0
+	at := file.position(o.Document.inFile(offset))
+	at.File = cmp.Or(o.Document.source(), file.Name)
+	if at.File != file.Name || file.rendered {
+		at.Line, at.Column = 0, 0
 	}
-	return finding
+	return at
 }
 
 // descend follows a path as far as it is written, and returns the last key or item, and its value.
@@ -150,12 +149,9 @@ func (o *Object) Warn(code, field, format string, args ...any) {
 }
 
 func (o *Object) flag(code string, at *yamltree.Node, field, format string, args ...any) {
-	finding := report.Finding{Severity: report.Warning, Code: code, Field: field}
-	finding.Message = fmt.Sprintf("%s: %s. [%s]", code, fmt.Sprintf(format, args...), field)
-	if code == report.FieldInvalid {
-		finding.Severity, o.Invalid = report.Error, true
-	}
-	o.faults = append(o.faults, fault{finding, at.Offset})
+	fault := Fault{Code: code, Field: field, Cause: fmt.Sprintf(format, args...)}
+	o.Invalid = o.Invalid || fault.IsFatal()
+	o.faults = append(o.faults, unplacedFault{fault, at.Offset})
 }
 
 func (o *Object) inspect(node *yamltree.Node) {
@@ -165,7 +161,7 @@ func (o *Object) inspect(node *yamltree.Node) {
 	if shape := reading.shapes.of(gvk, node); shape != nil {
 		check.value(node, node, shape, "")
 	} else if hasTwoKinds(node) {
-		o.flag(report.KeyDuplicate, kindKeys(node)[1].Key, "kind", twoKinds)
+		o.flag(KeyDuplicate, kindKeys(node)[1].Key, "kind", twoKinds)
 	}
 	kind, judged := reading.Kinds.Find(gvk)
 	if judged {
@@ -198,18 +194,18 @@ func (o *Object) checkType(node *yamltree.Node, gvk schema.GroupVersionKind, par
 	switch kind, named := gvk.Kind, slices.Contains(names, gvk.Kind); {
 	case named && inRayGroup:
 		if known, _ := kinds.KubeRays().Find(gvk); !slices.Contains(known.Versions, gvk.Version) {
-			flag(report.FieldUnknown, "apiVersion", "raygate knows no %s in %s, and the constraints may not match it. Write ray.io/v1", kind, gvk.GroupVersion())
+			flag(FieldUnknown, "apiVersion", "raygate knows no %s in %s, and the constraints may not match it. Write ray.io/v1", kind, gvk.GroupVersion())
 		}
 	case named && (gvk.Group == "" || nearest(gvk.Group, []string{kinds.RayGroup}) != ""):
-		flag(report.FieldInvalid, "apiVersion", "a %s needs apiVersion: ray.io/v1", kind)
+		flag(FieldInvalid, "apiVersion", "a %s needs apiVersion: ray.io/v1", kind)
 	case named:
-		flag(report.FieldUnknown, "apiVersion", "this %s is not KubeRay's and was not checked. KubeRay's has apiVersion: ray.io/v1", kind)
+		flag(FieldUnknown, "apiVersion", "this %s is not KubeRay's and was not checked. KubeRay's has apiVersion: ray.io/v1", kind)
 	case inRayGroup && kind == "":
-		flag(report.FieldInvalid, "kind", "the object has no kind. Add one of %s", strings.Join(names, ", "))
+		flag(FieldInvalid, "kind", "the object has no kind. Add one of %s", strings.Join(names, ", "))
 	case inRayGroup && nearest(kind, names) != "":
-		flag(report.FieldInvalid, "kind", "KubeRay has no kind %q. Write %s", kind, nearest(kind, names))
+		flag(FieldInvalid, "kind", "KubeRay has no kind %q. Write %s", kind, nearest(kind, names))
 	case inRayGroup:
-		flag(report.FieldUnknown, "kind", "raygate knows no kind %q, so this object was not checked", kind)
+		flag(FieldUnknown, "kind", "raygate knows no kind %q, so this object was not checked", kind)
 	}
 }
 

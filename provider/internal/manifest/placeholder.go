@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/raygate/raygate/provider/internal/cli/report"
+	"github.com/raygate/raygate/provider/internal/engine"
 	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
 	"github.com/raygate/raygate/provider/internal/redact"
 )
@@ -95,7 +95,7 @@ func (o *Object) findPlaceholders(node *yamltree.Node) {
 	if len(names) > 3 {
 		listed += fmt.Sprintf(" and %d more", len(names)-3)
 	}
-	o.flag(report.ManifestUnrendered, first, o.unsettled[0].field, "not checked: %.200s. %s", listed, howToRender)
+	o.flag(Unrendered, first, o.unsettled[0].field, "not checked: %.200s. %s", listed, howToRender)
 }
 
 const howToRender = "Fill in with --set NAME=value, or render it and pipe it in"
@@ -112,7 +112,7 @@ func (o *Object) standIn(node *yamltree.Node, shape reflect.Type) {
 }
 
 // Temper fits a finding to an object that is yet to be rendered or patched. It returns false for one that would not hold afterwards.
-func (o *Object) Temper(finding report.Finding) (report.Finding, bool) {
+func (o *Object) Temper(finding engine.Finding) (engine.Finding, bool) {
 	for _, open := range o.unsettled {
 		// Findings about one image name it too, at other fields.
 		quoted := !strings.HasSuffix(open.field, ".image") && strings.Contains(finding.Message, open.placeholder)
@@ -124,9 +124,9 @@ func (o *Object) Temper(finding report.Finding) (report.Finding, bool) {
 	if len(o.unsettled) > 0 && o.isUnrendered() && slices.Contains([]string{"spec-rejected", "pod-refused", "start-unverified"}, finding.Code) {
 		return finding, false
 	}
-	if finding.Severity == report.Error && o.doubt != "" {
+	if finding.Severity == engine.Error && o.doubt != "" {
 		suffix := " [" + finding.Field + "]"
-		finding.Severity, finding.Message = report.Warning, strings.TrimSuffix(finding.Message, suffix)+" Only a warning: "+o.doubt+"."+suffix
+		finding.Severity, finding.Message = engine.Warning, strings.TrimSuffix(finding.Message, suffix)+" Only a warning: "+o.doubt+"."+suffix
 	}
 	return finding, true
 }

@@ -11,11 +11,11 @@ import (
 	"path"
 	"path/filepath"
 	"reflect"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"github.com/sourcegraph/conc/iter"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/raygate/raygate/provider/internal/kinds"
@@ -99,7 +99,7 @@ func Read(paths []string, options Options) (*Set, error) {
 		file.Data, file.err = kustomize(file.Name)
 		set.Files = append(set.Files, file)
 	}
-	inParallel(set.Files, (*File).load)
+	iter.ForEach(set.Files, func(file **File) { (*file).load() })
 
 	for _, file := range set.Files {
 		set.Notes = append(set.Notes, file.notes()...)
@@ -174,17 +174,4 @@ func (f *File) WithText(text string) (*File, error) {
 	edited := &File{Name: f.Name, Stdin: f.Stdin, Named: f.Named, Data: data, reading: &reading{Options: f.reading.Options}}
 	edited.parse(text)
 	return edited, nil
-}
-
-func inParallel[T any](items []T, do func(T)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) {
-		workers.Go(func() {
-			for i := next.Add(1); i <= int64(len(items)); i = next.Add(1) {
-				do(items[i-1])
-			}
-		})
-	}
-	workers.Wait()
 }

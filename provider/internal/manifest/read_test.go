@@ -8,8 +8,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
-	"github.com/raygate/raygate/provider/internal/cli/report"
 )
 
 const rayCluster = `apiVersion: ray.io/v1
@@ -34,16 +32,14 @@ func readText(t *testing.T, text string) *Set {
 	return set
 }
 
-func faults(set *Set) []report.Finding {
-	var findings []report.Finding
+func faults(set *Set) (all []Fault) {
 	for _, file := range set.Files {
-		subject, _ := file.Faults()
-		findings = append(findings, subject.Findings...)
+		all = append(all, file.Faults()...)
 		for _, object := range file.Objects() {
-			findings = append(findings, object.Subject().Findings...)
+			all = append(all, object.Faults()...)
 		}
 	}
-	return findings
+	return all
 }
 
 func indent(text, first, rest string) string {
@@ -87,7 +83,7 @@ func TestFormsGiveTheSameObjectAndTheRightLine(t *testing.T) {
 			if diff := cmp.Diff(want, object.Unstructured); diff != "" {
 				t.Error(diff)
 			}
-			got := object.Place(report.Finding{Field: "spec.headGroupSpec.template.spec.containers[0].image"})
+			got := object.Position("spec.headGroupSpec.template.spec.containers[0].image")
 			if got.Line != test.line || !strings.Contains(got.Excerpt, "ray:1") {
 				t.Errorf("the image is at line %d, %q; want line %d", got.Line, got.Excerpt, test.line)
 			}
@@ -104,7 +100,7 @@ func TestAnAbsentFieldIsPlacedAtItsNearestParent(t *testing.T) {
 		"metadata":                                             3,
 		"":                                                     1,
 	} {
-		if got := object.Place(report.Finding{Field: field}).Line; got != line {
+		if got := object.Position(field).Line; got != line {
 			t.Errorf("%q is at line %d, want %d", field, got, line)
 		}
 	}
@@ -146,7 +142,8 @@ func TestFaults(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var got []string
 			for _, f := range faults(readText(t, test.text)) {
-				got = append(got, fmt.Sprintf("%d %s %s", f.Line, f.Severity, f.Message))
+				severity := map[bool]string{true: "error", false: "warning"}[f.IsFatal()]
+				got = append(got, fmt.Sprintf("%d %s %s: %s.", f.Line, severity, f.Code, f.Cause))
 			}
 			if len(got) != min(len(test.want), 1) || !strings.HasPrefix(strings.Join(got, ""), test.want) {
 				t.Errorf("got %q, want %q", got, test.want)
@@ -208,7 +205,7 @@ func TestFolders(t *testing.T) {
 		got = append(got, object.Document.File.Name+" "+object.GetNamespace())
 	}
 	for _, f := range faults(set) {
-		got = append(got, f.File+" "+f.Message)
+		got = append(got, f.File+" "+f.Code+": "+f.Cause+".")
 	}
 	want := []string{
 		"a.yaml default", "plain/templates/c.yaml default", "sub/b.YML default",
@@ -241,7 +238,7 @@ func TestALongListGivesItsObjectsAndTheirLines(t *testing.T) {
 		if len(set.Objects()) != 1 || len(faults(set)) > 0 || len(set.Objects()[0].Document.Text) > len(text)/2 {
 			t.Fatalf("%.40q: %d objects, and %v", text, len(set.Objects()), faults(set))
 		}
-		if got := set.Objects()[0].Place(report.Finding{Field: "spec.headGroupSpec.template.spec.containers[0].image"}).Line; got != line {
+		if got := set.Objects()[0].Position("spec.headGroupSpec.template.spec.containers[0].image").Line; got != line {
 			t.Errorf("%.40q: line %d, want %d", text, got, line)
 		}
 	}
@@ -258,7 +255,7 @@ d: &d [*c, *c, *c, *c, *c, *c, *c, *c, *c, *c]
 e: [*d, *d, *d, *d, *d, *d, *d, *d, *d, *d]
 `
 	set := readText(t, strings.Repeat(bomb, 50))
-	if kept, refused := len(set.Objects()), faults(set); kept != 7 || len(refused) != 43 || !strings.Contains(refused[0].Message, "aliases expand the input") {
+	if kept, refused := len(set.Objects()), faults(set); kept != 7 || len(refused) != 43 || !strings.Contains(refused[0].Cause, "aliases expand the input") {
 		t.Errorf("kept %d, and refused %d: %.1v", kept, len(refused), refused)
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/raygate/raygate/provider/internal/cli/report"
 )
 
 // Reference is the name of another object, as a workload or a ServiceAccount writes it.
@@ -72,7 +70,7 @@ func (s *Set) findRenamed() {
 				continue
 			}
 			told[renamed[at]] = true
-			object.Warn(report.ReferenceRenamed, reference.Field,
+			object.Warn(ReferenceRenamed, reference.Field,
 				"kustomize renamed %s %q to %q, but not this reference, since it does not know the fields of a %s. %s",
 				reference.Kind, reference.Name, renamed[at].GetName(), object.GetKind(), renamed[at].howToKeepReference())
 		}

@@ -17,7 +17,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
-	"github.com/raygate/raygate/provider/internal/cli/report"
 	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
 )
@@ -149,7 +148,7 @@ func (c *shapeCheck) misfit(at, node *yamltree.Node, shape reflect.Type, field, 
 			return
 		}
 	}
-	c.object.flag(report.FieldInvalid, at, field, "%s", strings.TrimSuffix(cause+". "+remedy, ". "))
+	c.object.flag(FieldInvalid, at, field, "%s", strings.TrimSuffix(cause+". "+remedy, ". "))
 }
 
 // custom checks a type that reads its own JSON, such as a quantity.
@@ -190,7 +189,7 @@ func (c *shapeCheck) mapping(node *yamltree.Node, shape reflect.Type, parent str
 		} else if child, known := c.shapes.fields(shape)[entry.Name]; known {
 			c.value(entry.Key, entry.Value, child, field)
 		} else if advice := c.typoAdvice(entry, shape); advice != "" {
-			c.object.flag(report.FieldUnknown, entry.Key, field, "%q is not a field here, so it has no effect. %s", entry.Name, advice)
+			c.object.flag(FieldUnknown, entry.Key, field, "%q is not a field here, so it has no effect. %s", entry.Name, advice)
 		}
 	}
 }
@@ -198,12 +197,12 @@ func (c *shapeCheck) mapping(node *yamltree.Node, shape reflect.Type, parent str
 func (c *shapeCheck) overridden(first, second yamltree.Entry, field string) {
 	switch {
 	case field == "kind" && !second.Merged:
-		c.object.flag(report.KeyDuplicate, second.Key, field, twoKinds)
+		c.object.flag(KeyDuplicate, second.Key, field, twoKinds)
 	case reflect.DeepEqual(first.Value.Value(), second.Value.Value()):
 	case second.Merged:
-		c.object.flag(report.KeyDuplicate, first.Key, field, "kubectl lets the << below override %q. Move << above it", first.Name)
+		c.object.flag(KeyDuplicate, first.Key, field, "kubectl lets the << below override %q. Move << above it", first.Name)
 	default:
-		c.object.flag(report.KeyDuplicate, second.Key, field, "%q is set twice, and only the last counts. Remove one", first.Name)
+		c.object.flag(KeyDuplicate, second.Key, field, "%q is set twice, and only the last counts. Remove one", first.Name)
 	}
 }
 

@@ -1,4 +1,5 @@
-// Package redact keeps what users write into variables and commands, which may be secret, out of messages.
+// Package redact makes messages safe to show: it keeps out what users write into variables and
+// commands, which may be secret, and escapes what a terminal would obey.
 package redact
 
 import (

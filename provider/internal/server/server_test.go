@@ -18,6 +18,7 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/server"
 	"github.com/raygate/raygate/provider/internal/server/certs"
+	"github.com/raygate/raygate/provider/internal/server/installation"
 	"github.com/raygate/raygate/provider/internal/server/metrics"
 	"github.com/raygate/raygate/test/pki"
 	"github.com/raygate/raygate/test/process"
@@ -171,17 +172,17 @@ func TestBothCAsChangeWithoutARestart(t *testing.T) {
 
 func TestWebhookNeedsItsTokenAndShowsItToNobody(t *testing.T) {
 	f := start(t, nil)
-	f.want("webhook", http.MethodPost, server.RepairPath+token, "{}", http.StatusOK, "/v1/repair/ /v1/repair/")
-	f.want("webhook", http.MethodPost, server.RepairPath+token[1:], "{}", http.StatusUnauthorized, "wrong token")
-	f.want("webhook", http.MethodPost, server.RepairPath+token+"x", "{}", http.StatusUnauthorized, "wrong token")
-	f.want("webhook", http.MethodPost, server.RepairPath, "{}", http.StatusNotFound, "no such path")
+	f.want("webhook", http.MethodPost, installation.RepairPath+token, "{}", http.StatusOK, "/v1/repair/ /v1/repair/")
+	f.want("webhook", http.MethodPost, installation.RepairPath+token[1:], "{}", http.StatusUnauthorized, "wrong token")
+	f.want("webhook", http.MethodPost, installation.RepairPath+token+"x", "{}", http.StatusUnauthorized, "wrong token")
+	f.want("webhook", http.MethodPost, installation.RepairPath, "{}", http.StatusNotFound, "no such path")
 	f.want("webhook", http.MethodPost, "/v1/lookup", request("a"), http.StatusNotFound, "no such path")
 	f.want("ops", http.MethodGet, "/metrics", "", http.StatusOK, `raygate_webhook_requests_total{code="401"} 2`)
 
 	f = start(t, func(o *server.Options) {
 		o.Repair = http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { panic(r.URL) })
 	})
-	f.want("webhook", http.MethodPost, server.RepairPath+token, "{}", http.StatusInternalServerError, "internal error")
+	f.want("webhook", http.MethodPost, installation.RepairPath+token, "{}", http.StatusInternalServerError, "internal error")
 	if log := f.stop(); !strings.Contains(log, "handler panicked") || strings.Contains(log, token) {
 		t.Errorf("want a panic in the log, and no token:\n%s", log)
 	}

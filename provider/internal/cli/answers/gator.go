@@ -52,7 +52,7 @@ func obstacles(paths []string, set *manifest.Set, judged kinds.List) []string {
 		listed := slices.IndexFunc(rays, func(o *manifest.Object) bool { return o.Listed })
 		switch {
 		case listed >= 0:
-			v.refuse(fmt.Sprintf("%s:%d", file.Name, rays[listed].Subject().Line), "gator ignores the objects inside a List or a Template. Write them as documents of their own, separated by ---")
+			v.refuse(fmt.Sprintf("%s:%d", file.Name, rays[listed].Position("").Line), "gator ignores the objects inside a List or a Template. Write them as documents of their own, separated by ---")
 		case len(rays) > 0 && !opened:
 			v.refuse(file.Name, "gator would not open this file: it reads only .yaml, .yml and .json, in lower case, and follows no link to a folder")
 		case seen >= 0 && seen < len(rays):

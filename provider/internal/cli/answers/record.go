@@ -6,6 +6,7 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/cli/judge"
 	"github.com/raygate/raygate/provider/internal/cli/report"
+	"github.com/raygate/raygate/provider/internal/manifest"
 )
 
 // Recording is the answers for some paths. If they were refused Object is nil, and the Remarks say why.
@@ -50,7 +51,7 @@ func faults(result *report.Report) []string {
 	var lines []string
 	for _, subject := range result.Subjects {
 		for _, f := range subject.Findings {
-			if subject.Unjudged && f.Severity == report.Error || f.Code == report.KeyDuplicate && f.Field == "kind" {
+			if subject.Unjudged && f.Severity == report.Error || f.Code == manifest.KeyDuplicate && f.Field == "kind" {
 				lines = append(lines, f.Place()+": "+f.Sentence())
 			}
 		}

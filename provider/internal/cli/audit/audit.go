@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/sourcegraph/conc/pool"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/dynamic"
@@ -19,7 +20,7 @@ import (
 
 type run struct {
 	judge    *judge.Judge
-	workers  *judge.Workers
+	workers  *pool.ErrorPool
 	subjects []*report.Subject
 	notes    []string
 }
@@ -27,7 +28,7 @@ type run struct {
 // Run judges the objects in a namespace, or with "" in all. A kind that the user may
 // not list is reported, and the others are still judged.
 func Run(ctx context.Context, j *judge.Judge, clients *cluster.Clients, namespace string) (*report.Report, error) {
-	r := run{judge: j, workers: judge.NewWorkers()}
+	r := run{judge: j, workers: j.Workers()}
 	served := false
 	var failure error
 	for _, kind := range j.Kinds {

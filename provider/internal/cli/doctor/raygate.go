@@ -13,7 +13,6 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/server/installation"
-	"github.com/raygate/raygate/provider/internal/server/pressure"
 )
 
 // The chart's names.
@@ -102,7 +101,7 @@ func (c *checker) checkProvider(ctx context.Context) Result {
 		return missingOrUnreadable("Provider "+installation.LookupProvider, err, recreate)
 	}
 	c.providerCA, c.timeout = installation.CABundle(&provider), provider.Spec.Timeout
-	c.lastShed = provider.Annotations[pressure.ShedAnnotation]
+	c.lastShed = provider.Annotations[installation.ShedAnnotation]
 
 	if c.spec != nil {
 		wanted := c.spec.Provider.Wanted()

@@ -8,7 +8,6 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/raygate/raygate/provider/internal/server"
 	"github.com/raygate/raygate/provider/internal/server/certs"
 	"github.com/raygate/raygate/provider/internal/server/installation"
 )
@@ -36,7 +35,7 @@ func (c *checker) checkRepairWebhook(ctx context.Context) Result {
 		return missingOrUnreadable("Secret "+spec.TokenSecret, err, reinstallRemedy)
 	}
 	register := "raygate writes it while it runs; its log says what stops it: " + c.logCommand()
-	if path := webhook.ClientConfig.Service.Path; path == nil || *path != server.RepairPath+string(bytes.TrimSpace(secret.Data[installation.TokenKey])) {
+	if path := webhook.ClientConfig.Service.Path; path == nil || *path != installation.RepairPath+string(bytes.TrimSpace(secret.Data[installation.TokenKey])) {
 		return result(Failed, "the path in %s does not hold the current token", name).withRemedy("%s", register)
 	}
 	if certificate, err := c.servingCertificate(ctx); err == nil {

@@ -36,7 +36,7 @@ func New(ctx context.Context, j *judge.Judge) (*Plan, error) {
 		return nil, err
 	}
 	plan := &Plan{Changes: make([]Change, len(j.Files.Files)), judge: j, outcomes: outcomes}
-	workers := judge.NewWorkers()
+	workers := j.Workers()
 	for i, file := range j.Files.Files {
 		workers.Go(func() error {
 			plan.Changes[i] = plan.edit(ctx, file)
@@ -151,7 +151,7 @@ func (p *Plan) Report(written bool) *report.Report {
 			}
 			outcomes[objects[i]] = outcome
 			for _, note := range outcome.Notes {
-				s := objects[i].Subject()
+				s := judge.SubjectOf(objects[i])
 				repairs = append(repairs, report.Repair{Kind: s.Kind, Namespace: s.Namespace, Name: s.Name, File: s.File, Line: s.Line, Message: note, Written: written})
 			}
 		}

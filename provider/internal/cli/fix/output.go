@@ -11,8 +11,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/raygate/raygate/provider/internal/cli/report"
 	"github.com/raygate/raygate/provider/internal/manifest"
+	"github.com/raygate/raygate/provider/internal/redact"
 )
 
 // Print writes the repaired files. A single file keeps its encoding. Several are joined into
@@ -25,7 +25,7 @@ func (p *Plan) Print(w io.Writer) error {
 	for _, change := range p.Changes {
 		if file := change.After; file.HasObjects {
 			text := strings.TrimSuffix(file.Text, "\n")
-			if _, err := fmt.Fprintf(w, "---\n# Source: %s\n%s\n", report.Printable(file.Name), text); err != nil {
+			if _, err := fmt.Fprintf(w, "---\n# Source: %s\n%s\n", redact.Printable(file.Name), text); err != nil {
 				return err
 			}
 		}
@@ -39,14 +39,14 @@ func (p *Plan) Diff(w io.Writer, terminal bool) error {
 		if change.After == change.Before {
 			continue
 		}
-		name := report.Printable(filepath.ToSlash(change.Before.Name))
+		name := redact.Printable(filepath.ToSlash(change.Before.Name))
 		text := string(diff.Diff("a/"+name, []byte(change.Before.Redacted()), "b/"+name, []byte(change.After.Redacted())))
 		if text == "" {
 			text = "# The repairs to " + name + " are on a line that also holds a Secret.\n"
 		}
 		for line := range strings.Lines(text) {
 			if terminal {
-				line = report.Printable(strings.TrimRight(line, "\r\n")) + "\n"
+				line = redact.Printable(strings.TrimRight(line, "\r\n")) + "\n"
 			}
 			if _, err := io.WriteString(w, line); err != nil {
 				return err

@@ -38,8 +38,8 @@ func readPolicy(options Options) (p policy, err error) {
 		return p, err
 	}
 	for _, file := range set.Files {
-		if subject, faulty := file.Faults(); faulty {
-			return p, fmt.Errorf("--constraints: %s: %s", subject.Findings[0].Place(), subject.Findings[0].Sentence())
+		if faults := file.Faults(); len(faults) > 0 {
+			return p, errors.New("--constraints: " + faults[0].Place() + ": " + faults[0].Cause)
 		}
 	}
 	files := map[string]string{}

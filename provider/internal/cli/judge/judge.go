@@ -159,13 +159,13 @@ func (j *Judge) Each(ctx context.Context, decide func(context.Context, *unstruct
 		}
 	}
 	j.Progress.Expect(len(outcomes))
-	workers := j.workersForFiles()
+	workers := j.Workers()
 	for object, outcome := range outcomes {
 		workers.Go(func() error {
 			if ctx.Err() == nil {
 				outcome.Repaired, outcome.Err = decide(ctx, object.Unstructured)
 				if len(outcome.Findings) > 0 {
-					object.PrepareToPlace()
+					object.PreparePositions()
 				}
 				j.Progress.Step()
 			}

@@ -36,11 +36,11 @@ func (j *Judge) checkOrder(ctx context.Context) {
 				if at <= i || told[secret.Name] || !strings.Contains(secret.Field, "imagePullSecrets") {
 					continue
 				}
-				if told[secret.Name] = true; cluster.Get[corev1.Secret](ctx, j.options.Live.Live, namespace, secret.Name).State == facts.Missing {
-					later := objects[at].Subject()
+				told[secret.Name] = true
+				if cluster.Get[corev1.Secret](ctx, j.options.Live.Live, namespace, secret.Name).State == facts.Missing {
 					object.Warn(report.ApplyOrder, reference.Field,
 						"`kubectl apply -f` would store this before Secret %q, which is at %s, and admission may then deny it. Put the Secret first, or apply it first",
-						secret.Name, report.Finding{File: later.File, Line: later.Line}.Place())
+						secret.Name, objects[at].Position("").Place())
 				}
 			}
 		}

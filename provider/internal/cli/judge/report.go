@@ -21,30 +21,40 @@ func (j *Judge) Report(files []*manifest.File, outcomes Outcomes) *report.Report
 	}
 	var unread []manifest.Note
 	for _, file := range files {
-		if subject, faulty := file.Faults(); faulty {
-			add(subject)
-		}
+		add(fileSubject(file))
 		for _, object := range file.Objects() {
 			outcome := outcomes[object]
 			if outcome == nil && !object.HasFaults() {
 				continue
 			}
-			subject := object.Subject()
+			subject := SubjectOf(object)
 			if object.Invalid && object.IsIncidental() && !j.state.WasConsulted(object.Unstructured) {
 				place := subject.Findings[0].Place()
 				unread = append(unread, manifest.Note{Place: place, Text: fmt.Sprintf("%s: this %s is malformed, but no check reads it.", place, subject.Kind)})
 				continue
 			}
-			for _, finding := range outcome.Reported(&subject) {
-				if finding, holds := object.Temper(finding); holds {
-					subject.Add(object.Place(finding))
-				}
+			for _, finding := range outcome.tempered(object).Reported(&subject) {
+				subject.Add(placed(finding, object.Position(finding.Field)))
 			}
 			add(subject)
 		}
 	}
 	result.Notes = slices.Concat(manifest.Merge(unread), result.Notes)
 	return result
+}
+
+// tempered fits the findings to an object that is yet to be rendered or patched.
+func (o *Outcome) tempered(object *manifest.Object) *Outcome {
+	if o == nil {
+		return nil
+	}
+	fitted := &Outcome{Err: o.Err}
+	for _, finding := range o.Findings {
+		if finding, holds := object.Temper(finding); holds {
+			fitted.Findings = append(fitted.Findings, finding)
+		}
+	}
+	return fitted
 }
 
 // Reported marks the subject as judged or not, and returns the findings for it. A nil Outcome has none.

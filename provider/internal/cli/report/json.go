@@ -3,6 +3,8 @@ package report
 import (
 	"encoding/json"
 	"io"
+
+	"github.com/raygate/raygate/provider/internal/redact"
 )
 
 type jsonReport struct {
@@ -31,7 +33,7 @@ func (r *Report) writeJSON(w io.Writer) error {
 // makePrintable applies Printable to each text. JSON's own escapes are not enough, because `jq -r` undoes them.
 func makePrintable(texts ...*string) {
 	for _, text := range texts {
-		*text = Printable(*text)
+		*text = redact.Printable(*text)
 	}
 }
 
@@ -39,10 +41,10 @@ func makePrintable(texts ...*string) {
 func (r *Report) allNotes() []string {
 	notes := []string{}
 	for _, note := range r.Notes {
-		notes = append(notes, Printable(note))
+		notes = append(notes, redact.Printable(note))
 	}
 	if r.Headline != "" {
-		notes = append(notes, Printable(r.Headline))
+		notes = append(notes, redact.Printable(r.Headline))
 	} else if sum := r.Summary(); sum.Objects+sum.Unjudged == 0 {
 		notes = append(notes, NoObjects)
 	}

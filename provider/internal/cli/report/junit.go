@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/raygate/raygate/provider/internal/redact"
 )
 
 type (
@@ -45,20 +47,20 @@ type (
 func (r *Report) writeJUnit(w io.Writer, threshold Threshold) error {
 	suite := junitSuite{junitCounts: junitCounts{Name: "raygate", Tests: len(r.Subjects)}, Notes: strings.Join(r.allNotes(), "\n")}
 	for _, subject := range r.Subjects {
-		test := junitCase{Name: Printable(subject.Title()), Class: "raygate", File: Printable(subject.File), Line: subject.Line}
+		test := junitCase{Name: redact.Printable(subject.Title()), Class: "raygate", File: redact.Printable(subject.File), Line: subject.Line}
 		if test.File != "" {
 			test.Class = test.File
 		}
 		var fault *junitFailure
 		for _, f := range subject.Findings {
-			line := Printable(strings.TrimPrefix(f.Place()+": "+string(f.Severity)+": "+f.Message, ": ")) + "\n"
+			line := redact.Printable(strings.TrimPrefix(f.Place()+": "+string(f.Severity)+": "+f.Message, ": ")) + "\n"
 			failing := threshold.fails(f) || subject.Unjudged && f.Severity == Error
 			if !failing {
 				test.Output += line
 				continue
 			}
 			if fault == nil {
-				fault = &junitFailure{Type: Printable(f.Code), Message: Printable(f.Sentence())}
+				fault = &junitFailure{Type: redact.Printable(f.Code), Message: redact.Printable(f.Sentence())}
 			}
 			fault.Text += line
 		}

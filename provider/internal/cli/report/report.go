@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/raygate/raygate/provider/internal/manifest"
 )
 
 // Severity is how bad a finding is.
@@ -20,28 +20,18 @@ const (
 	Warning Severity = "warning"
 )
 
-// Codes for what the command line itself finds. The templates have all the others.
+// Codes for what the command line itself finds. The template has all the others.
 const (
-	FileUnreadable = "file-unreadable"
-	FieldInvalid   = "field-invalid"
-	FieldUnknown   = "field-unknown"
-	KeyDuplicate   = "key-duplicate"
-	ReviewFailed   = "review-failed"
-	RepairRefused  = "repair-refused"
-	ListFailed     = "list-failed"
-
-	ManifestUnrendered = "manifest-unrendered"
-	ReferenceRenamed   = "reference-renamed"
-	ApplyOrder         = "apply-order"
-	FileUnwritten      = "file-unwritten"
+	ReviewFailed  = "review-failed"
+	RepairRefused = "repair-refused"
+	ListFailed    = "list-failed"
+	ApplyOrder    = "apply-order"
+	FileUnwritten = "file-unwritten"
 )
 
-// OwnCodes lists them.
+// OwnCodes lists them, and those of the faults in files.
 func OwnCodes() []string {
-	return []string{
-		FileUnreadable, FieldInvalid, FieldUnknown, KeyDuplicate, ReviewFailed, RepairRefused, ListFailed,
-		ManifestUnrendered, ReferenceRenamed, ApplyOrder, FileUnwritten,
-	}
+	return append(manifest.Codes(), ReviewFailed, RepairRefused, ListFailed, ApplyOrder, FileUnwritten)
 }
 
 // Finding is one thing to tell the user. Its JSON is a compatibility promise.
@@ -224,37 +214,7 @@ func (f Finding) Sentence() string {
 }
 
 // Place is "file:line", or as much of that as is known.
-func (f Finding) Place() string {
-	if f.Line == 0 {
-		return f.File
-	}
-	return fmt.Sprintf("%s:%d", f.File, f.Line)
-}
-
-// Printable escapes control and formatting characters, so that text from a manifest or a
-// registry cannot send commands to a terminal, start a new line or reorder what is shown.
-// It also breaks up what a CI runner would take for a command to itself.
-func Printable(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '\t':
-			out.WriteByte(' ')
-		case unicode.IsControl(r), unicode.In(r, unicode.Cf, unicode.Zl, unicode.Zp):
-			fmt.Fprintf(&out, `\u%04x`, r)
-		default:
-			out.WriteRune(r)
-		}
-	}
-	escapeFirst := func(command string) string {
-		blanks := len(command) - len(strings.TrimLeftFunc(command, unicode.IsSpace))
-		return fmt.Sprintf(`%s\u%04x%s`, command[:blanks], command[blanks], command[blanks+1:])
-	}
-	return runnerCommand.ReplaceAllStringFunc(out.String(), escapeFirst)
-}
-
-// runnerCommand starts a workflow command of GitHub's or a logging command of Azure's.
-var runnerCommand = regexp.MustCompile(`^[\s\p{Zs}]*::|##(vso)?\[`)
+func (f Finding) Place() string { return manifest.Position{File: f.File, Line: f.Line}.Place() }
 
 // Count is "1 error" or "2 errors".
 func Count(n int, noun string) string {

@@ -17,7 +17,7 @@ func sample() *Report {
 	job.Add(Finding{Severity: Warning, Code: "secret-missing", Field: "spec.s[0]", Message: "secret-missing: Gone. Mend spec.s[0]. [spec.s[0]]", Line: 9})
 	job.Add(Finding{Severity: Error, Code: "image-not-found", Field: "spec.image", Message: "image-not-found: No tag. Push it. [spec.image]", Line: 7, Column: 3, Excerpt: "image: x", Repairable: true})
 	broken := Subject{File: "b.yaml", Unjudged: true}
-	broken.Add(Finding{Severity: Error, Code: FileUnreadable, Message: "file-unreadable: gone."})
+	broken.Add(Finding{Severity: Error, Code: "file-unreadable", Message: "file-unreadable: gone."})
 	return &Report{Subjects: []Subject{job, broken, {Kind: "RayCluster", Namespace: "ml", Name: "fine", Judged: true}}, Notes: []string{"A note."}}
 }
 
@@ -88,16 +88,6 @@ func TestSARIFFitsItsSchema(t *testing.T) {
 	*log.Runs[0].Results[0].Locations[0].PhysicalLocation.Region.StartLine = 0
 	if log.Validate() == nil {
 		t.Error("the schema takes line 0")
-	}
-}
-
-func TestNoTextStartsAWorkflowCommand(t *testing.T) {
-	for text, want := range map[string]string{
-		"::error::a.yaml": `\u003a:error::a.yaml`, "\t\t::a": `  \u003a:a`, "a##[group]": `a\u0023#[group]`, "##vso[task]": `\u0023#vso[task]`, "a::b": "a::b",
-	} {
-		if got := Printable(text); got != want {
-			t.Errorf("got %s, want %s", got, want)
-		}
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/raygate/raygate/provider/internal/redact"
 )
 
 // The part of SARIF 2.1.0 that raygate writes.
@@ -80,7 +82,7 @@ func (r *Report) writeSARIF(w io.Writer, version string) error {
 	rules := []sarifRule{}
 	for _, subject := range r.Subjects {
 		for _, f := range subject.shown() {
-			id := Printable(f.Code)
+			id := redact.Printable(f.Code)
 			index := slices.IndexFunc(rules, func(rule sarifRule) bool { return rule.ID == id })
 			if index < 0 {
 				index = len(rules)
@@ -106,7 +108,7 @@ func helpFor(code string) string {
 
 // sarifMessage keeps "[text](target)" from becoming a link, as it does even in SARIF's plain text.
 func sarifMessage(text string) sarifText {
-	text = Printable(text)
+	text = redact.Printable(text)
 	if strings.Contains(text, "](") {
 		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
 	}
@@ -116,7 +118,7 @@ func sarifMessage(text string) sarifText {
 func locate(subject Subject, f Finding) sarifLocation {
 	var location sarifLocation
 	if subject.Kind != "" {
-		location.Logical = []sarifLogical{{Name: Printable(strings.TrimSpace(subject.Title() + " " + f.Field)), Kind: "resource"}}
+		location.Logical = []sarifLogical{{Name: redact.Printable(strings.TrimSpace(subject.Title() + " " + f.Field)), Kind: "resource"}}
 	}
 	if f.File != "" {
 		uri := url.URL{Path: filepath.ToSlash(f.File)}

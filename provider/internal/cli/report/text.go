@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/raygate/raygate/provider/internal/redact"
 )
 
 // NoObjects is printed when a run found nothing to judge.
@@ -26,16 +28,16 @@ type textWriter struct {
 
 func (p *textWriter) paint(style, text string) string {
 	if !p.color {
-		return Printable(text)
+		return redact.Printable(text)
 	}
-	return "\x1b[" + style + "m" + Printable(text) + "\x1b[0m"
+	return "\x1b[" + style + "m" + redact.Printable(text) + "\x1b[0m"
 }
 
 func (r *Report) writeText(w io.Writer, color bool) error {
 	p := &textWriter{color: color}
 	for _, repair := range r.Repairs {
 		subject := Subject{Kind: repair.Kind, Namespace: repair.Namespace, Name: repair.Name}
-		fmt.Fprintf(&p.Builder, "%s:%d: %s %s\n", Printable(repair.File), repair.Line, p.paint(green, "repaired"), Printable(subject.Title()+": "+repair.Message))
+		fmt.Fprintf(&p.Builder, "%s:%d: %s %s\n", redact.Printable(repair.File), repair.Line, p.paint(green, "repaired"), redact.Printable(subject.Title()+": "+repair.Message))
 	}
 	if len(r.Repairs) > 0 {
 		p.WriteByte('\n')
@@ -71,7 +73,7 @@ func (p *textWriter) heading(subject *Subject) {
 		return
 	}
 	for _, line := range subject.Tree {
-		fmt.Fprintln(&p.Builder, Printable(line))
+		fmt.Fprintln(&p.Builder, redact.Printable(line))
 	}
 	if len(subject.Findings) > 0 {
 		p.WriteByte('\n')
@@ -85,13 +87,13 @@ func (p *textWriter) finding(f Finding) {
 	}
 	p.WriteString("  ")
 	if f.File != "" {
-		p.WriteString(Printable(f.Place()) + ": ")
+		p.WriteString(redact.Printable(f.Place()) + ": ")
 	}
 	fmt.Fprintf(&p.Builder, "%s %s\n", p.paint(style, string(f.Severity)), p.paint(bold, f.Code))
 	if f.Excerpt != "" {
-		fmt.Fprintf(&p.Builder, "    %s %s\n", p.paint(faint, strings.TrimPrefix(fmt.Sprintf("%d |", f.Line), "0 ")), Printable(f.Excerpt))
+		fmt.Fprintf(&p.Builder, "    %s %s\n", p.paint(faint, strings.TrimPrefix(fmt.Sprintf("%d |", f.Line), "0 ")), redact.Printable(f.Excerpt))
 	}
-	fmt.Fprintf(&p.Builder, "    %s\n", Printable(f.Sentence()))
+	fmt.Fprintf(&p.Builder, "    %s\n", redact.Printable(f.Sentence()))
 	if f.Field != "" && !strings.Contains(f.Sentence(), f.Field) {
 		fmt.Fprintf(&p.Builder, "    %s\n", p.paint(faint, "at "+f.Field))
 	}

@@ -13,9 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
-	"github.com/raygate/raygate/provider/internal/cli/report"
 	"github.com/raygate/raygate/provider/internal/engine"
 	"github.com/raygate/raygate/provider/internal/lookup/progress"
+	"github.com/raygate/raygate/provider/internal/redact"
 )
 
 // freshFor keeps several replicas from each refreshing an Event.
@@ -25,7 +25,7 @@ const freshFor = longInterval - shortInterval
 func write(ctx context.Context, events corev1client.EventInterface, object *unstructured.Unstructured, cause engine.Finding) error {
 	digest := sha256.Sum256([]byte(string(object.GetUID()) + cause.Code + cause.Field))
 	name := fmt.Sprintf("%s.raygate-%x", strings.TrimRight(fmt.Sprintf("%.200s", object.GetName()), ".-"), digest[:6])
-	now, message := metav1.Now(), report.Printable(cause.Message)
+	now, message := metav1.Now(), redact.Printable(cause.Message)
 	event, err := events.Get(ctx, name, metav1.GetOptions{})
 	switch {
 	case apierrors.IsNotFound(err):

@@ -21,6 +21,9 @@ const (
 	PinProvider    = "raygate-pin"
 )
 
+// ShedAnnotation is on raygate's Provider, and holds the last time that a replica shed. doctor reads it.
+const ShedAnnotation = "raygate.io/last-shed"
+
 // Gatekeeper's mutating webhook has one second in all.
 const pinTimeoutSeconds = 1
 

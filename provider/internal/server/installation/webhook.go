@@ -8,11 +8,12 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/retry"
-
-	"github.com/raygate/raygate/provider/internal/server"
 )
 
-var tokenInPath = regexp.MustCompile(server.RepairPath + `[^\s"]+`)
+// RepairPath is where the API server calls the repair webhook, with the token after it.
+const RepairPath = "/v1/repair/"
+
+var tokenInPath = regexp.MustCompile(RepairPath + `[^\s"]+`)
 
 // syncWebhook adds the two things that the chart leaves out of the webhook's
 // configuration, so that no manifest holds them: the CA and the token.
@@ -34,7 +35,7 @@ func (k *Keeper) syncWebhook(ctx context.Context, spec Webhook) error {
 			client := &wanted.Webhooks[i].ClientConfig
 			client.CABundle = k.ca.bundle(client.CABundle, k.Now())
 			if client.Service != nil && (client.Service.Path == nil || k.token.propagated(k.Now())) {
-				client.Service.Path = new(server.RepairPath + string(k.token.current))
+				client.Service.Path = new(RepairPath + string(k.token.current))
 			}
 		}
 		if equality.Semantic.DeepEqual(found, wanted) {
@@ -47,7 +48,7 @@ func (k *Keeper) syncWebhook(ctx context.Context, spec Webhook) error {
 	})
 	if err != nil {
 		// The API server quotes a path that it refuses, and this error is logged.
-		return errors.New(tokenInPath.ReplaceAllString(err.Error(), server.RepairPath+"<token>"))
+		return errors.New(tokenInPath.ReplaceAllString(err.Error(), RepairPath+"<token>"))
 	}
 	return nil
 }

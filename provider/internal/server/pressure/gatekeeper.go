@@ -13,10 +13,8 @@ import (
 	"k8s.io/client-go/dynamic"
 
 	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/server/installation"
 )
-
-// ShedAnnotation is on raygate's Provider, and holds the last time that a replica shed. doctor reads it.
-const ShedAnnotation = "raygate.io/last-shed"
 
 // patchTimeout is the longest that the API server waits for a webhook.
 const patchTimeout = 30 * time.Second
@@ -42,7 +40,7 @@ func (r *Registration) Probe() { r.patch("{}", metav1.DryRunAll) }
 func (r *Registration) MarkShed() {
 	r.marks.Do(func() {
 		r.logger.Warn("shedding: lookups held up Gatekeeper, so what is not known at once is answered unknown")
-		go r.patch(fmt.Sprintf(`{"metadata":{"annotations":{%q:%q}}}`, ShedAnnotation, time.Now().UTC().Format(time.RFC3339)))
+		go r.patch(fmt.Sprintf(`{"metadata":{"annotations":{%q:%q}}}`, installation.ShedAnnotation, time.Now().UTC().Format(time.RFC3339)))
 	})
 }
 

@@ -1,7 +1,7 @@
-package explain
+// Package why finds the workloads that `raygate why` is asked about, and puts their explanations into a report.
+package why
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,63 +10,51 @@ import (
 	"k8s.io/apimachinery/pkg/util/duration"
 
 	"github.com/raygate/raygate/provider/internal/cli/report"
+	"github.com/raygate/raygate/provider/internal/explain"
 	"github.com/raygate/raygate/provider/internal/facts"
 )
 
 // Report gives the explanations in the form of every other command's. unread is what else could not be read.
-func Report(explanations []Explanation, unread []string, headline string) *report.Report {
+func Report(explanations []explain.Explanation, unread []string, headline string) *report.Report {
 	result := &report.Report{Headline: headline}
 	for _, one := range explanations {
-		subject := report.Subject{Kind: one.Objects[0].Kind, Namespace: one.Namespace, Name: one.Objects[0].Name, Judged: true, Tree: one.tree()}
+		subject := report.Subject{Kind: one.Objects[0].Kind, Namespace: one.Namespace, Name: one.Objects[0].Name, Judged: true, Tree: tree(one)}
 		for _, cause := range one.Causes {
 			subject.Add(report.Finding{Severity: report.Severity(cause.Severity), Code: cause.Code, Field: cause.Field, Message: cause.Message})
 		}
 		result.Subjects = append(result.Subjects, subject)
 		unread = append(unread, one.Unread...)
 	}
-	if slices.Sort(unread); len(unread) > 0 {
-		rights := strings.ReplaceAll(strings.Join(slices.Compact(unread), "; "), "raygate may not", "you may not")
-		result.Notes = append(result.Notes, "Not everything could be read, so a cause may be missing: "+rights+".")
+	if len(unread) > 0 {
+		reasons := slices.Compact(slices.Sorted(slices.Values(unread)))
+		result.Notes = append(result.Notes, "Not everything could be read, so a cause may be missing: "+strings.Join(reasons, "; ")+".")
 	}
 	return result
 }
 
-func (e Explanation) title() string {
-	return Ref{e.Objects[0].Kind, e.Namespace, e.Objects[0].Name}.String()
-}
-
-func compareTitles(a, b Explanation) int {
-	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.title(), b.title()))
-}
-
-// IsUnknown says that the workload is not running, and that what could not be read may hold the reason.
-func (e Explanation) IsUnknown() bool {
-	return len(e.Causes) == 0 && len(e.Unread) > 0 && e.Stage() == facts.StageStarting
-}
-
 // Headline is the conclusion about one workload.
-func (e Explanation) Headline() string {
+func Headline(e explain.Explanation) string {
 	switch stage := e.Stage(); {
 	case stage == facts.StageFailed:
-		return e.title() + " has failed. Its status.message may say more."
+		return e.Ref().String() + " has failed. Its status.message may say more."
 	case e.IsStuck() && stage == facts.StageRunning:
-		return e.title() + " is running, but part of it is stuck."
+		return e.Ref().String() + " is running, but part of it is stuck."
 	case e.IsStuck():
-		return e.title() + " is stuck."
+		return e.Ref().String() + " is stuck."
 	case len(e.Causes) > 0:
-		return e.title() + " is waiting."
+		return e.Ref().String() + " is waiting."
 	case stage == facts.StageElsewhere:
-		return e.title() + " is left to another controller by spec.managedBy. Ask in the cluster that runs it."
+		return e.Ref().String() + " is left to another controller by spec.managedBy. Ask in the cluster that runs it."
 	case e.IsUnknown():
-		return e.title() + " is not ready, and what could be read does not say why."
+		return e.Ref().String() + " is not ready, and what could be read does not say why."
 	case stage == facts.StageStarting:
-		return e.title() + " is on its way: nothing is wrong in the conditions and events of the objects above." + e.aboutSilence()
+		return e.Ref().String() + " is on its way: nothing is wrong in the conditions and events of the objects above." + aboutSilence(e)
 	default:
-		return fmt.Sprintf("%s is %s.", e.title(), stage)
+		return fmt.Sprintf("%s is %s.", e.Ref().String(), stage)
 	}
 }
 
-func (e Explanation) aboutSilence() string {
+func aboutSilence(e explain.Explanation) string {
 	if slices.ContainsFunc(e.Objects, func(o facts.Observed) bool { return len(o.Missing) > 0 }) {
 		return " If what is missing does not come, only the KubeRay operator's log can tell why."
 	}
@@ -74,7 +62,7 @@ func (e Explanation) aboutSilence() string {
 }
 
 // tree draws the objects, and says once for each what is missing below it.
-func (e Explanation) tree() []string {
+func tree(e explain.Explanation) []string {
 	lines := make([]string, len(e.Objects))
 	// From the bottom up, so that each line knows at which depths a sibling follows.
 	follows := map[int]bool{}
@@ -86,7 +74,7 @@ func (e Explanation) tree() []string {
 		follows[object.Depth], follows[object.Depth+1] = true, false
 		name := object.Kind + " " + object.Name
 		if i == 0 {
-			name = e.title()
+			name = e.Ref().String()
 		}
 		age := duration.HumanDuration(time.Duration(object.Age) * time.Second)
 		lines[i] = fmt.Sprintf("%s%s%s: %s, %s old%s", branch.String(), name, describePod(object.Pod), object.Status, age, describeMissing(object.Missing))
@@ -128,7 +116,7 @@ func describeMissing(missing []facts.MissingChild) string {
 }
 
 // Tally is the conclusion about all the workloads in a place.
-func Tally(explanations []Explanation, where string) string {
+func Tally(explanations []explain.Explanation, where string) string {
 	var stuck, others int
 	for _, one := range explanations {
 		if one.IsStuck() {

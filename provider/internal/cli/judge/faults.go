@@ -1,0 +1,44 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/raygate/raygate/provider/internal/cli/report"
+	"github.com/raygate/raygate/provider/internal/manifest"
+)
+
+// SubjectOf starts an object's part of a report, with what is wrong in its text.
+func SubjectOf(object *manifest.Object) report.Subject {
+	start := object.Position("")
+	subject := report.Subject{
+		Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: cmp.Or(object.GetName(), object.GetGenerateName()),
+		File: start.File, Line: start.Line,
+	}
+	return withFaults(subject, object.Faults())
+}
+
+// fileSubject has no findings if the whole file could be read.
+func fileSubject(file *manifest.File) report.Subject {
+	return withFaults(report.Subject{File: file.Name}, file.Faults())
+}
+
+func withFaults(subject report.Subject, faults []manifest.Fault) report.Subject {
+	subject.Unjudged = slices.ContainsFunc(faults, manifest.Fault.IsFatal)
+	for _, fault := range faults {
+		finding := report.Finding{Severity: report.Warning, Code: fault.Code, Field: fault.Field, Message: fault.Code + ": " + fault.Cause + "."}
+		if fault.IsFatal() {
+			finding.Severity = report.Error
+		}
+		if fault.Field != "" {
+			finding.Message += " [" + fault.Field + "]"
+		}
+		subject.Add(placed(finding, fault.Position))
+	}
+	return subject
+}
+
+func placed(finding report.Finding, at manifest.Position) report.Finding {
+	finding.File, finding.Line, finding.Column, finding.Excerpt = at.File, at.Line, at.Column, at.Excerpt
+	return finding
+}
