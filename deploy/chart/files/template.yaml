@@ -965,7 +965,7 @@ spec:
                 import data.lib.rehearsal_keys
                 import data.lib.review
                 results[index] := answers.to(key) if some index, key in rehearsal_keys.by_index
-                tried := [{"workload": review.summaries[index], "pod": pod, "result": result, "pending": fields.text(answer, "pending")} |
+                tried := [{"workload": review.summaries[index], "pod": pod, "result": result, "pending": object.get(answer, "pendingObject", {})} |
                 	some index, answer in results
                 	some i, result in answer.pods
                 	pod := review.all_workloads[index].pods[i]
@@ -2046,7 +2046,12 @@ spec:
                 }
                 _violation(group, grouped) := {
                 	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, _aside(first), _also(others), repairs.advice(edits), _remedy(first), field]),
-                	"details": object.union_n([object.filter(first, ["code", "severity", "observed"]), {"field": field}, repairs.details(patched)]),
+                	"details": object.union_n([
+                		object.filter(first, ["code", "severity", "observed"]),
+                		{"field": field},
+                		object.get(first, "details", {}),
+                		repairs.details(patched),
+                	]),
                 } if {
                 	paths := sort({found.path | some found in group})
                 	first := min([found | some found in group; found.path == paths[0]])
@@ -2219,20 +2224,21 @@ spec:
                 	"text": sprintf("%s: %s. %s.", [
                 		words.cannot_pull(pod_image),
                 		fields.text(pod_image.pull, "detail"),
-                		_how_to_unblock(fields.text(pod_image.pull, "detail")),
+                		_how_to_unblock(pod_image.pull),
                 	]),
                 	"cause": fields.text(pod_image.pull, "host"),
                 }) if {
                 	some pod_image in _certain
                 	pod_image.pull.outcome == "blocked"
                 }
-                _how_to_unblock(detail) := "Name the image as its mirror set does, by digest or by tag, or change that set" if {
-                	contains(detail, "mirrors only")
+                _how_to_unblock(pull) := "Name the image as its mirror set does, by digest or by tag, or change that set" if {
+                	pull.mirrorsOnly
                 } else := "Use another registry, or change registrySources in image.config.openshift.io/cluster"
                 findings contains finding.about_image(pod_image, {
                 	"code": "pull-unverified",
                 	"severity": "warning",
                 	"text": sprintf("could not check that %s can pull %s: %s.", [words.pod(pod_image.pod), words.image(pod_image.image), _warning_reason(pod_image)]),
+                	"details": object.filter(pod_image.pull, ["notAsked"]),
                 }) if {
                 	some pod_image in _reported_here
                 	not _lacks_secret_for_held_image(pod_image)
@@ -2668,7 +2674,7 @@ spec:
                 	_may_cover(secret, _registry(pod_image))
                 ])
                 _is_untried(secret, _) if secret.state == "unknown"
-                _is_untried(_, answer) if answer.detail == "registries were not asked"
+                _is_untried(_, answer) if answer.notAsked
                 _workload_and_registry(pod_image) := {"old": pod_image.workload.old, "component": pod_image.workload.component, "registry": _registry(pod_image)}
                 _gaps := [{"pod_image": pod_image, "donor": words.pod(donor.pod), "secrets": donor.pod.secrets, "covered": covered} |
                 	some answer in images.pulls
@@ -3048,13 +3054,12 @@ spec:
                 } else := ""
                 _depends_on_namespace(said) := regex.match(`^forbidden|\.resources\.`, said)
                 _is_in_the_files(pending, said) if {
-                	[kind, name] := split(replace(pending, `"`, ""), " ")
-                	kind in {"PriorityClass", "RuntimeClass"}
-                	contains(said, kind)
-                	contains(said, name)
+                	pending.kind in {"PriorityClass", "RuntimeClass"}
+                	contains(said, pending.kind)
+                	contains(said, pending.name)
                 }
-                _dry_run_excuse(one, said) := {"excuse": sprintf("the files change %s, and the dry run met the cluster as it is", [one.pending])} if {
-                	one.pending != ""
+                _dry_run_excuse(one, said) := {"excuse": sprintf("the files change %s, and the dry run met the cluster as it is", [changed])} if {
+                	changed := sprintf("%s %q", [one.pending.kind, one.pending.name])
                 	_depends_on_namespace(said)
                 } else := {"excuse": "the operator may be set not to add that container"} if {
                 	one.result.assumed

@@ -11,8 +11,8 @@ import data.lib.review
 # The answers, by the index of the workload.
 results[index] := answers.to(key) if some index, key in rehearsal_keys.by_index
 
-# Each pod that was tried, with its workload's summary and its `result`.
-tried := [{"workload": review.summaries[index], "pod": pod, "result": result, "pending": fields.text(answer, "pending")} |
+# Each pod that was tried, with its workload's summary, its `result`, and `pending`, which is the answer's pendingObject or {}.
+tried := [{"workload": review.summaries[index], "pod": pod, "result": result, "pending": object.get(answer, "pendingObject", {})} |
 	some index, answer in results
 	some i, result in answer.pods
 	pod := review.all_workloads[index].pods[i]

@@ -31,7 +31,12 @@ is_given(found) if {
 # The finding at the first field speaks for its group.
 _violation(group, grouped) := {
 	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, _aside(first), _also(others), repairs.advice(edits), _remedy(first), field]),
-	"details": object.union_n([object.filter(first, ["code", "severity", "observed"]), {"field": field}, repairs.details(patched)]),
+	"details": object.union_n([
+		object.filter(first, ["code", "severity", "observed"]),
+		{"field": field},
+		object.get(first, "details", {}),
+		repairs.details(patched),
+	]),
 } if {
 	paths := sort({found.path | some found in group})
 	first := min([found | some found in group; found.path == paths[0]])

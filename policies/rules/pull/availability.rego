@@ -68,7 +68,7 @@ findings contains finding.about_image(pod_image, {
 	"text": sprintf("%s: %s. %s.", [
 		words.cannot_pull(pod_image),
 		fields.text(pod_image.pull, "detail"),
-		_how_to_unblock(fields.text(pod_image.pull, "detail")),
+		_how_to_unblock(pod_image.pull),
 	]),
 	"cause": fields.text(pod_image.pull, "host"),
 }) if {
@@ -76,14 +76,15 @@ findings contains finding.about_image(pod_image, {
 	pod_image.pull.outcome == "blocked"
 }
 
-_how_to_unblock(detail) := "Name the image as its mirror set does, by digest or by tag, or change that set" if {
-	contains(detail, "mirrors only")
+_how_to_unblock(pull) := "Name the image as its mirror set does, by digest or by tag, or change that set" if {
+	pull.mirrorsOnly
 } else := "Use another registry, or change registrySources in image.config.openshift.io/cluster"
 
 findings contains finding.about_image(pod_image, {
 	"code": "pull-unverified",
 	"severity": "warning",
 	"text": sprintf("could not check that %s can pull %s: %s.", [words.pod(pod_image.pod), words.image(pod_image.image), _warning_reason(pod_image)]),
+	"details": object.filter(pod_image.pull, ["notAsked"]),
 }) if {
 	some pod_image in _reported_here
 	not _lacks_secret_for_held_image(pod_image)

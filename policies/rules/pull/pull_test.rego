@@ -41,6 +41,18 @@ test_an_undecodable_secret_is_left_to_the_rules_on_secrets if {
 	f.brief(judge(plain, f.pulls(answer))) == on_account("error", "secret-undecodable")
 }
 
+test_a_blocked_pull_gets_the_fix_for_what_blocks_it if {
+	says(judge(plain, f.pulls({"outcome": "blocked"})), "change registrySources")
+	says(judge(plain, f.pulls({"outcome": "blocked", "mirrorsOnly": true})), "Name the image as its mirror set does")
+}
+
+test_a_pull_that_no_registry_was_asked_about_is_marked if {
+	unverified := {"code": "pull-unverified", "severity": "warning", "field": f.head_image}
+	every more in [{}, {"notAsked": true}] {
+		[found.details | some found in judge(plain, f.pulls(object.union({"outcome": "unknown"}, more)))] == [object.union(unverified, more)]
+	}
+}
+
 test_a_missing_tag_names_its_neighbours if {
 	says(judge(plain, f.pulls({"outcome": "not-found", "nearTags": ["2.52.1", "2.51.0"]})), "Did you mean 2.52.1 or 2.51.0?")
 }

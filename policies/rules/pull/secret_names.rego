@@ -50,7 +50,7 @@ _donors := groups.by_key([{"key": _workload_and_registry(pod_image), "value": po
 
 _is_untried(secret, _) if secret.state == "unknown"
 
-_is_untried(_, answer) if answer.detail == "registries were not asked"
+_is_untried(_, answer) if answer.notAsked
 
 _workload_and_registry(pod_image) := {"old": pod_image.workload.old, "component": pod_image.workload.component, "registry": _registry(pod_image)}
 

@@ -25,6 +25,15 @@ test_a_submitter_without_the_heads_secret_is_warned_of if {
 	f.brief(found(f.create(job), refused, "secret-not-inherited")) == f.only("warning", "secret-not-inherited", submitter)
 }
 
+test_a_secret_that_no_registry_was_asked_about_counts_as_out_of_sight if {
+	usable := {"outcome": "unknown", "secrets": [{"name": "login", "state": "usable", "hosts": ["reg.test"]}]}
+	every more, expected in {{"notAsked": true}: f.only("warning", "secret-not-inherited", submitter), {}: set()} {
+		pulls := {"pulls": [{"when": {"secrets": ["login"]}, "answer": object.union(usable, more)}, {"when": {}, "answer": refused}]}
+		violations := data.raygate.violation with input as f.scene(f.create(job), pulls, {}) with external_data as f.provider
+		f.brief({violation | some violation in violations; violation.details.code == "secret-not-inherited"}) == expected
+	}
+}
+
 test_a_public_image_needs_no_secret if {
 	found(f.create(job), {"outcome": "works"}, "secret-not-inherited") == set()
 }

@@ -71,14 +71,13 @@ _caveat(said) := "The operator may fare better" if {
 _depends_on_namespace(said) := regex.match(`^forbidden|\.resources\.`, said)
 
 _is_in_the_files(pending, said) if {
-	[kind, name] := split(replace(pending, `"`, ""), " ")
-	kind in {"PriorityClass", "RuntimeClass"}
-	contains(said, kind)
-	contains(said, name)
+	pending.kind in {"PriorityClass", "RuntimeClass"}
+	contains(said, pending.kind)
+	contains(said, pending.name)
 }
 
-_dry_run_excuse(one, said) := {"excuse": sprintf("the files change %s, and the dry run met the cluster as it is", [one.pending])} if {
-	one.pending != ""
+_dry_run_excuse(one, said) := {"excuse": sprintf("the files change %s, and the dry run met the cluster as it is", [changed])} if {
+	changed := sprintf("%s %q", [one.pending.kind, one.pending.name])
 	_depends_on_namespace(said)
 } else := {"excuse": "the operator may be set not to add that container"} if {
 	one.result.assumed

@@ -32,14 +32,14 @@ test_only_a_refusal_that_holds_for_anyone_and_for_good_denies if {
 test_a_dry_run_that_was_not_the_real_pod_only_warns if {
 	warned := f.only("warning", "pod-refused", sprintf("%s.securityContext", [f.head]))
 	f.brief(judge(f.cluster({"serviceAccountName": "later"}, {}), refused(restricted, {"standIn": true}))) == warned
-	f.brief(judge(f.cluster({}, {}), object.union(refused(restricted, {}), {"rehearsal": {"pending": `Namespace "ml"`}}))) == warned
+	f.brief(judge(f.cluster({}, {}), object.union(refused(restricted, {}), {"rehearsal": {"pendingObject": {"kind": "Namespace", "name": "ml"}}}))) == warned
 	f.brief(judge(f.cluster({}, {}), refused(restricted, {"atFault": ["wait-gcs-ready"], "assumed": true}))) == f.only("warning", "pod-refused", f.head)
 }
 
 test_a_class_in_the_files_is_not_absent if {
 	world := refused(`pods "a" is forbidden: no PriorityClass with name low was found`, {})
 	count(judge(f.cluster({}, {}), world)) == 1
-	judge(f.cluster({}, {}), object.union(world, {"rehearsal": {"pending": `PriorityClass "low"`}})) == set()
+	judge(f.cluster({}, {}), object.union(world, {"rehearsal": {"pendingObject": {"kind": "PriorityClass", "name": "low"}}})) == set()
 }
 
 test_an_invalid_image_is_told_once if {

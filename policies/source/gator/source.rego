@@ -16,7 +16,7 @@ default_namespace := data.inventory.cluster["raygate.io/v1"].Answers[_readable[0
 auditing := false
 
 # Two files may hold the same key: the first wins, as a conflict would be an evaluation error.
-ask(keys) := {"answers": {key: found[0] |
+ask(keys) := {"answers": {key: _upgraded(found[0]) |
 	some key in keys
 	wanted := _without_empties(_digested(key))
 	topic := concat(" ", [wanted[field] | some field in ["lookup", "name", "image"]])

@@ -46,3 +46,29 @@ test_a_later_lookup_that_the_file_lacks_is_unknown if {
 	source.ask({asked}).answers[asked].state == "unknown" with data.inventory as inventory({"a": file})
 	source.ask({asked}).answers == {}
 }
+
+read_back(value) := answer if {
+	entries := [{"key": {"lookup": "pull", "namespace": "ml", "image": "ray"}, "value": value}]
+	answer := source.ask({key}).answers[key] with data.inventory as inventory({"a": object.union(file, {"answers": {"ml": {"pull ray": entries}}})})
+}
+
+not_asked := {"outcome": "unknown", "detail": "registries were not asked"}
+
+test_the_sentences_of_earlier_releases_become_fields if {
+	mirrored := {"outcome": "blocked", "detail": "reg.test may be pulled from mirrors only, and none of them may serve this reference"}
+	every stored, added in {
+		not_asked: {"notAsked": true},
+		mirrored: {"mirrorsOnly": true},
+		{"state": "present", "pending": `LimitRange "team"`}: {"pendingObject": {"kind": "LimitRange", "name": "team"}},
+		{"state": "present", "pull": not_asked}: {"pull": {"notAsked": true}},
+		{"outcome": "blocked", "detail": "reg.test is in blockedRegistries"}: {},
+		{"outcome": "unknown", "detail": "reg.test answered 503"}: {},
+	} {
+		read_back(stored) == object.union(stored, added)
+	}
+}
+
+test_a_pull_in_a_rehearsal_is_upgraded_too if {
+	answer := read_back({"pods": [{"containers": [{"pull": not_asked}]}]})
+	answer == {"pods": [{"containers": [{"pull": object.union(not_asked, {"notAsked": true})}]}]}
+}

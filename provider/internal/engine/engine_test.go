@@ -54,10 +54,10 @@ func pull(key facts.Key) facts.Pull {
 		return facts.Pull{Outcome: facts.PullNotFound}
 	case name == "stream":
 		return facts.Pull{Outcome: facts.PullUnauthorized, Stream: &facts.ImageStream{
-			State: facts.Present, PullSpec: "private-a@sha256:1", ResolvedWith: []facts.Spare{{Secret: "a"}}, Resolved: facts.PullUnauthorized,
+			State: facts.Present, PullSpec: "private-a@sha256:1", ResolvedWith: []facts.UnusedSecret{{Secret: "a"}}, Resolved: facts.PullUnauthorized,
 		}}
 	case private && !slices.Contains(key.Secrets, secret):
-		return facts.Pull{Outcome: facts.PullUnauthorized, WouldWork: []facts.Spare{{Secret: secret, Account: "default"}}}
+		return facts.Pull{Outcome: facts.PullUnauthorized, WouldWork: []facts.UnusedSecret{{Secret: secret, Account: "default"}}}
 	}
 	return facts.Pull{Outcome: facts.PullWorks}
 }

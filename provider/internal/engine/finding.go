@@ -35,6 +35,8 @@ type Finding struct {
 	Message string `json:"-"`
 	// Observed says that it rests on what became of a stored workload.
 	Observed bool `json:"observed"`
+	// NotAsked says that it only tells that no registry was asked.
+	NotAsked bool `json:"notAsked"`
 	// Patch mends it, if there is one right way.
 	Patch []Operation `json:"patch"`
 	// Repair says in words what Patch does. It is empty where raygate may not apply it.

@@ -71,6 +71,10 @@ type Pull struct {
 	// Detail is a clause in raygate's own words, for an invalid, blocked or unknown
 	// pull, such as "private.test answered 503". It never quotes a response body.
 	Detail string `json:"detail,omitempty"`
+	// NotAsked says that the outcome is unknown because raygate was told to ask no registry.
+	NotAsked bool `json:"notAsked,omitempty"`
+	// MirrorsOnly says that the pull is blocked because only mirrors may serve the host, and none serves this reference.
+	MirrorsOnly bool `json:"mirrorsOnly,omitempty"`
 
 	// Host and Repository are normalised: "docker.io" and "docker.io/library/ray" for "ray".
 	Host       string `json:"host,omitempty"`
@@ -112,7 +116,7 @@ type Pull struct {
 	Refused []string `json:"refused,omitempty"`
 	// WouldWork are secrets that the pod does not get and that can pull the image:
 	// first its account's, then the other accounts', then the workload's other secrets.
-	WouldWork []Spare `json:"wouldWork,omitempty"`
+	WouldWork []UnusedSecret `json:"wouldWork,omitempty"`
 	// Exists says that raygate's own login found an image that the pod was refused.
 	Exists bool `json:"exists,omitempty"`
 
@@ -143,8 +147,8 @@ const (
 	SwapperOpenShiftAI Swapper = "openshift-ai"
 )
 
-// Spare is a secret that works and that the pod does not get.
-type Spare struct {
+// UnusedSecret is a secret that works and that the pod does not get.
+type UnusedSecret struct {
 	Secret string `json:"secret"`
 	// Account is the ServiceAccount that lists it, or empty if only another pod does.
 	Account string `json:"account,omitempty"`
@@ -197,9 +201,9 @@ type ImageStream struct {
 	PullSpec string `json:"pullSpec,omitempty"`
 	// Resolved is the pod's pull of PullSpec, for a bare name.
 	Resolved Outcome `json:"resolved,omitempty"`
-	// ResolvedWith are the spare secrets that would make an unauthorized Resolved work.
-	ResolvedWith []Spare `json:"resolvedWith,omitempty"`
-	Access       Access  `json:"access,omitempty"`
+	// ResolvedWith are the unused secrets that would make an unauthorized Resolved work.
+	ResolvedWith []UnusedSecret `json:"resolvedWith,omitempty"`
+	Access       Access         `json:"access,omitempty"`
 	// Identity is the user that Access was checked for, such as system:serviceaccount:ml:default.
 	// For an account whose name is not known yet it is the group, system:serviceaccounts:ml.
 	Identity string `json:"identity,omitempty"`

@@ -1,5 +1,7 @@
 package facts
 
+import "fmt"
+
 // Rehearsal says what KubeRay makes of a Ray object, and the API server of its pods.
 type Rehearsal struct {
 	// State is present, or unknown if not even KubeRay's validators ran.
@@ -11,8 +13,23 @@ type Rehearsal struct {
 	Pods []RehearsedPod `json:"pods,omitempty"`
 	// Late says that time ran out on a dry run, so a Pod webhook may change a pod unseen.
 	Late bool `json:"late,omitempty"`
-	// Pending names an object in the files, such as `LimitRange "team"`, that would change what the cluster refuses.
-	Pending string `json:"pending,omitempty"`
+	// PendingObject is an object in the files that would change what the cluster refuses. Pending is the same in words.
+	PendingObject ObjectName `json:"pendingObject,omitzero"`
+	Pending       string     `json:"pending,omitempty"`
+}
+
+// ObjectName names an object of any kind.
+type ObjectName struct {
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+}
+
+// String is for people, as in `LimitRange "team"`. It is empty for the zero value.
+func (o ObjectName) String() string {
+	if o == (ObjectName{}) {
+		return ""
+	}
+	return fmt.Sprintf("%s %q", o.Kind, o.Name)
 }
 
 // DryRunOutcome is how a pod's dry run ended.

@@ -2,7 +2,6 @@ package judge
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -12,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/raygate/raygate/provider/internal/facts"
 )
 
 // pendingRules finds what the files would change about the rules for pods, since a dry run meets only the stored ones.
@@ -20,8 +21,8 @@ type pendingRules struct {
 	client dynamic.Interface
 }
 
-// in names the first such object that bears on a namespace, or is "".
-func (p pendingRules) in(ctx context.Context, namespace string) string {
+// in names the first such object that bears on a namespace, or none.
+func (p pendingRules) in(ctx context.Context, namespace string) facts.ObjectName {
 	for _, object := range p.files {
 		kind, home := object.GetKind(), ""
 		switch {
@@ -35,24 +36,30 @@ func (p pendingRules) in(ctx context.Context, namespace string) string {
 		resource, _ := meta.UnsafeGuessKindToResource(object.GroupVersionKind())
 		stored, err := p.client.Resource(resource).Namespace(home).Get(ctx, object.GetName(), metav1.GetOptions{})
 		if err != nil || !isPartOf(object, stored) {
-			return fmt.Sprintf("%s %q", kind, object.GetName())
+			return facts.ObjectName{Kind: kind, Name: object.GetName()}
 		}
 	}
-	return ""
+	return facts.ObjectName{}
 }
 
 // isPartOf compares typed objects, in which 0.5 and 500m are the same.
 func isPartOf(written, stored *unstructured.Unstructured) bool {
-	var typed [2]runtime.Object
-	for i, object := range []*unstructured.Unstructured{written, stored} {
-		object = object.DeepCopy()
-		labels := object.GetLabels()
-		delete(object.Object, "metadata")
-		object.SetLabels(labels)
-		var err error
-		if typed[i], err = scheme.Scheme.New(object.GroupVersionKind()); err != nil || runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, typed[i]) != nil {
-			return false
-		}
+	part, err := asTyped(written)
+	if err != nil {
+		return false
 	}
-	return equality.Semantic.DeepDerivative(typed[0], typed[1])
+	whole, err := asTyped(stored)
+	return err == nil && equality.Semantic.DeepDerivative(part, whole)
+}
+
+// asTyped is the typed object, with only the labels of its metadata.
+func asTyped(object *unstructured.Unstructured) (runtime.Object, error) {
+	bare := object.DeepCopy()
+	delete(bare.Object, "metadata")
+	bare.SetLabels(object.GetLabels())
+	typed, err := scheme.Scheme.New(bare.GroupVersionKind())
+	if err != nil {
+		return nil, err
+	}
+	return typed, runtime.DefaultUnstructuredConverter.FromUnstructured(bare.Object, typed)
 }

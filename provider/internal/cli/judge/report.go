@@ -3,11 +3,9 @@ package judge
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/raygate/raygate/provider/internal/cli/report"
 	"github.com/raygate/raygate/provider/internal/engine"
-	"github.com/raygate/raygate/provider/internal/lookup/pull"
 	"github.com/raygate/raygate/provider/internal/manifest"
 )
 
@@ -70,7 +68,7 @@ func (o *Outcome) Reported(subject *report.Subject) (findings []report.Finding) 
 		findings = append(findings, report.Finding{
 			Severity: report.Severity(f.Severity), Code: f.Code, Field: f.Field, Message: f.Message, Repairable: len(f.Repair) > 0,
 			// The note about --no-registry says as much.
-			Folded: f.Code == "pull-unverified" && f.Severity == engine.Warning && strings.Contains(f.Message, pull.NotAsked),
+			Folded: f.NotAsked && f.Severity == engine.Warning,
 		})
 	}
 	return findings

@@ -127,7 +127,7 @@ func (d dice) answer(key facts.Key) any {
 
 // rehearsal has dry runs, which change what is said of pulls.
 func (d dice) rehearsal(key facts.Key) facts.Rehearsal {
-	answer := facts.Rehearsal{State: facts.Present, Late: d.oneIn(4), Pending: gen.Pick(d.Rand, "", `PriorityClass "low"`)}
+	answer := facts.Rehearsal{State: facts.Present, Late: d.oneIn(4), PendingObject: gen.Pick(d.Rand, facts.ObjectName{}, facts.ObjectName{Kind: "PriorityClass", Name: "low"})}
 	for range d.IntN(5) {
 		pod := facts.RehearsedPod{
 			Outcome: gen.Pick(d.Rand, facts.DryRunPassed, facts.DryRunRefused, facts.DryRunUnknown), AtFault: d.some("autoscaler", "other"),
@@ -178,12 +178,12 @@ func (d dice) pull(key facts.Key) facts.Pull {
 	return pull
 }
 
-func (d dice) spares(key facts.Key) (spares []facts.Spare) {
+func (d dice) spares(key facts.Key) (spares []facts.UnusedSecret) {
 	for _, account := range d.some(append([]string{key.Account}, key.OtherAccounts...)...) {
-		spares = append(spares, facts.Spare{Secret: "linked", Account: account})
+		spares = append(spares, facts.UnusedSecret{Secret: "linked", Account: account})
 	}
 	for _, secret := range d.some(slices.Clone(key.OtherSecrets)...) {
-		spares = append(spares, facts.Spare{Secret: secret})
+		spares = append(spares, facts.UnusedSecret{Secret: secret})
 	}
 	return spares
 }

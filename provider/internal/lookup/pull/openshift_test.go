@@ -79,6 +79,7 @@ func TestPullThroughMirrorSetsAndLists(t *testing.T) {
 		"most specific, merged":   {key: pullOf(away), state: tagMirrors("{source: '*.test', mirrors: [public.test]}, {source: away.test/team, mirrors: [mirror.test/none]}, {source: away.test/team, mirrors: [mirror.test/open]}"), want: pullMirrored(""), unasked: "public.test"},
 		"whole segments only":     {key: pullOf(privateImage), state: tagMirrors("{source: private.test/te, mirrors: [mirror.test/te]}"), want: pullRefused(""), unasked: "mirror.test"},
 		"never the source":        {key: pullOf(publicImage), state: tagMirrors("{source: public.test, mirrors: [mirror.test/none]" + never), want: facts.Pull{Outcome: facts.PullNotFound, Unlisted: true}, unasked: "public.test"},
+		"no mirror for a digest":  {key: pullOf(byDigest), state: tagMirrors("{source: away.test, mirrors: [mirror.test]" + never), want: facts.Pull{Outcome: facts.PullBlocked, Detail: "mirrors only", MirrorsOnly: true}},
 		"pod's login stays home":  {key: pullOf(publicImage, "good2"), state: tagMirrors("{source: public.test, mirrors: [private.test]" + never), want: pullRefused(""), noLogin: "private.test"},
 		"global login at mirror":  {key: pullOf(away), state: tagMirrors("{source: away.test, mirrors: [private.test]}") + globalSecret(goodPassword, "private.test"), want: pullMirrored("")},
 		"mirror on the same host": {key: pullOf("private.test/old/ray:2.52.0", "good"), state: tagMirrors("{source: private.test/old, mirrors: [private.test/team]}"), want: pullMirrored("good")},
@@ -96,7 +97,7 @@ func TestPullFromStreams(t *testing.T) {
 	const own = cluster.DefaultInternalHost + "/ml/ray"
 	generated := ct.RayStream("ml") + accountListing("default", "default-dockercfg-x") +
 		ct.Dockercfg("default-dockercfg-x", "openshift.io/internal-registry-auth-token.service-account: default", cluster.DefaultInternalHost)
-	hidden := []facts.Spare{{Secret: "default-dockercfg-x", Account: "default"}}
+	hidden := []facts.UnusedSecret{{Secret: "default-dockercfg-x", Account: "default"}}
 	cases := onOpenShift(map[string]pullCase{
 		"generated secret":    {key: pullOf(own), state: generated, want: pullWorks("default-dockercfg-x")},
 		"hidden by own list":  {key: pullOf(own, "good"), state: generated, want: facts.Pull{Outcome: facts.PullUnauthorized, WouldWork: hidden}},
@@ -127,7 +128,7 @@ func TestAnInstalledOperatorSwapsTheHeadsAccount(t *testing.T) {
 	head := withAccount("team", pullOf(privateImage))
 	head.HeadAccounts = map[facts.Swapper][]string{facts.SwapperCodeFlare: {}, facts.SwapperOpenShiftAI: {"c-oauth", "c-oidc"}}
 	lost := func(by facts.Swapper) facts.Pull {
-		return facts.Pull{Outcome: facts.PullUnauthorized, SwappedBy: by, WouldWork: []facts.Spare{{Secret: "good", Account: "team"}}}
+		return facts.Pull{Outcome: facts.PullUnauthorized, SwappedBy: by, WouldWork: []facts.UnusedSecret{{Secret: "good", Account: "team"}}}
 	}
 	runPulls(t, startRegistry(t), onOpenShift(map[string]pullCase{
 		"CodeFlare":         {key: head, state: codeFlare("1"), want: lost(facts.SwapperCodeFlare)},

@@ -93,6 +93,7 @@ func (c *Checker) pullAsWritten(ctx context.Context, snap *snapshot.Snapshot, ke
 func (p *puller) fromRegistries(ctx context.Context, pull *facts.Pull) {
 	tried := p.resolve(ctx, keyring.Lookup(p.image.Repository(), p.pod.Secrets...))
 	pull.Outcome, pull.Detail, pull.Refused = tried.Outcome, tried.Detail, tried.refused
+	pull.NotAsked, pull.MirrorsOnly = tried.notAsked, tried.mirrorsOnly
 	hints, cancel := withHintDeadline(ctx, p.snap)
 	defer cancel()
 	switch {
@@ -130,7 +131,8 @@ func (p *puller) describeMissing(ctx, hints context.Context, pull *facts.Pull, t
 		pull.NearTags = tags.Near
 	}
 	pull.NodeAccess = p.uncheckedSource(ctx, tried)
-	if pull.Unlisted = !tags.Listed; pull.Unlisted {
+	pull.Unlisted = !tags.Listed
+	if pull.Unlisted {
 		pull.NodeAccess, pull.Unanswered = cmp.Or(pull.NodeAccess, p.uncheckedLogin(ctx, tried.name)), tried.unanswered
 	}
 }
@@ -157,7 +159,8 @@ func (p *puller) describe(ctx context.Context, pull *facts.Pull, tried attempt) 
 			continue
 		}
 		sibling := tried.request
-		if sibling.Image = sibling.Image.WithTag(tag); p.registry.HasTag(ctx, sibling) {
+		sibling.Image = sibling.Image.WithTag(tag)
+		if p.registry.HasTag(ctx, sibling) {
 			pull.Siblings = map[string]string{architecture: tag}
 		}
 	}

@@ -48,7 +48,7 @@ func TestPullCredentials(t *testing.T) {
 	server := startRegistry(t)
 	server.AddHost("echo.test", registry.Basic)
 	server.SetFault("echo.test", registry.Echo)
-	spares := func(key facts.Key) facts.Key {
+	unusedSecrets := func(key facts.Key) facts.Key {
 		key.OtherAccounts, key.OtherSecrets = []string{"other", "gone"}, []string{"stale", "elsewhere", "hub", "broken", "good2"}
 		return key
 	}
@@ -62,7 +62,7 @@ func TestPullCredentials(t *testing.T) {
 		"the later key goes first":     {key: pullOf(privateImage, "good2", "good"), want: pullWorks("good")},
 		"another port":                 {key: pullOf(privateImage, "elsewhere"), want: pullRefused(""), noLogin: "private.test"},
 		"docker login's key":           {key: pullOf("team/ray:2.52.0", "hub"), want: pullWorks("hub")},
-		"which a direct key hides":     {key: spares(pullOf("team/ray:2.52.0", "stale-hub")), want: pullRefused("", "stale-hub")},
+		"which a direct key hides":     {key: unusedSecrets(pullOf("team/ray:2.52.0", "stale-hub")), want: pullRefused("", "stale-hub")},
 		"stale secret, public image":   {key: pullOf("hub.test/open/ray:2.52.0", "stale"), want: pullRefused("", "stale")},
 		"missing secret, public image": {key: pullOf("hub.test/open/ray:2.52.0", "gone"), want: pullWorks("")},
 		"a 404 beats a refusal":        {key: pullOf("private.test/team/ray:2.52.9", "stale", "good"), want: facts.Pull{Outcome: facts.PullNotFound, Refused: []string{"stale"}, NearTags: []string{"2.52.0"}}},
@@ -71,19 +71,19 @@ func TestPullCredentials(t *testing.T) {
 		"missing account":              {key: withAccount("gone", pullOf(privateImage)), want: pullRefused("")},
 		"account with no name yet":     {key: newAccount, state: accountListing("default", "good"), want: pullRefused("")},
 		"a registry that echoes":       {key: pullOf("echo.test/team/ray", "good2"), want: pullUnknown("echo.test answered 500")},
-		"an empty name hides": {key: spares(withAccount("team", pullOf(privateImage, ""))), want: facts.Pull{
-			Outcome: facts.PullUnauthorized, WouldWork: []facts.Spare{{Secret: "good", Account: "team"}, {Secret: "good2", Account: "other"}},
+		"an empty name hides": {key: unusedSecrets(withAccount("team", pullOf(privateImage, ""))), want: facts.Pull{
+			Outcome: facts.PullUnauthorized, WouldWork: []facts.UnusedSecret{{Secret: "good", Account: "team"}, {Secret: "good2", Account: "other"}},
 		}},
-		"spares on a public image": {key: facts.Key{Lookup: facts.LookupPull, Image: "hub.test/open/ray:2.52.0", Secrets: []string{"stale"}, OtherSecrets: []string{"elsewhere", "good"}}, want: facts.Pull{
-			Outcome: facts.PullUnauthorized, Refused: []string{"stale"}, WouldWork: []facts.Spare{{Secret: "good"}},
+		"unusedSecrets on a public image": {key: facts.Key{Lookup: facts.LookupPull, Image: "hub.test/open/ray:2.52.0", Secrets: []string{"stale"}, OtherSecrets: []string{"elsewhere", "good"}}, want: facts.Pull{
+			Outcome: facts.PullUnauthorized, Refused: []string{"stale"}, WouldWork: []facts.UnusedSecret{{Secret: "good"}},
 		}},
-		"a spare sees 404":        {key: spares(pullOf("private.test/team/ray:2.52.9")), want: pullMissing("", "2.52.0")},
-		"spares follow refusals":  {key: spares(pullOf(publicImage)), want: pullWorks(""), noLogin: "public.test"},
-		"unknown secret":          {key: spares(pullOf(privateImage, "x")), partial: true, want: pullUnknown(`Secret "x" is not in the files`)},
-		"unknown account":         {key: withAccount("x", pullOf(privateImage)), partial: true, want: pullUnknown(`ServiceAccount "x" is not in the files`)},
-		"unknown but hidden":      {key: withAccount("x", pullOf(privateImage, "stale")), partial: true, want: pullRefused("", "stale")},
-		"unknown secret, success": {key: pullOf(publicImage, "x"), partial: true, want: pullWorks("")},
-		"unknown secret, 404":     {key: pullOf("public.test/open/ray@"+ct.StreamDigest, "x"), partial: true, want: pullMissing("")},
+		"a unusedSecret sees 404":       {key: unusedSecrets(pullOf("private.test/team/ray:2.52.9")), want: pullMissing("", "2.52.0")},
+		"unusedSecrets follow refusals": {key: unusedSecrets(pullOf(publicImage)), want: pullWorks(""), noLogin: "public.test"},
+		"unknown secret":                {key: unusedSecrets(pullOf(privateImage, "x")), partial: true, want: pullUnknown(`Secret "x" is not in the files`)},
+		"unknown account":               {key: withAccount("x", pullOf(privateImage)), partial: true, want: pullUnknown(`ServiceAccount "x" is not in the files`)},
+		"unknown but hidden":            {key: withAccount("x", pullOf(privateImage, "stale")), partial: true, want: pullRefused("", "stale")},
+		"unknown secret, success":       {key: pullOf(publicImage, "x"), partial: true, want: pullWorks("")},
+		"unknown secret, 404":           {key: pullOf("public.test/open/ray@"+ct.StreamDigest, "x"), partial: true, want: pullMissing("")},
 	})
 }
 
@@ -147,7 +147,7 @@ echo '{"kind":"CredentialProviderResponse","apiVersion":"credentialprovider.kube
 func TestPullWithoutRegistries(t *testing.T) {
 	service := lt.Service(t, ct.Files(t, true, usualSecrets()+ct.RayStream("ml")))
 	pull := lt.Answer[facts.Pull](t, service, withAccount("team", pullOf("ray:local", "stale")))
-	lt.Equal(t, "outcome", pullUnknown("registries were not asked"), outcomeFields(pull))
+	lt.Equal(t, "outcome", facts.Pull{Outcome: facts.PullUnknown, Detail: "registries were not asked", NotAsked: true}, outcomeFields(pull))
 	lt.Equal(t, "secrets", []string{"good", "stale"}, []string{pull.Account.Secrets[0].Name, pull.Secrets[0].Name})
 	lt.Equal(t, "stream", facts.PullUnauthorized, pull.Stream.Resolved)
 	lt.Equal(t, "undecodable", facts.PullBadSecret, lt.Answer[facts.Pull](t, service, pullOf(publicImage, "broken")).Outcome)
@@ -162,7 +162,7 @@ func TestRayClusterLookup(t *testing.T) {
 		return lt.Answer[facts.RayCluster](t, service, facts.Key{Lookup: facts.LookupRayCluster, Name: name})
 	}
 	lt.Equal(t, "image", privateImage, ask("c").Image)
-	lt.Equal(t, "pull", facts.Pull{Outcome: facts.PullUnauthorized, WouldWork: []facts.Spare{{Secret: "good", Account: "team"}, {Secret: "good2"}}}, outcomeFields(*ask("c").Pull))
+	lt.Equal(t, "pull", facts.Pull{Outcome: facts.PullUnauthorized, WouldWork: []facts.UnusedSecret{{Secret: "good", Account: "team"}, {Secret: "good2"}}}, outcomeFields(*ask("c").Pull))
 	lt.Equal(t, "no container", facts.RayCluster{State: facts.Present}, ask("empty"))
 	lt.Equal(t, "missing", facts.RayCluster{State: facts.Missing}, ask("gone"))
 }

@@ -10,15 +10,15 @@ import (
 	"github.com/raygate/raygate/provider/internal/registry/keyring"
 )
 
-// spare is a secret that the workload or its accounts name, and that this pod does not get.
-type spare struct {
-	facts.Spare
+// unusedSecret is a secret that the workload or its accounts name, and that this pod does not get.
+type unusedSecret struct {
+	facts.UnusedSecret
 	decoded keyring.Secret
 }
 
-// spares are the usable secrets of the pod's account, the other accounts and the other pods, in that order.
-func (p *puller) spares(ctx context.Context) []spare {
-	var spares []spare
+// unusedSecrets are the usable secrets of the pod's account, the other accounts and the other pods, in that order.
+func (p *puller) unusedSecrets(ctx context.Context) []unusedSecret {
+	var unusedSecrets []unusedSecret
 	seen := map[string]bool{}
 	for _, secret := range p.pod.Secrets {
 		seen[secret.Name] = true
@@ -27,7 +27,7 @@ func (p *puller) spares(ctx context.Context) []spare {
 		for _, secret := range secrets {
 			if !seen[secret.Name] && secret.State == facts.SecretUsable {
 				seen[secret.Name] = true
-				spares = append(spares, spare{facts.Spare{Secret: secret.Name, Account: account}, secret})
+				unusedSecrets = append(unusedSecrets, unusedSecret{facts.UnusedSecret{Secret: secret.Name, Account: account}, secret})
 			}
 		}
 	}
@@ -36,23 +36,24 @@ func (p *puller) spares(ctx context.Context) []spare {
 		add(account, secrets)
 	}
 	add("", pullsecret.ReadAll(ctx, p.snap, p.key.Namespace, p.key.OtherSecrets))
-	return spares
+	return unusedSecrets
 }
 
 // explainRefusal finds out what lies behind a refusal: a secret that the pod lacks, an image
 // that does not exist, or something unreadable. It returns the attempt that the outcome comes from.
 func (p *puller) explainRefusal(ctx context.Context, pull *facts.Pull, refusal attempt) attempt {
 	var missing attempt
-	for _, candidate := range p.spares(ctx) {
+	for _, candidate := range p.unusedSecrets(ctx) {
 		// It is matched together with the pod's own secrets, since the kubelet uses the key
 		// index.docker.io only if no other key of any secret matches.
 		matches := keyring.Lookup(p.image.Repository(), slices.Concat(p.pod.Secrets, []keyring.Secret{candidate.decoded})...)
-		if matches = slices.DeleteFunc(matches, func(m keyring.Match) bool { return m.Secret != candidate.Secret }); len(matches) == 0 {
+		matches = slices.DeleteFunc(matches, func(m keyring.Match) bool { return m.Secret != candidate.Secret })
+		if len(matches) == 0 {
 			continue
 		}
 		switch tried := p.resolve(ctx, matches); {
 		case tried.Outcome == facts.PullWorks && tried.secret == candidate.Secret:
-			pull.WouldWork = append(pull.WouldWork, candidate.Spare)
+			pull.WouldWork = append(pull.WouldWork, candidate.UnusedSecret)
 		case tried.Outcome == facts.PullNotFound && (missing.Outcome == "" || p.tags(ctx, tried).Listed):
 			missing = tried
 		}
@@ -77,7 +78,8 @@ func (p *puller) explainRefusal(ctx context.Context, pull *facts.Pull, refusal a
 			return refusal
 		}
 		// Another login found the image, so the 404 was a refusal in disguise.
-		if pull.Outcome = facts.PullUnauthorized; refusal.unanswered {
+		pull.Outcome = facts.PullUnauthorized
+		if refusal.unanswered {
 			pull.Outcome, pull.Detail = facts.PullUnknown, refusal.request.Image.Host+" gave no clear answer to one of the pod's logins"
 			pull.WouldWork, pull.NodeAccess = nil, ""
 			return refusal

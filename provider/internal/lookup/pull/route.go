@@ -31,13 +31,12 @@ type attempt struct {
 	unchecked facts.NodeAccess
 	// ownLogin says that request holds raygate's own login, so the repository's tags must not be shown.
 	ownLogin bool
+	// notAsked and mirrorsOnly are those of facts.Pull.
+	notAsked, mirrorsOnly bool
 }
 
-// NotAsked is the detail of every pull that a Checker with no registries leaves unknown.
-const NotAsked = "registries were not asked"
-
-// notAsked is an outcome that no registry gave.
-func notAsked(outcome facts.Outcome, detail string) attempt {
+// withoutRequest is an outcome that no registry gave.
+func withoutRequest(outcome facts.Outcome, detail string) attempt {
 	return attempt{Manifest: registry.Manifest{Outcome: outcome, Detail: detail}}
 }
 
@@ -79,7 +78,7 @@ func (p *puller) resolve(ctx context.Context, matches []keyring.Match) attempt {
 	case unknown.Outcome != "":
 		return unknown
 	case result.Outcome == "":
-		return notAsked(facts.PullUnknown, "containerRuntimeSearchRegistries holds no valid host")
+		return withoutRequest(facts.PullUnknown, "containerRuntimeSearchRegistries holds no valid host")
 	}
 	if unchecked == "" && mayBeAlias(p.image.ShortName) {
 		unchecked = facts.NodeShortName
@@ -106,16 +105,18 @@ func (p *puller) tryName(ctx context.Context, name image.Reference, matches []ke
 	mirrors, onlyMirrors := p.mirrors(name)
 	if reason := p.openShift.WhyForbidden(name); reason != "" {
 		if len(mirrors) > 0 || p.openShift.Incomplete {
-			return notAsked(facts.PullUnknown, reason+", but nodes may pull it from a mirror")
+			return withoutRequest(facts.PullUnknown, reason+", but nodes may pull it from a mirror")
 		}
-		return notAsked(facts.PullBlocked, reason)
+		return withoutRequest(facts.PullBlocked, reason)
 	}
 	if p.registry == nil {
-		return notAsked(facts.PullUnknown, NotAsked)
+		result = withoutRequest(facts.PullUnknown, "registries were not asked")
+		result.notAsked = true
+		return result
 	}
 
 	unchecked := p.openShift.Incomplete
-	atMirrors := notAsked(facts.PullBlocked, "")
+	atMirrors := withoutRequest(facts.PullBlocked, "")
 	for _, mirror := range mirrors {
 		var passed []keyring.Match
 		if mirror.Host == name.Host {
@@ -134,7 +135,8 @@ func (p *puller) tryName(ctx context.Context, name image.Reference, matches []ke
 	case !onlyMirrors:
 		result = p.tryRepository(ctx, name, name, matches)
 	case len(mirrors) == 0:
-		result = notAsked(facts.PullBlocked, name.Host+" may be pulled from mirrors only, and none of them may serve this reference")
+		result = withoutRequest(facts.PullBlocked, name.Host+" may be pulled from mirrors only, and none of them may serve this reference")
+		result.mirrorsOnly = true
 	default:
 		result = atMirrors
 	}

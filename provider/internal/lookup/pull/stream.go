@@ -56,12 +56,12 @@ func (p *puller) fromStream(ctx context.Context, pull *facts.Pull, secret string
 		}
 		ctx, cancel := withHintDeadline(ctx, p.snap)
 		defer cancel()
-		for _, candidate := range p.spares(ctx) {
+		for _, candidate := range p.unusedSecrets(ctx) {
 			key := p.key
 			key.Secrets = []string{candidate.Secret}
 			if stream, checked := imagestream.Find(ctx, p.snap, key); stream != nil && checked == candidate.Secret {
 				if outcome, _ := streamOutcome(stream); outcome == facts.PullWorks {
-					pull.WouldWork = append(pull.WouldWork, candidate.Spare)
+					pull.WouldWork = append(pull.WouldWork, candidate.UnusedSecret)
 				}
 			}
 		}

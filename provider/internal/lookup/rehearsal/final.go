@@ -18,7 +18,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/lookup/rehearsal/kuberay"
 )
 
-// maxOthers is limits.others of the policies.
+// maxOthers is limits.others of the policies, which a test holds it to.
 const maxOthers = 16
 
 // finalPod is what decides about an admitted pod's pulls.
@@ -33,7 +33,7 @@ type container struct {
 	checksUser          bool
 }
 
-// pulledAlways matches the names for which the default policy is Always.
+// pulledAlways matches the names for which the default policy is Always. A test holds it to pods.pull_policy of the policies.
 var pulledAlways = regexp.MustCompile(`:latest(@|$)|^(.*/)?[^/:@]*$`)
 
 func finalOf(spec *corev1.PodSpec) *finalPod {
@@ -118,7 +118,8 @@ func (r Rehearser) changes(ctx context.Context, snap *snapshot.Snapshot, key fac
 	}
 	return iter.Mapper[container, facts.FinalContainer]{MaxGoroutines: maxParallel}.Map(final.containers, func(c *container) facts.FinalContainer {
 		key := key
-		if key.Image = c.image; c.policy == string(corev1.PullNever) {
+		key.Image = c.image
+		if c.policy == string(corev1.PullNever) {
 			key.PullPolicy = c.policy
 		}
 		return facts.FinalContainer{Name: c.name, Image: c.image, Policy: c.policy, ChecksUser: c.checksUser, Pull: r.Pulls.Pull(ctx, snap, key)}

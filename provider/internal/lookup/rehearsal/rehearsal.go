@@ -30,8 +30,8 @@ type Options struct {
 	API *cluster.Live
 	// Fence, if set, must hold before any dry run is made.
 	Fence *Fence
-	// Pending, if set, gives Rehearsal.Pending for a namespace.
-	Pending func(ctx context.Context, namespace string) string
+	// Pending, if set, gives Rehearsal.PendingObject for a namespace.
+	Pending func(ctx context.Context, namespace string) facts.ObjectName
 }
 
 // Rehearser answers the rehearsal lookup.
@@ -72,7 +72,8 @@ func (r Rehearser) Rehearse(ctx context.Context, snap *snapshot.Snapshot, key fa
 		answer.Pods = append(answer.Pods, pod)
 	}
 	if r.Pending != nil && Outcome(answer) == string(facts.DryRunRefused) {
-		answer.Pending = r.Pending(ctx, key.Namespace)
+		answer.PendingObject = r.Pending(ctx, key.Namespace)
+		answer.Pending = answer.PendingObject.String()
 	}
 	return answer
 }
