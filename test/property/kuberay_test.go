@@ -18,6 +18,8 @@ import (
 // childName stands for the random name of a RayJob's or a RayService's cluster.
 const childName = "child-x7k2p"
 
+const operatorsDefault = "the operator's default"
+
 func enableCollector(t *testing.T) {
 	features.SetFeatureGateDuringTest(t, features.RayClusterHistoryServer, true)
 }
@@ -79,6 +81,9 @@ func clusterPods(ctx context.Context, name string, spec *rayv1.RayClusterSpec) (
 	cluster.Name, cluster.Namespace = name, "ml"
 	autoscaled := utils.IsAutoscalingEnabled(spec)
 	build := func(template corev1.PodTemplateSpec, role rayv1.RayNodeType, group string) Pod {
+		// The model leaves out a collector that gets the operator's default image, which the object does not show.
+		common.SetDefaultCollectorImage(&cluster, &template, operatorsDefault)
+		template.Spec.Containers = slices.DeleteFunc(template.Spec.Containers, func(c corev1.Container) bool { return c.Image == operatorsDefault })
 		made := common.BuildPod(ctx, template, role, map[string]string{}, "6379", autoscaled, utils.RayClusterCRD, "head.ml.svc", nil, spec.RayVersion)
 		return Admitted(string(role), group, made.Spec)
 	}
@@ -104,11 +109,6 @@ func clusterPods(ctx context.Context, name string, spec *rayv1.RayClusterSpec) (
 
 // complete holds the few of the operator's checks that the builders rely on.
 func complete(spec *rayv1.RayClusterSpec) bool {
-	if history := spec.HistoryServerOptions; history != nil && history.CollectorOptions != nil {
-		if image := history.CollectorOptions.Image; image == nil || *image == "" {
-			return false
-		}
-	}
 	return len(spec.HeadGroupSpec.Template.Spec.Containers) > 0 && !slices.ContainsFunc(spec.WorkerGroupSpecs, func(group rayv1.WorkerGroupSpec) bool {
 		return len(group.Template.Spec.Containers) == 0 || *group.MinReplicas < 0 || *group.MinReplicas > *group.MaxReplicas
 	})

@@ -42,7 +42,7 @@ func TestModelAgreesWithKubeRaysBuilders(t *testing.T) {
 		}
 		compared, pods = compared+1, pods+uint64(len(want))
 		// Admission sees the defaults and a file does not.
-		for _, object := range []*unstructured.Unstructured{stored, written} {
+		for _, object := range append(inOlderShape(t, written), stored, written) {
 			if diff := cmp.Diff(want, model.Pods(t, object), cmpopts.EquateEmpty()); diff != "" {
 				text, _ := object.MarshalJSON()
 				t.Fatalf("-seed=%d -seeds=1: (-KubeRay +model)\n%s\n%s", seed, diff, text)
@@ -53,4 +53,17 @@ func TestModelAgreesWithKubeRaysBuilders(t *testing.T) {
 	if compared < *seeds/4 {
 		t.Error("too few objects were compared")
 	}
+}
+
+// inOlderShape returns a RayCronJob as KubeRay before 1.8 takes it, and nothing for another kind.
+func inOlderShape(t *testing.T, object *unstructured.Unstructured) []*unstructured.Unstructured {
+	job, found, _ := unstructured.NestedMap(object.Object, "spec", "jobTemplate", "spec")
+	if !found {
+		return nil
+	}
+	older := object.DeepCopy()
+	if err := unstructured.SetNestedMap(older.Object, job, "spec", "jobTemplate"); err != nil {
+		t.Fatal(err)
+	}
+	return []*unstructured.Unstructured{older}
 }

@@ -21,7 +21,7 @@ func likelihood(field string) int {
 		"submitterPodTemplate", "minReplicas", "maxReplicas", "rayVersion":
 		return 30
 	case "initContainers", "volumes", "volumeMounts", "nodeSelector", "affinity", "historyServerOptions", "clusterSelector",
-		"suspend", "numOfHosts", "status":
+		"suspend", "idleSuspend", "numOfHosts", "status":
 		return 15
 	case "managedBy":
 		return 5
@@ -47,7 +47,7 @@ func texts(parent, field string) []string {
 	if known, ok := map[string][]string{
 		"serviceAccountName":  accounts(),
 		"serviceAccount":      accounts(),
-		"groupName":           {"cpu", "gpu", "gpu", "", "a/b~c"},
+		"groupName":           {"cpu", "gpu", "tpu", "small", "large", "", "a/b~c"},
 		"imagePullPolicy":     {"Always", "IfNotPresent", "Never", ""},
 		"pullPolicy":          {"Always", "IfNotPresent", "Never", ""},
 		"submissionMode":      {"K8sJobMode", "K8sJobMode", "HTTPMode", "InteractiveMode", "SidecarMode", "Unheard"},

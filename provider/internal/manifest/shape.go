@@ -12,7 +12,6 @@ import (
 	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
@@ -20,12 +19,6 @@ import (
 	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
 )
-
-// jobTemplate is a RayCronJob's jobTemplate from KubeRay 1.8 on. Before that it is a RayJobSpec.
-type jobTemplate struct {
-	Metadata metav1.ObjectMeta `json:"metadata"`
-	Spec     rayv1.RayJobSpec  `json:"spec"`
-}
 
 // of gives the type of a Ray object, or of an object that decides a verdict.
 // v1alpha1 is stored as v1 with no conversion, so it has the same shape.
@@ -93,7 +86,8 @@ func (c *shapeCheck) value(at, node *yamltree.Node, shape reflect.Type, field st
 	var scalar any
 	if node.Kind == yamltree.Scalar {
 		// The API server drops a field that is null, but not an item.
-		if scalar = node.Value(); scalar == nil && !strings.HasSuffix(field, "]") {
+		scalar = node.Value()
+		if scalar == nil && !strings.HasSuffix(field, "]") {
 			return
 		}
 	}
@@ -106,7 +100,8 @@ func (c *shapeCheck) value(at, node *yamltree.Node, shape reflect.Type, field st
 	switch shape.Kind() {
 	case reflect.Struct, reflect.Map:
 		want = "a mapping"
-		if fits = node.Kind == yamltree.Mapping; fits {
+		fits = node.Kind == yamltree.Mapping
+		if fits {
 			c.mapping(node, shape, field)
 		}
 	case reflect.Slice:
@@ -118,7 +113,8 @@ func (c *shapeCheck) value(at, node *yamltree.Node, shape reflect.Type, field st
 			return
 		}
 		want = "a list"
-		if fits = node.Kind == yamltree.Sequence; fits {
+		fits = node.Kind == yamltree.Sequence
+		if fits {
 			for i, item := range node.Content {
 				c.value(item, item, shape.Elem(), fmt.Sprintf("%s[%d]", field, i))
 			}
@@ -168,8 +164,9 @@ func (c *shapeCheck) custom(at, node *yamltree.Node, shape reflect.Type, field s
 }
 
 func (c *shapeCheck) mapping(node *yamltree.Node, shape reflect.Type, parent string) {
-	if _, nested := node.Field("spec"); nested && strings.HasSuffix(parent, "spec.jobTemplate") {
-		shape = reflect.TypeFor[jobTemplate]()
+	// Before KubeRay 1.8, a RayCronJob's jobTemplate is the job's spec itself.
+	if _, nested := node.Field("spec"); !nested && shape == reflect.TypeFor[rayv1.RayJobTemplateSpec]() {
+		shape = reflect.TypeFor[rayv1.RayJobSpec]()
 	}
 	entries := node.Entries()
 	last := make(map[string]int, len(entries))

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/ray-project/kuberay/ray-operator/controllers/ray/utils"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -21,6 +22,8 @@ var (
 	noAccount = regexp.MustCompile(`(?i)service ?account "[^"]*" not found`)
 	// Kueue's webhook, for one, reads the owner, which does not exist yet.
 	noOwner = regexp.MustCompile(`(?is)denied the request.*(raycluster|job|owner).* not found`)
+	// KubeRay's Pod webhook looks for a worker's group in the stored RayCluster that a label names.
+	noGroup = regexp.MustCompile(`cannot read RayCluster \S+ for a worker pod|worker group \S* not found in RayCluster`)
 )
 
 // try returns what became of a pod, and what it was turned into if it passed.
@@ -41,6 +44,7 @@ func (r Rehearser) try(ctx context.Context, built *kuberay.Pod) (facts.Rehearsed
 
 // offer makes a dry run, and again without whatever it stumbles over that will exist by the time of the real one.
 func (r Rehearser) offer(ctx context.Context, object cluster.Object) (result facts.RehearsedPod, final *finalPod) {
+	unlabelled := false
 	for {
 		offered := object.DeepCopyObject().(cluster.Object)
 		if pod, isPod := offered.(*corev1.Pod); isPod && result.StandIn {
@@ -49,12 +53,17 @@ func (r Rehearser) offer(ctx context.Context, object cluster.Object) (result fac
 		if result.Unowned {
 			offered.SetOwnerReferences(nil)
 		}
+		if unlabelled {
+			delete(offered.GetLabels(), utils.RayClusterLabelKey)
+		}
 		result.Outcome, result.Detail, final = r.dryRun(ctx, offered)
 		switch refused := result.Outcome == facts.DryRunRefused; {
 		case refused && noAccount.MatchString(result.Detail) && (result.StandIn || strings.Contains(result.Detail, `"default"`)):
 			return facts.RehearsedPod{Outcome: facts.DryRunSkipped, Detail: "the namespace has no default ServiceAccount yet"}, nil
 		case refused && noAccount.MatchString(result.Detail):
 			result.StandIn = true
+		case refused && noGroup.MatchString(result.Detail) && !unlabelled:
+			unlabelled = true
 		case refused && noOwner.MatchString(result.Detail) && !result.Unowned:
 			result.Unowned = true
 		default:

@@ -3,6 +3,7 @@ package kuberay_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -73,6 +74,65 @@ func TestPods(t *testing.T) {
 			if diff := cmp.Diff(want, got); diff != "" {
 				t.Error(diff)
 			}
+		}
+	}
+}
+
+func parse(t *testing.T, kind, spec string) *kuberay.Object {
+	t.Helper()
+	var object unstructured.Unstructured
+	if err := yaml.Unmarshal(fmt.Appendf(nil, "{apiVersion: ray.io/v1, kind: %s, metadata: {name: train}, spec: %s}", kind, spec), &object); err != nil {
+		t.Fatal(err)
+	}
+	return decode(t, &object)
+}
+
+const (
+	rayPod    = "template: {spec: {containers: [{name: ray, image: ray}]}}"
+	headGroup = "headGroupSpec: {" + rayPod + "}"
+)
+
+func TestTheOperatorIsTakenToHaveTheFeaturesThatAnObjectUses(t *testing.T) {
+	const labelRefs = `workerGroupSpecs: [{groupName: a, labelRefs: [{valueFrom: {nodeRef: {fieldPath: "metadata.labels['rack']"}}}], ` + rayPod + "}]"
+	const idling = "enableInTreeAutoscaling: true, autoscalerOptions: {version: v2}, idleTerminationOptions: {timeoutSeconds: 60}"
+	for fields, rejection := range map[string]string{
+		"gcsFaultToleranceOptions: {redisAddress: redis, activePassiveHeadOptions: {enabled: true}}": "",
+		"rayVersion: 2.52.0, " + labelRefs: "",
+		"rayVersion: 2.44.0, " + labelRefs: "minimum Ray version is 2.45.0",
+		"rayVersion: 2.60.0, " + idling:    "",
+		"rayVersion: 2.52.0, " + idling:    "requires Ray version 2.60.0",
+	} {
+		got := parse(t, "RayCluster", "{"+headGroup+", "+fields+"}").Rejection
+		if (got == nil) != (rejection == "") || got != nil && !strings.Contains(got.Error(), rejection) {
+			t.Errorf("%s: got %v, want %q", fields, got, rejection)
+		}
+	}
+}
+
+// An empty image would make the API server refuse a pod that the operator gives its default.
+func TestACollectorWithoutAnImageIsTriedWithRays(t *testing.T) {
+	for image, want := range map[string]string{"": "ray", "own": "own"} {
+		object := parse(t, "RayCluster", fmt.Sprintf(`{%s, workerGroupSpecs: [{groupName: a, %s}], historyServerOptions: {collectorOptions: {image: %q,
+			env: [{name: STORAGE_BACKEND, value: gcs}, {name: GCS_BUCKET, value: history}]}}}`, headGroup, rayPod, image))
+		if object.Rejection != nil {
+			t.Fatal(object.Rejection)
+		}
+		var got []string
+		for _, pod := range object.Pods(t.Context(), kuberay.Surroundings{}) {
+			got = append(got, pod.Spec.Containers[1].Image)
+		}
+		if diff := cmp.Diff([]string{want, want}, got); diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
+func TestARayCronJobsJobsGetItsTemplatesAnnotations(t *testing.T) {
+	for annotations, rejected := range map[string]bool{"{}": false, `{ray.io/ft-enabled: "true"}`: true} {
+		object := parse(t, "RayCronJob", `{schedule: "@daily", jobTemplate: {metadata: {annotations: `+annotations+`},
+			spec: {rayClusterSpec: {gcsFaultToleranceOptions: {redisAddress: redis}, `+headGroup+"}}}}")
+		if (object.Rejection != nil) != rejected {
+			t.Errorf("with %s: %v", annotations, object.Rejection)
 		}
 	}
 }

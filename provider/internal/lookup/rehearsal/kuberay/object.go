@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	_ "time/tzdata" // The validator loads a RayCronJob's time zone, and raygate's image has no zone files.
 
 	"github.com/go-logr/logr"
@@ -30,12 +31,15 @@ func init() {
 	// The operator's feature gates cannot be seen, so an object that uses a feature is taken to have it.
 	for _, gate := range []featuregate.Feature{
 		features.RayClusterHistoryServer, features.RayClusterMTLS, features.RayClusterNetworkPolicy, features.GCSFaultToleranceEmbeddedStorage,
+		features.GCSFaultToleranceActivePassiveHead, features.NodeLabelDelivery,
 	} {
 		utilruntime.Must(utilfeature.DefaultMutableFeatureGate.Set(string(gate) + "=true"))
 	}
+	// The validator of labelRefs reads this setting of the operator from the environment.
+	utilruntime.Must(os.Setenv("ENABLE_WEBHOOKS", "true"))
 }
 
-// Object is a Ray object, as the RayJob and the RayCluster that it comes down to. It has one of them or both.
+// Object holds the RayJob and the RayCluster that a Ray object is or would create. It has one of them or both.
 type Object struct {
 	// Rejection is the error of KubeRay's validators, if any. Pods must not be called then.
 	Rejection error
@@ -74,11 +78,14 @@ func Decode(resource, namespace, name string, fields map[string]any) (*Object, e
 		o.Rejection = cmp.Or(utils.ValidateRayServiceMetadata(service.ObjectMeta), utils.ValidateRayServiceSpec(service))
 	case "raycronjobs":
 		cron := &rayv1.RayCronJob{}
-		fields = nested(fields)
+		fields = withNestedJob(fields)
 		decode(cron)
-		job := &rayv1.RayJob{ObjectMeta: metav1.ObjectMeta{Name: cron.Name + "-" + randomPart, Namespace: namespace}, Spec: cron.Spec.JobTemplate.Spec}
+		template := &cron.Spec.JobTemplate
+		job := &rayv1.RayJob{Spec: template.Spec, ObjectMeta: metav1.ObjectMeta{
+			Name: cron.Name + "-" + randomPart, Namespace: namespace, Annotations: template.Annotations,
+		}}
 		o.setJob(job)
-		cron.Spec.JobTemplate.Spec = job.Spec
+		template.Spec = job.Spec
 		o.Rejection = utils.ValidateRayCronJobSpec(cron)
 	default:
 		err = fmt.Errorf("%q is not one of KubeRay's resources", resource)
@@ -101,8 +108,8 @@ func (o *Object) setJob(job *rayv1.RayJob) {
 	}
 }
 
-// nested moves a RayCronJob's job down to jobTemplate.spec. Before KubeRay 1.8, jobTemplate is the job's spec.
-func nested(cron map[string]any) map[string]any {
+// withNestedJob moves a RayCronJob's job down to jobTemplate.spec. Before KubeRay 1.8, jobTemplate is the job's spec.
+func withNestedJob(cron map[string]any) map[string]any {
 	job, found, _ := unstructured.NestedMap(cron, "spec", "jobTemplate")
 	if !found || job["spec"] != nil {
 		return cron

@@ -55,7 +55,7 @@ func (o *Object) Pods(ctx context.Context, around Surroundings) (pods []*Pod) {
 	return pods
 }
 
-// giveSamePod minds the names, which become part of the pod's name and labels and so can make it invalid.
+// giveSamePod checks the names too, since they become part of the pod's name and labels and so can make it invalid.
 func giveSamePod(a, b rayv1.WorkerGroupSpec) bool {
 	return reflect.DeepEqual(a.Template, b.Template) && maps.Equal(a.Labels, b.Labels) && maps.Equal(a.RayStartParams, b.RayStartParams) &&
 		len(validation.IsDNS1123Label(a.GroupName))+len(validation.IsDNS1123Label(b.GroupName)) == 0
@@ -93,6 +93,8 @@ func (o *Object) headAddress(ctx context.Context) string {
 
 func (o *Object) build(ctx context.Context, template corev1.PodTemplateSpec, role rayv1.RayNodeType, params map[string]string, written *corev1.PodSpec) *Pod {
 	spec, creator := &o.cluster.Spec, utils.GetCRDType(o.cluster.Labels[utils.RayOriginatedFromCRDLabelKey])
+	// The operator's default image for the collector is a flag that cannot be seen. Ray's image, which is judged anyway, stands in.
+	common.SetDefaultCollectorImage(o.cluster, &template, written.Containers[utils.RayContainerIndex].Image)
 	pod := common.BuildPod(ctx, template, role, params, o.headPort(), utils.IsAutoscalingEnabled(spec), creator, o.headAddress(ctx), nil, spec.RayVersion)
 	pod.Name, pod.OwnerReferences = cmp.Or(pod.Name, pod.GenerateName+randomPart), ownedBy(rayv1.GroupVersion.String(), "RayCluster", o.cluster.Name)
 	built := &Pod{Pod: &pod}
