@@ -20,7 +20,8 @@ ready("RayService", ray) if {
 
 _serves(status) if {
 	some condition in status.conditions
-	[condition.type, condition.status] == ["Ready", "True"]
+	condition.type == "Ready"
+	condition.status == "True"
 }
 
 _serves(status) if status.serviceStatus == "Running"

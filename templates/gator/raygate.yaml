@@ -437,7 +437,11 @@ spec:
               - |
                 package lib.kinds
                 import data.lib.kuberay
-                workload("RayCronJob", ray, at) := kuberay.job_workload(ray, at, _cron_job_path(ray), ["raycronjobs", "rayjobs"])
+                workload("RayCronJob", ray, at) := kuberay.job_workload(_with_job_annotations(ray), at, _cron_job_path(ray), ["raycronjobs", "rayjobs"])
+                _with_job_annotations(ray) := object.union(ray, {"metadata": {"annotations": annotations}}) if {
+                	annotations := ray.spec.jobTemplate.metadata.annotations
+                	is_object(annotations)
+                } else := ray
                 _cron_job_path(ray) := ["spec", "jobTemplate", "spec"] if {
                 	is_object(ray.spec.jobTemplate.spec)
                 } else := ["spec", "jobTemplate"]
@@ -458,7 +462,8 @@ spec:
                 }
                 _serves(status) if {
                 	some condition in status.conditions
-                	[condition.type, condition.status] == ["Ready", "True"]
+                	condition.type == "Ready"
+                	condition.status == "True"
                 }
                 _serves(status) if status.serviceStatus == "Running"
               - |
@@ -832,33 +837,38 @@ spec:
                 is_wanted if {
                 	source.auditing
                 	review.is_ray
-                	not _is_at_rest
-                	not _has_ray_owner
+                	_is_worth_a_look
                 	not workload.remote
                 }
-                _is_at_rest if kinds.ready(review.subject.kind, review.subject)
-                _is_at_rest if {
-                	kinds.finished(review.subject.kind, review.subject)
-                	not _was_rejected
+                _is_worth_a_look if review.given_progress
+                _is_worth_a_look if {
+                	_is_starting
+                	not _has_ray_owner
+                	fields.text(review.subject.metadata, "deletionTimestamp") == ""
                 }
-                _is_at_rest if {
+                _is_starting if review.subject.status.jobDeploymentStatus == "ValidationFailed"
+                _is_starting if {
+                	not kinds.finished(review.subject.kind, review.subject)
+                	not review.subject.spec.idleSuspend == true
+                	_awaits_pods
+                }
+                _awaits_pods if {
                 	review.subject.spec.suspend == true
-                	not queue
-                	not _was_rejected
+                	fields.text(review.subject.metadata.labels, "kueue.x-k8s.io/queue-name") != ""
                 }
-                _was_rejected if review.subject.status.jobDeploymentStatus == "ValidationFailed"
-                _is_at_rest if is_string(review.subject.metadata.deletionTimestamp)
+                _awaits_pods if {
+                	not review.subject.spec.suspend == true
+                	not kinds.ready(review.subject.kind, review.subject)
+                }
                 _has_ray_owner if {
                 	some owner in review.subject.metadata.ownerReferences
                 	owner.controller == true
                 	startswith(owner.apiVersion, "ray.io/")
                 }
-                queue := name if {
-                	name := fields.text(review.subject.metadata.labels, "kueue.x-k8s.io/queue-name")
-                	name != ""
-                }
                 workload := object.union(workloads.of(review.subject)[0], {"old": false})
-                answer := source.ask({key}).answers[key] if {
+                answer := review.given_progress if {
+                	review.given_progress
+                } else := source.ask({key}).answers[key] if {
                 	is_wanted
                 	key := {"lookup": "progress", "namespace": review.namespace, "resource": workload.owners[0], "name": review.subject.metadata.name}
                 }
@@ -879,15 +889,15 @@ spec:
                 _source_of_other_pods := array.concat(workload.job_path, ["clusterSelector"]) if {
                 	not workload.cluster
                 } else := workload.cluster_path
-                standing(observed, reasons, overtaking) := [event |
+                current_warnings(observed, reasons, successes) := [event |
                 	some event in observed.events
                 	event.warning
                 	regex.match(reasons, event.reason)
                 	every other in observed.events {
-                		not _overtakes(other, event, overtaking)
+                		not _is_later_success(other, event, successes)
                 	}
                 ]
-                _overtakes(other, event, reasons) if {
+                _is_later_success(other, event, reasons) if {
                 	not other.warning
                 	other.age < event.age
                 	regex.match(reasons, other.reason)
@@ -1110,7 +1120,7 @@ spec:
                 import data.lib.workloads
                 only_scales(before, after) if _without_scaling(before) == _without_scaling(after)
                 _without_scaling(spec) := [
-                	object.remove(spec, ["workerGroupSpecs", "suspend"]),
+                	object.remove(spec, ["workerGroupSpecs", "suspend", "idleSuspend"]),
                 	[[group.groupName, group.template] | some group in spec.workerGroupSpecs],
                 ]
                 needs_nothing_new(before, after) if {
@@ -1207,7 +1217,7 @@ spec:
                 		not step in _changed_in_operation
                 	}
                 }
-                _changed_in_operation := {"replicas", "minReplicas", "maxReplicas", "numOfHosts", "scaleStrategy", "suspend", "jobId"}
+                _changed_in_operation := {"replicas", "minReplicas", "maxReplicas", "numOfHosts", "scaleStrategy", "suspend", "idleSuspend", "jobId"}
                 _is_empty(path, value) if {
                 	value in {"", "0", 0, false}
                 	not "securityContext" in path
@@ -1469,6 +1479,7 @@ spec:
                 } else := source.default_namespace
                 dry_run if input.review.dryRun == true
                 repairing := input.review.options.raygateRepair
+                given_progress := input.review.options.raygateProgress
                 severity_if_unchecked := "error" if {
                 	input.parameters.failClosed == true
                 } else := "warning"
@@ -1487,6 +1498,7 @@ spec:
                 _is_deletion if is_string(subject.metadata.deletionTimestamp)
                 _is_finished if {
                 	source.auditing
+                	not given_progress
                 	kinds.finished(subject.kind, subject)
                 }
                 default all_workloads := []
@@ -1728,6 +1740,7 @@ spec:
                 _should_restore if {
                 	count(_undone) > 0
                 	not review.subject.spec.suspend == true
+                	not review.subject.spec.idleSuspend == true
                 	changes.needs_nothing_new(review.stored, json.patch(review.subject, _restoring_ops))
                 }
               - |
@@ -2099,10 +2112,11 @@ spec:
                 	workload.pods[0].creator != "kuberay"
                 }
                 _does_without(_, right) if {
-                	right.resource == "pods/resize"
-                	not _is_recent
+                	since := _handed_out_since[right.resource][right.verb]
+                	not _is_at_least(since)
                 }
-                _is_recent if regex.match(`^(1\.([7-9]|\d\d)|[2-9])\.`, answers.cluster.kuberay)
+                _handed_out_since := {"pods/resize": {"patch": "1.7.0"}, "rayclusters": {"delete": "1.8.0"}}
+                _is_at_least(version) if semver.compare(regex.find_n(`^\d+\.\d+\.\d+`, answers.cluster.kuberay, 1)[0], version) >= 0
                 _list(lacks) := concat("; ", [sprintf("%s %s", [concat(", ", verbs), resource]) |
                 	some resource in sort({right.resource | some right in lacks})
                 	verbs := [right.verb | some right in lacks; right.resource == resource]
@@ -3009,7 +3023,7 @@ spec:
                 findings contains finding.about_workload(workload, {
                 	"code": "spec-rejected",
                 	"severity": "warning",
-                	"text": sprintf("KubeRay 1.7 rejects this %s, and starts nothing: %s.", [workload.kind, said]),
+                	"text": sprintf("KubeRay 1.8 rejects this %s, and starts nothing: %s.", [workload.kind, said]),
                 	"path": array.concat(workload.path, refusal.spec_field(said)),
                 }) if {
                 	some index, result in rehearsal.results
@@ -3486,72 +3500,84 @@ spec:
                 _rejections(observed) := [condition | some condition in observed.conditions; condition.reason == "ValidationFailed"] if {
                 	observed.kind in {"RayJob", "RayService"}
                 } else := [event |
-                	some event in progress.standing(observed, `^InvalidRay\w+(Spec|Metadata)$`, `^Created`)
+                	some event in progress.current_warnings(observed, `^InvalidRay\w+(Spec|Metadata)$`, `^Created`)
                 	not contains(event.message, "spec warning")
                 	event.age <= object.get(observed, "specAge", event.age)
                 ]
                 _observations contains _observation({
                 	"code": "pod-refused",
-                	"text": quotes.sentences([sprintf("%s cannot be created: %s", [_missing(refused.lack), said]), refusal.fix(written, said)]),
-                	"path": _refused_field(written, refused.lack, said),
+                	"text": quotes.sentences([sprintf("%s cannot be created: %s", [_child_name(refused.child), said]), refusal.fix(written, said)]),
+                	"path": _refused_field(written, refused.child, said),
                 	"cause": said,
                 	"about": {"role": written.role, "group": written.group, "image": object.get(written, ["images", 0, "image"], "")},
                 	"explained_by": _predicted_by(refusal.hint(said)),
-                	"evidence": sprintf("%s cannot be created", [_missing(refused.lack)]),
+                	"evidence": sprintf("%s cannot be created", [_child_name(refused.child)]),
                 }) if {
                 	some observed in progress.objects
                 	refused := _refusals(observed)[0]
                 	said := refusal.pod_words(refused.message)
-                	written := _written_for(refused.lack)
+                	written := _written_for(refused.child)
                 }
-                _refusals(observed) := [{"lack": lacks[0], "message": remark.message} |
-                	events := progress.standing(observed, `^(FailedToCreate|FailedCreate$|AutoscalerServiceAccountNotFound$)`, `^(Created|SuccessfulCreate)`)
-                	some remark in array.concat([condition | some condition in observed.conditions; startswith(condition.reason, "FailedCreate")], events)
-                	lacks := [lack | some lack in observed.lacks; lack.role in _roles_held_up(remark.reason); not _has_no_hosts(lack)]
+                _refusals(observed) := [{"child": children[0], "message": failure.message} |
+                	events := progress.current_warnings(observed, `^(FailedToCreate|FailedCreate$|AutoscalerServiceAccountNotFound$)`, `^(Created|SuccessfulCreate)`)
+                	some failure in array.concat([condition | some condition in observed.conditions; startswith(condition.reason, "FailedCreate")], events)
+                	children := [child | some child in observed.lacks; child.role in _roles_held_up(failure.reason); not _has_no_hosts(child)]
                 ]
                 _roles_held_up(reason) := {"worker"} if {
                 	contains(reason, "Worker")
                 } else := {"submitter"} if {
                 	reason in {"FailedCreate", "FailedToCreateRayJobSubmitter"}
-                } else := {"head", "cluster"}
-                _missing(lack) := "its RayCluster" if {
-                	lack.role == "cluster"
+                } else := {"head", "cluster", "job"}
+                _child_name(child) := "its RayCluster" if {
+                	child.role == "cluster"
                 } else := "the RayJob that is due" if {
-                	lack.role == "job"
-                } else := sprintf("a pod of worker group %q", [words.clip(lack.name, 40)]) if {
-                	lack.role == "worker"
-                } else := sprintf("the %s pod", [lack.role])
-                _written_for(lack) := progress.written("worker", lack.name) if {
-                	lack.role == "worker"
-                } else := progress.written(lack.role, "")
-                _refused_field(written, lack, said) := ["spec"] if {
-                	lack.role == "cluster"
+                	child.role == "job"
+                } else := sprintf("a pod of worker group %q", [words.clip(child.name, 40)]) if {
+                	child.role == "worker"
+                } else := sprintf("the %s pod", [child.role])
+                _written_for(child) := progress.written("worker", child.name) if {
+                	child.role == "worker"
+                } else := progress.written(child.role, "")
+                _refused_field(written, child, said) := ["spec"] if {
+                	child.role in {"cluster", "job"}
                 } else := refusal.field(written, said)
                 _observations contains _observation({
                 	"code": "group-without-hosts",
                 	"text": sprintf(
                 		"worker group %q has replicas but gets no pod, since its numOfHosts is 0. Set it to 1, or leave it out.",
-                		[words.clip(lack.name, 40)],
+                		[words.clip(child.name, 40)],
                 	),
                 	"path": array.concat(array.slice(path, 0, count(path) - 2), ["numOfHosts"]),
                 }) if {
-                	some lack in _lacks
-                	_has_no_hosts(lack)
-                	path := _written_for(lack).path
+                	some child in _missing_children
+                	_has_no_hosts(child)
+                	path := _written_for(child).path
                 }
-                _has_no_hosts(lack) if fields.number(_written_for(lack).scale, "numOfHosts", 1) == 0
+                _has_no_hosts(child) if fields.number(_written_for(child).scale, "numOfHosts", 1) == 0
                 _observations contains _observation({
                 	"code": "cluster-missing",
                 	"text": sprintf(
                 		"the job selects RayCluster %q, which does not exist in namespace %q. Create it, or correct the name.",
-                		[lack.name, review.namespace],
+                		[child.name, review.namespace],
                 	),
                 	"path": array.concat(progress.workload.job_path, ["clusterSelector"]),
                 }) if {
-                	some lack in _lacks
-                	lack.role == "selected-cluster"
+                	some child in _missing_children
+                	child.role == "selected-cluster"
                 }
-                _lacks := [lack | some observed in progress.objects; some lack in observed.lacks]
+                _observations contains _observation({
+                	"code": "workload-stalled",
+                	"severity": "warning",
+                	"text": sprintf("the job selects RayCluster %q, which is %s. Set its spec.suspend and spec.idleSuspend to false.", [cluster.name, cluster.status]),
+                	"path": array.concat(progress.workload.job_path, ["clusterSelector"]),
+                }) if {
+                	progress.objects[0].stage == "starting"
+                	some cluster in progress.objects
+                	cluster.kind == "RayCluster"
+                	cluster.stage == "suspended"
+                	cluster.name == progress.workload.job.clusterSelector["ray.io/cluster"]
+                }
+                _missing_children := [child | some observed in progress.objects; some child in observed.lacks]
               - |
                 package lib.stuck
                 import data.lib.places
@@ -3693,30 +3719,42 @@ spec:
                 	some pod in progress.unready_pods
                 	pod.role == "head"
                 	pod.phase == "Pending"
-                	not pod.status in {"Pending", "ContainerCreating", "PodInitializing"}
+                	_shows_trouble(pod)
                 }
-                _last_head(cluster) := sprintf("The last one ended with exit code %s (%s): see its log, and its memory limit", [code, reason]) if {
-                	ended := [regex.find_all_string_submatch_n(`ExitCode:(\d+),.*Reason:(\w*)`, event.message, 1)[0] |
-                		some event in cluster.events
-                		event.reason == "DeletedHeadPod"
-                	]
-                	[_, code, reason] := ended[0]
+                _shows_trouble(pod) if pod.conditions[0]
+                _shows_trouble(pod) if {
+                	some container in pod.containers
+                	is_string(container.waiting)
+                	not container.waiting in {"ContainerCreating", "PodInitializing"}
+                }
+                _shows_trouble(pod) if {
+                	some container in pod.containers
+                	container.exit.code != 0
+                	not container.ready
+                }
+                _last_head(cluster) := sprintf("The last one ended with exit code %d (%s): see its log, and its memory limit", [exit.code, exit.reason]) if {
+                	exit := [event.exit | some event in cluster.events][0]
                 } else := "Something deletes it: look for another controller that manages the cluster"
               - |
                 package lib.stuck
                 import data.lib.places
                 import data.lib.progress
                 import data.lib.quotes
-                import data.lib.review
                 _observations contains _observation({
                 	"code": "workload-queued",
                 	"severity": "warning",
-                	"text": quotes.sentences(array.concat([sprintf("it waits for Kueue to admit it from queue %q", [progress.queue])], array.slice(reasons, 0, 1))),
-                	"path": ["metadata", "labels"],
+                	"text": quotes.sentences([sprintf("%s waits for Kueue to admit it from queue %q", [waiting.name, queued.queue]), _kueue_says(queued)]),
+                	"path": waiting.path,
                 }) if {
-                	review.subject.spec.suspend == true
-                	reasons := [sprintf("Kueue says: %s", [quotes.of(event.message, `^$`)]) | some event in progress.objects[0].events; event.reason == "Pending"]
+                	queued := [observed | some observed in progress.objects; observed.queue][0]
+                	waiting := _who_waits(queued)
                 }
+                _who_waits(queued) := {"name": "it", "path": ["metadata", "labels"]} if {
+                	queued.depth == 0
+                } else := {"name": sprintf("%s %s", [queued.kind, queued.name]), "path": ["spec"]}
+                _kueue_says(queued) := sprintf("Kueue says: %s", [quotes.of(pending[0].message, `^$`)]) if {
+                	pending := [event | some event in queued.events; event.reason == "Pending"]
+                } else := ""
                 _observations contains _about_pod(pod, "", {
                 	"code": "workload-queued",
                 	"severity": "warning",
@@ -3809,7 +3847,7 @@ spec:
                 	every event in pod.events {
                 		not event.reason in {"Pulling", "Pulled"}
                 	}
-                	warnings := progress.standing(pod, reasons, `^SuccessfulAttachVolume$`)
+                	warnings := progress.current_warnings(pod, reasons, `^SuccessfulAttachVolume$`)
                 }
               - |
                 package lib.stuck
@@ -3888,17 +3926,17 @@ spec:
                 import data.lib.finding
                 import data.lib.progress
                 import data.lib.review
-                _patience := 300
-                _patience_with_ray := 900
+                _operator_timeout_seconds := 300
+                _ray_timeout_seconds := 900
                 _stalls contains _observation({
                 	"code": "workload-stalled",
                 	"text": sprintf("%s has been missing for %d minutes, and no condition or event of %s says why. %s", [
-                		_missing(_lacks[0]), floor(progress.answer.quiet / 60), _looked_at,
+                		_child_name(_missing_children[0]), floor(progress.answer.quiet / 60), _looked_at,
                 		"Only the KubeRay operator's log can tell: ask the platform team whether it runs and watches this namespace.",
                 	]),
                 	"explained_by": {"finalizer-forbidden", "autoscaler-forbidden"},
-                	"evidence": sprintf("%s is missing", [_missing(_lacks[0])]),
-                	"too_early": progress.answer.quiet < _patience,
+                	"evidence": sprintf("%s is missing", [_child_name(_missing_children[0])]),
+                	"too_early": progress.answer.quiet < _operator_timeout_seconds,
                 }) if {
                 	_is_unexplained
                 }
@@ -3911,9 +3949,9 @@ spec:
                 	]),
                 }) if {
                 	_is_unexplained
-                	count(_lacks) == 0
+                	count(_missing_children) == 0
                 	progress.objects[0].stage == "starting"
-                	progress.answer.quiet >= _patience_with_ray
+                	progress.answer.quiet >= _ray_timeout_seconds
                 	not _is_pulling
                 }
                 _is_unexplained if {
@@ -3932,7 +3970,7 @@ spec:
                 	"path": ["status"],
                 }) if {
                 	count(_observations) == 0
-                	time.now_ns() - time.parse_rfc3339_ns(review.subject.metadata.creationTimestamp) > _patience * 1000000000
+                	time.now_ns() - time.parse_rfc3339_ns(review.subject.metadata.creationTimestamp) > _operator_timeout_seconds * 1000000000
                 	reasons := concat("; ", _unread)
                 }
                 _unread := progress.answer.unread if {

@@ -14,28 +14,37 @@ import data.lib.workloads
 is_wanted if {
 	source.auditing
 	review.is_ray
-	not _is_at_rest
-	not _has_ray_owner
+	_is_worth_a_look
 	not workload.remote
 }
 
-_is_at_rest if kinds.ready(review.subject.kind, review.subject)
+_is_worth_a_look if review.given_progress
 
-# A job that KubeRay rejected is finished too, but never had its chance.
-_is_at_rest if {
-	kinds.finished(review.subject.kind, review.subject)
-	not _was_rejected
+_is_worth_a_look if {
+	_is_starting
+	not _has_ray_owner
+	fields.text(review.subject.metadata, "deletionTimestamp") == ""
 }
 
-_is_at_rest if {
+# A job that KubeRay rejected is stuck, even if it is suspended.
+_is_starting if review.subject.status.jobDeploymentStatus == "ValidationFailed"
+
+_is_starting if {
+	not kinds.finished(review.subject.kind, review.subject)
+	not review.subject.spec.idleSuspend == true
+	_awaits_pods
+}
+
+# A queue resumes what it has suspended.
+_awaits_pods if {
 	review.subject.spec.suspend == true
-	not queue
-	not _was_rejected
+	fields.text(review.subject.metadata.labels, "kueue.x-k8s.io/queue-name") != ""
 }
 
-_was_rejected if review.subject.status.jobDeploymentStatus == "ValidationFailed"
-
-_is_at_rest if is_string(review.subject.metadata.deletionTimestamp)
+_awaits_pods if {
+	not review.subject.spec.suspend == true
+	not kinds.ready(review.subject.kind, review.subject)
+}
 
 # The owner's finding names the field that the user wrote.
 _has_ray_owner if {
@@ -44,14 +53,11 @@ _has_ray_owner if {
 	startswith(owner.apiVersion, "ray.io/")
 }
 
-queue := name if {
-	name := fields.text(review.subject.metadata.labels, "kueue.x-k8s.io/queue-name")
-	name != ""
-}
-
 workload := object.union(workloads.of(review.subject)[0], {"old": false})
 
-answer := source.ask({key}).answers[key] if {
+answer := review.given_progress if {
+	review.given_progress
+} else := source.ask({key}).answers[key] if {
 	is_wanted
 	key := {"lookup": "progress", "namespace": review.namespace, "resource": workload.owners[0], "name": review.subject.metadata.name}
 }
@@ -81,17 +87,17 @@ _source_of_other_pods := array.concat(workload.job_path, ["clusterSelector"]) if
 	not workload.cluster
 } else := workload.cluster_path
 
-# An object's warnings whose reason matches, newest first, less those that a later event has overtaken.
-standing(observed, reasons, overtaking) := [event |
+# An object's warnings whose reason matches, newest first, less those that came before a Normal event with one of the `successes`.
+current_warnings(observed, reasons, successes) := [event |
 	some event in observed.events
 	event.warning
 	regex.match(reasons, event.reason)
 	every other in observed.events {
-		not _overtakes(other, event, overtaking)
+		not _is_later_success(other, event, successes)
 	}
 ]
 
-_overtakes(other, event, reasons) if {
+_is_later_success(other, event, reasons) if {
 	not other.warning
 	other.age < event.age
 	regex.match(reasons, other.reason)

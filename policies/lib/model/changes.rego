@@ -10,7 +10,7 @@ import data.lib.workloads
 only_scales(before, after) if _without_scaling(before) == _without_scaling(after)
 
 _without_scaling(spec) := [
-	object.remove(spec, ["workerGroupSpecs", "suspend"]),
+	object.remove(spec, ["workerGroupSpecs", "suspend", "idleSuspend"]),
 	[[group.groupName, group.template] | some group in spec.workerGroupSpecs],
 ]
 

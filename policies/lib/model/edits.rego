@@ -33,7 +33,7 @@ _settings(part) := {[path, _plain(path, value)] |
 	}
 }
 
-_changed_in_operation := {"replicas", "minReplicas", "maxReplicas", "numOfHosts", "scaleStrategy", "suspend", "jobId"}
+_changed_in_operation := {"replicas", "minReplicas", "maxReplicas", "numOfHosts", "scaleStrategy", "suspend", "idleSuspend", "jobId"}
 
 _is_empty(path, value) if {
 	value in {"", "0", 0, false}

@@ -28,6 +28,9 @@ dry_run if input.review.dryRun == true
 # "admission" or "files" when raygate itself asks for patches. An API server never sends this option.
 repairing := input.review.options.raygateRepair
 
+# What has become of the object, when `raygate why` or the Events ask about it. An API server never sends this option either.
+given_progress := input.review.options.raygateProgress
+
 severity_if_unchecked := "error" if {
 	input.parameters.failClosed == true
 } else := "warning"
@@ -52,6 +55,7 @@ _is_deletion if is_string(subject.metadata.deletionTimestamp)
 
 _is_finished if {
 	source.auditing
+	not given_progress
 	kinds.finished(subject.kind, subject)
 }
 

@@ -140,5 +140,6 @@ _should_restore if {
 _should_restore if {
 	count(_undone) > 0
 	not review.subject.spec.suspend == true
+	not review.subject.spec.idleSuspend == true
 	changes.needs_nothing_new(review.stored, json.patch(review.subject, _restoring_ops))
 }

@@ -25,13 +25,15 @@ _does_without(workload, right) if {
 	workload.pods[0].creator != "kuberay"
 }
 
-# Earlier releases do not hand this right out.
+# Earlier releases do not hand these rights out.
 _does_without(_, right) if {
-	right.resource == "pods/resize"
-	not _is_recent
+	since := _handed_out_since[right.resource][right.verb]
+	not _is_at_least(since)
 }
 
-_is_recent if regex.match(`^(1\.([7-9]|\d\d)|[2-9])\.`, answers.cluster.kuberay)
+_handed_out_since := {"pods/resize": {"patch": "1.7.0"}, "rayclusters": {"delete": "1.8.0"}}
+
+_is_at_least(version) if semver.compare(regex.find_n(`^\d+\.\d+\.\d+`, answers.cluster.kuberay, 1)[0], version) >= 0
 
 _list(lacks) := concat("; ", [sprintf("%s %s", [concat(", ", verbs), resource]) |
 	some resource in sort({right.resource | some right in lacks})

@@ -21,4 +21,9 @@ test_only_a_right_that_this_cluster_needs_is_missed if {
 	resize := {"verb": "patch", "resource": "pods/resize"}
 	warns({}, true, resize, "1.7.0")
 	not warns({}, true, resize, "1.3.2")
+
+	delete := {"verb": "delete", "group": "ray.io", "resource": "rayclusters"}
+	warns({}, true, delete, "1.8.0")
+	not warns({}, true, delete, "1.7.0")
+	not warns({}, true, delete, "")
 }

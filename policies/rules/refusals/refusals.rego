@@ -14,7 +14,7 @@ import data.lib.words
 findings contains finding.about_workload(workload, {
 	"code": "spec-rejected",
 	"severity": "warning",
-	"text": sprintf("KubeRay 1.7 rejects this %s, and starts nothing: %s.", [workload.kind, said]),
+	"text": sprintf("KubeRay 1.8 rejects this %s, and starts nothing: %s.", [workload.kind, said]),
 	"path": array.concat(workload.path, refusal.spec_field(said)),
 }) if {
 	some index, result in rehearsal.results

@@ -163,13 +163,23 @@ _has_broken_head if {
 	some pod in progress.unready_pods
 	pod.role == "head"
 	pod.phase == "Pending"
-	not pod.status in {"Pending", "ContainerCreating", "PodInitializing"}
+	_shows_trouble(pod)
 }
 
-_last_head(cluster) := sprintf("The last one ended with exit code %s (%s): see its log, and its memory limit", [code, reason]) if {
-	ended := [regex.find_all_string_submatch_n(`ExitCode:(\d+),.*Reason:(\w*)`, event.message, 1)[0] |
-		some event in cluster.events
-		event.reason == "DeletedHeadPod"
-	]
-	[_, code, reason] := ended[0]
+_shows_trouble(pod) if pod.conditions[0]
+
+_shows_trouble(pod) if {
+	some container in pod.containers
+	is_string(container.waiting)
+	not container.waiting in {"ContainerCreating", "PodInitializing"}
+}
+
+_shows_trouble(pod) if {
+	some container in pod.containers
+	container.exit.code != 0
+	not container.ready
+}
+
+_last_head(cluster) := sprintf("The last one ended with exit code %d (%s): see its log, and its memory limit", [exit.code, exit.reason]) if {
+	exit := [event.exit | some event in cluster.events][0]
 } else := "Something deletes it: look for another controller that manages the cluster"

@@ -4,17 +4,25 @@ package lib.stuck
 import data.lib.places
 import data.lib.progress
 import data.lib.quotes
-import data.lib.review
 
 _observations contains _observation({
 	"code": "workload-queued",
 	"severity": "warning",
-	"text": quotes.sentences(array.concat([sprintf("it waits for Kueue to admit it from queue %q", [progress.queue])], array.slice(reasons, 0, 1))),
-	"path": ["metadata", "labels"],
+	"text": quotes.sentences([sprintf("%s waits for Kueue to admit it from queue %q", [waiting.name, queued.queue]), _kueue_says(queued)]),
+	"path": waiting.path,
 }) if {
-	review.subject.spec.suspend == true
-	reasons := [sprintf("Kueue says: %s", [quotes.of(event.message, `^$`)]) | some event in progress.objects[0].events; event.reason == "Pending"]
+	queued := [observed | some observed in progress.objects; observed.queue][0]
+	waiting := _who_waits(queued)
 }
+
+# It may be a RayCronJob's job, or the cluster that a job selects.
+_who_waits(queued) := {"name": "it", "path": ["metadata", "labels"]} if {
+	queued.depth == 0
+} else := {"name": sprintf("%s %s", [queued.kind, queued.name]), "path": ["spec"]}
+
+_kueue_says(queued) := sprintf("Kueue says: %s", [quotes.of(pending[0].message, `^$`)]) if {
+	pending := [event | some event in queued.events; event.reason == "Pending"]
+} else := ""
 
 _observations contains _about_pod(pod, "", {
 	"code": "workload-queued",
@@ -122,5 +130,5 @@ _setup_failure(pod, reasons) := quotes.of(warnings[0].message, `rpc error: code 
 	every event in pod.events {
 		not event.reason in {"Pulling", "Pulled"}
 	}
-	warnings := progress.standing(pod, reasons, `^SuccessfulAttachVolume$`)
+	warnings := progress.current_warnings(pod, reasons, `^SuccessfulAttachVolume$`)
 }

@@ -1,4 +1,4 @@
-# Workloads that do not get on, with nothing to say why.
+# Workloads that make no progress, while no condition or event says why.
 package lib.stuck
 
 import data.lib.finding
@@ -6,20 +6,20 @@ import data.lib.progress
 import data.lib.review
 
 # The operator acts within seconds, so this is long. Until then only a prediction can say that something will never come.
-_patience := 300
+_operator_timeout_seconds := 300
 
 # Ray itself may take minutes to install packages or load a model.
-_patience_with_ray := 900
+_ray_timeout_seconds := 900
 
 _stalls contains _observation({
 	"code": "workload-stalled",
 	"text": sprintf("%s has been missing for %d minutes, and no condition or event of %s says why. %s", [
-		_missing(_lacks[0]), floor(progress.answer.quiet / 60), _looked_at,
+		_child_name(_missing_children[0]), floor(progress.answer.quiet / 60), _looked_at,
 		"Only the KubeRay operator's log can tell: ask the platform team whether it runs and watches this namespace.",
 	]),
 	"explained_by": {"finalizer-forbidden", "autoscaler-forbidden"},
-	"evidence": sprintf("%s is missing", [_missing(_lacks[0])]),
-	"too_early": progress.answer.quiet < _patience,
+	"evidence": sprintf("%s is missing", [_child_name(_missing_children[0])]),
+	"too_early": progress.answer.quiet < _operator_timeout_seconds,
 }) if {
 	_is_unexplained
 }
@@ -33,9 +33,9 @@ _stalls contains _observation({
 	]),
 }) if {
 	_is_unexplained
-	count(_lacks) == 0
+	count(_missing_children) == 0
 	progress.objects[0].stage == "starting"
-	progress.answer.quiet >= _patience_with_ray
+	progress.answer.quiet >= _ray_timeout_seconds
 	not _is_pulling
 }
 
@@ -58,7 +58,7 @@ _unverified contains finding.about_workload(progress.workload, {
 	"path": ["status"],
 }) if {
 	count(_observations) == 0
-	time.now_ns() - time.parse_rfc3339_ns(review.subject.metadata.creationTimestamp) > _patience * 1000000000
+	time.now_ns() - time.parse_rfc3339_ns(review.subject.metadata.creationTimestamp) > _operator_timeout_seconds * 1000000000
 	reasons := concat("; ", _unread)
 }
 

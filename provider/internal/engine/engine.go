@@ -22,6 +22,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/raygate/raygate/provider/internal/facts"
 )
 
 // Answerer answers the keys that templates ask, one item for each.
@@ -53,6 +55,8 @@ type Request struct {
 	Namespace *corev1.Namespace
 	// Audit judges a stored object as Gatekeeper's audit does.
 	Audit bool
+	// Progress, in an audit, is what has become of the object. The rules then explain it even if it is ready, has failed or has an owner.
+	Progress *facts.Progress
 	// ByName also makes the repairs that only the names of secrets speak for.
 	ByName bool
 	// Answerer, if set, answers this request's keys in place of the Engine's.
@@ -143,9 +147,10 @@ func (e *Engine) Review(ctx context.Context, request Request) ([]Finding, error)
 
 // options is what the templates see as input.review.options.
 type options struct {
-	FieldManager string `json:"fieldManager,omitempty"`
-	Repair       Mode   `json:"raygateRepair,omitempty"`
-	ByName       bool   `json:"raygateByName,omitempty"`
+	FieldManager string          `json:"fieldManager,omitempty"`
+	Repair       Mode            `json:"raygateRepair,omitempty"`
+	ByName       bool            `json:"raygateByName,omitempty"`
+	Progress     *facts.Progress `json:"raygateProgress,omitempty"`
 }
 
 func (e *Engine) review(ctx context.Context, request Request, mode Mode) ([]Finding, error) {
@@ -169,7 +174,7 @@ func (e *Engine) review(ctx context.Context, request Request, mode Mode) ([]Find
 	case !request.Audit:
 		admission.Operation = admissionv1.Create
 	}
-	if admission.Options.Raw, err = json.Marshal(options{FieldManager: request.FieldManager, Repair: mode, ByName: request.ByName}); err != nil {
+	if admission.Options.Raw, err = json.Marshal(options{FieldManager: request.FieldManager, Repair: mode, ByName: request.ByName, Progress: request.Progress}); err != nil {
 		return nil, err
 	}
 	namespace := request.Namespace

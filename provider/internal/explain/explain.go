@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/raygate/raygate/provider/internal/engine"
@@ -36,7 +35,7 @@ type Explanation struct {
 
 // New compiles the template.
 func New(ctx context.Context, lookups engine.Answerer) (*Explainer, error) {
-	rules, err := engine.New(ctx, engine.Options{Answerer: withProgress{lookups}})
+	rules, err := engine.New(ctx, engine.Options{Answerer: lookups})
 	return &Explainer{lookups: lookups, engine: rules}, err
 }
 
@@ -56,18 +55,11 @@ func (e *Explainer) Explain(ctx context.Context, object *unstructured.Unstructur
 		return explanation, ErrGone
 	case seen.State != facts.Present:
 		return explanation, fmt.Errorf("it could not be read: %s%s", strings.Join(seen.Unread, "; "), item.Error)
-	case explanation.Stage() == facts.StageFinished:
-		return explanation, nil
+	case slices.Contains([]facts.Stage{facts.StageFinished, facts.StageSuspended, facts.StageElsewhere}, explanation.Stage()):
+		return explanation, nil // No pod is expected here.
 	}
-	// The rules pass over an object that says it is ready or suspended, or that another one speaks for. Here it was asked about.
-	subject := object.DeepCopy()
-	delete(subject.Object, "status")
-	if explanation.Stage() == facts.StageStarting && subject.GetLabels()[progress.QueueLabel] == "" {
-		unstructured.RemoveNestedField(subject.Object, "spec", "suspend")
-	}
-	subject.SetOwnerReferences(nil)
-	subject.SetManagedFields(nil)
-	findings, err := e.engine.Review(context.WithValue(ctx, progressKey{}, seen), engine.Request{Object: subject, Audit: true})
+	// The rules get this answer rather than asking again, so that the tree and the causes show one moment.
+	findings, err := e.engine.Review(ctx, engine.Request{Object: object, Audit: true, Progress: &seen})
 	explanation.Causes = slices.DeleteFunc(findings, func(f engine.Finding) bool { return !f.Observed })
 	return explanation, err
 }
@@ -86,18 +78,4 @@ func (e Explanation) IsSettled() bool {
 		return stage != facts.StageStarting
 	}
 	return len(e.Causes) == 0 && !slices.ContainsFunc(e.Objects, func(o facts.Observed) bool { return o.Stage == facts.StageStarting })
-}
-
-// withProgress gives the rules the answer that Explain already has, so that the tree and the causes show one moment.
-type withProgress struct{ engine.Answerer }
-
-type progressKey struct{}
-
-func (w withProgress) Answer(ctx context.Context, keys []string) []externaldata.Item {
-	if len(keys) == 1 {
-		if key, err := facts.DecodeKey(keys[0]); err == nil && key.Lookup == facts.LookupProgress {
-			return []externaldata.Item{{Key: keys[0], Value: ctx.Value(progressKey{})}}
-		}
-	}
-	return w.Answerer.Answer(ctx, keys)
 }

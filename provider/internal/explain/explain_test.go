@@ -13,7 +13,6 @@ import (
 	"github.com/raygate/raygate/provider/internal/engine"
 	"github.com/raygate/raygate/provider/internal/facts"
 	lt "github.com/raygate/raygate/provider/internal/lookup/lookuptest"
-	"github.com/raygate/raygate/provider/internal/lookup/progress"
 )
 
 const (
@@ -31,6 +30,10 @@ func TestCauses(t *testing.T) {
 	backOff := waiting("ImagePullBackOff", `Back-off pulling image "`+image+`"`)
 	noSecret := `MountVolume.SetUp failed for volume "ca" : secret "ca" not found`
 	job := ray("RayJob", "job", "{rayClusterSpec: "+clusterSpec+"}", "{rayClusterName: train, jobDeploymentStatus: Running}")
+	cronsJob := strings.Replace(job, "labels: {", "labels: {ray.io/cronjob-name: nightly", 1)
+	cronJob := func(schedule string) string {
+		return ray("RayCronJob", "nightly", fmt.Sprintf("{schedule: %q, jobTemplate: {spec: {rayClusterSpec: %s}}}", schedule, clusterSpec), "")
+	}
 	readyCluster := append(workers(running), ray("RayCluster", "train", clusterSpec, readyStatus), up)
 	created := func(age time.Duration) string { return event("RayCluster/train", "Normal/CreatedHeadPod", age, "") }
 
@@ -92,15 +95,41 @@ func TestCauses(t *testing.T) {
 			[]string{"pull-failed spec.rayClusterConfig.headGroupSpec.template.spec.containers[0].image"}, "pod head",
 		},
 		"a RayCronJob's job is stuck": {
-			append([]string{
-				ray("RayCronJob", "nightly", "{jobTemplate: {rayClusterSpec: "+clusterSpec+"}}", ""), strings.Replace(job, "labels: {", "labels: {ray.io/cronjob-name: nightly", 1),
-			}, with(backOff, starting)...),
+			append([]string{cronJob("@every 24h"), cronsJob}, with(backOff, starting)...),
+			[]string{"pull-failed spec.jobTemplate.spec.rayClusterSpec.headGroupSpec.template.spec.containers[0].image"}, "pod head",
+		},
+		"the job of a RayCronJob from before KubeRay 1.8 is stuck": {
+			append([]string{ray("RayCronJob", "nightly", "{jobTemplate: {rayClusterSpec: "+clusterSpec+"}}", ""), cronsJob}, with(backOff, starting)...),
 			[]string{"pull-failed spec.jobTemplate.rayClusterSpec.headGroupSpec.template.spec.containers[0].image"}, "pod head",
 		},
-		"a RayCronJob between runs": {objects: []string{ray("RayCronJob", "nightly", `{schedule: "@every 24h", jobTemplate: {rayClusterSpec: `+clusterSpec+"}}", "")}},
+		"a RayCronJob between runs": {objects: []string{cronJob("@every 24h")}},
 		"a RayCronJob's run is overdue": {
-			[]string{ray("RayCronJob", "nightly", `{schedule: "* * * * *", jobTemplate: {rayClusterSpec: `+clusterSpec+"}}", "")},
-			[]string{"workload-stalled spec"}, "the RayJob that is due has been missing",
+			[]string{cronJob("* * * * *")}, []string{"workload-stalled spec"}, "the RayJob that is due has been missing",
+		},
+		"a policy refuses a RayCronJob's job": {
+			[]string{cronJob("* * * * *"), event("RayCronJob/nightly", "Warning/FailedToCreateRayJob", time.Minute, "Failed to create RayJob ml/nightly-1: denied: TOKEN=hunter2-token")},
+			[]string{"pod-refused spec"}, "the RayJob that is due cannot be created: denied: TOKEN=***.",
+		},
+		"Kueue holds a RayCronJob's job back": {
+			[]string{
+				cronJob("@every 24h"),
+				object("ray.io/v1", "RayJob", "job", "ray.io/cronjob-name: nightly, kueue.x-k8s.io/queue-name: team", "spec: {suspend: true, rayClusterSpec: "+clusterSpec+"}"),
+			},
+			[]string{"workload-queued spec"}, `RayJob job waits for Kueue to admit it from queue "team".`,
+		},
+		"two worker groups are refused": {
+			[]string{ray("RayCluster", "train", clusterSpec, `{conditions: [{type: ReplicaFailure, status: "True", reason: FailedCreateWorkerPod, lastTransitionTime: "`+ago(time.Minute)+`",
+				message: "FailedCreateWorkerPod\ndenied\nFailedCreateWorkerPod\nexceeded quota"}]}`), up},
+			[]string{"pod-refused " + worker}, `worker group "gpu" cannot be created: denied. [`,
+		},
+		"a job that has failed is explained": {
+			append([]string{strings.Replace(job, "Running", "Failed", 1)}, with(backOff, starting)...),
+			[]string{"pull-failed spec.rayClusterSpec.headGroupSpec.template.spec.containers[0].image"}, "pod head",
+		},
+		"a cluster that is ready and has an owner is explained": {
+			[]string{strings.Replace(ray("RayCluster", "train", clusterSpec, readyStatus), "labels:",
+				"ownerReferences: [{apiVersion: ray.io/v1, kind: RayJob, name: job, controller: true}], labels:", 1), up, pod("worker-a", crashing("Error", 1))},
+			[]string{"container-crashing " + worker + ".containers[0]"}, "pod worker-a",
 		},
 		"a reason that raygate has never met": {with(waiting("PostStartHookError", "hunter2-log"), starting), []string{"container-misconfigured " + head + ".containers[0]"}, "PostStartHookError"},
 		"Kueue holds a job back": {
@@ -160,50 +189,6 @@ func TestObjectsAreListedFromTheTopDown(t *testing.T) {
 		"2 Pod worker-a: CrashLoopBackOff, 20 min, 2 of worker",
 		"1 Job job: active, 20 min, no submitter",
 	}, got)
-}
-
-// Go picks the workloads for Events and Rego those for audit, so they must agree.
-func TestAuditLooksOnlyAtWhatIsNotReady(t *testing.T) {
-	s := newStage(t)
-	rules, err := engine.New(t.Context(), engine.Options{Answerer: s.lookups})
-	if err != nil {
-		t.Fatal(err)
-	}
-	specs := map[string]string{"RayCluster": clusterSpec, "RayJob": "{rayClusterSpec: " + clusterSpec + "}", "RayService": "{rayClusterConfig: " + clusterSpec + "}"}
-	for i, c := range []struct {
-		kind, status string
-		stage        facts.Stage
-	}{
-		{"RayCluster", "", facts.StageStarting},
-		{"RayCluster", readyStatus, facts.StageRunning},
-		{"RayCluster", `{conditions: [{type: HeadPodReady, status: "True"}]}`, facts.StageRunning},
-		{"RayCluster", `{state: ready, conditions: [{type: HeadPodReady, status: "False"}]}`, facts.StageStarting},
-		{"RayCluster", "{state: ready, desiredWorkerReplicas: 1}", facts.StageStarting},
-		{"RayJob", "{jobDeploymentStatus: Running}", facts.StageStarting},
-		{"RayJob", "{jobDeploymentStatus: Running, jobStatus: PENDING}", facts.StageStarting},
-		{"RayJob", "{jobDeploymentStatus: Running, jobStatus: RUNNING}", facts.StageRunning},
-		{"RayJob", "{jobDeploymentStatus: Waiting}", facts.StageRunning},
-		{"RayJob", "{jobDeploymentStatus: ValidationFailed}", facts.StageStarting},
-		{"RayJob", "{jobDeploymentStatus: Complete}", facts.StageFinished},
-		{"RayJob", "{jobDeploymentStatus: Failed}", facts.StageFailed},
-		{"RayService", "", facts.StageStarting},
-		{"RayService", `{conditions: [{type: Ready, status: "True"}]}`, facts.StageRunning},
-		{"RayService", "{serviceStatus: Running, pendingServiceStatus: {rayClusterName: next}}", facts.StageStarting},
-	} {
-		text := ray(c.kind, fmt.Sprint("train-", i), specs[c.kind], c.status)
-		s.state.Become("---\n" + text)
-		subject := decode(t, text)
-		for _, audit := range []bool{false, true} {
-			s.state.TakeCalls()
-			if _, err := rules.Review(t.Context(), engine.Request{Object: subject, Audit: audit}); err != nil {
-				t.Fatal(err)
-			}
-			looked := s.state.TakeCalls()["get "+c.kind] > 0
-			if stage := progress.StageOf(subject); stage != c.stage || looked != (audit && stage == facts.StageStarting) {
-				t.Errorf("%s %s, audit %t: stage %s, looked %t", c.kind, c.status, audit, stage, looked)
-			}
-		}
-	}
 }
 
 func TestWaitOutlastsAPassingCause(t *testing.T) {

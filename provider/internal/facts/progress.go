@@ -34,8 +34,10 @@ type Observed struct {
 	// SpecAge is the time since the last edit, if its spec was ever changed.
 	SpecAge *int `json:"specAge,omitempty"`
 	// Status is a word or two, much as kubectl shows it.
-	Status     string         `json:"status"`
-	Stage      Stage          `json:"stage,omitempty"`
+	Status string `json:"status"`
+	Stage  Stage  `json:"stage,omitempty"`
+	// Queue is the Kueue queue that keeps it suspended.
+	Queue      string         `json:"queue,omitempty"`
 	Missing    []MissingChild `json:"lacks,omitempty"`
 	Conditions []Event        `json:"conditions,omitempty"`
 	Events     []Event        `json:"events,omitempty"`
@@ -73,6 +75,8 @@ type Event struct {
 	Age       int    `json:"age"`
 	// Recent counts the events that were last seen in the past ten minutes.
 	Recent int `json:"recent,omitempty"`
+	// Exit is how the Ray container ended, in an event about a head that KubeRay deleted.
+	Exit *Exit `json:"exit,omitempty"`
 }
 
 // Pod is what only a pod has.

@@ -21,7 +21,7 @@ const (
 	overdueAfter     = 10 * time.Second
 )
 
-// cronJob follows the oldest jobs that have yet to start. With none, it is as good as running.
+// cronJob follows the oldest jobs that have yet to start. With none, it counts as running.
 func (w *walk) cronJob(ctx context.Context, entry facts.Observed, ray *rayv1.RayCronJob) {
 	var jobs []*rayv1.RayJob
 	var newest time.Time
@@ -30,7 +30,7 @@ func (w *walk) cronJob(ctx context.Context, entry facts.Observed, ray *rayv1.Ray
 		if created := object.GetCreationTimestamp().Time; created.After(newest) {
 			newest = created
 		}
-		if stageOf(object) == facts.StageStarting {
+		if lifecycleOf(object).stage() == facts.StageStarting {
 			jobs = append(jobs, object.(*rayv1.RayJob).DeepCopy())
 		}
 	}))
@@ -40,6 +40,7 @@ func (w *walk) cronJob(ctx context.Context, entry facts.Observed, ray *rayv1.Ray
 	})
 	slices.SortStableFunc(jobs, func(a, b *rayv1.RayJob) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
 	entry.Kind = "RayCronJob"
+	w.noteJobLiterals(&ray.Spec.JobTemplate.Spec)
 	if due, known := nextRun(ray); known && entry.Stage == facts.StageStarting && w.now.Sub(due) > overdueAfter {
 		w.sawProgress(due)
 		entry.Missing = []facts.MissingChild{{Role: facts.RoleJob}}

@@ -82,6 +82,8 @@ func (index eventIndex) add(event *corev1.Event) {
 	case about.Kind == "Pod":
 		_, container, _ := strings.Cut(about.FieldPath, "{")
 		next.Container = strings.TrimSuffix(container, "}")
+	case event.Reason == deletedHead:
+		next.Exit = exitOf(event.Message)
 	case about.Kind != "Job" && !strings.HasPrefix(about.Kind, "Ray"):
 		return
 	}
@@ -99,7 +101,7 @@ func (index eventIndex) add(event *corev1.Event) {
 	known := &index[key][i]
 	known.Recent += next.Recent
 	if !next.last.Before(known.last) {
-		known.last, known.Message = next.last, next.Message
+		known.last, known.Message, known.Exit = next.last, next.Message, next.Exit
 	}
 }
 

@@ -3,6 +3,7 @@ package progress
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
@@ -11,6 +12,8 @@ import (
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/redact"
 )
+
+const deletedHead = "DeletedHeadPod"
 
 var (
 	// ownWords are the reasons whose messages come from the control plane or the kubelet. Others may hold a
@@ -21,7 +24,7 @@ var (
 	runtimeWords = regexp.MustCompile(`^(CreateContainerError|RunContainerError|StartError)$`)
 	quoted       = regexp.MustCompile(`"(?:[^"\\]|\\.)+"`)
 	// KubeRay prints a deleted head's whole state, which ends with the container's last words.
-	exitOfHead = regexp.MustCompile(`ExitCode:\d+,Signal:\d+,Reason:\w*`)
+	exitOfHead = regexp.MustCompile(`ExitCode:(?P<code>\d+),Signal:\d+,Reason:(?P<reason>\w*)`)
 )
 
 // quotable returns as much of a message as may be repeated to whoever can see the workload.
@@ -34,10 +37,27 @@ func quotable(reason, message string) string {
 			message = strings.ReplaceAll(message, text[1:len(text)-1], redact.Hidden)
 		}
 		return redact.Clip(message)
-	case reason == "DeletedHeadPod":
+	case reason == deletedHead:
 		return exitOfHead.FindString(message)
 	}
 	return ""
+}
+
+// exitOf reads the message of a DeletedHeadPod event. It is nil if the head's container had not ended.
+func exitOf(message string) *facts.Exit {
+	match := exitOfHead.FindStringSubmatch(message)
+	if match == nil {
+		return nil
+	}
+	code, _ := strconv.Atoi(match[exitOfHead.SubexpIndex("code")]) // It is an int32's digits.
+	return &facts.Exit{Code: code, Reason: match[exitOfHead.SubexpIndex("reason")]}
+}
+
+func (w *walk) noteJobLiterals(spec *rayv1.RayJobSpec) {
+	w.noteClusterLiterals(spec.RayClusterSpec)
+	if template := spec.SubmitterPodTemplate; template != nil {
+		w.noteLiterals(&template.Spec)
+	}
 }
 
 func (w *walk) noteClusterLiterals(spec *rayv1.RayClusterSpec) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
@@ -27,10 +28,13 @@ const (
 )
 
 func (w *walk) rayObject(ctx context.Context, depth int, object cluster.Object) {
-	entry := facts.Observed{Depth: depth, Stage: stageOf(object)}
-	entry.Status = string(entry.Stage)
-	if entry.Stage == facts.StageStarting {
-		entry.Status = "not ready"
+	state := lifecycleOf(object)
+	entry := facts.Observed{Depth: depth, Stage: state.stage(), Status: string(state.stage())}
+	switch {
+	case entry.Stage == facts.StageStarting:
+		entry.Status, entry.Queue = "not ready", state.queue
+	case entry.Stage == facts.StageSuspended && state.idle:
+		entry.Status = "suspended for being idle"
 	}
 	switch ray := object.(type) {
 	case *rayv1.RayCluster:
@@ -97,10 +101,7 @@ func (w *walk) job(ctx context.Context, entry facts.Observed, job *rayv1.RayJob)
 	case status.JobDeploymentStatus == rayv1.JobDeploymentStatusValidationFailed:
 		entry.Conditions = []facts.Event{w.condition("ValidationFailed", status.Message, job.CreationTimestamp.Time)}
 	}
-	w.noteClusterLiterals(job.Spec.RayClusterSpec)
-	if template := job.Spec.SubmitterPodTemplate; template != nil {
-		w.noteLiterals(&template.Spec)
-	}
+	w.noteJobLiterals(&job.Spec)
 	at, wanted := w.add(ctx, job, entry), entry.Stage == facts.StageStarting && !job.Spec.Suspend
 
 	role, name := facts.RoleCluster, status.RayClusterName
@@ -162,7 +163,9 @@ func (w *walk) conditions(all []metav1.Condition) (kept []facts.Event) {
 		w.sawProgress(condition.LastTransitionTime.Time)
 		failure := condition.Type == string(rayv1.RayClusterReplicaFailure) && condition.Status == metav1.ConditionTrue
 		if failure || condition.Reason == string(rayv1.RayServiceValidationFailed) {
-			kept = append(kept, w.condition(condition.Reason, condition.Message, condition.LastTransitionTime.Time))
+			// From 1.8 on KubeRay lists a refusal for each worker group, each under the reason. The first is about the first group that lacks a pod.
+			first, _, _ := strings.Cut(condition.Message, "\n"+condition.Reason+"\n")
+			kept = append(kept, w.condition(condition.Reason, first, condition.LastTransitionTime.Time))
 		}
 	}
 	return kept

@@ -2,7 +2,6 @@ package progress
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
@@ -17,8 +16,8 @@ import (
 )
 
 const (
-	// QueueLabel names the Kueue queue that a workload waits in.
-	QueueLabel = "kueue.x-k8s.io/queue-name"
+	// queueLabel names the Kueue queue that a workload waits in.
+	queueLabel = "kueue.x-k8s.io/queue-name"
 	kubeRay    = "ray.io/kuberay-operator"
 )
 
@@ -32,52 +31,72 @@ func newRayObject(resource string) cluster.Object {
 // Resource is the plural of one of KubeRay's kinds.
 func Resource(kind string) string { return strings.ToLower(kind) + "s" }
 
-// StageOf reads a Ray object's stage with no request. `ready` in policies/kinds must agree with it on what is running.
+// StageOf reads a Ray object's stage with no request, so that a watch can afford it for every change.
+// Audit picks the starting objects in Rego, by lib.progress, and a test in package explain holds the two together.
 func StageOf(object *unstructured.Unstructured) facts.Stage {
 	typed := newRayObject(Resource(object.GetKind()))
 	if typed == nil || runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, typed) != nil {
 		return facts.StageStarting
 	}
-	return stageOf(typed)
+	return lifecycleOf(typed).stage()
 }
 
-func stageOf(object cluster.Object) facts.Stage {
-	var ready, suspended bool
-	var manager *string
+// lifecycle is what a Ray object of any kind says of itself.
+type lifecycle struct {
+	ready, finished, failed bool
+	// rejected says that KubeRay's validators refused a job.
+	rejected bool
+	// suspended is the author's or a queue's doing, and idle the Ray autoscaler's.
+	suspended, idle bool
+	// queue is set only while the object is suspended.
+	queue   string
+	manager *string
+}
+
+func lifecycleOf(object cluster.Object) (l lifecycle) {
 	switch ray := object.(type) {
 	case *rayv1.RayCluster:
-		ready, suspended, manager = isReady(&ray.Status), ptr.Deref(ray.Spec.Suspend, false), ray.Spec.ManagedBy
-	case *rayv1.RayJob:
-		switch ray.Status.JobDeploymentStatus {
-		case rayv1.JobDeploymentStatusComplete:
-			return facts.StageFinished
-		case rayv1.JobDeploymentStatusFailed:
-			return facts.StageFailed
-		case rayv1.JobDeploymentStatusValidationFailed:
-			if ray.DeletionTimestamp == nil {
-				return facts.StageStarting // It is stuck, even if it is suspended.
-			}
+		l = lifecycle{
+			ready: isReady(&ray.Status), manager: ray.Spec.ManagedBy,
+			suspended: ptr.Deref(ray.Spec.Suspend, false), idle: ptr.Deref(ray.Spec.IdleSuspend, false),
 		}
-		// jobDeploymentStatus says Running as soon as the submitter's Job exists, so only Ray's own status counts.
-		ready = !slices.Contains([]rayv1.JobStatus{rayv1.JobStatusNew, rayv1.JobStatusPending}, ray.Status.JobStatus) ||
-			ray.Status.JobDeploymentStatus == rayv1.JobDeploymentStatusWaiting
-		suspended, manager = ray.Spec.Suspend, ray.Spec.ManagedBy
+	case *rayv1.RayJob:
+		deployment, job := ray.Status.JobDeploymentStatus, ray.Status.JobStatus
+		l = lifecycle{
+			// jobDeploymentStatus says Running as soon as the submitter's Job exists, so only Ray's own status counts.
+			ready:     job == rayv1.JobStatusRunning || rayv1.IsJobTerminal(job) || deployment == rayv1.JobDeploymentStatusWaiting,
+			finished:  deployment == rayv1.JobDeploymentStatusComplete,
+			failed:    deployment == rayv1.JobDeploymentStatusFailed,
+			rejected:  deployment == rayv1.JobDeploymentStatusValidationFailed,
+			suspended: ray.Spec.Suspend, manager: ray.Spec.ManagedBy,
+		}
 	case *rayv1.RayService:
 		serves := meta.IsStatusConditionTrue(ray.Status.Conditions, string(rayv1.RayServiceReady)) ||
 			ray.Status.ServiceStatus == rayv1.Running //nolint:staticcheck // KubeRay before 1.3 has only this.
-		ready = serves && ray.Status.PendingServiceStatus.RayClusterName == ""
-		suspended, manager = ray.Spec.Suspend, ray.Spec.ManagedBy
+		l = lifecycle{ready: serves && ray.Status.PendingServiceStatus.RayClusterName == "", suspended: ray.Spec.Suspend, manager: ray.Spec.ManagedBy}
 	case *rayv1.RayCronJob:
-		suspended = ptr.Deref(ray.Spec.Suspend, false)
+		l = lifecycle{suspended: ptr.Deref(ray.Spec.Suspend, false)}
 	}
+	l.finished = l.finished || object.GetDeletionTimestamp() != nil
+	if l.suspended {
+		l.queue = object.GetLabels()[queueLabel]
+	}
+	return l
+}
+
+func (l lifecycle) stage() facts.Stage {
 	switch {
-	case object.GetDeletionTimestamp() != nil:
+	case l.failed:
+		return facts.StageFailed
+	case l.finished:
 		return facts.StageFinished
-	case cmp.Or(ptr.Deref(manager, ""), kubeRay) != kubeRay:
+	case cmp.Or(ptr.Deref(l.manager, ""), kubeRay) != kubeRay:
 		return facts.StageElsewhere
-	case suspended && object.GetLabels()[QueueLabel] == "":
+	case l.rejected:
+		return facts.StageStarting // It is stuck, even if it is suspended.
+	case l.idle, l.suspended && l.queue == "":
 		return facts.StageSuspended
-	case ready && !suspended:
+	case l.ready && !l.suspended:
 		return facts.StageRunning
 	}
 	return facts.StageStarting
