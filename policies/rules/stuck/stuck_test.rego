@@ -1,0 +1,75 @@
+package lib.stuck_test
+
+import data.fixture as f
+import data.lib.stuck
+import data.stuck_scene as s
+
+predicted(code, role, group) := object.union(s.about(s.cluster, {"code": code, "severity": "warning", "text": "it will fail.", "excuse": "perhaps"}), {
+	"identity": {"role": role, "group": group, "image": s.image},
+	"image": s.image,
+})
+
+failing_head := [s.observed("RayCluster", {}), s.pod("head", s.container({"waiting": "ErrImagePull"}), {"status": "ErrImagePull"})]
+
+joined(predictions) := s.joined(s.cluster, s.answer(failing_head, 60), predictions)
+
+confirmed(prediction, evidence) := object.union(prediction, {"severity": "error", "excuse": "", "observed": true, "symptom": sprintf(" Seen: %s.", [evidence])})
+
+test_a_prediction_that_is_observed_becomes_one_error if {
+	prediction := predicted("image-not-found", "head", "")
+	joined({prediction}) == {confirmed(prediction, "pod head shows ErrImagePull")}
+}
+
+test_a_prediction_of_something_else_stays_beside_the_observation if {
+	observations := joined(set())
+	count(observations) == 1
+	every prediction in [predicted("image-not-found", "worker", "gpu"), predicted("version-skew", "head", "")] {
+		joined({prediction}) == observations | {prediction}
+	}
+}
+
+test_an_observation_replaces_a_doubt_about_the_same_pull if {
+	joined({predicted("pull-unverified", "head", "")}) == joined(set())
+}
+
+test_a_prediction_explains_a_missing_head_at_once if {
+	prediction := s.about(s.cluster, {"code": "finalizer-forbidden", "severity": "error", "text": "it will fail."})
+	headless := s.answer([s.observed("RayCluster", {"lacks": [{"role": "head", "name": ""}]})], 1)
+	s.joined(s.cluster, headless, {prediction}) == {confirmed(prediction, "the head pod is missing")}
+	s.joined(s.cluster, s.answer([s.observed("RayCluster", {})], 1), {prediction}) == {prediction}
+}
+
+test_pods_that_are_alike_are_counted if {
+	workers := s.pod("worker", {"count": 3, "gates": ["quota"]}, {})
+	s.found_in_pods(s.cluster, [workers]) == s.only_about_pod(s.cluster, "worker", "", {
+		"code": "workload-queued",
+		"severity": "warning",
+		"text": `pod worker (worker group "gpu", and 2 more) waits in a queue: it has scheduling gate quota.`,
+		"path": s.worker_path,
+		"cause": "it has scheduling gate quota",
+	})
+}
+
+audited(subject) := found if {
+	world := {"progress": s.answer(failing_head, 60)}
+	scene := f.scene({"namespace": "ml", "object": subject}, world, {})
+	found := stuck.joined_with(set()) with input as scene with external_data as f.provider
+}
+
+test_audit_asks_the_provider_and_leaves_an_owned_cluster_to_its_owner if {
+	count(audited(s.cluster)) == 1
+	audited(s.cluster) == joined(set())
+	owners := [{"apiVersion": "ray.io/v1", "kind": "RayJob", "controller": true}]
+	audited(object.union(s.cluster, {"metadata": {"ownerReferences": owners}})) == set()
+}
+
+test_audit_passes_over_a_cluster_that_is_suspended_for_being_idle if {
+	audited(object.union(s.cluster, {"spec": {"idleSuspend": true}})) == set()
+	count(audited(object.union(s.cluster, {"spec": {"idleSuspend": false}}))) == 1
+}
+
+test_admission_observes_nothing if {
+	review := object.union(f.create(s.cluster), {"options": {"raygateProgress": s.answer(failing_head, 60)}})
+	predictions := {predicted("image-not-found", "head", "")}
+	stuck.joined_with(predictions) == predictions with input as f.scene(review, {}, {}) with data.lib.answers.unanswered as set()
+}
