@@ -21,13 +21,13 @@ func newAnswersCommand() *cobra.Command {
 		Use:   "answers PATH...",
 		Short: "Print the lookups' answers as an inventory object for gator",
 		Long: `Answers makes the lookups that the manifests need and prints them as one object,
-from which the templates in templates/gator give their verdicts under stock gator.
+from which templates/gator/raygate.yaml gives its verdicts under stock gator.
 It is sorted and holds no credential, so it can be committed.
 
 It refuses input that gator would ignore or stop at. Findings do not change its
 exit status: 0 printed, 2 refused.`,
 		Example: `  raygate answers manifests/ > answers.yaml
-  gator test -f templates/gator -f constraints/raygate/enforce.yaml -f answers.yaml -f manifests/`,
+  gator test -f templates/gator/raygate.yaml -f constraints/raygate/enforce.yaml -f answers.yaml -f manifests/`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			command := refreshCommand(cmd, paths) + " > answers." + format
 			recording, err := withJudge(cmd, &flags, paths, func(j *judge.Judge) (answers.Recording, error) {

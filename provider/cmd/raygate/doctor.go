@@ -10,14 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/raygate/raygate/provider/internal/cli/doctor"
-	"github.com/raygate/raygate/provider/internal/cluster"
 )
 
 func newDoctorCommand() *cobra.Command {
 	var (
-		options            doctor.Options
-		kubeconfig, output string
-		kubeContext        string
+		options doctor.Options
+		kube    kubeFlags
+		output  string
 	)
 	cmd := &cobra.Command{
 		Use:   "doctor",
@@ -37,15 +36,11 @@ Exit status: 0 nothing failed, 1 a check failed, 2 could not run or could check 
 				return errors.New("--namespace and --workload-namespace must not be empty")
 			}
 			silenceClientLog()
-			connection, _, err := loadKubeconfig(kubeconfig, kubeContext)
+			to, err := kube.connect(doctor.RequestTimeout)
 			if err != nil {
 				return err
 			}
-			connection.Timeout = doctor.RequestTimeout
-			options.Clients, err = cluster.NewClients(connection)
-			if err != nil {
-				return err
-			}
+			options.Clients = to.Clients
 			var report doctorReport
 			err = doctor.Run(cmd.Context(), options, func(result doctor.Result) {
 				report.Checks = append(report.Checks, result)
@@ -74,8 +69,7 @@ Exit status: 0 nothing failed, 1 a check failed, 2 could not run or could check 
 	flags.StringVarP(&options.Namespace, "namespace", "n", "raygate-system", "raygate's `namespace`")
 	flags.StringVar(&options.WorkloadNamespace, "workload-namespace", "default", "a `namespace` in which Ray workloads run, for the canary and the operator")
 	flags.StringVar(&options.Gatekeeper.Namespace, "gatekeeper-namespace", defaultGatekeeperNamespace, "Gatekeeper's `namespace`, if the chart did not install raygate")
-	flags.StringVar(&kubeconfig, "kubeconfig", "", "kubeconfig `file`")
-	flags.StringVar(&kubeContext, "context", "", "kubeconfig context `name`")
+	kube.register(flags)
 	flags.StringVarP(&output, "output", "o", "text", "`format`: text or json")
 	options.Gatekeeper.WebhookConfiguration = "gatekeeper-validating-webhook-configuration"
 	return cmd

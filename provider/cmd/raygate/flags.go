@@ -23,7 +23,7 @@ import (
 type judgeFlags struct {
 	live, complete, noRegistry, noRehearsal, dockerLogin, byName bool
 	namespace, constraints, config                               string
-	kubeconfig, context                                          string
+	kube                                                         kubeFlags
 	platform                                                     config.Platform
 	read                                                         manifest.Options
 	kinds, ignored, severities, variables                        []string
@@ -39,8 +39,7 @@ func (f *judgeFlags) registerAccess(cmd *cobra.Command, namespaceUsage string, t
 	flags.StringVarP(&f.namespace, "namespace", "n", "", namespaceUsage)
 	flags.BoolVar(&f.noRegistry, "no-registry", false, "ask no registry")
 	flags.StringVar(&f.config, "config", "", "raygate's configuration `FILE`")
-	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "the kubeconfig `FILE` (default: as kubectl)")
-	flags.StringVar(&f.context, "context", "", "the kubeconfig context's `NAME`")
+	f.kube.register(flags)
 	flags.DurationVar(&f.timeout, "timeout", timeout, "how long one lookup may take before it counts as unknown")
 }
 
@@ -73,7 +72,7 @@ func (f *judgeFlags) validate() error {
 	switch {
 	case f.live && f.complete:
 		return errors.New("--live and --assume-complete exclude each other: with --live the cluster says what exists")
-	case !f.live && f.kubeconfig+f.context != "":
+	case !f.live && f.kube != kubeFlags{}:
 		return errors.New("--kubeconfig and --context need --live")
 	case f.timeout <= 0:
 		return errors.New("--timeout must be above zero")
@@ -91,7 +90,8 @@ func (f *judgeFlags) prepare() (settings config.Config, err error) {
 	setGCPercent(quickGC)
 	silenceClientLog()
 
-	if settings, err = config.Load(f.config); err != nil {
+	settings, err = config.Load(f.config)
+	if err != nil {
 		return settings, err
 	}
 	settings.Platform = cmp.Or(f.platform, settings.Platform)
@@ -109,18 +109,22 @@ func withJudge[T any](cmd *cobra.Command, f *judgeFlags, paths []string, work fu
 	options := judge.Options{
 		Paths: paths, Read: f.read, Complete: f.complete, NoRegistry: f.noRegistry, NoRehearsal: f.noRehearsal, Constraints: f.constraints, ByName: f.byName,
 	}
-	if options.Severities, err = f.parseSeverities(); err != nil {
+	options.Severities, err = f.parseSeverities()
+	if err != nil {
 		return result, err
 	}
-	if options.Read.Set, err = parsePairs("--set", "NAME=value", f.variables); err != nil {
+	options.Read.Set, err = parsePairs("--set", "NAME=value", f.variables)
+	if err != nil {
 		return result, err
 	}
 	if len(f.kinds) > 0 {
-		if options.Kinds, err = kinds.Select(f.kinds); err != nil {
+		options.Kinds, err = kinds.Select(f.kinds)
+		if err != nil {
 			return result, fmt.Errorf("--kinds: %w", err)
 		}
 	}
-	if options.Config, err = f.prepare(); err != nil {
+	options.Config, err = f.prepare()
+	if err != nil {
 		return result, err
 	}
 	options.Live, options.Read.Stdin, options.Read.Namespace = f.clients, cmd.InOrStdin(), f.namespace
@@ -140,18 +144,13 @@ func withJudge[T any](cmd *cobra.Command, f *judgeFlags, paths []string, work fu
 
 // connect fails if the cluster is out of reach, which would otherwise make every fact unknown and pass.
 func (f *judgeFlags) connect() error {
-	connection, namespace, err := loadKubeconfig(f.kubeconfig, f.context)
+	to, err := f.kube.connect(f.timeout)
 	if err != nil {
 		return err
 	}
-	connection.Timeout = f.timeout
-	f.namespace = cmp.Or(f.namespace, namespace)
-	f.clients, err = cluster.NewClients(connection)
-	if err == nil {
-		_, err = f.clients.Discovery.ServerVersion()
+	if _, err := to.Discovery.ServerVersion(); err != nil {
+		return fmt.Errorf("cannot use the cluster at %s: %w", to.host, err)
 	}
-	if err != nil {
-		return fmt.Errorf("cannot use the cluster at %s: %w", connection.Host, err)
-	}
+	f.clients, f.namespace = to.Clients, cmp.Or(f.namespace, to.namespace)
 	return nil
 }

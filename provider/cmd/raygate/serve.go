@@ -59,14 +59,11 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 		log.Warn("ignoring login.docker, which is for the command line")
 		settings.Login.Docker = false
 	}
-	restConfig, _, err := loadKubeconfig(flags.kubeconfig, "")
+	to, err := flags.kube.connect(0)
 	if err != nil {
 		return err
 	}
-	clients, err := cluster.NewClients(restConfig)
-	if err != nil {
-		return err
-	}
+	clients := to.Clients
 	measured := metrics.New(version())
 	options := server.Options{
 		ProviderAddr: flags.listen, WebhookAddr: flags.webhookListen, OpsAddr: flags.opsListen,

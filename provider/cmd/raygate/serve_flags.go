@@ -21,7 +21,8 @@ type serveFlags struct {
 	clientName   string
 	anyClient    bool
 
-	config, kubeconfig                    string
+	kube                                  kubeFlags
+	config                                string
 	gatekeeperNamespace                   string
 	shutdownDelay                         time.Duration
 	logLevel                              string
@@ -41,7 +42,7 @@ func (f *serveFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.clientName, "client-name", "", "DNS `name` in Gatekeeper's certificate (default gatekeeper-webhook-service.<gatekeeper-namespace>.svc)")
 	flags.BoolVar(&f.anyClient, "insecure-any-client", false, "ask for no client certificate, so that anyone who can connect may call the provider")
 	flags.StringVar(&f.config, "config", "", "configuration `file`")
-	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "kubeconfig `file` (default $KUBECONFIG, ~/.kube/config, then the pod's account)")
+	f.kube.registerPath(flags)
 	flags.StringVar(&f.gatekeeperNamespace, "gatekeeper-namespace", defaultGatekeeperNamespace, "Gatekeeper's `namespace`")
 	flags.BoolVar(&f.events, "events", false, "put the cause of each stuck workload on it, as an Event")
 	flags.BoolVar(&f.rehearse, "rehearse", false, "dry-run each workload's pods, once the chart's fence policy is seen to hold")
