@@ -14,6 +14,9 @@ import (
 	"github.com/raygate/raygate/provider/internal/manifest"
 )
 
+// enforcingPath is where the repository keeps the built-in constraints.
+const enforcingPath = "constraints/raygate/enforce.yaml"
+
 // policy is what a run evaluates.
 type policy struct {
 	// ours are constraints of kind RayGate. others are the user's own, by kind, with their templates.
@@ -48,7 +51,7 @@ func readPolicy(options Options) (p policy, err error) {
 		switch {
 		case object.GetKind() == engine.Kind:
 			if other, again := files[title]; again {
-				return p, fmt.Errorf("--constraints: %s is in both %s and %s; name one set, such as constraints/raygate/enforce.yaml", title, other, file)
+				return p, fmt.Errorf("--constraints: %s is in both %s and %s; name one set, such as %s", title, other, file, enforcingPath)
 			}
 			files[title], p.ours = file, append(p.ours, object.Unstructured)
 		case object.GetKind() == "ConstraintTemplate":
@@ -58,15 +61,20 @@ func readPolicy(options Options) (p policy, err error) {
 			p.others[object.GetKind()] = append(p.others[object.GetKind()], object.Unstructured)
 		}
 	}
+	// To skip one would pass workloads that its author means to deny.
+	orphans := slices.DeleteFunc(slices.Sorted(maps.Keys(p.others)), func(kind string) bool { return p.templates[kind] != nil })
+	if len(orphans) > 0 {
+		return p, fmt.Errorf("--constraints: %s has no ConstraintTemplate for %s, so those constraints cannot be evaluated. "+
+			"Add the template, or remove them. raygate's own checks need only constraints of kind %s, as in %s", p.path, strings.Join(orphans, ", "), engine.Kind, enforcingPath)
+	}
 	if len(p.ours) == 0 && !p.hasOwn() {
-		return p, fmt.Errorf("--constraints: %s holds no constraint of kind %s, nor one with its ConstraintTemplate, so nothing would be checked", p.path, engine.Kind)
+		return p, fmt.Errorf("--constraints: %s holds no constraint, so nothing would be checked", p.path)
 	}
 	return p, nil
 }
 
-func (p policy) hasOwn() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(p.others)), func(kind string) bool { return p.templates[kind] != nil })
-}
+// hasOwn says whether the user brought constraints of their own kinds.
+func (p policy) hasOwn() bool { return len(p.others) > 0 }
 
 func (p policy) all() []*unstructured.Unstructured {
 	return slices.Concat(p.ours, slices.Concat(slices.Collect(maps.Values(p.others))...))
@@ -84,9 +92,7 @@ func (p policy) compile(ctx context.Context, answerer engine.Answerer) (*engine.
 	}
 	var skipped []manifest.Note
 	for _, kind := range slices.Sorted(maps.Keys(p.others)) {
-		if p.templates[kind] == nil {
-			skipped = append(skipped, manifest.Note{Topic: "template", Place: kind, Text: kind + " was not evaluated, since --constraints lacks its ConstraintTemplate."})
-		} else if err := rules.AddOwn(ctx, p.templates[kind], p.others[kind]); err != nil {
+		if err := rules.AddOwn(ctx, p.templates[kind], p.others[kind]); err != nil {
 			skipped = append(skipped, manifest.Note{Topic: kind, Text: fmt.Sprintf("%s was not evaluated: %.300s.", kind, err)})
 		}
 	}
@@ -99,7 +105,7 @@ func (p policy) compile(ctx context.Context, answerer engine.Answerer) (*engine.
 // leftOff says which of raygate's checks no constraint makes.
 func (p policy) leftOff() ([]string, error) {
 	if len(p.ours) == 0 {
-		return []string{"--constraints leaves off all of raygate's own checks. Add constraints/raygate/enforce.yaml to it for those."}, nil
+		return []string{"--constraints leaves off all of raygate's own checks. Add " + enforcingPath + " to it for those."}, nil
 	}
 	off, err := engine.Codes()
 	reports := map[string]bool{}

@@ -1,5 +1,5 @@
 apiVersion: constraints.gatekeeper.sh/v1beta1
-kind: RayImagePull
+kind: RayGate
 metadata:
   name: selective
 spec:
