@@ -54,7 +54,8 @@ func NewFiles(objects []*unstructured.Unstructured, complete bool) *Files {
 			files.objects[groupKind] = map[types.NamespacedName]*unstructured.Unstructured{}
 		}
 		name := types.NamespacedName{Name: object.GetName()}
-		if !clusterScoped(groupKind) {
+		// Tools such as kustomize put a namespace on cluster-scoped kinds that they do not know.
+		if !IsClusterScoped(groupKind) {
 			name.Namespace = cmp.Or(object.GetNamespace(), corev1.NamespaceDefault)
 		}
 		files.objects[groupKind][name] = withKeysOf(files.objects[groupKind][name], object)
@@ -83,16 +84,6 @@ func withKeysOf(earlier, object *unstructured.Unstructured) *unstructured.Unstru
 
 // Complete says whether what the files lack does not exist.
 func (f *Files) Complete() bool { return f.complete }
-
-// clusterScoped matters because tools such as kustomize put a namespace on kinds that they do not know.
-func clusterScoped(groupKind schema.GroupKind) bool {
-	switch groupKind.Kind {
-	case "Node", "ClusterRole", "ClusterRoleBinding", "MutatingWebhookConfiguration",
-		"Image", "Infrastructure", "ImageDigestMirrorSet", "ImageTagMirrorSet", "ImageContentSourcePolicy", "CRIOCredentialProviderConfig":
-		return true
-	}
-	return false
-}
 
 func (f *Files) of(like Object) map[types.NamespacedName]*unstructured.Unstructured {
 	kind := kindOf(like)

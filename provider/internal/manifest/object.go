@@ -67,7 +67,7 @@ func newObject(d *Document, node *yamltree.Node, pointer string, gvk schema.Grou
 			o.Object[cluster.Unrendered] = true
 		}
 	}
-	if o.GetNamespace() == "" && !o.isClusterScoped() {
+	if o.GetNamespace() == "" && !cluster.IsClusterScoped(gvk.GroupKind()) {
 		if o.Object["metadata"] == nil {
 			delete(o.Object, "metadata")
 		}
@@ -207,15 +207,4 @@ func (o *Object) checkType(node *yamltree.Node, gvk schema.GroupVersionKind, par
 	case inRayGroup:
 		flag(FieldUnknown, "kind", "raygate knows no kind %q, so this object was not checked", kind)
 	}
-}
-
-// isClusterScoped need only be right for the kinds that lookups and constraints read.
-func (o *Object) isClusterScoped() bool {
-	switch o.GroupVersionKind().Group {
-	case "config.openshift.io", "operator.openshift.io", "imageregistry.operator.openshift.io",
-		"admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io", "node.k8s.io",
-		"constraints.gatekeeper.sh", "templates.gatekeeper.sh", "raygate.io":
-		return true
-	}
-	return slices.Contains([]string{"Namespace", "Node", "ClusterRole", "ClusterRoleBinding"}, o.GetKind())
 }

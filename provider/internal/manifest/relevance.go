@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/kinds"
 )
 
@@ -29,16 +30,12 @@ func isWorkload(gvk schema.GroupVersionKind) bool {
 // isState says whether some check may read such an object. No other is kept in memory, or can change a verdict.
 func isState(gvk schema.GroupVersionKind, text string) bool {
 	switch gvk.Kind {
-	case "Secret", "ServiceAccount", "ConfigMap", "PersistentVolumeClaim", "ExternalSecret", "SealedSecret",
-		"Namespace", "Node", "LimitRange", "ResourceQuota", "PriorityClass", "RuntimeClass", "MutatingWebhookConfiguration",
-		"Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding":
+	case "Secret": // Whatever its group, no report may show its lines.
 		return true
-	case "Deployment":
+	case "Deployment": // Only an operator's is read.
 		return strings.Contains(text, "kuberay") || strings.Contains(text, "codeflare")
 	}
-	return slices.Contains([]string{
-		"image.openshift.io", "config.openshift.io", "operator.openshift.io", "constraints.gatekeeper.sh", "templates.gatekeeper.sh", "raygate.io",
-	}, gvk.Group)
+	return cluster.IsReadFromFiles(gvk.GroupKind())
 }
 
 // hidesRay says that an object which raygate does not judge will turn into a Ray workload. Schemas and policies only speak of one.
