@@ -65,7 +65,8 @@ func (f *File) documentsIn(span yamltree.Span) (documents []*Document) {
 			return documents
 		}
 	}
-	if f.HasObjects = f.HasObjects || strings.Contains(span.Text, "apiVersion"); isAboutRay(span.Text) {
+	f.HasObjects = f.HasObjects || strings.Contains(span.Text, "apiVersion")
+	if isAboutRay(span.Text) {
 		return []*Document{{File: f, Span: span}}
 	}
 	return nil
@@ -74,65 +75,85 @@ func (f *File) documentsIn(span yamltree.Span) (documents []*Document) {
 // IsAsWritten says that the objects are what the text says, so that an edit of the one can be made in the other.
 func (d *Document) IsAsWritten() bool { return d.parsed == d.Text }
 
-// isTolerant says that a placeholder is no mistake: the user did not point at this file, or it is a Template.
-func (d *Document) isTolerant() bool { return d.isTemplate || !d.File.isStrict() }
+// allowsPlaceholders says that a placeholder is no mistake: the user did not point at this file, or it is a Template.
+func (d *Document) allowsPlaceholders() bool { return d.isTemplate || !d.File.isStrict() }
 
+// parse finds the document's objects, or sets err.
 func (d *Document) parse() {
 	if len(d.Text) > maxDocumentBytes {
 		d.err = &yamltree.Error{Cause: fmt.Sprintf("the document is larger than the limit of %d MiB. Split it", maxDocumentBytes>>20)}
 		return
 	}
-	tree := d.parseText()
-	if tree == nil {
+	tree, err := d.parseText()
+	if err != nil {
+		errors.As(err, &d.err)
 		return
 	}
 	d.tree = sync.OnceValue(func() *yamltree.Node {
 		again, _ := yamltree.Parse(d.parsed) // It has been parsed before.
 		return again.Root
 	})
-	root := tree.Root
 	if isKustomization(d.File.Name) {
-		d.kustomization = readKustomization(d.File.Name, root, d.Text)
+		d.kustomization = readKustomization(d.File.Name, tree.Root, d.Text)
 	}
 	switch {
-	case d.list != nil && tree.JSONError == nil && root.Kind == yamltree.Sequence:
-		d.collect(tree, root.Content[0], "/0", itemOf(*d.list))
-	case d.list != nil && tree.JSONError == nil:
-		d.collect(tree, root, "", itemOf(*d.list))
-	case root.Kind == yamltree.Sequence && slices.ContainsFunc(root.Content, mentionsRay):
-		d.err = &yamltree.Error{Offset: root.Offset, Cause: "kubectl does not read a bare list of objects. Make it the items of a v1 List, or separate the objects with ---"}
-	case d.list == nil && !isObject(root) && !mentionsRay(root):
-		if d.err = d.checkMistypedKeys(root); d.err == nil && d.kustomization == nil {
-			d.noteHiddenRay(schema.GroupVersionKind{}, d.parsed)
-		}
+	case d.list == nil && !isObject(tree.Root) && !mentionsRay(tree.Root):
+		d.inspectNonObject(tree.Root)
 	case tree.JSONError != nil:
 		d.err = tree.JSONError
+	case d.list != nil:
+		d.collectItem(tree)
 	default:
-		d.collect(tree, root, "", schema.GroupVersionKind{})
+		d.collect(tree, tree.Root, "", schema.GroupVersionKind{})
 	}
 }
 
-// parseText fills in the variables, and returns nil if the result does not parse.
-func (d *Document) parseText() *yamltree.Document {
+// inspectNonObject passes over YAML that is not for Kubernetes, unless a Ray object is lost in it.
+func (d *Document) inspectNonObject(root *yamltree.Node) {
+	switch {
+	case root.Kind == yamltree.Sequence && slices.ContainsFunc(root.Content, mentionsRay):
+		d.err = &yamltree.Error{Offset: root.Offset, Cause: "kubectl does not read a bare list of objects. Make it the items of a v1 List, or separate the objects with ---"}
+	case hasMistypedKeys(root):
+		d.err = &yamltree.Error{Offset: root.Offset, Cause: `this looks like a Ray object but has no "apiVersion: " and "kind: " keys`}
+	case d.kustomization == nil:
+		d.noteHiddenRay(schema.GroupVersionKind{}, d.parsed)
+	}
+}
+
+// collectItem reads one item of a long List. A YAML item has kept its dash, and so is a list of one.
+func (d *Document) collectItem(tree *yamltree.Document) {
+	node, pointer := tree.Root, ""
+	if node.Kind == yamltree.Sequence {
+		node, pointer = node.Content[0], "/0"
+	}
+	d.collect(tree, node, pointer, itemOf(*d.list))
+}
+
+// parseText fills in the variables that --set names, and an OpenShift Template's own.
+func (d *Document) parseText() (*yamltree.Document, error) {
 	reading := d.File.reading
 	d.parsed = fill(d.Text, reading.Set, reading.noteUse)
 	tree, err := yamltree.Parse(d.parsed)
-	if (err != nil || tree.JSONError != nil) && d.isTolerant() {
-		if d.unrendered = directive.MatchString(d.parsed); !d.unrendered && inlineTemplate.MatchString(d.parsed) {
+	if !isSendable(tree, err) && d.allowsPlaceholders() {
+		switch {
+		case directive.MatchString(d.parsed):
+			d.unrendered = true
+		case inlineTemplate.MatchString(d.parsed):
 			d.parsed = inlineTemplate.ReplaceAllLiteralString(d.parsed, masked)
 			tree, err = yamltree.Parse(d.parsed)
-			d.unrendered = err != nil || tree.JSONError != nil
+			d.unrendered = !isSendable(tree, err)
 		}
 	}
-	if err == nil && tree.Root.String("kind") == "Template" && tree.JSONError == nil {
-		d.isTemplate, d.parsed = true, fill(d.parsed, defaultsOf(tree.Root), func(string) {})
-		tree, err = yamltree.Parse(d.parsed)
+	if !isSendable(tree, err) || tree.Root.String("kind") != "Template" {
+		return tree, err
 	}
-	if err != nil {
-		errors.As(err, &d.err)
-	}
-	return tree
+	d.isTemplate = true
+	d.parsed = fill(d.parsed, defaultsOf(tree.Root), func(string) {})
+	return yamltree.Parse(d.parsed)
 }
+
+// isSendable says whether a parse gave what kubectl could send as JSON.
+func isSendable(tree *yamltree.Document, err error) bool { return err == nil && tree.JSONError == nil }
 
 // defaultsOf returns those of an OpenShift Template's parameters that have a value, and that no YAML around them can change.
 func defaultsOf(template *yamltree.Node) map[string]string {
@@ -151,17 +172,14 @@ func (d *Document) isUnrelatedJSON() bool {
 	return !d.File.Named && strings.EqualFold(filepath.Ext(d.File.Name), ".json") && !strings.Contains(d.Text, "apiVersion") && !strings.Contains(d.Text, "kind")
 }
 
-// checkMistypedKeys catches a Ray object that would be skipped for having no apiVersion and kind,
+// hasMistypedKeys catches a Ray object that would be skipped for having no apiVersion and kind,
 // as when every key lacks the space after its colon, or has a capital.
-func (d *Document) checkMistypedKeys(root *yamltree.Node) *yamltree.Error {
+func hasMistypedKeys(root *yamltree.Node) bool {
 	mistyped := root.Kind == yamltree.Scalar && strings.Contains(root.Text, kinds.RayGroup+"/")
 	for _, entry := range root.Entries() {
 		mistyped = mistyped || strings.EqualFold(strings.TrimSpace(entry.Name), "kind") && slices.Contains(kinds.KubeRays().Names(), entry.Value.Text)
 	}
-	if !mistyped {
-		return nil
-	}
-	return &yamltree.Error{Offset: root.Offset, Cause: `this looks like a Ray object but has no "apiVersion: " and "kind: " keys`}
+	return mistyped
 }
 
 func isObject(node *yamltree.Node) bool {
@@ -179,8 +197,8 @@ func itemOf(list schema.GroupVersionKind) schema.GroupVersionKind {
 
 func (d *Document) noteHiddenRay(gvk schema.GroupVersionKind, text string) {
 	if !isWorkload(gvk) && hidesRay(gvk, text) {
-		place, holder := cmp.Or(d.source(), d.File.Name), cmp.Or(gvk.Kind, "document with no apiVersion or kind")
-		d.notes = append(d.notes, Note{"hidden", place, fmt.Sprintf("%s has a Ray workload inside a %s, which was not checked. Render it and pipe it in.", place, holder)})
+		place, container := cmp.Or(d.source(), d.File.Name), cmp.Or(gvk.Kind, "document with no apiVersion or kind")
+		d.notes = append(d.notes, Note{"hidden", place, fmt.Sprintf("%s has a Ray workload inside a %s, which was not checked. Render it and pipe it in.", place, container)})
 	}
 }
 
@@ -189,20 +207,35 @@ func (d *Document) collect(tree *yamltree.Document, node *yamltree.Node, pointer
 	if node.String("kind") != "" || node.String("apiVersion") != "" {
 		gvk = schema.FromAPIVersionAndKind(node.String("apiVersion"), node.String("kind"))
 	}
-	holder := "items"
-	if d.isTemplate && pointer == "" {
-		holder = "objects"
-	}
-	if items, ok := node.Field(holder); ok && (holder == "objects" || strings.HasSuffix(gvk.Kind, "List")) {
-		if value := items.Value.Resolve(); value.Kind != yamltree.Sequence && (value.Kind != yamltree.Scalar || value.Value() != nil) {
-			d.err = &yamltree.Error{Offset: items.Key.Offset, Cause: fmt.Sprintf("a %s's %s must be a list", gvk.Kind, holder)}
-			return
-		}
-		for i, item := range items.Value.Resolve().Content {
-			d.collect(tree, item, fmt.Sprintf("%s/%s/%d", pointer, holder, i), itemOf(gvk))
-		}
+	items, isContainer := d.itemsIn(node, pointer, gvk)
+	if !isContainer {
+		d.addObject(tree, node, pointer, gvk)
 		return
 	}
+	list := items.Value.Resolve()
+	isNull := list.Kind == yamltree.Scalar && list.Value() == nil
+	if list.Kind != yamltree.Sequence && !isNull {
+		d.err = &yamltree.Error{Offset: items.Key.Offset, Cause: fmt.Sprintf("a %s's %s must be a list", gvk.Kind, items.Name)}
+		return
+	}
+	for i, item := range list.Content {
+		d.collect(tree, item, fmt.Sprintf("%s/%s/%d", pointer, items.Name, i), itemOf(gvk))
+	}
+}
+
+// itemsIn finds the field in which a List or a Template holds its objects.
+func (d *Document) itemsIn(node *yamltree.Node, pointer string, gvk schema.GroupVersionKind) (yamltree.Entry, bool) {
+	switch {
+	case d.isTemplate && pointer == "":
+		return node.Field("objects")
+	case strings.HasSuffix(gvk.Kind, "List"):
+		return node.Field("items")
+	}
+	return yamltree.Entry{}, false
+}
+
+// addObject keeps the object if some check may read it.
+func (d *Document) addObject(tree *yamltree.Document, node *yamltree.Node, pointer string, gvk schema.GroupVersionKind) {
 	listed := pointer != "" || d.list != nil
 	if node.Resolve().Kind != yamltree.Mapping || listed && gvk.Kind == "" {
 		d.err = &yamltree.Error{Offset: node.Offset, Cause: "an item of the List is not an object with a kind"}
@@ -214,8 +247,9 @@ func (d *Document) collect(tree *yamltree.Document, node *yamltree.Node, pointer
 		text = text[node.Resolve().Offset:yamltree.Source(text).End(node.Resolve())]
 	}
 	d.noteHiddenRay(gvk, text)
-	// An object that a missing --- has swallowed is reported by the one that is left.
-	if !isWorkload(gvk) && !isState(gvk, text) && (!hasTwoKinds(node) || !d.File.isStrict() && !isAboutRay(text)) {
+	// Where a missing --- has merged two objects, the one that is left must report the other's loss.
+	hasLostOne := hasTwoKinds(node) && (d.File.isStrict() || isAboutRay(text))
+	if !isWorkload(gvk) && !isState(gvk, text) && !hasLostOne {
 		return
 	}
 	if err := d.File.reading.expand(tree, len(d.Text)); err != nil {

@@ -111,8 +111,8 @@ func (f *File) read() ([]byte, error) {
 	return data.Bytes(), err
 }
 
-// isOthers says that what is wrong in the file's content is not raygate's business: it was found in a folder, and is not about Ray.
-func (f *File) isOthers() bool {
+// isUnrelated says that what is wrong in the file's content is not raygate's business: it was found in a folder, and is not about Ray.
+func (f *File) isUnrelated() bool {
 	return !f.isStrict() && !f.rendered && !f.aboutRay && (f.err == nil || errors.Is(f.err, errTooLarge) || errors.Is(f.err, textfile.ErrEncoding))
 }
 
@@ -122,9 +122,9 @@ func (f *File) notes() (notes []Note) {
 		notes, faulty = append(notes, document.notes...), faulty || document.err != nil
 	}
 	switch {
-	case errors.Is(f.err, errTooLarge) && f.isOthers():
+	case errors.Is(f.err, errTooLarge) && f.isUnrelated():
 		notes = append(notes, Note{"large", f.Name, fmt.Sprintf("%s is larger than %d MiB and was skipped.", f.Name, MaxFileBytes>>20)})
-	case faulty && f.isOthers():
+	case faulty && f.isUnrelated():
 		notes = append(notes, Note{"unparsed", f.Name, f.Name + " does not parse, and has no Ray object."})
 	}
 	return notes
@@ -133,7 +133,7 @@ func (f *File) notes() (notes []Note) {
 // Faults has one if the file could not be read, and one for each document that could not be parsed.
 // A template has only one, which is not fatal.
 func (f *File) Faults() (faults []Fault) {
-	if f.isOthers() {
+	if f.isUnrelated() {
 		return nil
 	}
 	if f.err != nil {

@@ -63,7 +63,7 @@ func newObject(d *Document, node *yamltree.Node, pointer string, gvk schema.Grou
 		// Only a pull secret's values are ever read.
 		isPullSecret := strings.HasPrefix(node.String("type"), "kubernetes.io/dockerc")
 		values, _, _ := unstructured.NestedStringMap(o.Object, "stringData")
-		if d.isTolerant() && isPullSecret && (o.guessed || slices.ContainsFunc(slices.Collect(maps.Values(values)), placeholderPattern.MatchString)) {
+		if d.allowsPlaceholders() && isPullSecret && (o.guessed || slices.ContainsFunc(slices.Collect(maps.Values(values)), placeholderPattern.MatchString)) {
 			o.Object[cluster.Unrendered] = true
 		}
 	}
@@ -80,7 +80,7 @@ func (o *Object) isRay() bool { return o.GroupVersionKind().Group == kinds.RayGr
 
 // IsIncidental says that it is state that was found in a folder, whose faults matter only if a check reads it.
 func (o *Object) IsIncidental() bool {
-	return o.Document.isTolerant() && !isWorkload(o.GroupVersionKind())
+	return o.Document.allowsPlaceholders() && !isWorkload(o.GroupVersionKind())
 }
 
 // HasFaults says whether it has any Faults, without the work of finding their positions.

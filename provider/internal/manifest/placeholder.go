@@ -75,7 +75,7 @@ func (o *Object) findPlaceholders(node *yamltree.Node) {
 			o.images = append(o.images, unsettled{field, text})
 		}
 		// Most text is spared the pattern: a placeholder has a sign, or the E that is in every marker word.
-		if !strings.ContainsAny(text, "$<{E") || !o.Document.isTolerant() {
+		if !strings.ContainsAny(text, "$<{E") || !o.Document.allowsPlaceholders() {
 			return
 		}
 		for _, found := range placeholderPattern.FindAllString(text, -1) {

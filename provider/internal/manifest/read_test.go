@@ -244,6 +244,15 @@ func TestALongListGivesItsObjectsAndTheirLines(t *testing.T) {
 	}
 }
 
+func TestAnItemOfALongListHasTheFaultThatItHasAlone(t *testing.T) {
+	broken := rayCluster + "? [a]\n: b\n"
+	long := "kind: List\nitems:\n- {apiVersion: v1, kind: Service, filler: " + strings.Repeat("x", longBytes) + "}\n"
+	alone, listed := faults(readText(t, broken)), faults(readText(t, long+indent(broken, "- ", "  ")))
+	if len(alone) != 1 || len(listed) != 1 || listed[0].Cause != alone[0].Cause {
+		t.Errorf("alone it has %v, and in a long List %v", alone, listed)
+	}
+}
+
 func TestAliasesShareOneLimit(t *testing.T) {
 	const bomb = `---
 apiVersion: v1

@@ -139,7 +139,7 @@ func (c *shapeCheck) value(at, node *yamltree.Node, shape reflect.Type, field st
 // misfit reports a value of the wrong type, unless it is a placeholder in a file that may have those.
 func (c *shapeCheck) misfit(at, node *yamltree.Node, shape reflect.Type, field, cause, remedy string) {
 	if node.Kind == yamltree.Scalar && placeholderPattern.MatchString(node.Text) {
-		if remedy = "It is a placeholder. " + howToRender; c.object.Document.isTolerant() {
+		if remedy = "It is a placeholder. " + howToRender; c.object.Document.allowsPlaceholders() {
 			c.object.standIn(node, shape)
 			return
 		}
