@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -50,9 +49,19 @@ type Read[T any] struct {
 	State facts.Presence
 	// Detail says why the state is unknown.
 	Detail string
+	// Err is the error that Detail comes from, if there is one.
+	Err error
 	// Object is set when it is present. It may be shared, so it must not be changed.
 	Object *T
 }
+
+// Unread is the Read of an object that could not be read.
+func Unread[T any](err error) Read[T] {
+	return Read[T]{State: facts.Unknown, Detail: err.Error(), Err: err}
+}
+
+// NotInFiles says that it is unknown because the files, which are only part of a cluster, lack it.
+func (r Read[T]) NotInFiles() bool { return errors.Is(r.Err, ErrPartial) }
 
 // Pointer ties an object's struct to the pointer type that has its methods.
 type Pointer[T any] interface {
@@ -67,7 +76,7 @@ func Get[T any, P Pointer[T]](ctx context.Context, state State, namespace, name 
 	case errors.Is(err, ErrMissing):
 		return Read[T]{State: facts.Missing}
 	case err != nil:
-		return Read[T]{State: facts.Unknown, Detail: err.Error()}
+		return Unread[T](err)
 	}
 	// Callers cache what they read, and managed fields are often the largest part.
 	object.SetManagedFields(nil)
@@ -92,10 +101,10 @@ func IgnorePartial(err error) error {
 	return err
 }
 
-// DescribeUnread turns the Detail of a Read into a clause that names the object.
-func DescribeUnread(kind, name, detail string) string {
-	if rest, ok := strings.CutPrefix(detail, "it "); ok {
-		return fmt.Sprintf("%s %q %s", kind, name, rest)
+// DescribeUnread is a clause that names an object and says, from its Read, why it is unknown.
+func DescribeUnread(kind, name, detail string, notInFiles bool) string {
+	if notInFiles {
+		return fmt.Sprintf("%s %q is not in the files", kind, name)
 	}
 	return fmt.Sprintf("%s %q could not be read: %s", kind, name, detail)
 }

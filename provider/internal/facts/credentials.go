@@ -15,8 +15,10 @@ type ServiceAccount struct {
 	Name  string   `json:"name"`
 	State Presence `json:"state"`
 	// Detail says why the state is unknown.
-	Detail  string       `json:"detail,omitempty"`
-	Secrets []PullSecret `json:"secrets,omitempty"`
+	Detail string `json:"detail,omitempty"`
+	// NotInFiles says that it is unknown because partial files lack it. It is no part of the answer.
+	NotInFiles bool         `json:"-"`
+	Secrets    []PullSecret `json:"secrets,omitempty"`
 	// EnforcesMountable mirrors the kubernetes.io/enforce-mountable-secrets annotation.
 	EnforcesMountable bool `json:"enforcesMountable,omitempty"`
 }
@@ -56,6 +58,8 @@ type PullSecret struct {
 	Type string `json:"type,omitempty"`
 	// Detail is a clause in raygate's own words, for a wrong-layout, undecodable or unknown secret.
 	Detail string `json:"detail,omitempty"`
+	// NotInFiles says that it is unknown because partial files lack it. It is no part of the answer.
+	NotInFiles bool `json:"-"`
 	// Hosts are the registries, with any path, that it holds an entry for.
 	Hosts []string   `json:"hosts,omitempty"`
 	Flaw  SecretFlaw `json:"flaw,omitempty"`

@@ -192,7 +192,9 @@ type ImageStream struct {
 	Internal bool     `json:"internal,omitempty"`
 	State    Presence `json:"state"`
 	// Detail says why the state or the access is unknown.
-	Detail      string   `json:"detail,omitempty"`
+	Detail string `json:"detail,omitempty"`
+	// NotInFiles says that it is unknown because partial files lack it. It is no part of the answer.
+	NotInFiles  bool     `json:"-"`
 	TagState    TagState `json:"tagState,omitempty"`
 	ImportError string   `json:"importError,omitempty"`
 	NearTags    []string `json:"nearTags,omitempty"`

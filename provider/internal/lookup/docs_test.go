@@ -50,6 +50,9 @@ func TestTheManualHasEveryField(t *testing.T) {
 		var fields []string
 		for field := range shape.Fields() {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if name == "-" {
+				continue
+			}
 			fields = append(fields, name)
 			check(field.Type)
 		}

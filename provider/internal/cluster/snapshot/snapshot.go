@@ -4,7 +4,6 @@ package snapshot
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -60,14 +59,11 @@ func Get[T any, P cluster.Pointer[T]](ctx context.Context, s *Snapshot, namespac
 	}
 	object, err := Once(ctx, s, objectName[T]{namespace, name}, func(ctx context.Context) (*T, error) {
 		read := cluster.Get[T, P](ctx, s.store.state, namespace, name)
-		if read.State == facts.Unknown {
-			return nil, errors.New(read.Detail)
-		}
-		return read.Object, nil
+		return read.Object, read.Err
 	})
 	switch {
 	case err != nil:
-		return cluster.Read[T]{State: facts.Unknown, Detail: err.Error()}
+		return cluster.Unread[T](err)
 	case object == nil:
 		return cluster.Read[T]{State: facts.Missing}
 	}

@@ -103,6 +103,7 @@ func fillIn(ctx context.Context, snap *snapshot.Snapshot, key facts.Key, ref ima
 		return access.secret
 	}
 	stream.State, stream.Detail = read.State, cmp.Or(read.Detail, stream.Detail)
+	stream.NotInFiles = read.NotInFiles()
 	if read.State == facts.Present {
 		describeTag(read.Object, stream)
 		if isUnappliedManifest(snap.Files(), read.Object) {

@@ -81,7 +81,7 @@ func streamOutcome(stream *facts.ImageStream) (outcome facts.Outcome, detail str
 	case stream.Access == facts.AccessForbidden, stream.Access == facts.AccessNoCredential:
 		return facts.PullUnauthorized, ""
 	case stream.State != facts.Present:
-		return facts.PullUnknown, cluster.DescribeUnread("ImageStream", name, stream.Detail)
+		return facts.PullUnknown, cluster.DescribeUnread("ImageStream", name, stream.Detail, stream.NotInFiles)
 	case stream.TagState == facts.TagPending:
 		return facts.PullUnknown, fmt.Sprintf("ImageStream %q is still importing tag %q", name, stream.Tag)
 	case stream.TagState == facts.TagUnlisted:

@@ -27,7 +27,7 @@ func UnknownAccount(key facts.Key, detail string) facts.ServiceAccount {
 // ReadAccount reads a ServiceAccount and the pull secrets that it lists.
 func ReadAccount(ctx context.Context, snap *snapshot.Snapshot, namespace, name string) (facts.ServiceAccount, []keyring.Secret) {
 	read := snapshot.Get[corev1.ServiceAccount](ctx, snap, namespace, name)
-	account := facts.ServiceAccount{Name: name, State: read.State, Detail: read.Detail}
+	account := facts.ServiceAccount{Name: name, State: read.State, Detail: read.Detail, NotInFiles: read.NotInFiles()}
 	if read.State != facts.Present {
 		return account, nil
 	}

@@ -50,10 +50,10 @@ func (p Pod) First(state facts.SecretState) (keyring.Secret, bool) {
 // Unreadable names an account or secret that could not be read and might give the pod a credential, or is "".
 func (p Pod) Unreadable() string {
 	if p.Inherited && p.Account.State == facts.Unknown {
-		return cluster.DescribeUnread("ServiceAccount", p.Account.Name, p.Account.Detail)
+		return cluster.DescribeUnread("ServiceAccount", p.Account.Name, p.Account.Detail, p.Account.NotInFiles)
 	}
 	if secret, ok := p.First(facts.SecretUnknown); ok {
-		return cluster.DescribeUnread("Secret", secret.Name, secret.Detail)
+		return cluster.DescribeUnread("Secret", secret.Name, secret.Detail, secret.NotInFiles)
 	}
 	return ""
 }

@@ -43,7 +43,7 @@ func ReadStored(ctx context.Context, snap *snapshot.Snapshot, namespace, name st
 	case facts.Missing:
 		return keyring.Secret{PullSecret: facts.PullSecret{Name: name, State: facts.SecretMissing}}
 	default:
-		return keyring.Secret{PullSecret: facts.PullSecret{Name: name, State: facts.SecretUnknown, Detail: read.Detail}}
+		return keyring.Secret{PullSecret: facts.PullSecret{Name: name, State: facts.SecretUnknown, Detail: read.Detail, NotInFiles: read.NotInFiles()}}
 	}
 }
 
