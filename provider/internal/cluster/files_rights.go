@@ -44,7 +44,8 @@ func (f *Files) Allows(_ context.Context, right rbac.Right) (bool, error) {
 // evaluate also returns the error of a broken role or binding that might have granted the right.
 func (f *Files) evaluate(right rbac.Right) (decision rbac.Decision, unreadable error) {
 	policy := f.policy()
-	if decision = policy.Evaluate(right); decision.Granted {
+	decision = policy.Evaluate(right)
+	if decision.Granted {
 		return decision, nil
 	}
 	account, _ := rbac.AccountOf(right.User)

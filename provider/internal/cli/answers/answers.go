@@ -24,7 +24,7 @@ const (
 	Version    = 1
 )
 
-// Object is what the templates in templates/gator read.
+// Object is what templates/gator/raygate.yaml reads.
 type Object struct {
 	APIVersion string `json:"apiVersion"`
 	Kind       string `json:"kind"`

@@ -15,7 +15,7 @@ type Recording struct {
 	Remarks []string
 }
 
-// Record judges the files, and keeps what the templates asked on the way.
+// Record judges the files, and keeps what the rules asked on the way.
 func Record(ctx context.Context, j *judge.Judge, paths []string, namespace, command string) (Recording, error) {
 	refusals := faults(j.Report(j.Files.Files, nil))
 	if len(refusals) == 0 {

@@ -1,4 +1,4 @@
-// Package fix applies the templates' repairs to the text of files.
+// Package fix applies the rules' repairs to the text of files.
 package fix
 
 import (

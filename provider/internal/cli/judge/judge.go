@@ -1,4 +1,4 @@
-// Package judge runs the templates over many objects for one command.
+// Package judge runs the rules over many objects for one command.
 package judge
 
 import (
@@ -60,14 +60,15 @@ type Judge struct {
 	namespaces *namespaces
 }
 
-// New reads the files while it compiles the templates.
+// New reads the files while it compiles the rules.
 func New(ctx context.Context, options Options) (*Judge, error) {
 	policy, err := readPolicy(options)
 	if err != nil {
 		return nil, err
 	}
 	j := &Judge{Progress: options.Progress, Kinds: judgedKinds(options.Kinds, policy.ours), options: options, memory: &memory{}}
-	if j.severities, err = policy.setSeverities(options.Severities); err != nil {
+	j.severities, err = policy.setSeverities(options.Severities)
+	if err != nil {
 		return nil, err
 	}
 	options.Read.Kinds = j.Kinds
@@ -141,7 +142,7 @@ func (j *Judge) Repair(ctx context.Context, object *unstructured.Unstructured) (
 	return j.engine.Repair(ctx, j.request(ctx, object), engine.ForFiles)
 }
 
-// Outcome is what the templates said of one object, or why they could not.
+// Outcome is what the rules said of one object, or why they could not.
 type Outcome struct {
 	engine.Repaired
 	Err error

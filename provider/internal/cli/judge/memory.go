@@ -29,7 +29,8 @@ func (m *memory) Answer(ctx context.Context, keys []string) []externaldata.Item 
 	var unasked []string
 	for i, key := range keys {
 		known, asked := m.asked.LoadOrStore(key, &cachedAnswer{ready: make(chan struct{})})
-		if all[i] = known.(*cachedAnswer); !asked {
+		all[i] = known.(*cachedAnswer)
+		if !asked {
 			mine, unasked = append(mine, all[i]), append(unasked, key)
 		}
 	}
@@ -47,7 +48,7 @@ func (m *memory) Answer(ctx context.Context, keys []string) []externaldata.Item 
 	return items
 }
 
-// Answers lists, in no order, all that the templates have asked.
+// Answers lists, in no order, all that the rules have asked.
 func (j *Judge) Answers() []externaldata.Item {
 	var items []externaldata.Item
 	for _, value := range j.memory.asked.Range {

@@ -67,7 +67,8 @@ func (r *Report) writeJUnit(w io.Writer, threshold Threshold) error {
 		if subject.Unjudged {
 			test.Error = fault
 			suite.Errors++
-		} else if test.Failure = fault; fault != nil {
+		} else if fault != nil {
+			test.Failure = fault
 			suite.Failures++
 		}
 		suite.Cases = append(suite.Cases, test)

@@ -60,9 +60,9 @@ type Subject struct {
 	Kind, Namespace, Name string
 	File                  string
 	Line                  int
-	// Unjudged says that the templates did not evaluate it, because the input is invalid.
+	// Unjudged says that the rules did not evaluate it, because the input is invalid.
 	Unjudged bool
-	// Judged says that it is a Ray object and the templates evaluated it.
+	// Judged says that it is a Ray object and the rules evaluated it.
 	Judged   bool
 	Findings []Finding
 	// Tree, if set, takes the title's place in the text format.

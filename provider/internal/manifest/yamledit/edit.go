@@ -43,7 +43,8 @@ func Apply(text string, patch []byte) (string, error) {
 			return "", err
 		}
 		text = e.result()
-		if tree, err = yamltree.Parse(text); err != nil || tree.JSONError != nil {
+		tree, err = yamltree.Parse(text)
+		if err != nil || tree.JSONError != nil {
 			break
 		}
 		if !e.done && !reflect.DeepEqual(tree.Root.Value(), want) {
@@ -64,7 +65,8 @@ func patched(value any, patch []byte) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if text, err = operations.Apply(text); err != nil {
+	text, err = operations.Apply(text)
+	if err != nil {
 		return nil, err
 	}
 	var result any

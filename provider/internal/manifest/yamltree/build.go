@@ -38,7 +38,8 @@ func build(text string, root *yaml.Node) (*Document, error) {
 		anchors:  map[*yaml.Node]*anchor{},
 	}
 	var err error
-	if b.document.Root, err = b.node(root, false); err != nil {
+	b.document.Root, err = b.node(root, false)
+	if err != nil {
 		return nil, err
 	}
 	return b.document, nil
@@ -58,7 +59,8 @@ func (b *builder) node(parsed *yaml.Node, flow bool) (*Node, error) {
 		node.Content = make([]*Node, len(parsed.Content))
 		for i, child := range parsed.Content {
 			var err error
-			if node.Content[i], err = b.node(child, node.Flow); err != nil {
+			node.Content[i], err = b.node(child, node.Flow)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -79,7 +81,8 @@ func (b *builder) alias(node *Node, target *anchor) error {
 	}
 	node.Kind, node.Target = Alias, target.node
 	b.size += target.size
-	if b.document.AliasBytes += target.size; b.document.AliasBytes > MaxAliasBytes {
+	b.document.AliasBytes += target.size
+	if b.document.AliasBytes > MaxAliasBytes {
 		return &Error{Offset: node.Offset, Cause: fmt.Sprintf("aliases expand the document by more than the limit of %d MiB", MaxAliasBytes>>20)}
 	}
 	return nil
@@ -137,7 +140,8 @@ func (b *builder) scalar(node *Node, parsed *yaml.Node) {
 		case uint64:
 			node.scalar = float64(value)
 		case float64:
-			if node.scalar = number(value); math.IsInf(value, 0) || math.IsNaN(value) {
+			node.scalar = number(value)
+			if math.IsInf(value, 0) || math.IsNaN(value) {
 				b.setJSONError(node, "JSON has no infinity or NaN. Quote the value")
 			}
 		}

@@ -72,7 +72,8 @@ func jsonEnd(text string, at int) int {
 		case '}', ']':
 			depth--
 		}
-		if at++; depth <= 0 && Source(text).Is(at-1, `"}],`) {
+		at++
+		if depth <= 0 && Source(text).Is(at-1, `"}],`) {
 			break
 		}
 	}

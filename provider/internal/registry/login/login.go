@@ -77,7 +77,8 @@ func New(cfg config.Config, failed func()) (*Logins, error) {
 	}
 	l := &Logins{plugins: plugins, failed: failed, maxWait: cfg.Deadline.Duration, slots: make(chan struct{}, MaxRunning)}
 	if cfg.Login.Docker {
-		if l.docker, err = loadDocker(); err != nil {
+		l.docker, err = loadDocker()
+		if err != nil {
 			return nil, err
 		}
 	}
