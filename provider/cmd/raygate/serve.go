@@ -105,7 +105,7 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	if flags.webhookListen != "" {
-		// Most of the heap is templates and type tables that never grow, so it need not double before a collection.
+		// Most of the heap is the template and type tables that never grow, so it need not double before a collection.
 		setGCPercent(75)
 		options.Repair, err = webhook.New(ctx, webhook.Options{
 			Lookups: service, Client: clients.Dynamic, GatekeeperNamespace: flags.gatekeeperNamespace, Logger: log,

@@ -25,10 +25,12 @@ func TestWorkOutlivesItsCallerButNotItsGroup(t *testing.T) {
 		if _, err := background.Await(ctx, group, work); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("the caller got %v", err)
 		}
-		if synctest.Wait(); ended.Load() {
+		synctest.Wait()
+		if ended.Load() {
 			t.Error("the work ended with its caller")
 		}
-		if group.Stop(); !ended.Load() {
+		group.Stop()
+		if !ended.Load() {
 			t.Error("Stop did not wait for the work")
 		}
 		if got, err := background.Await(t.Context(), group, work); got != "stopped" || err != nil {

@@ -83,7 +83,8 @@ func (p *problems) registry(key string, registry Registry) {
 		p.add(key+".ca", "holds no PEM certificate; for a path use caFile")
 	}
 	forEach(key+".mirrors", registry.Mirrors, func(key, mirror string) {
-		if p.host(key, mirror); strings.Contains(mirror, "*") {
+		p.host(key, mirror)
+		if strings.Contains(mirror, "*") {
 			p.add(key, "a mirror is one place, and cannot hold \"*\"")
 		}
 	})

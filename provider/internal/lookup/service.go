@@ -1,4 +1,4 @@
-// Package lookup answers the templates' keys with facts, within a deadline. It holds the
+// Package lookup answers the template's keys with facts, within a deadline. It holds the
 // table of lookups; the packages that the table names find the facts.
 package lookup
 

@@ -62,7 +62,8 @@ func TestHowLongAnswersAreReused(t *testing.T) {
 		w.take()
 		w.skew.Add(int64(c.after))
 		request.Reuse = c.then
-		if w.client.Manifest(t.Context(), request); (len(w.take()) == 0) != c.reused {
+		w.client.Manifest(t.Context(), request)
+		if (len(w.take()) == 0) != c.reused {
 			t.Errorf("%s: reused should be %t", name, c.reused)
 		}
 	}

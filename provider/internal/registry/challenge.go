@@ -58,7 +58,8 @@ func (c *challenge) inDomainOf(registry string) bool {
 }
 
 func (c *challenge) set(name, value string) {
-	switch value = strings.Clone(value); strings.ToLower(name) {
+	value = strings.Clone(value)
+	switch strings.ToLower(name) {
 	case "realm":
 		c.realm = value
 	case "service":

@@ -88,7 +88,8 @@ func (s *session) content(ctx context.Context, manifest Manifest, wanted []strin
 		if defect != "" || err != nil {
 			return Content{Defect: defect}, err
 		}
-		if body, err = s.parseManifest(text); err != nil {
+		body, err = s.parseManifest(text)
+		if err != nil {
 			return Content{}, err
 		}
 	}
@@ -125,7 +126,7 @@ func kindOfUser(userAndGroup string) facts.ImageUser {
 	return facts.UserNumeric
 }
 
-// isArtifactConfig spares the generic types that early registries gave an image's config.
+// isArtifactConfig is false of the generic types that early registries gave an image's config.
 func isArtifactConfig(mediaType types.MediaType) bool {
 	return !slices.Contains([]types.MediaType{types.OCIConfigJSON, types.DockerConfigJSON, "", "application/json", "application/octet-stream"}, mediaType)
 }
@@ -145,9 +146,11 @@ func (s *session) indexContent(ctx context.Context, index *manifestBody, wanted 
 				continue
 			}
 			var err error
-			if missing, err = s.lacks(ctx, "manifests/"+child.Digest); err != nil {
+			missing, err = s.lacks(ctx, "manifests/"+child.Digest)
+			if err != nil {
 				return found, err
-			} else if !missing {
+			}
+			if !missing {
 				first = cmp.Or(first, child.Digest)
 				break
 			}
@@ -233,7 +236,8 @@ func platformNames(listed []platform) []string {
 		names = append(names, normal.OS+"/"+normal.Architecture)
 	}
 	slices.Sort(names)
-	if names = slices.Compact(names); len(names) > maxPlatforms {
+	names = slices.Compact(names)
+	if len(names) > maxPlatforms {
 		return nil
 	}
 	return slices.Clone(names)

@@ -142,7 +142,8 @@ func TestWhatIsUnknown(t *testing.T) {
 	} {
 		t.Run(c.detail, func(t *testing.T) {
 			w := newWorld(t)
-			if w.SetFault("hub.test", c.fault); c.respond != nil {
+			w.SetFault("hub.test", c.fault)
+			if c.respond != nil {
 				w.on(c.on, c.respond)
 			}
 			w.want(w.request(c.host+"/team/ray:2.52.0", fake.Password), unknown, c.detail)

@@ -18,7 +18,8 @@ type redirectGuard struct {
 
 func (g *redirectGuard) RoundTrip(request *http.Request) (*http.Response, error) {
 	s, target := g.session, request.URL
-	if g.count++; g.count == 1 {
+	g.count++
+	if g.count == 1 {
 		g.firstOrigin = origin(target)
 	}
 	g.leftOrigin = g.leftOrigin || origin(target) != g.firstOrigin

@@ -118,7 +118,8 @@ func (s *session) do(ctx context.Context, method, path string) (response, error)
 	if guess != (token{}) {
 		s.token = token{}
 		s.client.tokens.Delete(s.tokenKey())
-		if bare, err = s.send(ctx, method, path); err != nil || !isRefusal(bare.status) {
+		bare, err = s.send(ctx, method, path)
+		if err != nil || !isRefusal(bare.status) {
 			return bare, err
 		}
 	}
@@ -131,7 +132,8 @@ func (s *session) do(ctx context.Context, method, path string) (response, error)
 		return response{}, failure(ClassUnchallenged, "%s answered %d without asking for a login, as a firewall does", s.Image.Host, bare.status)
 	}
 	s.updateHints(func(h *hostHints) { h.challenge = challenge{scheme: c.scheme, realm: c.realm, service: c.service} })
-	if s.token, err = s.login(ctx, c); err != nil {
+	s.token, err = s.login(ctx, c)
+	if err != nil {
 		return response{}, err
 	}
 	s.loggedIn = true
@@ -177,7 +179,8 @@ func (s *session) tokenFromHints(ctx context.Context) {
 	} else if c := s.hostHints().challenge; c.scheme != "" && (s.Credential.Anonymous() || c.inDomainOf(s.Image.Host)) {
 		var err error
 		// login keeps the error, for the case that the registry does make this challenge.
-		if s.token, err = s.login(ctx, c); err != nil && !errors.Is(err, errLoginRefused) {
+		s.token, err = s.login(ctx, c)
+		if err != nil && !errors.Is(err, errLoginRefused) {
 			s.updateHints(func(h *hostHints) { h.challenge = challenge{} })
 		}
 	}

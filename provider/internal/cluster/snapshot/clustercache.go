@@ -11,11 +11,11 @@ import (
 	"github.com/raygate/raygate/provider/internal/cluster"
 )
 
-// A fact that takes longer than cheapRead to read is rechecked only after a rest of
-// restFactor times as long, so that failing workloads cannot keep a large cluster listing.
+// A fact that takes longer than cheapRead to read is rechecked only after a pause of
+// pauseFactor times as long, so that failing workloads cannot keep a large cluster listing.
 const (
-	cheapRead  = 250 * time.Millisecond
-	restFactor = 4
+	cheapRead   = 250 * time.Millisecond
+	pauseFactor = 4
 )
 
 // clusterFact holds the latest summary of a cluster-wide fact, and lets one read of it run at a time.
@@ -136,7 +136,7 @@ func (s *Snapshot) Recheck(ctx context.Context) bool {
 func (f *clusterFact) summarySince(ctx context.Context, moment time.Time, read clusterReader) *summary {
 	current := f.latest.Load()
 	// A refresh may join a read that began too early, and must then be repeated.
-	for current.began.Before(moment) && (current.cost < cheapRead || time.Since(current.ended) > restFactor*current.cost) {
+	for current.began.Before(moment) && (current.cost < cheapRead || time.Since(current.ended) > pauseFactor*current.cost) {
 		next := f.refresh(ctx, current, read)
 		if next == current {
 			break

@@ -65,7 +65,8 @@ func parseName(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) (ima
 		return ref, stream, false
 	case ref.Short():
 		var qualified bool
-		if stream.Namespace, stream.Name, qualified = strings.Cut(ref.ShortName, "/"); !qualified {
+		stream.Namespace, stream.Name, qualified = strings.Cut(ref.ShortName, "/")
+		if !qualified {
 			stream.Namespace, stream.Name = key.Namespace, ref.ShortName
 		}
 		// OpenShift never takes a name with a digest for a stream tag.

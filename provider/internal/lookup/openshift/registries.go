@@ -21,7 +21,8 @@ func (s Settings) MirrorsFor(name image.Reference) (sets []Mirror, rest string, 
 		if set.Source != source || len(set.Mirrors) == 0 {
 			continue
 		}
-		if only = only || set.NeverContactSource; set.ByDigest == (name.Digest != "") {
+		only = only || set.NeverContactSource
+		if set.ByDigest == (name.Digest != "") {
 			sets = append(sets, set)
 		}
 	}

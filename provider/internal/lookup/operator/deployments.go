@@ -73,7 +73,8 @@ func AddsWaitContainer(ctx context.Context, snap *snapshot.Snapshot, namespace s
 		if !operator.Watches(namespace) {
 			continue
 		}
-		if answer = cmp.Or(answer, operator.AddsWaitContainer); answer != operator.AddsWaitContainer {
+		answer = cmp.Or(answer, operator.AddsWaitContainer)
+		if answer != operator.AddsWaitContainer {
 			return facts.Maybe
 		}
 	}

@@ -72,7 +72,8 @@ func TestEnforcement(t *testing.T) {
 		{config.EnforcementAuto, config.PlatformAuto, facts.Maybe, facts.Maybe},
 	} {
 		state := ct.NewFakeLive(t, ct.KubeRay("ops", ""))
-		if state.Enforces = c.probe; c.probe == facts.Maybe {
+		state.Enforces = c.probe
+		if c.probe == facts.Maybe {
 			state.Fail("probe")
 		}
 		service := lt.Service(t, state, func(s *config.Config) { s.Operator.FinalizerEnforcement, s.Platform = c.setting, c.platform })

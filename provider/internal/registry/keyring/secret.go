@@ -59,7 +59,8 @@ func Decode(secret *corev1.Secret) Secret {
 		key, decode = corev1.DockerConfigKey, decodeLegacy
 	default:
 		wrong := unusable(secret.Name, facts.SecretWrongType, "")
-		if wrong.Type = string(secret.Type); wrong.Type == "" {
+		wrong.Type = string(secret.Type)
+		if wrong.Type == "" {
 			wrong.Type = string(corev1.SecretTypeOpaque)
 		}
 		return wrong

@@ -24,10 +24,8 @@ func (dial dialer) guarded(ctx context.Context, network, address string) (conn n
 
 // resolve returns a host's addresses, unless any of them is refused.
 func (g *Guard) resolve(ctx context.Context, host string) ([]netip.Addr, error) {
-	var addrs []netip.Addr
-	if addr, err := netip.ParseAddr(host); err == nil {
-		addrs = append(addrs, addr)
-	} else if addrs, err = g.network.Resolve(ctx, host); err != nil {
+	addrs, err := g.addresses(ctx, host)
+	if err != nil {
 		return nil, err
 	}
 	if len(addrs) == 0 {
@@ -41,7 +39,15 @@ func (g *Guard) resolve(ctx context.Context, host string) ([]netip.Addr, error) 
 	return addrs, nil
 }
 
+func (g *Guard) addresses(ctx context.Context, host string) ([]netip.Addr, error) {
+	if addr, err := netip.ParseAddr(host); err == nil {
+		return []netip.Addr{addr}, nil
+	}
+	return g.network.Resolve(ctx, host)
+}
+
 // dial connects to the very addresses that it checked, so that a name cannot change in between.
+// A check in net.Dialer.ControlContext would skip a refused address, and go on to the host's others.
 func (g *Guard) dial(ctx context.Context, network, address string) (net.Conn, error) {
 	host, port, err := net.SplitHostPort(address)
 	if err != nil {

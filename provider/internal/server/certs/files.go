@@ -62,7 +62,8 @@ func load(set func([][]byte) error, paths ...string) error {
 	data := make([][]byte, len(paths))
 	for i, path := range paths {
 		var err error
-		if data[i], err = os.ReadFile(path); err != nil {
+		data[i], err = os.ReadFile(path)
+		if err != nil {
 			return err
 		}
 	}

@@ -39,7 +39,8 @@ func (i *Issued) Renew(dnsNames []string, now time.Time) (bool, error) {
 	ca := i.authority(mustLastUntil)
 	if ca == nil {
 		var err error
-		if ca, err = issuer.CreateCACert(begin, now.Add(caLifetime)); err != nil {
+		ca, err = issuer.CreateCACert(begin, now.Add(caLifetime))
+		if err != nil {
 			return false, fmt.Errorf("issuing a CA: %w", err)
 		}
 	} else if i.serves(dnsNames, mustLastUntil) {

@@ -87,7 +87,7 @@ func TestSlowLookupsHoldOthersUpOnce(t *testing.T) {
 				g.lookupTime.Store(int64(time.Second))
 				time.Sleep(2 * deadline)
 				if got := g.admit(g.provider); got != "known" || g.provider.Budget.Shedding() {
-					t.Errorf("after a rest, a slow lookup is %s", got)
+					t.Errorf("after a quiet spell, a slow lookup is %s", got)
 				}
 				time.Sleep(deadline)
 			})
