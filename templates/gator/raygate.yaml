@@ -1845,6 +1845,7 @@ spec:
                 import data.lib.rehearsal
                 import data.lib.review
                 import data.lib.severities
+                import data.lib.unrendered
                 import data.lib.workloads
                 applied(findings) := {object.union(found, _excuse(found)) | some found in findings}
                 _excuse(found) := {"excuse": "raygate.io/ignore names it", "repair_anyway": false} if {
@@ -1864,6 +1865,8 @@ spec:
                 	review.dry_run
                 	found.mendable == true
                 	not severities.is_being_repaired(found)
+                } else := {"excuse": unrendered.excuse, "errorAsWritten": true} if {
+                	severities.of(found) == "error"
                 } else := {}
                 for_image(pod_image, found) := "CodeFlare adds this container, and nodes pull it with the cluster's own secret" if {
                 	found.code in {"pull-unauthorized", "secret-not-inherited"}
@@ -1900,8 +1903,10 @@ spec:
                 }
               - |
                 package lib.exemptions
+                import data.lib.unrendered
                 applied(findings) := {found | some found in findings; not is_exempt(found)}
                 is_exempt(found) if found.placeholder
+                is_exempt(found) if unrendered.voids(found)
                 is_exempt(found) if {
                 	some pattern in input.parameters.exemptImages
                 	glob.match(pattern, null, found.image)
@@ -2020,6 +2025,29 @@ spec:
                 }
                 _report := object.get(input.parameters, "report", "errors")
               - |
+                package lib.unrendered
+                import data.lib.fields
+                _option := input.review.options.raygateUnrendered
+                voids(found) if {
+                	some open in _option.fields
+                	open.field == fields.dotted(found.path)
+                }
+                voids(found) if {
+                	some open in _other_than_images
+                	open.value in found.rests_on
+                }
+                voids(found) if {
+                	count(_other_than_images) > 0
+                	found.code in {"spec-rejected", "pod-refused", "start-unverified"}
+                }
+                _other_than_images := [open | some open in _option.fields; not endswith(open.field, ".image")]
+                excuse := sprintf("the kustomization in %s patches it", [_option.patchedBy]) if {
+                	_option.patchedBy
+                } else := sprintf("it depends on %s", [deciding[count(deciding) - 1]]) if {
+                	deciding := [open.placeholder | some open in _option.fields; regex.match(_decides_every_pull, open.field)]
+                }
+                _decides_every_pull := `(^|\.)(namespace|serviceAccount(Name)?|imagePullSecrets|imagePullPolicy|enableInTreeAutoscaling|submissionMode)\b`
+              - |
                 package lib.updates
                 import data.lib.ignores
                 import data.lib.severities
@@ -2060,7 +2088,7 @@ spec:
                 _violation(group, grouped) := {
                 	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, _aside(first), _also(others), repairs.advice(edits), _remedy(first), field]),
                 	"details": object.union_n([
-                		object.filter(first, ["code", "severity", "observed"]),
+                		object.filter(first, ["code", "severity", "observed", "errorAsWritten"]),
                 		{"field": field},
                 		object.get(first, "details", {}),
                 		repairs.details(patched),
@@ -2073,7 +2101,9 @@ spec:
                 	edits := _edits(group)
                 	patched := _with_siblings(edits, first, grouped)
                 }
-                _edits(group) := {found.edit | some found in group; found.severity != "warning"}
+                _edits(group) := {found.edit | some found in group; _offers_its_edit(found)}
+                _offers_its_edit(found) if found.severity != "warning"
+                _offers_its_edit(found) if found.errorAsWritten
                 _with_siblings(edits, first, grouped) := {min(same_field) | some same_field in by_field} if {
                 	review.repairing
                 	siblings := [key | some key, _ in grouped; key.code == first.code; key.severity == first.severity]
@@ -2142,6 +2172,7 @@ spec:
                 		_role(refused[0].rights.operators[0]),
                 		impact.detail,
                 	]),
+                	"rests_on": {review.namespace | refused[0].rights.operators[0].namespaced},
                 	"mendable": true,
                 }) if {
                 	some gap in _gaps
@@ -2164,7 +2195,12 @@ spec:
                 _role(operator) := sprintf("the Role of %s/%s in namespace %q", [operator.namespace, operator.account, review.namespace]) if {
                 	operator.namespaced == true
                 } else := sprintf("the ClusterRole of %s/%s", [operator.namespace, operator.account])
-                findings contains finding.about_workload(gap.workload, {"code": "operator-not-found", "severity": "warning", "text": reasons[0]}) if {
+                findings contains finding.about_workload(gap.workload, {
+                	"code": "operator-not-found",
+                	"severity": "warning",
+                	"text": reasons[0],
+                	"rests_on": {review.namespace},
+                }) if {
                 	some gap in _gaps
                 	reasons := [_warning_reason(owner) | some owner in gap.owners]
                 }
@@ -2252,11 +2288,15 @@ spec:
                 	"code": "pull-unverified",
                 	"severity": "warning",
                 	"text": sprintf("could not check that %s can pull %s: %s.", [words.pod(pod_image.pod), words.image(pod_image.image), _warning_reason(pod_image)]),
+                	"rests_on": _logins_not_found(pod_image),
                 	"details": object.filter(pod_image.pull, ["notAsked"]),
                 }) if {
                 	some pod_image in _reported_here
                 	not _lacks_secret_for_held_image(pod_image)
                 }
+                _logins_not_found(pod_image) := set() if {
+                	pod_image.pull.notAsked
+                } else := _secrets_not_found(pod_image.pull) | {pod_image.pod.account | pod_image.pull.account.state != "present"}
                 findings contains finding.about_workload(selection.workload, {
                 	"code": "pull-unverified",
                 	"severity": "warning",
@@ -2265,6 +2305,7 @@ spec:
                 		object.get(selection.cluster, "detail", "it does not exist yet"),
                 	]),
                 	"path": selection.path,
+                	"rests_on": {selection.name},
                 }) if {
                 	some selection in answers.selections
                 	not selection.cluster.pull
@@ -2424,12 +2465,17 @@ spec:
                 	"severity": "error",
                 	"text": sprintf("%s: %s. %s.", [words.cannot_pull(pod_image), why.cause, why.fix]),
                 	"cause": [pod_image.pull.host, why.cause],
+                	"rests_on": _secrets_not_found(pod_image.pull),
                 	"remedy": nodes.remedy,
                 }) if {
                 	some pod_image in _refused
                 	not pod_image.pull.wouldWork[0]
                 	why := _why_refused(pod_image.pod, pod_image.pull)
                 }
+                _secrets_not_found(pull) := union({
+                	{secret.name | some secret in pull.secrets; secret.state in {"missing", "unknown"}},
+                	{review.namespace | some secret in pull.secrets; secret.state == "missing"},
+                })
                 _refusal_finding(pod_image, found) := finding.about_image(pod_image, object.union_n([
                 	found,
                 	{"mendable": true},
@@ -2958,12 +3004,17 @@ spec:
                 	"text": sprintf("%s cannot start: %s. %s.", [words.pod(need.pod), problem.cause, problem.fix]),
                 	"path": need.path,
                 	"cause": problem.cause,
+                	"rests_on": _names_in(need, answer),
                 	"mendable": true,
                 }) if {
                 	some need in needs.of_pods
                 	not _comes_with_it(need)
-                	problem := _problem(need, name_of(need), answers.to(needs.key_for[need.id]))
+                	answer := answers.to(needs.key_for[need.id])
+                	problem := _problem(need, name_of(need), answer)
                 }
+                _names_in(need, answer) := {need.name, fields.text(need, "key")} if {
+                	answer.state == "present"
+                } else := {need.name, review.namespace}
                 name_of(need) := sprintf("%s %q", [_kinds[need.resource], words.clip(need.name, 80)])
                 _kinds := {"secrets": "Secret", "configmaps": "ConfigMap", "persistentvolumeclaims": "PersistentVolumeClaim"}
                 _problem(_, name, answer) := {
@@ -3135,6 +3186,7 @@ spec:
                 	]),
                 	"path": array.concat(pod_image.pod.path, ["serviceAccountName"]),
                 	"cause": pod_image.pod.account,
+                	"rests_on": {pod_image.pod.account, review.namespace},
                 	"mendable": true,
                 }) if {
                 	some pod_image in _without_account
@@ -3205,6 +3257,7 @@ spec:
                 	]),
                 	"path": words.secrets_path(head.pod),
                 	"cause": head.workload.component,
+                	"rests_on": head.pod.secrets,
                 }) if {
                 	some head in _heads_with_secrets
                 	_account_has_other_secrets(head.pull.account, head.pod)
@@ -3282,6 +3335,7 @@ spec:
                 _secret_finding(pod_image, secret, found) := finding.about_pod(pod_image, object.union(found, {
                 	"path": _secret_path(pod_image.pod, secret.name),
                 	"cause": secret.name,
+                	"rests_on": {secret.name} | {review.namespace | secret.state == "missing"},
                 }))
                 _undecodable_severity(pod_image) := "error" if {
                 	pods.id(pod_image.workload, pod_image.pod) in _pods_that_must_decode
@@ -3337,6 +3391,7 @@ spec:
                 	]),
                 	"path": _secret_path(pod_image.pod, name),
                 	"cause": [pod_image.pod.account, name],
+                	"rests_on": {pod_image.pod.account, name},
                 	"mendable": true,
                 }) if {
                 	some pull in images.pulls
@@ -3457,6 +3512,7 @@ spec:
                 	"severity": "error",
                 	"text": sprintf("%s may not pull %s. %s", [words.pod(pod_image.pod), _name(pod_image.pull.stream), fix]),
                 	"cause": fix,
+                	"rests_on": {pod_image.pod.account, review.namespace},
                 	"mendable": true,
                 }) if {
                 	some pod_image in _failed

@@ -7,6 +7,7 @@ import data.lib.pods
 import data.lib.rehearsal
 import data.lib.review
 import data.lib.severities
+import data.lib.unrendered
 import data.lib.workloads
 
 # Gives each finding the first excuse that holds.
@@ -31,6 +32,8 @@ _excuse(found) := {"excuse": "raygate.io/ignore names it", "repair_anyway": fals
 
 	# A dry run must give the object that a real run would, so it is repaired too.
 	not severities.is_being_repaired(found)
+} else := {"excuse": unrendered.excuse, "errorAsWritten": true} if {
+	severities.of(found) == "error"
 } else := {}
 
 # The excuse that a finding about an image starts with, unless its rule gives one.

@@ -2,9 +2,13 @@
 # description: The findings that are not reported at all.
 package lib.exemptions
 
+import data.lib.unrendered
+
 applied(findings) := {found | some found in findings; not is_exempt(found)}
 
 is_exempt(found) if found.placeholder
+
+is_exempt(found) if unrendered.voids(found)
 
 is_exempt(found) if {
 	some pattern in input.parameters.exemptImages

@@ -5,6 +5,7 @@
 #     cause   findings with the same code and cause become one violation; the image by default
 #     excuse  why its own evidence is no proof here. lib.excuses has the reasons that hold for every rule
 #     mendable  true if a Secret, account, binding or stream in the same apply could mend it
+#     rests_on  the names from the manifest that it looked up. If one is a placeholder, the finding is dropped
 #     remedy  what to do if the error is wrong, as the end of a sentence
 #     edit    {ops, record, note}: a repair. With repair_anyway, it is made although the error is excused
 #     details  more fields for the violation's details

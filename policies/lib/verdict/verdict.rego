@@ -32,7 +32,7 @@ is_given(found) if {
 _violation(group, grouped) := {
 	"msg": sprintf("%s: %s%s%s%s%s [%s]", [first.code, first.text, _aside(first), _also(others), repairs.advice(edits), _remedy(first), field]),
 	"details": object.union_n([
-		object.filter(first, ["code", "severity", "observed"]),
+		object.filter(first, ["code", "severity", "observed", "errorAsWritten"]),
 		{"field": field},
 		object.get(first, "details", {}),
 		repairs.details(patched),
@@ -46,7 +46,12 @@ _violation(group, grouped) := {
 	patched := _with_siblings(edits, first, grouped)
 }
 
-_edits(group) := {found.edit | some found in group; found.severity != "warning"}
+_edits(group) := {found.edit | some found in group; _offers_its_edit(found)}
+
+_offers_its_edit(found) if found.severity != "warning"
+
+# `raygate fix` edits the text as it is written.
+_offers_its_edit(found) if found.errorAsWritten
 
 # When raygate repairs, a code's first violation carries the edits of its others too, one for each
 # field, so that a workload takes a few rounds however many pods it has.

@@ -25,6 +25,7 @@ findings contains finding.about_workload(gap.workload, {
 		_role(refused[0].rights.operators[0]),
 		impact.detail,
 	]),
+	"rests_on": {review.namespace | refused[0].rights.operators[0].namespaced},
 	"mendable": true,
 }) if {
 	some gap in _gaps
@@ -51,7 +52,12 @@ _role(operator) := sprintf("the Role of %s/%s in namespace %q", [operator.namesp
 	operator.namespaced == true
 } else := sprintf("the ClusterRole of %s/%s", [operator.namespace, operator.account])
 
-findings contains finding.about_workload(gap.workload, {"code": "operator-not-found", "severity": "warning", "text": reasons[0]}) if {
+findings contains finding.about_workload(gap.workload, {
+	"code": "operator-not-found",
+	"severity": "warning",
+	"text": reasons[0],
+	"rests_on": {review.namespace},
+}) if {
 	some gap in _gaps
 	reasons := [_warning_reason(owner) | some owner in gap.owners]
 }

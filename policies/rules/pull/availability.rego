@@ -84,11 +84,16 @@ findings contains finding.about_image(pod_image, {
 	"code": "pull-unverified",
 	"severity": "warning",
 	"text": sprintf("could not check that %s can pull %s: %s.", [words.pod(pod_image.pod), words.image(pod_image.image), _warning_reason(pod_image)]),
+	"rests_on": _logins_not_found(pod_image),
 	"details": object.filter(pod_image.pull, ["notAsked"]),
 }) if {
 	some pod_image in _reported_here
 	not _lacks_secret_for_held_image(pod_image)
 }
+
+_logins_not_found(pod_image) := set() if {
+	pod_image.pull.notAsked
+} else := _secrets_not_found(pod_image.pull) | {pod_image.pod.account | pod_image.pull.account.state != "present"}
 
 findings contains finding.about_workload(selection.workload, {
 	"code": "pull-unverified",
@@ -98,6 +103,7 @@ findings contains finding.about_workload(selection.workload, {
 		object.get(selection.cluster, "detail", "it does not exist yet"),
 	]),
 	"path": selection.path,
+	"rests_on": {selection.name},
 }) if {
 	some selection in answers.selections
 	not selection.cluster.pull

@@ -16,12 +16,19 @@ findings contains _refusal_finding(pod_image, {
 	"severity": "error",
 	"text": sprintf("%s: %s. %s.", [words.cannot_pull(pod_image), why.cause, why.fix]),
 	"cause": [pod_image.pull.host, why.cause],
+	"rests_on": _secrets_not_found(pod_image.pull),
 	"remedy": nodes.remedy,
 }) if {
 	some pod_image in _refused
 	not pod_image.pull.wouldWork[0]
 	why := _why_refused(pod_image.pod, pod_image.pull)
 }
+
+# The names under which a secret was sought in vain: its own and, if it is known to be absent, the namespace's.
+_secrets_not_found(pull) := union({
+	{secret.name | some secret in pull.secrets; secret.state in {"missing", "unknown"}},
+	{review.namespace | some secret in pull.secrets; secret.state == "missing"},
+})
 
 _refusal_finding(pod_image, found) := finding.about_image(pod_image, object.union_n([
 	found,

@@ -16,12 +16,18 @@ findings contains finding.about_pod(need, {
 	"text": sprintf("%s cannot start: %s. %s.", [words.pod(need.pod), problem.cause, problem.fix]),
 	"path": need.path,
 	"cause": problem.cause,
+	"rests_on": _names_in(need, answer),
 	"mendable": true,
 }) if {
 	some need in needs.of_pods
 	not _comes_with_it(need)
-	problem := _problem(need, name_of(need), answers.to(needs.key_for[need.id]))
+	answer := answers.to(needs.key_for[need.id])
+	problem := _problem(need, name_of(need), answer)
 }
+
+_names_in(need, answer) := {need.name, fields.text(need, "key")} if {
+	answer.state == "present"
+} else := {need.name, review.namespace}
 
 name_of(need) := sprintf("%s %q", [_kinds[need.resource], words.clip(need.name, 80)])
 

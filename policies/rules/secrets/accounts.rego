@@ -21,6 +21,7 @@ findings contains finding.about_pod(pod_image, {
 	]),
 	"path": array.concat(pod_image.pod.path, ["serviceAccountName"]),
 	"cause": pod_image.pod.account,
+	"rests_on": {pod_image.pod.account, review.namespace},
 	"mendable": true,
 }) if {
 	some pod_image in _without_account

@@ -25,6 +25,7 @@ findings contains finding.about_pod(head, {
 	]),
 	"path": words.secrets_path(head.pod),
 	"cause": head.workload.component,
+	"rests_on": head.pod.secrets,
 }) if {
 	some head in _heads_with_secrets
 	_account_has_other_secrets(head.pull.account, head.pod)

@@ -45,6 +45,7 @@ findings contains _secret_finding(pod_image, secret, {
 _secret_finding(pod_image, secret, found) := finding.about_pod(pod_image, object.union(found, {
 	"path": _secret_path(pod_image.pod, secret.name),
 	"cause": secret.name,
+	"rests_on": {secret.name} | {review.namespace | secret.state == "missing"},
 }))
 
 # The kubelet reads secrets only for an image that it has to pull.
@@ -112,6 +113,7 @@ findings contains finding.about_pod(pod_image, {
 	]),
 	"path": _secret_path(pod_image.pod, name),
 	"cause": [pod_image.pod.account, name],
+	"rests_on": {pod_image.pod.account, name},
 	"mendable": true,
 }) if {
 	some pull in images.pulls

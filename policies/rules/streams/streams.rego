@@ -129,6 +129,7 @@ findings contains _stream_finding(pod_image, {
 	"severity": "error",
 	"text": sprintf("%s may not pull %s. %s", [words.pod(pod_image.pod), _name(pod_image.pull.stream), fix]),
 	"cause": fix,
+	"rests_on": {pod_image.pod.account, review.namespace},
 	"mendable": true,
 }) if {
 	some pod_image in _failed

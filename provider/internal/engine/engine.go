@@ -59,6 +59,8 @@ type Request struct {
 	Progress *facts.Progress
 	// ByName also makes the repairs that only the names of secrets speak for.
 	ByName bool
+	// Unrendered is what will change in the object before a cluster gets it.
+	Unrendered facts.Unrendered
 	// Answerer, if set, answers this request's keys in place of the Engine's.
 	Answerer Answerer
 
@@ -147,10 +149,11 @@ func (e *Engine) Review(ctx context.Context, request Request) ([]Finding, error)
 
 // options is what the templates see as input.review.options.
 type options struct {
-	FieldManager string          `json:"fieldManager,omitempty"`
-	Repair       Mode            `json:"raygateRepair,omitempty"`
-	ByName       bool            `json:"raygateByName,omitempty"`
-	Progress     *facts.Progress `json:"raygateProgress,omitempty"`
+	FieldManager string           `json:"fieldManager,omitempty"`
+	Repair       Mode             `json:"raygateRepair,omitempty"`
+	ByName       bool             `json:"raygateByName,omitempty"`
+	Progress     *facts.Progress  `json:"raygateProgress,omitempty"`
+	Unrendered   facts.Unrendered `json:"raygateUnrendered,omitzero"`
 }
 
 func (e *Engine) review(ctx context.Context, request Request, mode Mode) ([]Finding, error) {
@@ -162,19 +165,24 @@ func (e *Engine) review(ctx context.Context, request Request, mode Mode) ([]Find
 		DryRun:    &request.DryRun,
 	}
 	var err error
-	if admission.Object.Raw, err = request.Object.MarshalJSON(); err != nil {
+	admission.Object.Raw, err = request.Object.MarshalJSON()
+	if err != nil {
 		return nil, err
 	}
 	switch {
 	case request.OldObject != nil:
 		admission.Operation = admissionv1.Update
-		if admission.OldObject.Raw, err = request.OldObject.MarshalJSON(); err != nil {
+		admission.OldObject.Raw, err = request.OldObject.MarshalJSON()
+		if err != nil {
 			return nil, err
 		}
 	case !request.Audit:
 		admission.Operation = admissionv1.Create
 	}
-	if admission.Options.Raw, err = json.Marshal(options{FieldManager: request.FieldManager, Repair: mode, ByName: request.ByName, Progress: request.Progress}); err != nil {
+	admission.Options.Raw, err = json.Marshal(options{
+		FieldManager: request.FieldManager, Repair: mode, ByName: request.ByName, Progress: request.Progress, Unrendered: request.Unrendered,
+	})
+	if err != nil {
 		return nil, err
 	}
 	namespace := request.Namespace
@@ -194,5 +202,5 @@ func (e *Engine) review(ctx context.Context, request Request, mode Mode) ([]Find
 	if err != nil {
 		return nil, err
 	}
-	return findings(responses.Results())
+	return findings(responses.Results(), request.Unrendered)
 }

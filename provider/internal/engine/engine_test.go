@@ -20,7 +20,7 @@ import (
 )
 
 // world answers by the image's name: "gone" does not exist, "private-X" needs secret X,
-// and "stream" is an ImageStream that resolves to private-a.
+// "stream" is an ImageStream that resolves to private-a, and "unlisted" needs a secret that its account does not allow.
 type world struct{ calls int }
 
 func (w *world) Answer(_ context.Context, keys []string) []externaldata.Item {
@@ -52,6 +52,11 @@ func pull(key facts.Key) facts.Pull {
 	switch {
 	case name == "gone":
 		return facts.Pull{Outcome: facts.PullNotFound}
+	case name == "unlisted":
+		key.Image = "private-a"
+		answer := pull(key)
+		answer.Account = facts.ServiceAccount{EnforcesMountable: true, Secrets: []facts.PullSecret{{Name: "own"}}}
+		return answer
 	case name == "stream":
 		return facts.Pull{Outcome: facts.PullUnauthorized, Stream: &facts.ImageStream{
 			State: facts.Present, PullSpec: "private-a@sha256:1", ResolvedWith: []facts.UnusedSecret{{Secret: "a"}}, Resolved: facts.PullUnauthorized,
@@ -155,6 +160,15 @@ func TestEngine(t *testing.T) {
 		}
 	})
 
+	t.Run("an object that is yet to be patched is repaired, unless that brings a new error", func(t *testing.T) {
+		for image, edits := range map[string]int{"private-a": 1, "unlisted": 0} {
+			request := engine.Request{Object: cluster(t, image), Unrendered: facts.Unrendered{PatchedBy: "prod"}}
+			if got := must(e.Repair(t.Context(), request, engine.ForFiles)); len(got.Patch) != edits {
+				t.Errorf("%s got %q", image, got.Notes)
+			}
+		}
+	})
+
 	t.Run("a constraint that only warns repairs nothing at admission", func(t *testing.T) {
 		constraints := must(engine.DefaultConstraints())
 		for _, constraint := range constraints {
@@ -169,4 +183,21 @@ func TestEngine(t *testing.T) {
 			t.Errorf("got %v", got.Patch)
 		}
 	})
+}
+
+func TestAUsersTemplateOnlyWarnsOfAnUnrenderedObject(t *testing.T) {
+	e := must(engine.New(t.Context(), engine.Options{Answerer: &world{}}))
+	template := decoded(t, []byte(`{apiVersion: templates.gatekeeper.sh/v1, kind: ConstraintTemplate, metadata: {name: nope}, spec: {
+		crd: {spec: {names: {kind: Nope}}},
+		targets: [{target: admission.k8s.gatekeeper.sh, rego: "package nope\nviolation[{\"msg\": \"no.\"}] { true }"}]}}`))
+	constraint := decoded(t, []byte(`{apiVersion: constraints.gatekeeper.sh/v1beta1, kind: Nope, metadata: {name: ours}}`))
+	if err := e.AddOwn(t.Context(), template, []*unstructured.Unstructured{constraint}); err != nil {
+		t.Fatal(err)
+	}
+	for want, unrendered := range map[engine.Severity]facts.Unrendered{engine.Error: {}, engine.Warning: {PatchedBy: "prod"}} {
+		found := must(e.Review(t.Context(), engine.Request{Object: cluster(t, "ok"), Unrendered: unrendered}))
+		if len(found) != 1 || found[0].Code != "ours" || found[0].Severity != want {
+			t.Errorf("%+v gave %+v, want one %s", unrendered, found, want)
+		}
+	}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/types"
+
+	"github.com/raygate/raygate/provider/internal/facts"
 )
 
 // Severity is a finding's weight, as the template gave it.
@@ -37,6 +39,8 @@ type Finding struct {
 	Observed bool `json:"observed"`
 	// NotAsked says that it only tells that no registry was asked.
 	NotAsked bool `json:"notAsked"`
+	// ErrorAsWritten says that it is a warning only because the object is yet to be rendered or patched.
+	ErrorAsWritten bool `json:"errorAsWritten"`
 	// Patch mends it, if there is one right way.
 	Patch []Operation `json:"patch"`
 	// Repair says in words what Patch does. It is empty where raygate may not apply it.
@@ -46,7 +50,7 @@ type Finding struct {
 	Denies     bool   `json:"-"`
 }
 
-func findings(results []*types.Result) ([]Finding, error) {
+func findings(results []*types.Result, unrendered facts.Unrendered) ([]Finding, error) {
 	all := make([]Finding, 0, len(results))
 	for _, result := range results {
 		details, err := json.Marshal(result.Metadata["details"])
@@ -58,9 +62,7 @@ func findings(results []*types.Result) ([]Finding, error) {
 			Denies: result.EnforcementAction == "deny" || slices.Contains(result.ScopedEnforcementActions, "deny"),
 		}
 		if result.Constraint.GetKind() != Kind {
-			// A user's own template: its details may be anything, and its constraint's action is all that says how grave it is.
-			found.Code, found.Message = found.Constraint, found.Constraint+": "+result.Msg
-			found.Severity = map[bool]Severity{true: Error, false: Warning}[found.Denies]
+			found = ofOwnTemplate(found, unrendered)
 		} else if err := json.Unmarshal(details, &found); err != nil {
 			return nil, err
 		}

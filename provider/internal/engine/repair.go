@@ -57,7 +57,8 @@ func (e *Engine) Repair(ctx context.Context, request Request, mode Mode) (Repair
 		if next < 0 || round == maxRounds {
 			return best, nil
 		}
-		if request.Object, err = apply(found[next].Patch, request.Object); err != nil {
+		request.Object, err = apply(found[next].Patch, request.Object)
+		if err != nil {
 			return Repaired{}, fmt.Errorf("the patch for %s does not apply: %w", found[next].Code, err)
 		}
 		current.Patch = slices.Concat(current.Patch, found[next].Patch)
@@ -76,12 +77,15 @@ func nextRepair(found []Finding, mode Mode) int {
 	return next
 }
 
+// fails counts an error that only a placeholder excuses, since a repair must not bring that either.
+func (f Finding) fails() bool { return f.Severity == Error || f.ErrorAsWritten }
+
 func acceptable(result, earlier Repaired, mode Mode) bool {
 	return !slices.ContainsFunc(result.Findings, func(f Finding) bool {
 		known := mode == ForFiles && slices.ContainsFunc(earlier.Findings, func(old Finding) bool {
-			return old.Severity == Error && old.Code == f.Code && old.Field == f.Field
+			return old.fails() && old.Code == f.Code && old.Field == f.Field
 		})
-		return f.Severity == Error && mode.heeds(f) && !known
+		return f.fails() && mode.heeds(f) && !known
 	})
 }
 
@@ -94,10 +98,12 @@ func apply(operations []Operation, object *unstructured.Unstructured) (*unstruct
 	if err != nil {
 		return nil, err
 	}
-	if text, err = object.MarshalJSON(); err != nil {
+	text, err = object.MarshalJSON()
+	if err != nil {
 		return nil, err
 	}
-	if text, err = patch.Apply(text); err != nil {
+	text, err = patch.Apply(text)
+	if err != nil {
 		return nil, err
 	}
 	patched := &unstructured.Unstructured{}

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
 )
@@ -25,15 +26,15 @@ type Object struct {
 	Listed  bool
 	// Invalid says that the API server would refuse it, so it is not judged.
 	Invalid bool
+	// Unrendered is what rendering or a kustomization will change in it.
+	Unrendered facts.Unrendered
 
 	offset int
 	faults []unplacedFault
 	// origin is the object that kustomize made it from.
 	origin *Object
-	// images are its image fields, with their values. unsettled are the fields that something will change.
-	images, unsettled []unsettled
-	// doubt, if set, says why no error about it is certain.
-	doubt string
+	// images are its image fields, which a kustomization may replace.
+	images []facts.PlaceholderField
 	// guessed says that some value is a stand-in.
 	guessed bool
 }

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -91,12 +90,14 @@ func (s *Set) markChanged(file *File, overlay *kustomization, edits []*kustomiza
 		changed := false
 		for _, k := range edits {
 			for _, image := range object.images {
-				if slices.Contains(k.images, tagOrDigest.ReplaceAllString(image.placeholder, "")) {
-					object.unsettled, changed = append(object.unsettled, image), true
+				if slices.Contains(k.images, tagOrDigest.ReplaceAllString(image.Value, "")) {
+					object.Unrendered.Fields = append(object.Unrendered.Fields, image)
+					changed = true
 				}
 			}
 			if k.changesRay && object.isRay() {
-				object.doubt, changed = fmt.Sprintf("the kustomization in %s patches it", overlay.folder), true
+				object.Unrendered.PatchedBy = overlay.folder
+				changed = true
 			}
 		}
 		if changed {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/raygate/raygate/provider/internal/engine"
+	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
 	"github.com/raygate/raygate/provider/internal/redact"
 )
@@ -25,8 +25,6 @@ var (
 	inlineTemplate     = regexp.MustCompile(`\$?\{\{.*?\}\}`)
 	// directive is a line that adds or drops other lines, so that not even the document's structure is known.
 	directive = regexp.MustCompile(`(?m)^\s*(\{\{.*\}\}|\{\{-? *(/\*|if|range|with|define).*|\{%.*|%\{.*|\$\{?\w+\}?)\s*$|\| *n?indent \d|\{%.*%\}`)
-	// identity are the fields on which every pull of a pod depends.
-	identity = regexp.MustCompile(`(^|\.)(namespace|serviceAccount(Name)?|imagePullSecrets|imagePullPolicy|enableInTreeAutoscaling|submissionMode)\b`)
 )
 
 // fill replaces the variables that have a value, as envsubst would, and tells used which.
@@ -44,9 +42,6 @@ func fill(text string, values map[string]string, used func(name string)) string 
 		return value
 	})
 }
-
-// unsettled is a field whose written value is not the one that the cluster will get.
-type unsettled struct{ field, placeholder string }
 
 // eachText visits the strings of a workload, less free text, where a $ is the shell's or Ray's.
 func eachText(node *yamltree.Node, field string, visit func(at *yamltree.Node, field, text string)) {
@@ -72,19 +67,17 @@ func (o *Object) findPlaceholders(node *yamltree.Node) {
 	var names []string
 	eachText(node, "", func(at *yamltree.Node, field, text string) {
 		if strings.HasSuffix(field, ".image") {
-			o.images = append(o.images, unsettled{field, text})
+			o.images = append(o.images, facts.PlaceholderField{Field: field, Value: text})
 		}
-		// Most text is spared the pattern: a placeholder has a sign, or the E that is in every marker word.
-		if !strings.ContainsAny(text, "$<{E") || !o.Document.allowsPlaceholders() {
+		if !o.Document.allowsPlaceholders() {
 			return
 		}
 		for _, found := range placeholderPattern.FindAllString(text, -1) {
-			first, o.unsettled = cmp.Or(first, at), append(o.unsettled, unsettled{field, found})
-			if found = strings.Replace(found, masked, "{{ }}", 1); !slices.Contains(names, found) {
-				names = append(names, found)
-			}
-			if identity.MatchString(field) {
-				o.doubt = "it depends on " + found
+			name := strings.Replace(found, masked, "{{ }}", 1)
+			o.Unrendered.Fields = append(o.Unrendered.Fields, facts.PlaceholderField{Field: field, Value: text, Placeholder: name})
+			first = cmp.Or(first, at)
+			if !slices.Contains(names, name) {
+				names = append(names, name)
 			}
 		}
 	})
@@ -95,7 +88,7 @@ func (o *Object) findPlaceholders(node *yamltree.Node) {
 	if len(names) > 3 {
 		listed += fmt.Sprintf(" and %d more", len(names)-3)
 	}
-	o.flag(Unrendered, first, o.unsettled[0].field, "not checked: %.200s. %s", listed, howToRender)
+	o.flag(Unrendered, first, o.Unrendered.Fields[0].Field, "not checked: %.200s. %s", listed, howToRender)
 }
 
 const howToRender = "Fill in with --set NAME=value, or render it and pipe it in"
@@ -109,29 +102,4 @@ func (o *Object) standIn(node *yamltree.Node, shape reflect.Type) {
 		node.Set(nil)
 	}
 	o.guessed = true
-}
-
-// Temper fits a finding to an object that is yet to be rendered or patched. It returns false for one that would not hold afterwards.
-func (o *Object) Temper(finding engine.Finding) (engine.Finding, bool) {
-	for _, open := range o.unsettled {
-		// Findings about one image name it too, at other fields.
-		quoted := !strings.HasSuffix(open.field, ".image") && strings.Contains(finding.Message, open.placeholder)
-		if finding.Field == open.field || quoted && finding.Code != "secret-not-inherited" {
-			return finding, false
-		}
-	}
-	// The validators and the API server judge the object as a whole.
-	if len(o.unsettled) > 0 && o.isUnrendered() && slices.Contains([]string{"spec-rejected", "pod-refused", "start-unverified"}, finding.Code) {
-		return finding, false
-	}
-	if finding.Severity == engine.Error && o.doubt != "" {
-		suffix := " [" + finding.Field + "]"
-		finding.Severity, finding.Message = engine.Warning, strings.TrimSuffix(finding.Message, suffix)+" Only a warning: "+o.doubt+"."+suffix
-	}
-	return finding, true
-}
-
-// isUnrendered is false if only images are open, which no validator reads.
-func (o *Object) isUnrendered() bool {
-	return slices.ContainsFunc(o.unsettled, func(open unsettled) bool { return !strings.HasSuffix(open.field, ".image") })
 }

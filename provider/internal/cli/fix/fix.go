@@ -116,7 +116,7 @@ func (p *Plan) refuse(ctx context.Context, document *manifest.Document, why erro
 			Severity: engine.Warning, Code: report.RepairRefused,
 			Message: fmt.Sprintf("%s: %v. The repair was: %s.", report.RepairRefused, why, strings.Join(outcome.Notes, "; ")),
 		}
-		findings, err := p.judge.Review(ctx, object.Unstructured)
+		findings, err := p.judge.Review(ctx, object)
 		for i := range findings {
 			findings[i].Repair = nil
 		}

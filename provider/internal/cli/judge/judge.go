@@ -125,9 +125,15 @@ func (j *Judge) request(ctx context.Context, object *unstructured.Unstructured) 
 	return engine.Request{Object: object, Namespace: j.namespaces.get(ctx, object.GetNamespace()), ByName: j.options.ByName}
 }
 
+func (j *Judge) requestForFile(ctx context.Context, object *manifest.Object) engine.Request {
+	request := j.request(ctx, object.Unstructured)
+	request.Unrendered = object.Unrendered
+	return request
+}
+
 // Review judges an object as if it were being created.
-func (j *Judge) Review(ctx context.Context, object *unstructured.Unstructured) ([]engine.Finding, error) {
-	return j.engine.Review(ctx, j.request(ctx, object))
+func (j *Judge) Review(ctx context.Context, object *manifest.Object) ([]engine.Finding, error) {
+	return j.engine.Review(ctx, j.requestForFile(ctx, object))
 }
 
 // Audit judges a stored object.
@@ -138,8 +144,8 @@ func (j *Judge) Audit(ctx context.Context, object *unstructured.Unstructured) ([
 }
 
 // Repair works out the patch for an object in a file.
-func (j *Judge) Repair(ctx context.Context, object *unstructured.Unstructured) (engine.Repaired, error) {
-	return j.engine.Repair(ctx, j.request(ctx, object), engine.ForFiles)
+func (j *Judge) Repair(ctx context.Context, object *manifest.Object) (engine.Repaired, error) {
+	return j.engine.Repair(ctx, j.requestForFile(ctx, object), engine.ForFiles)
 }
 
 // Outcome is what the rules said of one object, or why they could not.
@@ -152,7 +158,7 @@ type Outcome struct {
 type Outcomes map[*manifest.Object]*Outcome
 
 // Each works out the outcome of every such object in the files.
-func (j *Judge) Each(ctx context.Context, decide func(context.Context, *unstructured.Unstructured) (engine.Repaired, error)) (Outcomes, error) {
+func (j *Judge) Each(ctx context.Context, decide func(context.Context, *manifest.Object) (engine.Repaired, error)) (Outcomes, error) {
 	outcomes := Outcomes{}
 	for _, object := range j.Files.Objects() {
 		if j.Kinds.Has(object.GroupVersionKind()) && !object.Invalid {
@@ -164,7 +170,7 @@ func (j *Judge) Each(ctx context.Context, decide func(context.Context, *unstruct
 	for object, outcome := range outcomes {
 		workers.Go(func() error {
 			if ctx.Err() == nil {
-				outcome.Repaired, outcome.Err = decide(ctx, object.Unstructured)
+				outcome.Repaired, outcome.Err = decide(ctx, object)
 				if len(outcome.Findings) > 0 {
 					object.PreparePositions()
 				}
@@ -178,7 +184,7 @@ func (j *Judge) Each(ctx context.Context, decide func(context.Context, *unstruct
 
 // Check judges the Ray objects in the files.
 func (j *Judge) Check(ctx context.Context) (*report.Report, error) {
-	outcomes, err := j.Each(ctx, func(ctx context.Context, object *unstructured.Unstructured) (engine.Repaired, error) {
+	outcomes, err := j.Each(ctx, func(ctx context.Context, object *manifest.Object) (engine.Repaired, error) {
 		findings, err := j.Review(ctx, object)
 		return engine.Repaired{Findings: findings}, err
 	})

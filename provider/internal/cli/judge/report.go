@@ -13,7 +13,8 @@ import (
 func (j *Judge) Report(files []*manifest.File, outcomes Outcomes) *report.Report {
 	result := &report.Report{Notes: j.Notes()}
 	add := func(subject report.Subject) {
-		if j.Regrade(&subject); subject.Judged || len(subject.Findings) > 0 {
+		j.Regrade(&subject)
+		if subject.Judged || len(subject.Findings) > 0 {
 			result.Subjects = append(result.Subjects, subject)
 		}
 	}
@@ -31,7 +32,7 @@ func (j *Judge) Report(files []*manifest.File, outcomes Outcomes) *report.Report
 				unread = append(unread, manifest.Note{Place: place, Text: fmt.Sprintf("%s: this %s is malformed, but no check reads it.", place, subject.Kind)})
 				continue
 			}
-			for _, finding := range outcome.tempered(object).Reported(&subject) {
+			for _, finding := range outcome.Reported(&subject) {
 				subject.Add(placed(finding, object.Position(finding.Field)))
 			}
 			add(subject)
@@ -39,20 +40,6 @@ func (j *Judge) Report(files []*manifest.File, outcomes Outcomes) *report.Report
 	}
 	result.Notes = slices.Concat(manifest.Merge(unread), result.Notes)
 	return result
-}
-
-// tempered fits the findings to an object that is yet to be rendered or patched.
-func (o *Outcome) tempered(object *manifest.Object) *Outcome {
-	if o == nil {
-		return nil
-	}
-	fitted := &Outcome{Err: o.Err}
-	for _, finding := range o.Findings {
-		if finding, holds := object.Temper(finding); holds {
-			fitted.Findings = append(fitted.Findings, finding)
-		}
-	}
-	return fitted
 }
 
 // Reported marks the subject as judged or not, and returns the findings for it. A nil Outcome has none.

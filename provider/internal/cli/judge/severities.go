@@ -14,7 +14,7 @@ import (
 // Ignore is the severity that drops a finding.
 const Ignore = "ignore"
 
-// setSeverities gives the templates' codes their severities through the constraints, so that excuses and
+// setSeverities gives RayGate's codes their severities through the constraints, so that excuses and
 // repairs follow them. It returns the rest, which are the command line's own or those of the user's templates.
 func (p policy) setSeverities(severities map[string]string) (rest map[string]string, err error) {
 	if len(severities) == 0 {
@@ -42,7 +42,8 @@ func (p policy) setSeverities(severities map[string]string) (rest map[string]str
 	return rest, nil
 }
 
-// Regrade applies those to a subject. Input that could not be judged fails the run only while that is an error.
+// Regrade applies --severity and --ignore to the findings that RayGate does not grade: the command line's own, and those of
+// the user's templates. Input that could not be judged fails the run only while that is an error.
 func (j *Judge) Regrade(subject *report.Subject) {
 	subject.Findings = slices.DeleteFunc(subject.Findings, func(f report.Finding) bool { return j.severities[f.Code] == Ignore })
 	for i, finding := range subject.Findings {
