@@ -58,26 +58,36 @@ const (
 	floor
 	constraints
 	constraintsAndRepair
-	// recommended adds what deploy/recommended.yaml turns on: rehearsal and Events.
+	// recommended is the chart's defaults, which add rehearsal and Events.
 	recommended
 )
 
+// values turn off the parts of the chart that a setup lacks.
+func (s setup) values() (values []string) {
+	if s < constraints {
+		values = append(values, stack.NoConstraints)
+	}
+	if s < constraintsAndRepair {
+		values = append(values, stack.NoWebhook)
+	}
+	if s < recommended {
+		values = append(values, stack.NoEvents, stack.NoRehearsal)
+	}
+	return values
+}
+
 // switchTo returns once a workload that needs a repair shows that the setup is in force.
 func (b *bench) switchTo(ctx context.Context, want setup) error {
-	defaults, err := stack.Policy{}.Constraints()
-	floorTemplates, floorConstraints, floorErr := standIns()
-	if err := errors.Join(err, floorErr); err != nil {
+	floorTemplates, floorConstraints, err := standIns()
+	if err != nil {
 		return err
 	}
-	wanted, unwanted := defaults, floorConstraints
-	switch want {
-	case noConstraints:
-		wanted, unwanted = nil, slices.Concat(defaults, floorConstraints)
-	case floor:
-		wanted, unwanted = slices.Concat(floorTemplates, floorConstraints), defaults
+	if want == floor {
+		err = b.stack.Gatekeeper.Load(ctx, slices.Concat(floorTemplates, floorConstraints)...)
+	} else {
+		err = b.stack.Gatekeeper.Unload(ctx, floorConstraints...)
 	}
-	err = errors.Join(b.stack.Gatekeeper.Unload(ctx, unwanted...), b.stack.Gatekeeper.Load(ctx, wanted...))
-	if err := errors.Join(err, b.furnish(ctx), b.stack.Provider.SetRepair(ctx, want >= constraintsAndRepair), b.recommend(ctx, want == recommended)); err != nil {
+	if err := errors.Join(err, b.furnish(ctx), b.stack.Provider.Install(ctx, want.values()...)); err != nil {
 		return err
 	}
 	return process.Await(ctx, "the constraints and the webhook", func() error {
@@ -89,16 +99,6 @@ func (b *bench) switchTo(ctx context.Context, want setup) error {
 		}
 		return errors.Join(err, callsErr)
 	})
-}
-
-// recommend restarts the provider if its flags must change.
-func (b *bench) recommend(ctx context.Context, on bool) error {
-	if b.recommending == on {
-		return nil
-	}
-	b.recommending = on
-	b.stack.Provider.SetEvents(on)
-	return errors.Join(b.stack.Provider.SetRehearsal(ctx, on), b.stack.Provider.Restart(ctx))
 }
 
 func (b *bench) calls(ctx context.Context) (float64, error) {

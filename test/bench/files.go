@@ -81,7 +81,7 @@ func (b *bench) check(ctx context.Context) error {
 		}
 		times, err := alternate(b.requests/40,
 			judging(ctx, w.raygate, "check", "--no-registry", folder),
-			judging(ctx, gator, "test", "-f", filepath.Join(w.root, "templates", "gator", "raygate.yaml"), "-f", filepath.Join(w.root, stack.Policy{}.Path()), "-f", answersFile, "-f", folder))
+			judging(ctx, gator, "test", "-f", filepath.Join(w.root, "templates", "gator", "raygate.yaml"), "-f", filepath.Join(w.root, stack.Enforce.Constraints()), "-f", answersFile, "-f", folder))
 		if err != nil {
 			return err
 		}

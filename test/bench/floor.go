@@ -49,7 +49,7 @@ func standIns() (templates, constraints []*unstructured.Unstructured, err error)
 			unstructured.SetNestedField(template.Object, prefix+kind, "spec", "crd", "spec", "names", "kind"),
 			unstructured.SetNestedSlice(template.Object, targets, "spec", "targets"))
 	}
-	constraints, constraintsErr := stack.Policy{}.Constraints()
+	constraints, constraintsErr := stack.Read(stack.Enforce.Constraints())
 	for _, constraint := range constraints {
 		constraint.SetKind(prefix + constraint.GetKind())
 	}

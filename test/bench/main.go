@@ -31,8 +31,6 @@ type bench struct {
 	table                   table
 	// stack is nil until a benchmark needs it.
 	stack *stack.Stack
-	// recommending says that its provider runs as deploy/recommended.yaml has it.
-	recommending bool
 }
 
 type benchmark struct {
@@ -97,7 +95,7 @@ func (b *bench) run(ctx context.Context, only string) (err error) {
 	}()
 	for _, next := range chosen {
 		if next.needsStack && b.stack == nil {
-			if b.stack, err = stack.Start(ctx, stack.Options{SpareReviews: true, Provider: stack.ProviderOptions{Shedding: true}, Progress: progress}); err != nil {
+			if b.stack, err = stack.Start(ctx, stack.Options{SpareReviews: true, Provider: stack.ProviderOptions{Values: []string{stack.OneReplica}, Shedding: true}, Progress: progress}); err != nil {
 				return err
 			}
 		}

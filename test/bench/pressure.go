@@ -48,7 +48,7 @@ func (b *bench) pressure(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	own, err := stack.Start(ctx, stack.Options{Timeouts: stack.Shipped(), Provider: stack.ProviderOptions{Repair: true, Shedding: true, Detour: link.To}, Progress: progress})
+	own, err := stack.Start(ctx, stack.Options{Timeouts: stack.Shipped(), Provider: stack.ProviderOptions{Values: []string{stack.OneReplica}, Shedding: true, Detour: link.To}, Progress: progress})
 	if err != nil {
 		return errors.Join(err, link.Close())
 	}
@@ -61,12 +61,12 @@ func (b *bench) pressure(ctx context.Context) (err error) {
 		return err
 	}
 	return errors.Join(
-		s.endureAll(ctx, stack.Warn, ""), s.endureAll(ctx, stack.Enforce, ""), s.size(ctx),
-		s.recommend(ctx, true), s.endureAll(ctx, stack.Enforce, ", rehearsed"))
+		s.endureAll(ctx, stack.Warn, "", constraintsAndRepair), s.endureAll(ctx, stack.Enforce, "", constraintsAndRepair), s.size(ctx),
+		s.endureAll(ctx, stack.Enforce, ", rehearsed", recommended))
 }
 
-func (s *site) endureAll(ctx context.Context, mode stack.Mode, suffix string) error {
-	err := s.stack.Gatekeeper.SetPolicy(ctx, stack.Policy{Mode: mode})
+func (s *site) endureAll(ctx context.Context, mode stack.Mode, suffix string, with setup) error {
+	err := s.stack.Provider.Install(ctx, append(with.values(), mode.Values())...)
 	for _, next := range s.strains() {
 		next.name += suffix
 		progress(fmt.Sprintf("%s, %s", next.name, mode))
@@ -144,7 +144,7 @@ func (s *site) endure(ctx context.Context, under strain, mode stack.Mode) (err e
 		if startErr != nil {
 			return startErr
 		}
-		defer func() { err = errors.Join(err, stop()) }()
+		defer stop()
 	}
 	if err := s.awaitFullVerdicts(ctx, mode); err != nil {
 		return err

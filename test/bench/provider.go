@@ -44,13 +44,13 @@ func (p peer) endpoint() (endpoint, error) {
 }
 
 func (b *bench) provider(ctx context.Context) error {
-	transport, err := b.stack.Provider.Transport()
+	transport, err := b.stack.Provider.Transport(ctx)
 	if err := errors.Join(err, b.furnish(ctx)); err != nil {
 		return err
 	}
 	own := func(path, uid, want string) endpoint {
 		key := fmt.Sprintf(`{"image":%q,"lookup":"pull","namespace":%q,"request":%q,"secrets":[%q]}`, workload.Private, namespace, uid, secret)
-		return endpoint{b.stack.Provider.URL + path, transport.TLSClientConfig, key, want}
+		return endpoint{b.stack.Provider.Replicas[0].URL() + path, transport.TLSClientConfig, key, want}
 	}
 	const works = `"outcome":"works"`
 	endpoints := []endpoint{own("/v1/ping", "same", "pong"), own("/v1/lookup", "same", works), own("/v1/lookup", serial, works)}

@@ -56,7 +56,7 @@ func (s *site) size(ctx context.Context) error {
 	s.table.ratio("499 groups with a secret and an account each / 100, p50", times[1].median(), times[0].median(), target{})
 	s.table.ratio("  1,000, which is past the limit / 100", times[2].median(), times[0].median(), atMost(12))
 	gatekeeper, gatekeeperErr := peakMemory(s.stack.Gatekeeper.PID())
-	raygate, raygateErr := peakMemory(s.stack.Provider.PID())
+	raygate, raygateErr := peakMemory(s.stack.Provider.Replicas[0].PID())
 	s.table.add(row{"Gatekeeper's memory in all of that, and with 2,000 groups", "highest resident size", gatekeeper, " MiB", atMost(300)})
 	s.table.add(row{"  raygate's", "highest resident size", raygate, " MiB", atMost(300)})
 	return errors.Join(gatekeeperErr, raygateErr)

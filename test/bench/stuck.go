@@ -55,7 +55,9 @@ func (b *bench) withStuck(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.stack.Provider.SetEvents(true)
+	if err := b.stack.Provider.Install(ctx, stack.NoWebhook, stack.NoRehearsal); err != nil {
+		return err
+	}
 	audit, err := b.gatekeeperAudit(ctx, 1+count)
 	if err != nil {
 		return err

@@ -13,26 +13,8 @@ import (
 )
 
 func TestStoredRepairs(t *testing.T) {
-	for name, layout := range map[string]stack.Layout{"five templates": stack.Split, "RayGate": stack.Combined} {
-		t.Run(name, func(t *testing.T) {
-			// Each layout has its own stack, so that the other's constraints cannot linger in the webhook's cache.
-			s := startStack(t, layout)
-			forEachRelease(t, func(t *testing.T, r release) {
-				if r.recording {
-					r.recordRepairs(t)
-				}
-				r.applyAgain(t, s)
-			})
-		})
-	}
-}
-
-func startStack(t *testing.T, layout stack.Layout) *stack.Stack {
-	t.Helper()
-	s, err := stack.Start(t.Context(), stack.Options{OpenShift: true, Provider: stack.ProviderOptions{Repair: true}, Policy: stack.Policy{Layout: layout}})
-	e2e.Must(t, err)
-	t.Cleanup(func() { e2e.Must(t, s.Close()) })
-	return s
+	s := e2e.Start(t, stack.Options{OpenShift: true})
+	forEachRelease(t, func(t *testing.T, r release) { r.applyAgain(t, s) })
 }
 
 // applyAgain stores the repaired objects unseen by raygate, as an upgrade finds them, and applies their manifests.
@@ -80,32 +62,4 @@ func repairRecord(t *testing.T, object *unstructured.Unstructured) any {
 		t.Fatalf("%s has no readable %s: %v", object.GetName(), e2e.RepairRecord, err)
 	}
 	return value
-}
-
-// recordRepairs has this checkout's webhook repair the manifests, and saves what the API server stored.
-func (r release) recordRepairs(t *testing.T) {
-	s := startStack(t, stack.Combined)
-	ns := e2e.NewTenant(t, s)
-	for _, object := range r.objects(t, "manifests/state.yaml") {
-		if object.GetNamespace() != "" {
-			object.SetNamespace(ns.Name)
-			ns.Apply(object)
-		}
-	}
-	ns.Secret("job", "eu.corp.test")
-	awaitAdmission(t, ns)
-	var stored []*unstructured.Unstructured
-	for _, manifest := range r.objects(t, "repairs/manifests.yaml") {
-		// The last manifest has nothing to repair but its tag.
-		if manifest.GetName() == "pinned" {
-			e2e.WithPolicy(t, s, stack.Policy{Parameters: map[string]any{"pinDigests": true}})
-			ns.AwaitRepair(workload.With(workload.Public))
-		}
-		manifest.SetNamespace(ns.Name)
-		ns.KubectlApply(manifest)
-		object := ns.Get(manifest)
-		object.SetManagedFields(nil)
-		stored = append(stored, object)
-	}
-	r.record(t, "repairs/stored.yaml", e2e.Manifest(t, stored...))
 }

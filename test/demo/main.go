@@ -29,7 +29,7 @@ func main() {
 
 func run(ctx context.Context, out *screen, keep bool) (err error) {
 	out.heading("A real API server and the real Gatekeeper, on this machine, with stand-ins for OpenShift's APIs")
-	s, err := stack.Start(ctx, stack.Options{OpenShift: true, Provider: stack.ProviderOptions{Events: true, Rehearsal: true}, Progress: out.progress})
+	s, err := stack.Start(ctx, stack.Options{OpenShift: true, Progress: out.progress})
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func run(ctx context.Context, out *screen, keep bool) (err error) {
 	if err != nil {
 		return err
 	}
-	out.heading("The cluster is up, with repair on, until you press Ctrl-C. In another terminal:")
+	out.heading("The cluster is up until you press Ctrl-C. In another terminal:")
 	out.verbatim("export KUBECONFIG=" + s.Kubeconfig)
 	out.verbatim("export PATH=" + filepath.Dir(kubectl) + ":$PATH")
 	out.verbatim("kubectl apply -f examples/2-missing-tag.yaml")

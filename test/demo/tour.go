@@ -13,6 +13,9 @@ import (
 	"github.com/raygate/raygate/test/tools"
 )
 
+// asArgoCD gets a denial where anyone else gets a repair, since raygate leaves what a GitOps tool applies as it is written.
+const asArgoCD = "--field-manager=argocd-controller"
+
 // tour shows what raygate does, one scene after another.
 type tour struct {
 	*stack.Stack
@@ -36,13 +39,13 @@ func (t *tour) give(ctx context.Context) error {
 	for i, scene := range []scene{
 		{"A cluster that can start is admitted", t.admitted("1-good.yaml")},
 		{"A job whose image does not exist", t.denied("2-missing-tag.yaml", "image-not-found")},
-		{"A head whose own pull secrets hide its account's", t.denied("3-hidden-secret.yaml", "secret-not-inherited")},
-		{"An ImageStream tag, which nothing resolves for Ray", t.denied("4-image-stream.yaml", "imagestream-unresolved")},
+		{"A head whose own pull secrets hide its account's, applied as Argo CD would", t.denied("3-hidden-secret.yaml", "secret-not-inherited", asArgoCD)},
+		{"An ImageStream tag, which nothing resolves for Ray, applied the same way", t.denied("4-image-stream.yaml", "imagestream-unresolved", asArgoCD)},
 		{"A head that CodeFlare would restart forever", t.denied("5-codeflare-loop.yaml", "codeflare-restart-loop")},
 		{"CodeFlare's sidecar and account alone are no fault", t.admitted("6-codeflare.yaml")},
 		{"An operator whose role lacks rayclusters/finalizers", t.finalizers},
 		{"A pod that the API server would refuse, found by a dry run", t.denied("8-pod-security.yaml", "pod-refused")},
-		{"With the repair webhook on, as it is after an install, the hidden secret is added", t.repair},
+		{"Applied by a person, the cluster with the hidden secret is repaired", t.repair},
 		{"Audit finds what breaks later: someone deletes the secret", t.audit},
 		{"A job is admitted and sits in Initializing: `raygate why` finds the cause two objects down", t.why},
 	} {
@@ -65,9 +68,9 @@ func (t *tour) admitted(example string) func(context.Context) error {
 	}
 }
 
-func (t *tour) denied(example, code string) func(context.Context) error {
+func (t *tour) denied(example, code string, flags ...string) func(context.Context) error {
 	return func(ctx context.Context) error {
-		output, _ := t.show(ctx, "apply", "-f", "examples/"+example)
+		output, _ := t.show(ctx, append([]string{"apply", "-f", "examples/" + example}, flags...)...)
 		if _, denial, _ := strings.Cut(output, "denied the request: "); !strings.Contains(denial, "] "+code+": ") {
 			return fmt.Errorf("%s should have been denied with %s", example, code)
 		}
@@ -83,14 +86,7 @@ func (t *tour) finalizers(ctx context.Context) error {
 }
 
 func (t *tour) repair(ctx context.Context) error {
-	apply := []string{"apply", "-f", "examples/3-hidden-secret.yaml"}
-	if err := t.Provider.SetRepair(ctx, true); err != nil {
-		return err
-	}
-	if err := t.await(ctx, "raygate repair: ", append(apply, "--dry-run=server")...); err != nil {
-		return err
-	}
-	if _, err := t.show(ctx, apply...); err != nil {
+	if _, err := t.show(ctx, "apply", "-f", "examples/3-hidden-secret.yaml"); err != nil {
 		return err
 	}
 	secrets, err := t.show(ctx, "-n", "ml", "get", "raycluster", "hidden-secret", "-o", "jsonpath={..imagePullSecrets[*].name}")
@@ -128,8 +124,8 @@ func (t *tour) why(ctx context.Context) error {
 	}
 	// The demo has no controller manager, which would count the quota.
 	counted := `{"status": {"hard": {"limits.cpu": "4"}, "used": {"limits.cpu": "0"}}}`
-	if output, err := t.kubectl(ctx, "-n", "batch", "patch", "resourcequota", "team", "--subresource", "status", "-p", counted); err != nil {
-		return errors.New(output)
+	if _, err := t.Kubectl(ctx, "", "-n", "batch", "patch", "resourcequota", "team", "--subresource", "status", "-p", counted); err != nil {
+		return err
 	}
 	if err := t.admitted("9-stuck.yaml")(ctx); err != nil {
 		return err
@@ -154,7 +150,7 @@ func (t *tour) why(ctx context.Context) error {
 // await repeats a command, unseen, until it prints a text.
 func (t *tour) await(ctx context.Context, text string, args ...string) error {
 	return process.Await(ctx, strconv.Quote(text), func() error {
-		if output, _ := t.kubectl(ctx, args...); !strings.Contains(output, text) {
+		if output, _ := t.Kubectl(ctx, "", args...); !strings.Contains(output, text) {
 			return errors.New(output)
 		}
 		return nil
@@ -170,19 +166,7 @@ func (t *tour) show(ctx context.Context, args ...string) (string, error) {
 		words = append(words, arg)
 	}
 	t.out.command(words...)
-	output, err := t.kubectl(ctx, args...)
+	output, err := t.Kubectl(ctx, "", args...)
 	t.out.output(output)
 	return output, err
-}
-
-func (t *tour) kubectl(ctx context.Context, args ...string) (string, error) {
-	cmd, err := t.Command(ctx, tools.Kubectl, args...)
-	if err != nil {
-		return err.Error(), err
-	}
-	if cmd.Dir, err = tools.Root(); err != nil {
-		return err.Error(), err
-	}
-	output, err := cmd.CombinedOutput()
-	return string(output), err
 }

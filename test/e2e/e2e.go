@@ -1,4 +1,4 @@
-// Package e2e holds what the end-to-end suites in its folders share. Each suite has one stack.
+// Package e2e holds what the suites that start a stack share. Each suite in its folders has one stack.
 //
 // A test that changes the stack as a whole (its constraints, its provider, the operator's role) does not
 // call t.Parallel, and puts things back when it ends.
@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/raygate/raygate/test/process"
 	"github.com/raygate/raygate/test/stack"
@@ -25,7 +24,9 @@ const (
 )
 
 // Main runs a suite against a stack, which it stores in shared, and fails it if the provider panicked or raced.
+// The stack has one replica, since the suites count what raygate asks and caches.
 func Main(m *testing.M, shared **stack.Stack, options stack.Options) {
+	options.Provider.Values = append([]string{stack.OneReplica}, options.Provider.Values...)
 	s, err := stack.Start(context.Background(), options)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "cannot start the stack:", err)
@@ -41,13 +42,27 @@ func Main(m *testing.M, shared **stack.Stack, options stack.Options) {
 		}
 	}
 	if status != 0 {
-		fmt.Fprintln(os.Stderr, s.Group.Tail("raygate"))
+		fmt.Fprintln(os.Stderr, s.Provider.Tail())
 	}
 	if err := s.Close(); err != nil {
 		fmt.Fprintln(os.Stderr, "cannot stop the stack:", err)
 		status = 1
 	}
 	os.Exit(status)
+}
+
+// Start gives one test a stack of its own.
+func Start(t testing.TB, options stack.Options) *stack.Stack {
+	t.Helper()
+	s, err := stack.Start(t.Context(), options)
+	Must(t, err)
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Log(s.Provider.Tail())
+		}
+		Must(t, s.Close())
+	})
+	return s
 }
 
 // Must ends the test on an error.
@@ -58,12 +73,26 @@ func Must(t testing.TB, err error) {
 	}
 }
 
-// Eventually polls for what a watch or a cache's expiry brings about. The longest of those is audit's 30 s.
+// Want returns an error with the message unless the condition holds, for Must or Eventually.
+func Want(holds bool, format string, args ...any) error {
+	if holds {
+		return nil
+	}
+	return fmt.Errorf(format, args...)
+}
+
+// Eventually polls for what a watch or a cache's expiry brings about. It also works in a test's cleanup.
 func Eventually(t testing.TB, what string, check func() error) {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
-	defer cancel()
-	Must(t, process.Await(ctx, what, check))
+	Must(t, process.Await(context.Background(), what, check))
+}
+
+// Kubectl runs kubectl, which must succeed, and returns all that it printed.
+func Kubectl(t testing.TB, c *stack.Cluster, args ...string) string {
+	t.Helper()
+	output, err := c.Kubectl(t.Context(), "", args...)
+	Must(t, err)
+	return output
 }
 
 // Denial describes an error for Expect.
@@ -110,22 +139,17 @@ func Mentions(t testing.TB, text string, parts ...string) {
 	}
 }
 
-// WithPolicy changes the constraints until the test ends.
-func WithPolicy(t testing.TB, s *stack.Stack, policy stack.Policy) {
+// WithValues upgrades the release with more of the chart's values, each a YAML document, until the test ends.
+func WithValues(t testing.TB, s *stack.Stack, values ...string) {
 	t.Helper()
-	t.Cleanup(func() { Must(t, s.Gatekeeper.SetPolicy(context.Background(), stack.Policy{})) })
-	Must(t, s.Gatekeeper.SetPolicy(t.Context(), policy))
+	t.Cleanup(func() { Must(t, s.Provider.Install(context.Background())) })
+	Must(t, s.Provider.Install(t.Context(), values...))
 }
 
-// WithConfig restarts the provider with another configuration until the test ends.
-func WithConfig(t testing.TB, s *stack.Stack, config string) {
-	t.Helper()
-	restart := func(config string) {
-		Must(t, s.Provider.Configure(config))
-		Must(t, s.Provider.Restart(context.Background()))
-	}
-	t.Cleanup(func() { restart("") })
-	restart(config)
+// WithoutWebhook makes calls to the repair webhook fail until the test ends.
+func WithoutWebhook(t testing.TB, s *stack.Stack) {
+	t.Cleanup(func() { s.Provider.CutWebhook(false) })
+	s.Provider.CutWebhook(true)
 }
 
 // Metric reads one of the provider's series.

@@ -7,12 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
@@ -31,8 +28,8 @@ func SubjectOf(object *unstructured.Unstructured) Subject {
 // Findings are a tool's, by object.
 type Findings map[Subject][]stack.Finding
 
-// Offline holds what the ways without a cluster say about the same files. split is gator's with the five single-topic templates.
-type Offline struct{ check, gator, split Findings }
+// Offline holds what the ways without a cluster say about the same files.
+type Offline struct{ check, gator Findings }
 
 // JudgeOffline gives manifests, with the operator's, to `raygate check`, and to `raygate answers` and stock gator.
 func JudgeOffline(t testing.TB, s *stack.Stack, manifests map[string][]byte) Offline {
@@ -61,7 +58,7 @@ func JudgeOfflineWith(t testing.TB, s *stack.Stack, manifests map[string][]byte,
 	Must(t, os.WriteFile(answers, run(t, s, tools.Raygate, append([]string{"answers"}, flags...)...), 0o644))
 	return Offline{
 		check: Report(t, s, append([]string{"check"}, flags...)...),
-		gator: gator(t, s, stack.Combined, answers, dir), split: gator(t, s, stack.Split, answers, dir),
+		gator: gator(t, s, answers, dir),
 	}
 }
 
@@ -70,25 +67,9 @@ func (o Offline) Checked(object *unstructured.Unstructured) stack.Verdict {
 	return stack.VerdictOf(o.check[SubjectOf(object)])
 }
 
-// Agrees fails the test unless both found what Gatekeeper did (the same codes, severities and fields),
-// and RayGate said word for word what the five say together.
+// Agrees fails the test unless both found what Gatekeeper did: the same codes, severities and fields.
 func (o Offline) Agrees(t testing.TB, object *unstructured.Unstructured, gatekeeper stack.Verdict) {
 	t.Helper()
-	if subject := SubjectOf(object); object.GroupVersionKind().Group == "ray.io" {
-		// RayImagePull alone refers to the templates that judge streams and secrets.
-		union := slices.DeleteFunc(o.split[subject], func(f stack.Finding) bool { return strings.Contains(f.Message, " judges.") })
-		var shared []stack.Finding
-		for _, found := range o.gator[subject] {
-			if found.Message = stack.AsTheFiveSayIt(found.Code, found.Message); found.Message != "" {
-				shared = append(shared, found)
-			}
-		}
-		stack.SortFindings(union)
-		stack.SortFindings(shared)
-		if diff := cmp.Diff(union, shared, cmpopts.EquateEmpty()); diff != "" && object.GetAnnotations()["raygate.io/ignore"] == "" {
-			t.Errorf("the five templates (-) and RayGate (+) disagree:\n%s", diff)
-		}
-	}
 	for name, findings := range map[string]Findings{"raygate check": o.check, "gator": o.gator} {
 		found := findings[SubjectOf(object)]
 		if diff := cmp.Diff(Summary(gatekeeper.Findings), Summary(found)); diff != "" {
@@ -126,7 +107,7 @@ func Report(t testing.TB, s *stack.Stack, args ...string) Findings {
 	return findings
 }
 
-func gator(t testing.TB, s *stack.Stack, layout stack.Layout, answers, manifests string) Findings {
+func gator(t testing.TB, s *stack.Stack, answers, manifests string) Findings {
 	t.Helper()
 	root, err := tools.Root()
 	Must(t, err)
@@ -135,7 +116,7 @@ func gator(t testing.TB, s *stack.Stack, layout stack.Layout, answers, manifests
 		ViolatingObject        *unstructured.Unstructured
 	}
 	Must(t, json.Unmarshal(run(t, s, tools.Gator, "test", "-o", "json", "-f", filepath.Join(root, "templates", "gator"),
-		"-f", filepath.Join(root, stack.Policy{Layout: layout}.Path()), "-f", answers, "-f", manifests), &results))
+		"-f", filepath.Join(root, stack.Enforce.Constraints()), "-f", answers, "-f", manifests), &results))
 	findings := Findings{}
 	for _, result := range results {
 		severity := map[string]stack.Severity{"deny": stack.Error, "warn": stack.Warning}[result.EnforcementAction]

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"context"
-	"crypto/tls"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -14,37 +13,38 @@ import (
 // Tap puts itself between Gatekeeper and the provider until the test ends. Gatekeeper gets what relay writes, given the provider's answer.
 func Tap(t testing.TB, s *stack.Stack, relay func(w http.ResponseWriter, answer []byte)) {
 	t.Helper()
-	transport, err := s.Provider.Transport()
+	transport, err := s.Provider.Transport(t.Context())
 	Must(t, err)
-	pair, err := s.Provider.CA.Issue("127.0.0.1")
-	Must(t, err)
-	cert, err := pair.TLS()
-	Must(t, err)
-
-	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		_, answer, err := post(request.Context(), transport, s.Provider.URL+request.URL.Path, request.Body)
+	t.Cleanup(transport.CloseIdleConnections)
+	url := s.Provider.Replicas[0].URL()
+	Impersonate(t, s, func(w http.ResponseWriter, request *http.Request) {
+		_, answer, err := post(request.Context(), transport, url+request.URL.Path, request.Body)
 		if err != nil {
 			t.Errorf("the tap cannot reach the provider: %v", err)
 		}
 		relay(w, answer)
-	}))
-	server.TLS = &tls.Config{Certificates: []tls.Certificate{cert}, MinVersion: tls.VersionTLS13}
-	server.StartTLS()
-	t.Cleanup(func() {
-		Must(t, s.Provider.Register(context.Background(), s.Provider.URL))
-		server.Close()
-		transport.CloseIdleConnections()
 	})
-	Must(t, s.Provider.Register(t.Context(), server.URL))
+}
+
+// Impersonate gives Gatekeeper's calls to a handler, in the provider's place, until the test ends.
+func Impersonate(t testing.TB, s *stack.Stack, handler http.HandlerFunc) {
+	t.Helper()
+	config, err := s.Provider.ServerTLS(t.Context())
+	Must(t, err)
+	server := httptest.NewUnstartedServer(handler)
+	server.TLS = config
+	server.StartTLS()
+	t.Cleanup(server.Close)
+	t.Cleanup(s.Provider.Divert(server.Listener.Addr().String()))
 }
 
 // Call posts a body to the provider's lookup endpoint as Gatekeeper would.
 func Call(t testing.TB, s *stack.Stack, body io.Reader) (status int, answer []byte) {
 	t.Helper()
-	transport, err := s.Provider.Transport()
+	transport, err := s.Provider.Transport(t.Context())
 	Must(t, err)
 	defer transport.CloseIdleConnections()
-	status, answer, err = post(t.Context(), transport, s.Provider.URL+"/v1/lookup", body)
+	status, answer, err = post(t.Context(), transport, s.Provider.Replicas[0].URL()+"/v1/lookup", body)
 	Must(t, err)
 	return status, answer
 }

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/raygate/raygate/test/registry"
 	"github.com/raygate/raygate/test/stack"
-	"github.com/raygate/raygate/test/tools"
 	"github.com/raygate/raygate/test/workload"
 )
 
@@ -152,16 +150,9 @@ func (n *Tenant) Delete(object *unstructured.Unstructured) {
 // Kubectl runs kubectl in the namespace, with input, if any, on its standard input, and returns all that it printed.
 func (n *Tenant) Kubectl(input *unstructured.Unstructured, args ...string) (string, error) {
 	n.t.Helper()
-	cmd, err := n.s.Command(n.t.Context(), tools.Kubectl, append([]string{"-n", n.Name}, args...)...)
-	Must(n.t, err)
+	var manifest []byte
 	if input != nil {
-		manifest, err := input.MarshalJSON()
-		Must(n.t, err)
-		cmd.Stdin = bytes.NewReader(manifest)
+		manifest = Manifest(n.t, input)
 	}
-	output, err := cmd.CombinedOutput()
-	if err != nil {
-		err = fmt.Errorf("kubectl %s: %w\n%s", strings.Join(args, " "), err, output)
-	}
-	return string(output), err
+	return n.s.Kubectl(n.t.Context(), string(manifest), append([]string{"-n", n.Name}, args...)...)
 }

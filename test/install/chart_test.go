@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/tools"
 )
@@ -21,7 +22,7 @@ import (
 // output runs a tool that needs no cluster. The error holds what it wrote to standard error.
 func output(t *testing.T, tool tools.Tool, args ...string) (string, error) {
 	program, err := tools.Path(t.Context(), tool)
-	check(t, err)
+	e2e.Must(t, err)
 	var stderr strings.Builder
 	cmd := exec.CommandContext(t.Context(), program, args...)
 	cmd.Stderr = &stderr
@@ -43,7 +44,7 @@ type objects map[string]*unstructured.Unstructured
 // byName returns the objects by "Kind/name".
 func byName(t *testing.T, text string) objects {
 	all, err := stack.Decode([]byte(text))
-	check(t, err)
+	e2e.Must(t, err)
 	named := objects{}
 	for _, object := range all {
 		named[object.GetKind()+"/"+object.GetName()] = object
@@ -53,7 +54,7 @@ func byName(t *testing.T, text string) objects {
 
 func rendered(t *testing.T, values string, flags ...string) objects {
 	text, err := renderChart(t, chart, values, flags...)
-	check(t, err)
+	e2e.Must(t, err)
 	return byName(t, text)
 }
 
@@ -74,9 +75,9 @@ type constraintsSpec struct {
 
 func (o objects) constraints(t *testing.T) constraintsSpec {
 	text, _, err := unstructured.NestedString(o["ConfigMap/raygate-installation"].Object, "data", "installation.yaml")
-	check(t, err)
+	e2e.Must(t, err)
 	var installation struct{ Constraints constraintsSpec }
-	check(t, yaml.Unmarshal([]byte(text), &installation))
+	e2e.Must(t, yaml.Unmarshal([]byte(text), &installation))
 	return installation.Constraints
 }
 
@@ -135,11 +136,11 @@ constraints: {layout: combined, overrides: {raygate-warnings: {enforcementAction
 func TestTheDefaultConstraintsAreTheCommittedOnes(t *testing.T) {
 	for _, mode := range []string{"enforce", "warn", "audit-only"} {
 		committed, err := stack.Read("constraints/raygate/" + mode + ".yaml")
-		check(t, err)
+		e2e.Must(t, err)
 		text, err := json.Marshal(map[string]any{"items": committed})
-		check(t, err)
+		e2e.Must(t, err)
 		var want constraintsSpec
-		check(t, json.Unmarshal(text, &want))
+		e2e.Must(t, json.Unmarshal(text, &want))
 		// The rules take an absent `repair` for auto, the chart's default.
 		if diff := cmp.Diff(want, rendered(t, "{repair: null, mode: "+mode+"}").constraints(t)); diff != "" {
 			t.Errorf("%s (-committed +chart):\n%s", mode, diff)
@@ -159,7 +160,7 @@ func TestWithoutAdmissionPoliciesRehearsalIsOff(t *testing.T) {
 		"the API is switched off": {"--api-versions", "admissionregistration.k8s.io/v1/ValidatingWebhookConfiguration"},
 	} {
 		text, err := renderChart(t, chart, "", flags...)
-		check(t, err)
+		e2e.Must(t, err)
 		if strings.Contains(text, "raygate-rehearsal") || strings.Contains(text, "--rehearse") || !strings.Contains(text, "--events") {
 			t.Errorf("%s: want Events, and no trace of rehearsal", name)
 		}
@@ -184,7 +185,7 @@ func TestKindsSetTheConstraintsAndTheWebhookAlike(t *testing.T) {
 			}
 		}
 		var configuration admissionv1.MutatingWebhookConfiguration
-		check(t, runtime.DefaultUnstructuredConverter.FromUnstructured(all["MutatingWebhookConfiguration/raygate"].Object, &configuration))
+		e2e.Must(t, runtime.DefaultUnstructuredConverter.FromUnstructured(all["MutatingWebhookConfiguration/raygate"].Object, &configuration))
 		var rules []string
 		for _, rule := range configuration.Webhooks[0].Rules {
 			rules = append(rules, fmt.Sprint(rule.APIGroups, rule.Resources))
@@ -195,7 +196,7 @@ func TestKindsSetTheConstraintsAndTheWebhookAlike(t *testing.T) {
 	}
 
 	all := rendered(t, "{kinds: [RayJob], mutators: {enabled: true, streamNamespaces: [a]}}")
-	check(t, expect(all["Assign/raygate-rayjob-head-containers"] != nil && all["Assign/raygate-raycluster-head-containers"] == nil, "want mutators for RayJob alone"))
+	e2e.Must(t, e2e.Want(all["Assign/raygate-rayjob-head-containers"] != nil && all["Assign/raygate-raycluster-head-containers"] == nil, "want mutators for RayJob alone"))
 }
 
 func TestOptionalObjects(t *testing.T) {
@@ -205,12 +206,12 @@ func TestOptionalObjects(t *testing.T) {
 		"Certificate/raygate", "Certificate/raygate-ca", "Issuer/raygate-ca", "Issuer/raygate-self-signed",
 		"ServiceMonitor/raygate", "PrometheusRule/raygate",
 	} {
-		check(t, expect(plain[name] == nil && full[name] != nil, "want %s only when asked for", name))
+		e2e.Must(t, e2e.Want(plain[name] == nil && full[name] != nil, "want %s only when asked for", name))
 	}
 	secret, _, err := unstructured.NestedString(full["Certificate/raygate"].Object, "spec", "secretName")
-	check(t, err)
+	e2e.Must(t, err)
 	for _, name := range []string{"Role/raygate", "ConfigMap/raygate-installation"} {
 		text, err := full[name].MarshalJSON()
-		check(t, expect(err == nil && strings.Contains(string(text), secret), "%s does not name Secret %s", name, secret))
+		e2e.Must(t, e2e.Want(err == nil && strings.Contains(string(text), secret), "%s does not name Secret %s", name, secret))
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/tools"
 )
@@ -16,9 +17,9 @@ import (
 func TestPlainManifestsAreWhatTheChartRenders(t *testing.T) {
 	for _, mode := range []string{"enforce", "warn", "audit-only"} {
 		text, err := output(t, tools.Kubectl, "kustomize", "../../deploy/manifests/recommended/"+mode)
-		check(t, err)
+		e2e.Must(t, err)
 		got := byName(t, text)
-		check(t, expect(got["Namespace/"+namespace] != nil, "%s has no namespace", mode))
+		e2e.Must(t, e2e.Want(got["Namespace/"+namespace] != nil, "%s has no namespace", mode))
 		delete(got, "Namespace/"+namespace)
 		if diff := cmp.Diff(rendered(t, "{image: {repository: registry.example/raygate}, mode: "+mode+"}"), got); diff != "" {
 			t.Errorf("%s: run `make generate` (-chart +manifests):\n%s", mode, diff)
@@ -28,28 +29,28 @@ func TestPlainManifestsAreWhatTheChartRenders(t *testing.T) {
 
 func TestManifestsHoldNoSecretAndNoUID(t *testing.T) {
 	objects, err := stack.Read("deploy/manifests/recommended/enforce/*.yaml")
-	check(t, err)
+	e2e.Must(t, err)
 	for _, object := range objects {
 		text, err := object.MarshalJSON()
-		check(t, err)
+		e2e.Must(t, err)
 		holdsData := object.GetKind() == "Secret" && (object.Object["data"] != nil || object.Object["stringData"] != nil)
-		check(t, expect(!holdsData && !strings.Contains(string(text), "/v1/repair/") && !strings.Contains(string(text), "runAsUser"), "%s", text))
+		e2e.Must(t, e2e.Want(!holdsData && !strings.Contains(string(text), "/v1/repair/") && !strings.Contains(string(text), "runAsUser"), "%s", text))
 	}
 }
 
 // Flux leaves symbolic links out of its archive of a repository.
 func TestACopyOfTheChartAloneRenders(t *testing.T) {
-	check(t, filepath.WalkDir(chart, func(path string, entry fs.DirEntry, err error) error {
+	e2e.Must(t, filepath.WalkDir(chart, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
-		return expect(entry.IsDir() || entry.Type().IsRegular(), "%s is a link", path)
+		return e2e.Want(entry.IsDir() || entry.Type().IsRegular(), "%s is a link", path)
 	}))
 	alone := t.TempDir()
-	check(t, os.CopyFS(alone, os.DirFS(chart)))
+	e2e.Must(t, os.CopyFS(alone, os.DirFS(chart)))
 	_, err := output(t, tools.Helm, "lint", "--strict", alone, "--kube-version", "1.34.0", "--set", "image.repository=registry.test/raygate")
-	check(t, err)
+	e2e.Must(t, err)
 	text, err := renderChart(t, alone, "")
-	check(t, err)
-	check(t, expect(byName(t, text)["ConstraintTemplate/raygate"] != nil, "the copy has no template"))
+	e2e.Must(t, err)
+	e2e.Must(t, e2e.Want(byName(t, text)["ConstraintTemplate/raygate"] != nil, "the copy has no template"))
 }

@@ -7,17 +7,18 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/raygate/raygate/test/process"
@@ -34,6 +35,10 @@ type Cluster struct {
 	Client client.Client
 	// Kubeconfig is the administrator's file.
 	Kubeconfig string
+	// Env is added to the environment of tools and of raygate's replicas.
+	Env []string
+	// SiteValues are the chart's values, as YAML, without which raygate cannot work in this cluster.
+	SiteValues string
 	// Timeouts apply to what is started afterwards.
 	Timeouts Timeouts
 	// SpareReviews keeps access reviews away from Gatekeeper, whose chart sends it everything.
@@ -82,15 +87,18 @@ func (c *Cluster) writeKubeconfig(name, server string, user *clientcmdapi.AuthIn
 	}, path)
 }
 
-// Command prepares a tool, such as kubectl or raygate, to run as the administrator.
-func (c *Cluster) Command(ctx context.Context, tool tools.Tool, args ...string) (*exec.Cmd, error) {
-	path, err := tools.Path(ctx, tool)
-	if err != nil {
-		return nil, err
-	}
-	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.Env = append(os.Environ(), "KUBECONFIG="+c.Kubeconfig, "KUBECACHEDIR="+c.Group.Path("kubectl-cache"))
-	return cmd, nil
+// put creates or replaces an object.
+func (c *Cluster) put(ctx context.Context, object client.Object) error {
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		stored := object.DeepCopyObject().(client.Object)
+		if err := c.Client.Get(ctx, client.ObjectKeyFromObject(object), stored); apierrors.IsNotFound(err) {
+			return c.Client.Create(ctx, object)
+		} else if err != nil {
+			return err
+		}
+		object.SetResourceVersion(stored.GetResourceVersion())
+		return c.Client.Update(ctx, object)
+	})
 }
 
 // Apply stores the objects in order, by server-side apply, and leaves them as they were given.

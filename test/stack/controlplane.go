@@ -22,8 +22,6 @@ type ControlPlane struct {
 type ControlPlaneOptions struct {
 	// NoFinalizerEnforcement leaves OwnerReferencesPermissionEnforcement off, as kubeadm does.
 	NoFinalizerEnforcement bool
-	// Flags are more flags for kube-apiserver, without their dashes.
-	Flags map[string]string
 }
 
 // StartControlPlane starts one in group, with the namespace default ready for use.
@@ -50,11 +48,10 @@ func StartControlPlane(ctx context.Context, group *process.Group, options Contro
 	// An explicit address spares the server its search for a default route, which a sandbox may lack.
 	flags := server.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").
 		Set("shutdown-watch-termination-grace-period", "1s").Set("shutdown-send-retry-after", "true")
+	// A Service then gets a loopback address, at which a Link can stand in for kube-proxy.
+	flags.Set("service-cluster-ip-range", "127.77.0.0/24")
 	if !options.NoFinalizerEnforcement {
 		flags.Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement")
-	}
-	for name, value := range options.Flags {
-		flags.Set(name, value)
 	}
 	environment := &envtest.Environment{
 		UseExistingCluster:       new(false),
@@ -74,6 +71,18 @@ func StartControlPlane(ctx context.Context, group *process.Group, options Contro
 		return nil, err
 	}
 	return &ControlPlane{cluster, server}, cluster.CreateNamespace(ctx, "default")
+}
+
+// StartGarbageCollector runs that controller, so that an object goes when its owner does.
+func (p *ControlPlane) StartGarbageCollector(ctx context.Context) error {
+	program, err := tools.Path(ctx, tools.ControllerManager)
+	if err != nil {
+		return err
+	}
+	_, err = p.Group.Start("garbage-collector", program, []string{
+		"--kubeconfig", p.Kubeconfig, "--controllers", "garbage-collector-controller", "--leader-elect=false", "--secure-port", "0",
+	}, nil)
+	return err
 }
 
 // StopAPIServer takes the API server away.

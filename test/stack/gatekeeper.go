@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
@@ -47,9 +45,8 @@ spec:
 // Gatekeeper is the real program, serving its webhooks on loopback. Audit is a second process, as in a cluster.
 type Gatekeeper struct {
 	*process.Process
-	// CA signed the certificate that Gatekeeper serves with and shows to providers. CAFile holds it, and so does GatekeeperSecret.
-	CA     *pki.CA
-	CAFile string
+	// CA signed the certificate that Gatekeeper serves with and shows to providers. GatekeeperSecret holds it.
+	CA *pki.CA
 
 	cluster *Cluster
 	address string
@@ -68,7 +65,7 @@ func (c *Cluster) StartGatekeeper(ctx context.Context, env ...string) (*Gatekeep
 	if err := c.CreateNamespace(ctx, GatekeeperNamespace); err != nil {
 		return nil, err
 	}
-	g := &Gatekeeper{cluster: c, CAFile: c.Group.Path("gatekeeper-ca.crt"), env: env}
+	g := &Gatekeeper{cluster: c, env: env}
 	if g.address, err = process.FreeAddress(); err != nil {
 		return nil, err
 	}
@@ -118,7 +115,7 @@ func (g *Gatekeeper) run(ctx context.Context, name string, flags ...string) (*pr
 	if err != nil {
 		return nil, err
 	}
-	return p, p.Await(ctx, name, func() error { _, err := get(ctx, http.DefaultClient, "http://"+health+"/readyz"); return err })
+	return p, p.Await(ctx, name, func() error { _, err := get(ctx, "http://"+health+"/readyz"); return err })
 }
 
 // Freeze stops the process, and has the API server give up on it after a few seconds. resume undoes both.
@@ -176,53 +173,5 @@ func (g *Gatekeeper) replaceCA(ctx context.Context, secretName metav1.ObjectMeta
 		ObjectMeta: secretName,
 		Data:       map[string][]byte{"ca.crt": g.CA.PEM, "tls.crt": pair.Cert, "tls.key": pair.Key},
 	}
-	return errors.Join(g.cluster.put(ctx, secret), g.register(ctx, bundle(g.CA, previous)),
-		os.WriteFile(g.CAFile, g.CA.PEM, 0o644), pair.Write(g.certDir()))
-}
-
-// register keeps the chart's failurePolicy, Ignore, but spares the kinds that no test is about a trip to Gatekeeper.
-func (g *Gatekeeper) register(ctx context.Context, ca []byte) error {
-	judged := append(workloadRules(), rules("", "configmaps")...)
-	if !g.cluster.SpareReviews {
-		judged = append(judged, rules("authorization.k8s.io", "subjectaccessreviews")...)
-	}
-	for _, group := range []string{"templates", "constraints", "externaldata", "mutations", "config"} {
-		judged = append(judged, rules(group+".gatekeeper.sh", "*")...)
-	}
-	exempt := &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
-		{Key: "admission.gatekeeper.sh/ignore", Operator: metav1.LabelSelectorOpDoesNotExist},
-		{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpNotIn, Values: []string{GatekeeperNamespace}},
-	}}
-	mutating := mutatingWebhook("mutation.gatekeeper.sh", "https://"+g.address+"/v1/mutate", ca, g.cluster.Timeouts.GatekeeperMutation)
-	mutating.NamespaceSelector = exempt
-	return errors.Join(
-		g.cluster.put(ctx, &admissionv1.MutatingWebhookConfiguration{
-			ObjectMeta: metav1.ObjectMeta{Name: MutatingWebhook}, Webhooks: []admissionv1.MutatingWebhook{mutating},
-		}),
-		g.cluster.put(ctx, &admissionv1.ValidatingWebhookConfiguration{
-			ObjectMeta: metav1.ObjectMeta{Name: ValidatingWebhook},
-			Webhooks: []admissionv1.ValidatingWebhook{{
-				Name:                    "validation.gatekeeper.sh",
-				ClientConfig:            admissionv1.WebhookClientConfig{URL: new("https://" + g.address + "/v1/admit"), CABundle: ca},
-				Rules:                   judged,
-				NamespaceSelector:       exempt,
-				FailurePolicy:           mutating.FailurePolicy,
-				SideEffects:             mutating.SideEffects,
-				TimeoutSeconds:          new(g.cluster.Timeouts.Gatekeeper),
-				AdmissionReviewVersions: mutating.AdmissionReviewVersions,
-			}},
-		}))
-}
-
-// probe offers a Provider with no CA, which Gatekeeper alone refuses.
-func (g *Gatekeeper) probe(ctx context.Context) error {
-	err := g.cluster.Client.Create(ctx, providerObject("probe", "https://"+g.address, nil, 1), client.DryRunAll)
-	switch {
-	case err == nil:
-		return errors.New("an invalid Provider was admitted")
-	case strings.Contains(err.Error(), deniedMark):
-		return nil
-	default:
-		return fmt.Errorf("offering a Provider: %w", err)
-	}
+	return errors.Join(g.cluster.put(ctx, secret), g.register(ctx, bundle(g.CA, previous)), pair.Write(g.certDir()))
 }

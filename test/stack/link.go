@@ -10,44 +10,69 @@ import (
 	"time"
 )
 
-// Link relays TCP connections on loopback, and can be slowed or cut.
+// Link relays TCP connections on loopback to its backends in turn, and can be slowed or cut.
 type Link struct {
 	listener net.Listener
 	delay    atomic.Int64
 
-	mu   sync.Mutex
-	cut  bool
-	open []net.Conn
+	mu       sync.Mutex
+	backends []string
+	accepted int
+	cut      bool
+	open     []net.Conn
 }
 
-// NewLink listens until Close.
-func NewLink() (*Link, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	return &Link{listener: listener}, err
-}
+// NewLink listens on a free port until Close.
+func NewLink() (*Link, error) { return newLinkAt("127.0.0.1:0") }
 
-// To starts relaying to an HTTPS server, and returns the URL to use in its place.
-func (l *Link) To(server string) string {
-	address := strings.Trim(strings.TrimPrefix(server, "https://"), "/")
+func newLinkAt(address string) (*Link, error) {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	l := &Link{listener: listener}
 	go func() {
 		for {
-			near, err := l.listener.Accept()
+			near, err := listener.Accept()
 			if err != nil {
 				return
 			}
-			go l.relay(near, address)
+			go l.relay(near)
 		}
 	}()
+	return l, nil
+}
+
+// To relays to an HTTPS server, and returns the URL to use in its place.
+func (l *Link) To(server string) string {
+	l.route(strings.Trim(strings.TrimPrefix(server, "https://"), "/"))
 	return "https://" + l.listener.Addr().String()
 }
 
-func (l *Link) relay(near net.Conn, address string) {
-	defer func() { _ = near.Close() }()
+// route ends the open connections, and sends new ones to these addresses.
+func (l *Link) route(backends ...string) {
 	l.mu.Lock()
-	cut := l.cut
+	defer l.mu.Unlock()
+	l.backends = backends
+	l.closeOpen()
+}
+
+// accept returns the backend for a new connection, if there is one to give.
+func (l *Link) accept(near net.Conn) (address string, ok bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.cut || len(l.backends) == 0 {
+		return "", false
+	}
 	l.open = append(l.open, near)
-	l.mu.Unlock()
-	if cut {
+	l.accepted++
+	return l.backends[l.accepted%len(l.backends)], true
+}
+
+func (l *Link) relay(near net.Conn) {
+	defer func() { _ = near.Close() }()
+	address, ok := l.accept(near)
+	if !ok {
 		return
 	}
 	far, err := net.Dial("tcp", address)
@@ -92,6 +117,10 @@ func (l *Link) SetCut(cut bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.cut = cut
+	l.closeOpen()
+}
+
+func (l *Link) closeOpen() {
 	for _, conn := range l.open {
 		_ = conn.Close()
 	}

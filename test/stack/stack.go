@@ -1,14 +1,13 @@
 // Package stack runs raygate behind a real API server and the real Gatekeeper, with no root and no Docker.
 //
-// Start gives the whole of it. To use the parts against another API server, call Connect, then InstallKubeRay,
-// StartGatekeeper, InstallTemplates, StartProvider and SetPolicy.
+// raygate is always installed by its chart. Start gives the whole stack, in which the chart's pods run as processes.
+// Against a cluster that has a node, call Connect, then InstallKubeRay, StartGatekeeper and InstallChart.
 package stack
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"os/exec"
 
 	"github.com/go-logr/logr"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -18,18 +17,19 @@ import (
 	"github.com/raygate/raygate/test/tools"
 )
 
-// Options are the zero value for plain Kubernetes, the enforcing constraints, and no repair webhook.
+// Options are the zero value for plain Kubernetes and the chart's defaults.
 type Options struct {
 	ControlPlane ControlPlaneOptions
 	Provider     ProviderOptions
-	Policy       Policy
+	// GarbageCollector calls StartGarbageCollector.
+	GarbageCollector bool
 	// Timeouts, if set, replace the patient ones.
 	Timeouts Timeouts
 	// SpareReviews is the Cluster's.
 	SpareReviews bool
 	// OpenShift calls InstallOpenShift.
 	OpenShift bool
-	// Bare stops once Gatekeeper runs: there are no templates, constraints or Provider.
+	// Bare installs no raygate. Its namespace exists, and the Provider can install it.
 	Bare bool
 	// Progress, if set, hears of each step as it begins.
 	Progress func(step string)
@@ -80,8 +80,11 @@ func (s *Stack) steps(ctx context.Context, options Options) []step {
 			if s.Registry, err = registry.Start(registry.New(nil), s.group.Dir); err != nil {
 				return err
 			}
-			s.ControlPlane, err = StartControlPlane(ctx, s.group, options.ControlPlane)
-			return err
+			if s.ControlPlane, err = StartControlPlane(ctx, s.group, options.ControlPlane); err != nil {
+				return err
+			}
+			s.Env = s.Registry.Env()
+			return nil
 		}},
 		{"Installing KubeRay's CRDs and role", func() error {
 			if err := s.InstallKubeRay(ctx); err != nil || !options.OpenShift {
@@ -91,39 +94,27 @@ func (s *Stack) steps(ctx context.Context, options Options) []step {
 		}},
 		{"Starting Gatekeeper", func() (err error) {
 			s.Timeouts, s.SpareReviews = cmp.Or(options.Timeouts, s.Timeouts), options.SpareReviews
-			s.Gatekeeper, err = s.StartGatekeeper(ctx)
-			return err
-		}},
-	}
-	if options.Bare {
-		return steps
-	}
-	return append(steps, []step{
-		{"Loading the templates and constraints", func() error {
-			if err := s.Gatekeeper.InstallTemplates(ctx); err != nil {
+			if s.Gatekeeper, err = s.StartGatekeeper(ctx); err != nil {
 				return err
 			}
-			return s.Gatekeeper.SetPolicy(ctx, options.Policy)
-		}},
-		{"Starting raygate", func() (err error) {
-			options.Provider.Env = append(s.Registry.Env(), options.Provider.Env...)
-			s.Provider, err = s.Gatekeeper.StartProvider(ctx, options.Provider)
+			s.Provider, err = newProvider(ctx, s.Gatekeeper, options.Provider)
 			return err
 		}},
-	}...)
-}
-
-// Command prepares a tool to run as the administrator, with the stack's registry as its only way out.
-func (s *Stack) Command(ctx context.Context, tool tools.Tool, args ...string) (*exec.Cmd, error) {
-	cmd, err := s.Cluster.Command(ctx, tool, args...)
-	if err == nil {
-		cmd.Env = append(cmd.Env, s.Registry.Env()...)
 	}
-	return cmd, err
+	if options.GarbageCollector {
+		steps = append(steps, step{"Starting the garbage collector", func() error { return s.StartGarbageCollector(ctx) }})
+	}
+	if !options.Bare {
+		steps = append(steps, step{"Installing the chart, and running its pods as processes", func() error { return s.Provider.Install(ctx) }})
+	}
+	return steps
 }
 
 // Close stops every program and removes every file.
 func (s *Stack) Close() error {
+	if s.Provider != nil {
+		s.Provider.service.close()
+	}
 	if s.Registry != nil {
 		s.Registry.Close()
 	}

@@ -21,6 +21,14 @@ func patient() Timeouts {
 	return Timeouts{Gatekeeper: 30, GatekeeperMutation: 30, Repair: 30, Provider: 25, Deadline: 20 * time.Second}
 }
 
+// values are the chart's for these time-outs. The shipped ones need none.
+func (t Timeouts) values() string {
+	if t == Shipped() {
+		return ""
+	}
+	return fmt.Sprintf("{provider: {timeoutSeconds: %d}, webhook: {timeoutSeconds: %d}, config: {deadline: %s}}", t.Provider, t.Repair, t.Deadline)
+}
+
 func (t Timeouts) String() string {
 	return fmt.Sprintf("Gatekeeper %d s, Provider %d s, deadline %s, repair webhook %d s", t.Gatekeeper, t.Provider, t.Deadline, t.Repair)
 }

@@ -89,23 +89,18 @@ func TestOtherWaysToCreate(t *testing.T) {
 }
 
 func TestParameters(t *testing.T) {
+	warned := []stack.Finding{e2e.Warning("image-not-found", e2e.HeadImage)}
 	for name, test := range map[string]struct {
-		policy stack.Policy
+		values string
 		want   []stack.Finding
 	}{
-		"an exempt image is not judged": {policy: stack.Policy{Parameters: map[string]any{"exemptImages": []any{"public.test/*"}}}},
-		"audit-only says nothing":       {policy: stack.Policy{Mode: stack.AuditOnly}},
-		"warn mode admits": {
-			stack.Policy{Mode: stack.Warn},
-			[]stack.Finding{e2e.Warning("image-not-found", e2e.HeadImage)},
-		},
-		"a severity can be lowered": {
-			stack.Policy{Parameters: map[string]any{"severities": map[string]any{"image-not-found": "warning"}}},
-			[]stack.Finding{e2e.Warning("image-not-found", e2e.HeadImage)},
-		},
+		"an exempt image is not judged": {`exemptImages: ["public.test/*"]`, nil},
+		"audit-only says nothing":       {"mode: audit-only", nil},
+		"warn mode admits":              {"mode: warn", warned},
+		"a severity can be lowered":     {"severities: {image-not-found: warning}", warned},
 	} {
 		t.Run(name, func(t *testing.T) {
-			e2e.WithPolicy(t, s, test.policy)
+			e2e.WithValues(t, s, test.values)
 			e2e.Expect(t, e2e.NewTenant(t, s).Judge(workload.With(workload.Missing)), test.want...)
 		})
 	}

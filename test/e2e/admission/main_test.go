@@ -10,4 +10,6 @@ import (
 
 var s *stack.Stack
 
-func TestMain(m *testing.M) { e2e.Main(m, &s, stack.Options{}) }
+func TestMain(m *testing.M) {
+	e2e.Main(m, &s, stack.Options{Provider: stack.ProviderOptions{Values: []string{stack.NoWebhook}}})
+}

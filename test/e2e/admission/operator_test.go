@@ -126,7 +126,7 @@ func TestOperatorThatCannotBeFound(t *testing.T) {
 	e2e.Eventually(t, "the operator to be missed", func() error { return e2e.Is(ns.Judge(ray), e2e.Warning("operator-not-found", "metadata")) })
 
 	t.Run("is named in the configuration", func(t *testing.T) {
-		e2e.WithConfig(t, s, "operator: {accounts: [{namespace: ray-system, name: kuberay-operator}]}")
+		e2e.WithValues(t, s, "config: {operator: {accounts: [{namespace: ray-system, name: kuberay-operator}]}}")
 		e2e.Expect(t, ns.Judge(ray))
 		withhold(t, s, "rayclusters/finalizers")
 		e2e.Expect(t, ns.Judge(ray), e2e.Denial("finalizer-forbidden", "metadata"))
@@ -135,9 +135,7 @@ func TestOperatorThatCannotBeFound(t *testing.T) {
 
 func TestMissingRightIsNoFindingWhereNotEnforced(t *testing.T) {
 	t.Parallel()
-	lax, err := stack.Start(t.Context(), stack.Options{ControlPlane: stack.ControlPlaneOptions{NoFinalizerEnforcement: true}})
-	e2e.Must(t, err)
-	t.Cleanup(func() { e2e.Must(t, lax.Close()) })
+	lax := e2e.Start(t, stack.Options{ControlPlane: stack.ControlPlaneOptions{NoFinalizerEnforcement: true}})
 	ns := e2e.NewTenant(t, lax)
 	withhold(t, lax, "rayclusters/finalizers")
 

@@ -23,7 +23,7 @@ func expectNoSilence(t *testing.T, breakages map[string]func(*testing.T)) {
 	t.Helper()
 	for severity, failClosed := range map[stack.Severity]bool{stack.Warning: false, stack.Error: true} {
 		t.Run(fmt.Sprintf("failClosed=%t", failClosed), func(t *testing.T) {
-			e2e.WithPolicy(t, s, stack.Policy{Parameters: map[string]any{"failClosed": failClosed}})
+			e2e.WithValues(t, s, fmt.Sprintf("failClosed: %t", failClosed))
 			for name, breakIt := range breakages {
 				t.Run(name, func(t *testing.T) {
 					ns := e2e.NewTenant(t, s)
@@ -32,7 +32,6 @@ func expectNoSilence(t *testing.T, breakages map[string]func(*testing.T)) {
 					breakIt(t)
 
 					verdict := ns.Judge(ray)
-					verdict.Findings = slices.Compact(verdict.Findings) // each template says the same
 					e2e.Expect(t, verdict, stack.Finding{Severity: severity, Code: "provider-unavailable", Field: "metadata"})
 					e2e.Expect(t, ns.Patch(stored, e2e.Set("spec.workerGroupSpecs[0].replicas", "2")))
 				})

@@ -10,7 +10,6 @@ import (
 
 	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/registry"
-	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/workload"
 )
 
@@ -29,8 +28,7 @@ func TestHangingRegistryCostsOneDeadline(t *testing.T) {
 	f, healthy := newTraffic(t), newTraffic(t)
 	waits := func() int { return e2e.Metric(t, s, calls) - e2e.Metric(t, s, quickCalls) }
 	// The webhook waits in its own process, and would spare Gatekeeper the one wait that this test is about.
-	t.Cleanup(func() { e2e.Must(t, s.Provider.SetRepair(context.Background(), true)) })
-	e2e.Must(t, s.Provider.SetRepair(t.Context(), false))
+	e2e.WithoutWebhook(t, s)
 	f.awaitRight()
 	before := waits()
 
@@ -69,7 +67,7 @@ func TestAPIServerAwayAndBack(t *testing.T) {
 	f.ns.Secret("other", "hub.test")
 	ray := workload.With(f.host+"/team/ray:2.52.0", "other")
 	f.ns.AwaitRepair(ray)
-	e2e.WithPolicy(t, s, stack.Policy{Parameters: map[string]any{"repair": "never"}})
+	e2e.WithValues(t, s, "repair: never")
 	e2e.Eventually(t, "the webhook to follow the constraints", func() error {
 		return e2e.Is(f.ns.Judge(ray), e2e.Denial("secret-not-inherited", e2e.HeadSecrets))
 	})
@@ -92,7 +90,7 @@ func TestCertificatesRotated(t *testing.T) {
 			e2e.Must(t, rotate(t.Context()))
 			// A new connection with only the new authorities, as the old ones could live on in connections that are open.
 			e2e.Eventually(t, "the new certificates", func() error { return ping(t) })
-			e2e.Must(t, s.Provider.Register(t.Context(), s.Provider.URL))
+			s.Provider.HangUp()
 			f.awaitRight()
 			f.await(&f.pairs, 4)
 		})
@@ -101,10 +99,12 @@ func TestCertificatesRotated(t *testing.T) {
 
 func ping(t *testing.T) error {
 	t.Helper()
-	transport, err := s.Provider.Transport()
-	e2e.Must(t, err)
+	transport, err := s.Provider.Transport(t.Context())
+	if err != nil {
+		return err
+	}
 	defer transport.CloseIdleConnections()
-	response, err := transport.RoundTrip(httptest.NewRequestWithContext(t.Context(), http.MethodGet, s.Provider.URL+"/v1/ping", nil))
+	response, err := transport.RoundTrip(httptest.NewRequestWithContext(t.Context(), http.MethodGet, s.Provider.Replicas[0].URL()+"/v1/ping", nil))
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ var (
 
 // The deadline lies past the bucket of 5 s, so that the metrics count the calls that waited for it.
 const (
-	config     = "deadline: 6s"
+	config     = "config: {deadline: 6s}"
 	calls      = `raygate_provider_request_duration_seconds_count{endpoint="lookup"}`
 	quickCalls = `raygate_provider_request_duration_seconds_bucket{endpoint="lookup",le="5"}`
 )
@@ -27,5 +27,5 @@ func TestMain(m *testing.M) {
 	if apiLink, err = stack.NewLink(); err != nil {
 		panic(err)
 	}
-	e2e.Main(m, &s, stack.Options{Provider: stack.ProviderOptions{Config: config, Repair: true, Shedding: true, Detour: apiLink.To}})
+	e2e.Main(m, &s, stack.Options{Provider: stack.ProviderOptions{Values: []string{config}, Shedding: true, Detour: apiLink.To}})
 }

@@ -1,12 +1,9 @@
 package faults
 
 import (
-	"context"
-	"crypto/tls"
+	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -22,7 +19,7 @@ func TestTheWebhookGivesTheFindingsWhenGatekeeperDoesNot(t *testing.T) {
 	ns := e2e.NewTenant(t, s)
 	for _, mode := range []stack.Mode{stack.Enforce, stack.Warn} {
 		t.Run(string(mode), func(t *testing.T) {
-			e2e.WithPolicy(t, s, stack.Policy{Mode: mode})
+			e2e.WithValues(t, s, mode.Values())
 			e2e.Eventually(t, "one message in calm times", func() error {
 				severity := map[stack.Mode]stack.Severity{stack.Enforce: stack.Error, stack.Warn: stack.Warning}[mode]
 				return e2e.Is(ns.Judge(workload.With(workload.Missing)), stack.Finding{Severity: severity, Code: "image-not-found", Field: e2e.HeadImage})
@@ -47,24 +44,12 @@ func TestTheWebhookGivesTheFindingsWhenGatekeeperDoesNot(t *testing.T) {
 func TestAProviderThatNeverAnswersIsCalledOnce(t *testing.T) {
 	ns := e2e.NewTenant(t, s)
 	var calls atomic.Int64
-	mute := httptest.NewUnstartedServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) {
+	e2e.WithValues(t, s, fmt.Sprintf("provider: {timeoutSeconds: %d}", stack.Shipped().Provider))
+	e2e.Impersonate(t, s, func(_ http.ResponseWriter, request *http.Request) {
 		calls.Add(1)
 		_, _ = io.Copy(io.Discard, request.Body)
 		<-request.Context().Done()
-	}))
-	pair, err := s.Provider.CA.Issue(net.IPv4(127, 0, 0, 1).String())
-	e2e.Must(t, err)
-	certificate, err := pair.TLS()
-	e2e.Must(t, err)
-	mute.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}}
-	mute.StartTLS()
-	defer mute.Close()
-
-	patient := s.Timeouts
-	s.Timeouts.Provider = stack.Shipped().Provider
-	e2e.Must(t, s.Provider.Register(t.Context(), mute.URL))
-	s.Timeouts = patient
-	defer func() { e2e.Must(t, s.Provider.Register(context.Background(), s.Provider.URL)) }()
+	})
 
 	e2e.Expect(t, ns.Judge(workload.With(workload.Public)), e2e.Warning("provider-unavailable", "metadata"))
 	if got := calls.Load(); got != 1 {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -56,15 +57,7 @@ func play(t *testing.T, name, want string, flags []string) {
 			store(t, object)
 		}
 	}
-	config, err := os.ReadFile("testdata/configs/" + name + ".yaml")
-	if !errors.Is(err, fs.ErrNotExist) {
-		e2e.Must(t, err)
-	}
-	folder, err := os.Getwd()
-	e2e.Must(t, err)
-	// The restart also makes the provider forget the last case's nodes and mirror sets.
-	e2e.Must(t, s.Provider.Configure(strings.ReplaceAll(string(config), " plugin", " "+folder+"/testdata/plugin")))
-	e2e.Must(t, s.Provider.Restart(t.Context()))
+	configure(t, name)
 
 	admission, err := s.Create(t.Context(), ray.DeepCopy())
 	e2e.Must(t, err)
@@ -79,6 +72,18 @@ func play(t *testing.T, name, want string, flags []string) {
 		admission = offline.Checked(ray)
 	}
 	offline.Agrees(t, ray, admission)
+}
+
+// configure gives raygate the case's configuration, if it has one, and makes it forget the last case's nodes and mirror sets.
+func configure(t *testing.T, name string) {
+	config, err := os.ReadFile("testdata/configs/" + name + ".yaml")
+	if errors.Is(err, fs.ErrNotExist) {
+		e2e.Must(t, s.Provider.Restart(t.Context()))
+		return
+	}
+	folder, folderErr := filepath.Abs("testdata/plugin")
+	e2e.Must(t, errors.Join(err, folderErr))
+	e2e.WithValues(t, s, "config:\n  "+strings.NewReplacer("\n", "\n  ", " plugin", " "+folder).Replace(string(config)))
 }
 
 // store uses create, which unlike apply keeps a Node's status.

@@ -11,4 +11,7 @@ import (
 
 var s *stack.Stack
 
-func TestMain(m *testing.M) { e2e.Main(m, &s, stack.Options{}) }
+// The cases record what is denied, which the webhook would first repair.
+func TestMain(m *testing.M) {
+	e2e.Main(m, &s, stack.Options{Provider: stack.ProviderOptions{Values: []string{stack.NoWebhook}}})
+}

@@ -85,7 +85,7 @@ func TestNotebookIsJudgedOnlyWhenAskedFor(t *testing.T) {
 	p := newProject(t)
 	e2e.Expect(t, try(t, p.notebook(t, p.internal(":locale"))))
 
-	e2e.WithPolicy(t, s, stack.Policy{Match: map[string]any{"kinds": []any{map[string]any{"apiGroups": []any{"kubeflow.org"}, "kinds": []any{"Notebook"}}}}})
+	e2e.WithValues(t, s, "kinds: [Notebook]")
 	e2e.Expect(t, create(t, p.notebook(t, p.internal(":locale"))), e2e.Denial("imagestream-tag-missing", notebookImage))
 	p.expectPinned(t, p.notebook(t, "ray-runtime:local"), notebookImage)
 

@@ -16,7 +16,7 @@ import (
 var s *stack.Stack
 
 func TestMain(m *testing.M) {
-	e2e.Main(m, &s, stack.Options{OpenShift: true, Provider: stack.ProviderOptions{Repair: true}})
+	e2e.Main(m, &s, stack.Options{OpenShift: true})
 }
 
 // streams has a tag for each thing that can be true of one.

@@ -1,13 +1,11 @@
 package openshift
 
 import (
-	"context"
 	"strconv"
 	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/stack"
@@ -37,17 +35,8 @@ func everyPath(kind workload.Kind, image string) workload.Ray {
 
 func withMutators(t *testing.T, listed *project) {
 	t.Helper()
-	e2e.WithConfig(t, s, "mutators: {streamNamespaces: ["+listed.Name+"]}")
 	// With the constraints out of the way, what comes back is the mutators' work alone.
-	e2e.WithPolicy(t, s, stack.Policy{Mode: stack.AuditOnly})
-	mutators, err := stack.Read("constraints/mutators/*.yaml")
-	e2e.Must(t, err)
-	t.Cleanup(func() {
-		kind := &unstructured.Unstructured{}
-		kind.SetGroupVersionKind(mutators[0].GroupVersionKind())
-		e2e.Must(t, s.Client.DeleteAllOf(context.Background(), kind))
-	})
-	e2e.Must(t, s.Gatekeeper.Load(t.Context(), mutators...))
+	e2e.WithValues(t, s, stack.AuditOnly.Values(), "mutators: {enabled: true, streamNamespaces: ["+listed.Name+"]}")
 }
 
 func TestAssignMutators(t *testing.T) {

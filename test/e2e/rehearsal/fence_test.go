@@ -8,8 +8,6 @@ import (
 	"sync"
 	"testing"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/workload"
@@ -17,9 +15,7 @@ import (
 
 var s *stack.Stack
 
-func TestMain(m *testing.M) {
-	e2e.Main(m, &s, stack.Options{Provider: stack.ProviderOptions{Rehearsal: true, Repair: true}})
-}
+func TestMain(m *testing.M) { e2e.Main(m, &s, stack.Options{}) }
 
 const (
 	headSecurity = "spec.headGroupSpec.template.spec.securityContext"
@@ -102,15 +98,9 @@ webhooks:
 
 func TestWithoutTheFenceNothingIsRehearsed(t *testing.T) {
 	ns, broken := restricted(t), workload.With(workload.Public)
-	shipped, err := stack.Read(stack.RehearsalManifests)
-	e2e.Must(t, err)
-	for _, object := range shipped {
-		if object.GetKind() == "ValidatingAdmissionPolicyBinding" {
-			e2e.Must(t, client.IgnoreNotFound(s.Client.Delete(t.Context(), object.DeepCopy())))
-		}
-	}
+	e2e.Kubectl(t, s.Cluster, "delete", "validatingadmissionpolicybinding", "raygate-rehearsal")
 	t.Cleanup(func() {
-		e2e.Must(t, s.Provider.SetRehearsal(context.Background(), true))
+		e2e.Must(t, s.Provider.Install(context.Background()))
 		e2e.Eventually(t, "rehearsal to come back", func() error {
 			if fenced, err := s.Provider.Metric(context.Background(), stack.Fenced); fenced != 1 {
 				return fmt.Errorf("the metric is %v: %w", fenced, err)

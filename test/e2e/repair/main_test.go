@@ -12,9 +12,7 @@ import (
 
 var s *stack.Stack
 
-func TestMain(m *testing.M) {
-	e2e.Main(m, &s, stack.Options{Provider: stack.ProviderOptions{Repair: true}})
-}
+func TestMain(m *testing.M) { e2e.Main(m, &s, stack.Options{}) }
 
 const workerSecrets = "spec.workerGroupSpecs[0].template.spec.imagePullSecrets"
 
@@ -45,9 +43,4 @@ func tenant(t *testing.T) *e2e.Tenant {
 		return e2e.Repaired(verdict, object)
 	})
 	return ns
-}
-
-func withParameters(t *testing.T, parameters map[string]any) {
-	t.Helper()
-	e2e.WithPolicy(t, s, stack.Policy{Parameters: parameters})
 }

@@ -23,7 +23,7 @@ func TestWorkingImagesAreLeftAloneByDefault(t *testing.T) {
 
 func TestShortNamesAreQualified(t *testing.T) {
 	ns := tenant(t)
-	withParameters(t, map[string]any{"qualifyShortNames": true})
+	e2e.WithValues(t, s, "qualifyShortNames: true")
 	ns.AwaitRepair(workload.With("open/ray:2.52.0"))
 	ns.ExpectRepair(everywhere("open/ray:2.52.0"), everywhere("docker.io/open/ray:2.52.0"))
 }
@@ -34,7 +34,7 @@ func TestPinnedTagStaysWhenTheTagMoves(t *testing.T) {
 	image := host + "/open/ray:2.52.0"
 	first, second := image+"@"+s.Registry.Digest("2.52.0"), image+"@"+s.Registry.Image("rebuilt", "amd64")
 	ray := everywhere(image)
-	withParameters(t, map[string]any{"pinDigests": true})
+	e2e.WithValues(t, s, "pinDigests: true")
 	ns.AwaitRepair(ray)
 	ns.ExpectRepair(ray, everywhere(first))
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"testing"
 
-	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/raygate/raygate/test/e2e"
@@ -26,23 +25,20 @@ func awaitNoRepair(t *testing.T, ns *e2e.Tenant, want ...stack.Finding) {
 }
 
 func TestOnlyWhatWouldBeDeniedIsRepaired(t *testing.T) {
-	parameter := func(name string, value any) stack.Policy {
-		return stack.Policy{Parameters: map[string]any{name: value}}
-	}
 	warned := []stack.Finding{e2e.Warning("secret-not-inherited", e2e.HeadSecrets)}
 	for name, test := range map[string]struct {
-		policy stack.Policy
+		values string
 		want   []stack.Finding
 	}{
-		"warn mode":          {stack.Policy{Mode: stack.Warn}, warned},
-		"audit-only mode":    {stack.Policy{Mode: stack.AuditOnly}, nil},
-		"repair: never":      {parameter("repair", "never"), []stack.Finding{e2e.Denial("secret-not-inherited", e2e.HeadSecrets)}},
-		"an exempt image":    {parameter("exemptImages", []any{"private.test/*"}), nil},
-		"a lowered severity": {parameter("severities", map[string]any{"secret-not-inherited": "warning"}), warned},
+		"warn mode":          {"mode: warn", warned},
+		"audit-only mode":    {"mode: audit-only", nil},
+		"repair: never":      {"repair: never", []stack.Finding{e2e.Denial("secret-not-inherited", e2e.HeadSecrets)}},
+		"an exempt image":    {`exemptImages: ["private.test/*"]`, nil},
+		"a lowered severity": {"severities: {secret-not-inherited: warning}", warned},
 	} {
 		t.Run(name, func(t *testing.T) {
 			ns := tenant(t)
-			e2e.WithPolicy(t, s, test.policy)
+			e2e.WithValues(t, s, test.values)
 			awaitNoRepair(t, ns, test.want...)
 		})
 	}
@@ -51,11 +47,10 @@ func TestOnlyWhatWouldBeDeniedIsRepaired(t *testing.T) {
 func TestNamespacesThatGatekeeperLeavesOutAreLeftAlone(t *testing.T) {
 	for name, exclude := range map[string]func(t *testing.T, ns *e2e.Tenant){
 		"by a constraint's list": func(t *testing.T, ns *e2e.Tenant) {
-			e2e.WithPolicy(t, s, stack.Policy{Match: map[string]any{"excludedNamespaces": []any{ns.Name}}})
+			e2e.WithValues(t, s, "match: {excludedNamespaces: ["+ns.Name+"]}")
 		},
 		"by a constraint's selector": func(t *testing.T, ns *e2e.Tenant) {
-			others := map[string]any{"key": corev1.LabelMetadataName, "operator": "NotIn", "values": []any{ns.Name}}
-			e2e.WithPolicy(t, s, stack.Policy{Match: map[string]any{"namespaceSelector": map[string]any{"matchExpressions": []any{others}}}})
+			e2e.WithValues(t, s, "match: {namespaceSelector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: ["+ns.Name+"]}]}}")
 		},
 		"by Gatekeeper's Config": func(_ *testing.T, ns *e2e.Tenant) {
 			ns.ApplyYAML(`
@@ -89,7 +84,7 @@ func TestGitOpsIsPointedAtTheFileUnlessRepairIsAlways(t *testing.T) {
 		e2e.Mentions(t, verdict.String(), "Argo CD or Flux", "raygate fix")
 	}
 
-	withParameters(t, map[string]any{"repair": "always"})
+	e2e.WithValues(t, s, "repair: always")
 	ns.AwaitRepair(argo)
 	ns.ExpectRepair(argo, workload.Ray{Head: mended()})
 	ns.ExpectRepair(flux, workload.Ray{Head: mended()})

@@ -1,7 +1,6 @@
 package repair
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -103,8 +102,7 @@ func TestUndoIsDeniedWhileTheWebhookIsDown(t *testing.T) {
 	ray := workload.Ray{Head: mended(), Workers: []workload.Pod{hiding()}}
 	before := repaired(t, ns, ray)
 
-	t.Cleanup(func() { e2e.Must(t, s.Provider.SetRepair(context.Background(), true)) })
-	e2e.Must(t, s.Provider.SetRepair(t.Context(), false))
+	e2e.WithoutWebhook(t, s)
 	e2e.Eventually(t, "the webhook to be gone", func() error { return e2e.Is(ns.Judge(ray), e2e.Denial("secret-not-inherited", workerSecrets)) })
 
 	verdict, _ := ns.ServerSideApply(ray)

@@ -24,9 +24,7 @@ import (
 
 var s *stack.Stack
 
-func TestMain(m *testing.M) {
-	e2e.Main(m, &s, stack.Options{Provider: stack.ProviderOptions{Events: true}})
-}
+func TestMain(m *testing.M) { e2e.Main(m, &s, stack.Options{}) }
 
 func raygate(t *testing.T, args ...string) (string, int) {
 	t.Helper()
