@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/raygate/raygate/test/process"
+	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/tools"
 )
 

@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/raygate/raygate/test/cases"
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/tools"
 )
 
@@ -66,9 +67,9 @@ func TestCases(t *testing.T) {
 // setUp stores every case's state but its Ray objects.
 func setUp(t *testing.T, c *Cluster) (trials []trial) {
 	all, err := cases.All()
-	check(t, err)
+	e2e.Must(t, err)
 	wanted, err := regexp.Compile(*only)
-	check(t, err)
+	e2e.Must(t, err)
 	// The digest of an image that runs depends on the machine's busybox.
 	placeholder, digest := "sha256:"+strings.Repeat("d", 64), c.Registry.Digest("2.52.0")
 	for _, one := range all {
@@ -77,13 +78,13 @@ func setUp(t *testing.T, c *Cluster) (trials []trial) {
 		}
 		one.Manifest = bytes.ReplaceAll(one.Manifest, []byte(placeholder), []byte(digest))
 		state, workload, err := one.Objects()
-		check(t, err)
+		e2e.Must(t, err)
 		next := trial{Case: one}
 		for _, object := range append(state, workload) {
 			if object.GroupVersionKind().Group == rayv1.GroupVersion.Group {
 				next.ray = append(next.ray, object)
 			} else {
-				check(t, c.Apply(t.Context(), object))
+				e2e.Must(t, c.Apply(t.Context(), object))
 			}
 		}
 		if one.Needs != cases.NeedsOperator {
@@ -101,7 +102,7 @@ func setUp(t *testing.T, c *Cluster) (trials []trial) {
 func play(t *testing.T, c *Cluster, trial trial, author author) map[cases.Role]cases.Fate {
 	defer c.clear(t, trial)
 	for _, object := range trial.ray {
-		check(t, c.Client.Create(t.Context(), object, client.FieldValidation("Strict")))
+		e2e.Must(t, c.Client.Create(t.Context(), object, client.FieldValidation("Strict")))
 		release(t, c, object)
 	}
 	fates := c.Observe(t, trial.Name)
@@ -112,13 +113,13 @@ func play(t *testing.T, c *Cluster, trial trial, author author) map[cases.Role]c
 // release does what a queue and Ray's autoscaler would: it lifts a suspension, and asks for a worker in every empty group.
 func release(t *testing.T, c *Cluster, object *unstructured.Unstructured) {
 	if suspended, _, _ := unstructured.NestedBool(object.Object, "spec", "suspend"); suspended {
-		check(t, c.Client.Patch(t.Context(), object, client.RawPatch(types.MergePatchType, []byte(`{"spec": {"suspend": false}}`))))
+		e2e.Must(t, c.Client.Patch(t.Context(), object, client.RawPatch(types.MergePatchType, []byte(`{"spec": {"suspend": false}}`))))
 	}
 	if object.GetKind() != "RayCluster" {
 		return
 	}
 	var cluster rayv1.RayCluster
-	check(t, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &cluster))
+	e2e.Must(t, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &cluster))
 	for i, group := range cluster.Spec.WorkerGroupSpecs {
 		if autoscaled := cluster.Spec.EnableInTreeAutoscaling; autoscaled != nil && *autoscaled && *group.Replicas == 0 {
 			scale(t, c, object, "/spec", i, 1)
@@ -129,14 +130,14 @@ func release(t *testing.T, c *Cluster, object *unstructured.Unstructured) {
 // clear returns once the operator can make no more pods and those it made are on their way out.
 func (c *Cluster) clear(t *testing.T, trial trial) {
 	for _, object := range slices.Backward(trial.ray) {
-		check(t, client.IgnoreNotFound(c.Client.Delete(t.Context(), object)))
+		e2e.Must(t, client.IgnoreNotFound(c.Client.Delete(t.Context(), object)))
 	}
 	c.Await(t, "the clusters to go", func(ctx context.Context) error {
 		var clusters rayv1.RayClusterList
 		if err := c.watched.List(ctx, &clusters, client.InNamespace(trial.Name)); err != nil {
 			return err
 		}
-		return expect(len(clusters.Items) == 0, "%d are left", len(clusters.Items))
+		return e2e.Want(len(clusters.Items) == 0, "%d are left", len(clusters.Items))
 	})
-	check(t, c.Client.DeleteAllOf(t.Context(), &corev1.Pod{}, client.InNamespace(trial.Name), client.GracePeriodSeconds(1)))
+	e2e.Must(t, c.Client.DeleteAllOf(t.Context(), &corev1.Pod{}, client.InNamespace(trial.Name), client.GracePeriodSeconds(1)))
 }

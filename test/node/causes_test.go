@@ -16,12 +16,12 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	"github.com/raygate/raygate/test/cases"
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/tools"
 )
@@ -64,21 +64,20 @@ func TestCauses(t *testing.T) {
 			}
 		}
 
-		restore := withholdRoles(t, c)
+		e2e.Must(t, c.WithholdFromOperator(t.Context(), "roles", "rolebindings"))
 		playCauses(t, author, first)
 		installChart(t, c)
-		c.Await(t, "rehearsal", func(ctx context.Context) error { return rehearsesEverywhere(ctx, t, c) })
 		offer(first)
-		restore()
+		e2e.Must(t, c.WithholdFromOperator(t.Context()))
 		time.Sleep(3 * time.Second) // raygate reuses a refused access review for 2 s.
 		offer(rest)
-		if log := c.Kubectl(t, "", "logs", "-n", "raygate-system", "-l", "app.kubernetes.io/name=raygate", "--tail=-1"); strings.Contains(log, secretText) {
+		if log := e2e.Kubectl(t, c.Cluster, "logs", "-n", stack.ProviderNamespace, "-l", "app.kubernetes.io/name=raygate", "--tail=-1"); strings.Contains(log, secretText) {
 			t.Errorf("the log has free text:\n%s", log)
 		}
-		helm(t, c, "uninstall", "raygate")
+		uninstallChart(t, c)
 		c.Await(t, "the offers' pods to go", func(context.Context) error {
-			left := c.Kubectl(t, "", "get", "rayclusters,jobs,pods", "-A", "-l", "app.kubernetes.io/created-by=kuberay-operator", "-o", "name")
-			return expect(strings.TrimSpace(left) == "", "left: %s", left)
+			left := e2e.Kubectl(t, c.Cluster, "get", "rayclusters,jobs,pods", "-A", "-l", "app.kubernetes.io/created-by=kuberay-operator", "-o", "name")
+			return e2e.Want(strings.TrimSpace(left) == "", "left: %s", left)
 		})
 		playCauses(t, author, rest)
 		t.Log(told)
@@ -100,10 +99,10 @@ func whenTold(one cause, verdict stack.Verdict) string {
 func setUpCauses(t *testing.T, c *Cluster) (causes []cause) {
 	var table map[string]cause
 	text, err := os.ReadFile("testdata/causes.yaml")
-	check(t, err)
-	check(t, yaml.UnmarshalStrict(text, &table))
+	e2e.Must(t, err)
+	e2e.Must(t, yaml.UnmarshalStrict(text, &table))
 	files, err := filepath.Glob("testdata/causes/*.yaml")
-	check(t, err)
+	e2e.Must(t, err)
 	called := servePodWebhooks(t, c)
 	for _, file := range files {
 		name := strings.TrimSuffix(filepath.Base(file), ".yaml")
@@ -111,10 +110,10 @@ func setUpCauses(t *testing.T, c *Cluster) (causes []cause) {
 			continue
 		}
 		manifest, err := os.ReadFile(file)
-		check(t, err)
+		e2e.Must(t, err)
 		state, ray, err := cases.Case{Name: name, Manifest: manifest}.Objects()
-		check(t, err)
-		check(t, c.Apply(t.Context(), state...))
+		e2e.Must(t, err)
+		e2e.Must(t, c.Apply(t.Context(), state...))
 		c.Await(t, name+" to take effect", func(ctx context.Context) error { return c.takesEffect(ctx, name, string(manifest), called) })
 		one := table[name]
 		one.name, one.ray = name, ray
@@ -141,7 +140,7 @@ func (c *Cluster) takesEffect(ctx context.Context, namespace, manifest string, c
 	probe.Name, probe.Namespace = "probe", namespace
 	err := c.Client.Create(ctx, probe, client.DryRunAll)
 	_, wasCalled := called.Load(namespace)
-	return expect(wasCalled, "the webhook is not called yet: %v", err)
+	return e2e.Want(wasCalled, "the webhook is not called yet: %v", err)
 }
 
 func playCauses(t *testing.T, a author, causes []cause) {
@@ -169,9 +168,9 @@ func playCauses(t *testing.T, a author, causes []cause) {
 func playCause(t *testing.T, a author, want cause) {
 	ray := a.afresh(t, want)
 	// Those of the offer would pass for this one's.
-	check(t, a.Client.DeleteAllOf(t.Context(), &corev1.Event{}, client.InNamespace(want.name)))
-	check(t, a.Client.Create(t.Context(), ray))
-	defer func() { check(t, a.Client.Delete(t.Context(), ray)) }()
+	e2e.Must(t, a.Client.DeleteAllOf(t.Context(), &corev1.Event{}, client.InNamespace(want.name)))
+	e2e.Must(t, a.Client.Create(t.Context(), ray))
+	defer func() { e2e.Must(t, a.Client.Delete(t.Context(), ray)) }()
 	if want.starts() {
 		if fates := a.Observe(t, want.name); !(cases.Case{Pods: fates}).Starts() || fates[cases.Worker] == cases.Unwanted {
 			t.Fatalf("on the node: %v", fates)
@@ -195,7 +194,7 @@ func playCause(t *testing.T, a author, want cause) {
 func (c *Cluster) afresh(t *testing.T, one cause) *unstructured.Unstructured {
 	ray := one.ray.DeepCopy()
 	c.Await(t, "the last "+one.name+" to go", func(ctx context.Context) error {
-		return expect(c.Client.Get(ctx, client.ObjectKeyFromObject(ray), ray.DeepCopy()) != nil, "it is still there")
+		return e2e.Want(c.Client.Get(ctx, client.ObjectKeyFromObject(ray), ray.DeepCopy()) != nil, "it is still there")
 	})
 	return ray
 }
@@ -204,8 +203,8 @@ func (c *Cluster) afresh(t *testing.T, one cause) *unstructured.Unstructured {
 func offerCause(t *testing.T, c *Cluster, one cause) stack.Verdict {
 	ray := c.afresh(t, one)
 	verdict, err := c.Create(t.Context(), ray)
-	check(t, err)
-	check(t, client.IgnoreNotFound(c.Client.Delete(t.Context(), ray)))
+	e2e.Must(t, err)
+	e2e.Must(t, client.IgnoreNotFound(c.Client.Delete(t.Context(), ray)))
 	return verdict
 }
 
@@ -215,26 +214,5 @@ func expectFindings(t *testing.T, what, want string, verdict stack.Verdict) {
 		t.Errorf("%s: want [%s], and it was %s", what, want, verdict)
 	} else if want != "" {
 		t.Logf("%s: %s", what, verdict)
-	}
-}
-
-// rehearsesEverywhere fails until the constraints are in force and both replicas have seen the fence hold.
-func rehearsesEverywhere(ctx context.Context, t *testing.T, c *Cluster) error {
-	state, broken := caseObjects(t, "missing-tag")
-	check(t, c.Apply(ctx, state...))
-	verdict, err := c.Create(ctx, broken, client.DryRunAll)
-	return expect(verdict.Denied && replicasWith(t, c, stack.Fenced+" 1\n") == 2, "a missing tag was %s (%v)", verdict, err)
-}
-
-// withholdRoles takes the operator's rights over roles and bindings away.
-func withholdRoles(t *testing.T, c *Cluster) (restore func()) {
-	var role rbacv1.ClusterRole
-	check(t, c.Client.Get(t.Context(), client.ObjectKey{Name: stack.OperatorAccount}, &role))
-	all := slices.Clone(role.Rules)
-	role.Rules = slices.DeleteFunc(role.Rules, func(rule rbacv1.PolicyRule) bool { return slices.Contains(rule.APIGroups, rbacv1.GroupName) })
-	check(t, c.Client.Update(t.Context(), &role))
-	return func() {
-		role.Rules = all
-		check(t, c.Client.Update(t.Context(), &role))
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/go-logr/logr"
@@ -19,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/pki"
 	"github.com/raygate/raygate/test/process"
 	"github.com/raygate/raygate/test/registry"
@@ -50,7 +50,7 @@ type Cluster struct {
 func start(t *testing.T, options Options, given handover) *Cluster {
 	log.SetLogger(logr.Discard())
 	ca, err := pki.NewCA("node")
-	check(t, err)
+	e2e.Must(t, err)
 	c := &Cluster{CA: ca, CAFile: write(t, scratch+"/ca.crt", string(ca.PEM)), Logs: given.Logs, given: given}
 	c.alive, c.die = context.WithCancelCause(t.Context())
 	t.Setenv("SSL_CERT_FILE", c.CAFile)
@@ -62,18 +62,18 @@ func start(t *testing.T, options Options, given handover) *Cluster {
 	c.startRuntime(t)
 	c.awaitAPIServer(t)
 	// Before the controller manager starts, or its garbage collector would be slow to learn of the kinds.
-	check(t, c.InstallKubeRay(t.Context()))
+	e2e.Must(t, c.InstallKubeRay(t.Context()))
 	// The Deployment is only there to be discovered, so its pod needs no pull.
-	c.Kubectl(t, "", "set", "image", "deployment/"+stack.OperatorAccount, "*="+PreloadedImage, "--namespace", stack.OperatorNamespace)
+	e2e.Kubectl(t, c.Cluster, "set", "image", "deployment/"+stack.OperatorAccount, "*="+PreloadedImage, "--namespace", stack.OperatorNamespace)
 	c.startControllers(t)
 	c.startKubelet(t, options)
 	c.startOperator(t, options)
 	c.awaitNode(t)
 
 	scheme := runtime.NewScheme()
-	check(t, errors.Join(clientgoscheme.AddToScheme(scheme), rayv1.AddToScheme(scheme)))
+	e2e.Must(t, errors.Join(clientgoscheme.AddToScheme(scheme), rayv1.AddToScheme(scheme)))
 	watched, err := cache.New(c.Config, cache.Options{Scheme: scheme})
-	check(t, err)
+	e2e.Must(t, err)
 	go func() { c.die(watched.Start(c.alive)) }()
 	watched.WaitForCacheSync(c.alive)
 	c.watched = watched
@@ -83,22 +83,14 @@ func start(t *testing.T, options Options, given handover) *Cluster {
 // Tool returns the path of kubectl, or of a program named in Options.Tools.
 func (c *Cluster) Tool(tool tools.Tool) string { return c.given.Paths[tool] }
 
-// Kubectl returns what kubectl printed, warnings included, and fails the test if it fails.
-func (c *Cluster) Kubectl(t *testing.T, stdin string, args ...string) string {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), c.Tool(tools.Kubectl), args...)
-	cmd.Stdin = strings.NewReader(stdin)
-	return run(t, cmd)
-}
-
 // Start runs a program until the test ends, with its output in Logs. If it ends sooner, every wait fails.
 func (c *Cluster) Start(t *testing.T, name string, cmd *exec.Cmd) {
 	t.Helper()
 	output, err := os.Create(c.logFile(name))
-	check(t, err)
+	e2e.Must(t, err)
 	cmd.Stdout, cmd.Stderr, cmd.Dir = output, output, scratch
-	check(t, cmd.Start())
-	check(t, output.Close())
+	e2e.Must(t, cmd.Start())
+	e2e.Must(t, output.Close())
 	go func() {
 		c.die(errors.Join(errors.New(name+" ended; see "+output.Name()), cmd.Wait()))
 	}()
@@ -117,5 +109,5 @@ func (c *Cluster) logFile(name string) string { return filepath.Join(c.Logs, nam
 // Await calls ready until it returns nil. If that takes minutes, the test fails with the last error.
 func (c *Cluster) Await(t *testing.T, what string, ready func(context.Context) error) {
 	t.Helper()
-	check(t, process.Await(c.alive, what, func() error { return ready(c.alive) }))
+	e2e.Must(t, process.Await(c.alive, what, func() error { return ready(c.alive) }))
 }

@@ -6,6 +6,8 @@ import (
 	"context"
 	"strings"
 	"testing"
+
+	"github.com/raygate/raygate/test/e2e"
 )
 
 const servicePods = `
@@ -38,12 +40,12 @@ spec:
 // The installation test leans on this: pods reach the API server and each other through Services.
 func TestPodsReachServices(t *testing.T) {
 	Run(t, Options{Services: true}, func(t *testing.T, c *Cluster) {
-		check(t, c.ApplyYAML(t.Context(), servicePods))
+		e2e.Must(t, c.ApplyYAML(t.Context(), servicePods))
 		c.Await(t, "the client", func(context.Context) error {
-			phase := c.Kubectl(t, "", "get", "pod", "client", "-n", "web", "-o", "jsonpath={.status.phase}")
-			return expect(phase == "Succeeded", "it is %s", phase)
+			phase := e2e.Kubectl(t, c.Cluster, "get", "pod", "client", "-n", "web", "-o", "jsonpath={.status.phase}")
+			return e2e.Want(phase == "Succeeded", "it is %s", phase)
 		})
-		if got := c.Kubectl(t, "", "logs", "client", "-n", "web"); !strings.Contains(got, stayScript) {
+		if got := e2e.Kubectl(t, c.Cluster, "logs", "client", "-n", "web"); !strings.Contains(got, stayScript) {
 			t.Errorf("the client fetched %q", got)
 		}
 	})

@@ -11,6 +11,7 @@ import (
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/process"
 	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/tools"
@@ -24,15 +25,15 @@ const (
 
 func (c *Cluster) startAPIServer(t *testing.T) {
 	pair, err := c.CA.Issue("kubernetes.default.svc", Address, apiService)
-	check(t, err)
-	check(t, pair.Write(filepath.Dir(serverCert)))
+	e2e.Must(t, err)
+	e2e.Must(t, pair.Write(filepath.Dir(serverCert)))
 	token := rand.Text()
 	group, err := process.NewGroup()
-	check(t, err)
+	e2e.Must(t, err)
 	c.Cluster, err = stack.Connect(group, &rest.Config{
 		Host: "https://" + Address + ":6443", BearerToken: token, TLSClientConfig: rest.TLSClientConfig{CAData: c.CA.PEM},
 	})
-	check(t, err)
+	e2e.Must(t, err)
 	t.Setenv("KUBECONFIG", c.Kubeconfig)
 
 	c.startTool(t, tools.Etcd, "--data-dir=etcd", "--unsafe-no-fsync")
@@ -49,7 +50,7 @@ func (c *Cluster) startAPIServer(t *testing.T) {
 
 func (c *Cluster) awaitAPIServer(t *testing.T) {
 	api, err := discovery.NewDiscoveryClientForConfig(c.Config)
-	check(t, err)
+	e2e.Must(t, err)
 	c.Await(t, "the API server", func(ctx context.Context) error {
 		return api.RESTClient().Get().AbsPath("/readyz").Do(ctx).Error()
 	})

@@ -13,12 +13,14 @@ import (
 	"golang.org/x/net/dns/dnsmessage"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/raygate/raygate/test/e2e"
 )
 
 // serveDNS answers for the registry's hosts and for Services, and forwards nothing.
 func (c *Cluster) serveDNS(t *testing.T) {
 	conn, err := net.ListenPacket("udp", Address+":53")
-	check(t, err)
+	e2e.Must(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
 	go func() {
 		for {

@@ -20,6 +20,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 	"github.com/google/go-containerregistry/pkg/v1/types"
 
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/registry"
 )
 
@@ -40,7 +41,7 @@ const (
 // standIn is what every image holds in Ray's place. A foreign one cannot run on this node.
 func standIn(t *testing.T, padding int) registry.Content {
 	native, err := os.ReadFile(busybox)
-	check(t, err)
+	e2e.Must(t, err)
 	return func(arch string) ([]byte, v1.Config) {
 		program := bytes.Clone(native)
 		if arch != "amd64" {
@@ -54,14 +55,14 @@ func standIn(t *testing.T, padding int) registry.Content {
 			name    string
 			content []byte
 		}{{"bin/busybox", program}, {"bin/bash", []byte(bashScript)}, {"bin/stay", []byte(stayScript)}, {"padding", noise}} {
-			check(t, archive.WriteHeader(&tar.Header{Name: file.name, Mode: 0o755, Size: int64(len(file.content))}))
+			e2e.Must(t, archive.WriteHeader(&tar.Header{Name: file.name, Mode: 0o755, Size: int64(len(file.content))}))
 			_, err := archive.Write(file.content)
-			check(t, err)
+			e2e.Must(t, err)
 		}
 		for _, link := range []string{"bin/sh", "bin/sleep"} {
-			check(t, archive.WriteHeader(&tar.Header{Name: link, Typeflag: tar.TypeSymlink, Linkname: "busybox"}))
+			e2e.Must(t, archive.WriteHeader(&tar.Header{Name: link, Typeflag: tar.TypeSymlink, Linkname: "busybox"}))
 		}
-		check(t, archive.Close())
+		e2e.Must(t, archive.Close())
 		return layer.Bytes(), v1.Config{Entrypoint: []string{"/bin/stay"}, Env: []string{"PATH=/bin"}}
 	}
 }
@@ -72,9 +73,9 @@ func standIn(t *testing.T, padding int) registry.Content {
 func (c *Cluster) preload(t *testing.T) {
 	layer, config := standIn(t, 4<<20)("amd64")
 	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{OS: "linux", Architecture: "amd64", Config: config, RootFS: v1.RootFS{Type: "layers"}})
-	check(t, err)
+	e2e.Must(t, err)
 	image, err = mutate.AppendLayers(image, static.NewLayer(layer, types.DockerUncompressedLayer))
-	check(t, err)
+	e2e.Must(t, err)
 	c.ImportImage(t, image, PreloadedImage,
 		"public.test/open/ray:held", "private.test/team/ray:held", "docker.io/library/ray:held", "public.test/open/tools:latest")
 }
@@ -85,11 +86,11 @@ func (c *Cluster) ImportImage(t *testing.T, image v1.Image, tags ...string) {
 	images := map[name.Tag]v1.Image{}
 	for _, text := range tags {
 		tag, err := name.NewTag(text)
-		check(t, err)
+		e2e.Must(t, err)
 		images[tag] = image
 	}
 	path := filepath.Join(t.TempDir(), "image.tar")
-	check(t, tarball.MultiWriteToFile(path, images))
+	e2e.Must(t, tarball.MultiWriteToFile(path, images))
 	c.ImportArchive(t, path)
 }
 

@@ -15,18 +15,20 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/raygate/raygate/test/cases"
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/tools"
 )
 
-// The time-outs are for a loaded machine; the CAs are the test registry's.
-const chartValues = `
+// siteValues name the image that the node has, and the test registry's CA.
+const siteValues = `
 image: {repository: preloaded.test/raygate, tag: test, pullPolicy: Never}
-provider: {timeoutSeconds: 25}
-webhook: {timeoutSeconds: 30}
 config:
-  deadline: 20s
-  registries: [{host: public.test, ca: %[1]q}, {host: private.test, ca: %[1]q}, {host: hub.test, ca: %[1]q}]
+  registries:
+  - {host: public.test, ca: %[1]q}
+  - {host: private.test, ca: %[1]q}
+  - {host: hub.test, ca: %[1]q}
+  - {host: "` + stack.InternalRegistry + `", ca: %[1]q}
 `
 
 func TestTheChartRunsTheImage(t *testing.T) {
@@ -35,66 +37,71 @@ func TestTheChartRunsTheImage(t *testing.T) {
 
 		offer := func(name string) stack.Verdict {
 			state, workload := caseObjects(t, name)
-			check(t, c.Apply(t.Context(), state...))
+			e2e.Must(t, c.Apply(t.Context(), state...))
 			verdict, err := c.Create(t.Context(), workload, client.DryRunAll)
-			check(t, err)
+			e2e.Must(t, err)
 			return verdict
 		}
 		working := func(context.Context) error {
 			bad, good, repaired := offer("missing-tag"), offer("account-secret-inherited"), offer("pod-secret-hides-account")
 			return errors.Join(
-				expect(bad.Has(stack.Error, "image-not-found"), "a missing tag was %s", bad),
-				expect(!good.Denied && len(good.Findings) == 0, "a good cluster was %s", good),
-				expect(!repaired.Denied && len(repaired.Notes) > 0, "a repairable cluster was %s", repaired))
+				e2e.Want(bad.Has(stack.Error, "image-not-found"), "a missing tag was %s", bad),
+				e2e.Want(!good.Denied && len(good.Findings) == 0, "a good cluster was %s", good),
+				e2e.Want(!repaired.Denied && len(repaired.Notes) > 0, "a repairable cluster was %s", repaired))
 		}
 		c.Await(t, "enforcement", working)
-		if log := c.Kubectl(t, "", "logs", "-n", "raygate-system", "-l", "app.kubernetes.io/name=raygate", "--tail=-1"); strings.Contains(log, "is forbidden") {
+		if log := e2e.Kubectl(t, c.Cluster, "logs", "-n", stack.ProviderNamespace, "-l", "app.kubernetes.io/name=raygate", "--tail=-1"); strings.Contains(log, "is forbidden") {
 			t.Errorf("the chart's roles lack something:\n%s", log)
 		}
 		doctor, err := c.Command(t.Context(), tools.Raygate, "doctor")
-		check(t, err)
+		e2e.Must(t, err)
 		t.Log("\n" + run(t, doctor))
 
 		deleteImageAfterAdmission(t, c)
 
 		// Both pods are replaced, and no admission meanwhile may notice.
-		old := strings.Fields(c.Kubectl(t, "", "get", "pods", "-n", "raygate-system", "-o", "name"))
-		c.Kubectl(t, "", "rollout", "restart", "deployment/raygate", "-n", "raygate-system")
+		old := strings.Fields(e2e.Kubectl(t, c.Cluster, "get", "pods", "-n", stack.ProviderNamespace, "-o", "name"))
+		e2e.Kubectl(t, c.Cluster, "rollout", "restart", "deployment/raygate", "-n", stack.ProviderNamespace)
 		c.Await(t, "the rollout", func(ctx context.Context) error {
-			check(t, working(ctx))
-			pods := c.Kubectl(t, "", "get", "pods", "-n", "raygate-system", "-o", "name")
-			return expect(!strings.Contains(pods, old[0]) && !strings.Contains(pods, old[1]), "still there: %s", pods)
+			e2e.Must(t, working(ctx))
+			pods := e2e.Kubectl(t, c.Cluster, "get", "pods", "-n", stack.ProviderNamespace, "-o", "name")
+			return e2e.Want(!strings.Contains(pods, old[0]) && !strings.Contains(pods, old[1]), "still there: %s", pods)
 		})
 
-		helm(t, c, "uninstall", "raygate")
+		uninstallChart(t, c)
 		c.Await(t, "every trace to go", func(context.Context) error {
-			left := c.Kubectl(t, "", "get", "providers,validatingadmissionpolicies,constrainttemplates,pods,secrets", "-n", "raygate-system", "-o", "name")
-			return expect(strings.TrimSpace(left) == "", "left: %s", left)
+			left := e2e.Kubectl(t, c.Cluster, "get", "providers,validatingadmissionpolicies,constrainttemplates,pods,secrets", "-n", stack.ProviderNamespace, "-o", "name")
+			return e2e.Want(strings.TrimSpace(left) == "", "left: %s", left)
 		})
 	})
 }
 
-// installChart starts Gatekeeper, and installs raygate as the README does.
+// installChart starts Gatekeeper and installs the chart's defaults. It returns when both pods are ready and rehearse.
 func installChart(t *testing.T, c *Cluster) {
 	root, err := tools.Root()
-	check(t, err)
+	e2e.Must(t, err)
 	importRaygate(t, c, root)
-	_, err = c.StartGatekeeper(t.Context())
-	check(t, err)
-	c.Kubectl(t, "", "apply", "-f", root+"/deploy/manifests/enforce/namespace.yaml")
-	values := write(t, scratch+"/values.yaml", fmt.Sprintf(chartValues, c.CA.PEM))
-	helm(t, c, "install", "raygate", root+"/deploy/chart", "-f", root+"/deploy/recommended.yaml", "-f", values)
+	gatekeeper, err := c.StartGatekeeper(t.Context())
+	e2e.Must(t, err)
+	c.SiteValues = fmt.Sprintf(siteValues, c.CA.PEM)
+	e2e.Must(t, c.CreateProviderNamespace(t.Context()))
+	e2e.Must(t, c.InstallChart(t.Context()))
+	e2e.Kubectl(t, c.Cluster, "rollout", "status", "deployment/raygate", "-n", stack.ProviderNamespace, "--timeout", "5m")
+	c.Await(t, "the installation", func(ctx context.Context) error {
+		return errors.Join(gatekeeper.Installed(ctx), e2e.Want(replicasWith(t, c, stack.Fenced+" 1\n") == 2, "a replica has not seen the fence hold"))
+	})
 }
 
-func helm(t *testing.T, c *Cluster, args ...string) {
-	run(t, exec.CommandContext(t.Context(), c.Tool(tools.Helm), append(args, "-n", "raygate-system", "--wait", "--timeout", "5m")...))
+func uninstallChart(t *testing.T, c *Cluster) {
+	_, err := c.Helm(t.Context(), "uninstall", stack.ProviderName, "--wait", "--timeout", "5m")
+	e2e.Must(t, err)
 }
 
 func caseObjects(t *testing.T, name string) ([]*unstructured.Unstructured, *unstructured.Unstructured) {
 	found, err := cases.Named(name)
-	check(t, err)
+	e2e.Must(t, err)
 	state, workload, err := found.Objects()
-	check(t, err)
+	e2e.Must(t, err)
 	return state, workload
 }
 
@@ -105,14 +112,14 @@ func importRaygate(t *testing.T, c *Cluster, root string) {
 	build.Dir = root
 	run(t, build)
 	index, err := layout.ImageIndexFromPath(out)
-	check(t, err)
+	e2e.Must(t, err)
 	images, err := index.IndexManifest()
-	check(t, err)
+	e2e.Must(t, err)
 	index, err = index.ImageIndex(images.Manifests[0].Digest)
-	check(t, err)
+	e2e.Must(t, err)
 	platforms, err := index.IndexManifest()
-	check(t, err)
+	e2e.Must(t, err)
 	image, err := index.Image(platforms.Manifests[0].Digest)
-	check(t, err)
+	e2e.Must(t, err)
 	c.ImportImage(t, image, "preloaded.test/raygate:test")
 }

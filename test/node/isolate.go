@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/raygate/raygate/test/e2e"
 )
 
 // Address is the node's, and that of the API server, the registries and DNS. Pods reach it too.
@@ -37,13 +39,13 @@ func isolate(t *testing.T) {
 	}
 	freezeKernel(t)
 
-	check(t, syscall.Sethostname([]byte(nodeName)))
+	e2e.Must(t, syscall.Sethostname([]byte(nodeName)))
 	for name, text := range map[string]string{
 		"/etc/hosts":       "127.0.0.1 localhost\n" + Address + " " + nodeName + "\n",
 		"/etc/resolv.conf": "nameserver " + Address + "\n",
 	} {
 		// Either may be a link to somewhere that is not shadowed.
-		check(t, os.RemoveAll(name))
+		e2e.Must(t, os.RemoveAll(name))
 		write(t, name, text)
 	}
 	for _, args := range []string{
@@ -61,8 +63,8 @@ func isolate(t *testing.T) {
 // shadow keeps a folder's content in view and sends writes to memory.
 func shadow(t *testing.T, dir string) {
 	upper, work := filepath.Join(scratch, "upper", dir), filepath.Join(scratch, "work", dir)
-	check(t, os.MkdirAll(upper, 0o755))
-	check(t, os.MkdirAll(work, 0o755))
+	e2e.Must(t, os.MkdirAll(upper, 0o755))
+	e2e.Must(t, os.MkdirAll(work, 0o755))
 	mount(t, "overlay", dir, "overlay", 0, fmt.Sprintf("lowerdir=%s,upperdir=%s,workdir=%s", dir, upper, work))
 }
 
@@ -73,7 +75,7 @@ func freezeKernel(t *testing.T) {
 		mount(t, dir, dir, "", syscall.MS_BIND, "")
 	}
 	mounts, err := os.ReadFile("/proc/self/mounts")
-	check(t, err)
+	e2e.Must(t, err)
 	for line := range strings.Lines(string(mounts)) {
 		if fields := strings.Fields(line); strings.HasPrefix(fields[2], "cgroup") && strings.HasPrefix(fields[1], "/sys/") {
 			frozen = append(frozen, fields[1])
@@ -101,8 +103,8 @@ func mount(t *testing.T, source, target, kind string, flags uintptr, data string
 // write creates a file with its folders, and returns its path.
 func write(t *testing.T, path, text string) string {
 	t.Helper()
-	check(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	check(t, os.WriteFile(path, []byte(text), 0o644))
+	e2e.Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	e2e.Must(t, os.WriteFile(path, []byte(text), 0o644))
 	return path
 }
 

@@ -15,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/tools"
 )
 
@@ -77,7 +78,7 @@ evictionHard: {nodefs.available: "0%", imagefs.available: "0%", nodefs.inodesFre
 
 func (c *Cluster) startRuntime(t *testing.T) {
 	write(t, scratch+"/cni/pods.conflist", cniConfig)
-	check(t, os.Chmod(write(t, scratch+"/runc", runcScript), 0o755))
+	e2e.Must(t, os.Chmod(write(t, scratch+"/runc", runcScript), 0o755))
 	// containerd looks for its shim on the path.
 	t.Setenv("PATH", filepath.Dir(c.Tool(tools.Containerd))+":"+os.Getenv("PATH"))
 	c.startTool(t, tools.Containerd, "--config", write(t, scratch+"/containerd.toml", containerdConfig))

@@ -5,14 +5,13 @@ package node
 import (
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/tools"
 )
@@ -25,7 +24,7 @@ func (c *Cluster) startOperator(t *testing.T, options Options) {
 		c.withholdFinalizers(t)
 	}
 	kubeconfig, err := c.AccountKubeconfig(t.Context(), stack.OperatorNamespace, stack.OperatorAccount)
-	check(t, err)
+	e2e.Must(t, err)
 	cmd := exec.CommandContext(t.Context(), c.Tool(tools.RayOperator),
 		"--enable-leader-election=false", "--reconcile-concurrency=4", "--metrics-addr=0", "--health-probe-bind-address=0",
 		"--feature-gates=RayCronJob=true,RayClusterHistoryServer=true")
@@ -36,14 +35,8 @@ func (c *Cluster) startOperator(t *testing.T, options Options) {
 
 // withholdFinalizers moves the finalizers rules from the operator's ClusterRole to one that is bound nowhere.
 func (c *Cluster) withholdFinalizers(t *testing.T) {
-	var role rbacv1.ClusterRole
-	check(t, c.Client.Get(t.Context(), client.ObjectKey{Name: stack.OperatorAccount}, &role))
-	for i, rule := range role.Rules {
-		role.Rules[i].Resources = slices.DeleteFunc(rule.Resources, func(resource string) bool { return strings.HasSuffix(resource, "/finalizers") })
-	}
-	role.Rules = slices.DeleteFunc(role.Rules, func(rule rbacv1.PolicyRule) bool { return len(rule.Resources) == 0 })
-	check(t, c.Client.Update(t.Context(), &role))
-	check(t, c.Client.Create(t.Context(), &rbacv1.ClusterRole{
+	e2e.Must(t, c.WithholdFromOperator(t.Context(), "*/finalizers"))
+	e2e.Must(t, c.Client.Create(t.Context(), &rbacv1.ClusterRole{
 		ObjectMeta: metav1.ObjectMeta{Name: finalizersRole},
 		Rules:      []rbacv1.PolicyRule{{APIGroups: []string{"ray.io"}, Resources: []string{"*/finalizers"}, Verbs: []string{"update"}}},
 	}))
@@ -52,7 +45,7 @@ func (c *Cluster) withholdFinalizers(t *testing.T) {
 // GrantFinalizers gives the operator, in one namespace, what Options.WithholdFinalizers took.
 func (c *Cluster) GrantFinalizers(t *testing.T, namespace string) {
 	t.Helper()
-	check(t, c.Client.Create(t.Context(), &rbacv1.RoleBinding{
+	e2e.Must(t, c.Client.Create(t.Context(), &rbacv1.RoleBinding{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: finalizersRole},
 		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: finalizersRole},
 		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: stack.OperatorNamespace, Name: stack.OperatorAccount}},

@@ -18,6 +18,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/raygate/raygate/test/e2e"
 )
 
 // groups need three repairs: the head's image, and the workers' image and secrets.
@@ -56,7 +58,8 @@ type living struct {
 
 func (l living) apply(t *testing.T, revision, replicas int, flags ...string) {
 	t.Helper()
-	l.Kubectl(t, fmt.Sprintf(l.manifest, l.namespace, revision, replicas), append([]string{"apply", "-f", "-"}, flags...)...)
+	_, err := l.Kubectl(t.Context(), fmt.Sprintf(l.manifest, l.namespace, revision, replicas), append([]string{"apply", "-f", "-"}, flags...)...)
+	e2e.Must(t, err)
 }
 
 func (l living) start(t *testing.T) {
@@ -81,19 +84,19 @@ func (l living) disturb(t *testing.T) {
 	}
 	l.Await(t, "the second worker", func(context.Context) error {
 		ready := l.clusters(t)[0].Status.ReadyWorkerReplicas
-		return expect(ready == 2, "%d are ready", ready)
+		return e2e.Want(ready == 2, "%d are ready", ready)
 	})
 }
 
 func (l living) clusters(t *testing.T) []rayv1.RayCluster {
 	var list rayv1.RayClusterList
-	check(t, l.watched.List(t.Context(), &list, client.InNamespace(l.namespace)))
+	e2e.Must(t, l.watched.List(t.Context(), &list, client.InNamespace(l.namespace)))
 	return list.Items
 }
 
 func (l living) pods(t *testing.T) (uids []types.UID) {
 	var list corev1.PodList
-	check(t, l.Client.List(t.Context(), &list, client.InNamespace(l.namespace)))
+	e2e.Must(t, l.Client.List(t.Context(), &list, client.InNamespace(l.namespace)))
 	for _, pod := range list.Items {
 		if pod.DeletionTimestamp == nil {
 			uids = append(uids, pod.UID)
@@ -113,7 +116,7 @@ func (l living) expectKept(t *testing.T, before []types.UID) {
 func testNoRestart(t *testing.T, c *Cluster) {
 	l := living{c, "recreate", recreatedCluster}
 	l.start(t)
-	defer c.Kubectl(t, "", "delete", "raycluster", "train", "--namespace", l.namespace)
+	defer e2e.Kubectl(t, c.Cluster, "delete", "raycluster", "train", "--namespace", l.namespace)
 	before := l.pods(t)
 	l.disturb(t)
 	l.expectKept(t, before)
@@ -122,7 +125,7 @@ func testNoRestart(t *testing.T, c *Cluster) {
 	l.apply(t, 2, 2)
 	c.Await(t, "a restart on purpose", func(context.Context) error {
 		now := l.pods(t)
-		return expect(!slices.ContainsFunc(before, func(uid types.UID) bool { return slices.Contains(now, uid) }), "the old pods are there")
+		return e2e.Want(!slices.ContainsFunc(before, func(uid types.UID) bool { return slices.Contains(now, uid) }), "the old pods are there")
 	})
 }
 
@@ -132,31 +135,31 @@ func testNoSecondCluster(t *testing.T, c *Cluster) {
 	l.start(t)
 	status := func() rayv1.RayServiceStatuses {
 		var service rayv1.RayService
-		check(t, c.watched.Get(t.Context(), client.ObjectKey{Namespace: l.namespace, Name: "train"}, &service))
+		e2e.Must(t, c.watched.Get(t.Context(), client.ObjectKey{Namespace: l.namespace, Name: "train"}, &service))
 		return service.Status
 	}
 	c.Await(t, "an active cluster", func(context.Context) error {
-		return expect(status().ActiveServiceStatus.RayClusterName != "", "the status is %+v", status())
+		return e2e.Want(status().ActiveServiceStatus.RayClusterName != "", "the status is %+v", status())
 	})
 	before := l.pods(t)
 	l.disturb(t)
 	// The operator asks the dashboard once a round. One round would name a new cluster, and the next create it.
 	enough := polls.Load() + 3
-	c.Await(t, "the operator's next rounds", func(context.Context) error { return expect(polls.Load() >= enough, "%d polls", polls.Load()) })
+	c.Await(t, "the operator's next rounds", func(context.Context) error { return e2e.Want(polls.Load() >= enough, "%d polls", polls.Load()) })
 	if pending, count := status().PendingServiceStatus.RayClusterName, len(l.clusters(t)); pending != "" || count != 1 {
 		t.Errorf("there are %d clusters, and %q is pending", count, pending)
 	}
 	l.expectKept(t, before)
 
 	l.apply(t, 2, 2)
-	c.Await(t, "a second cluster on purpose", func(context.Context) error { return expect(len(l.clusters(t)) == 2, "there is one") })
+	c.Await(t, "a second cluster on purpose", func(context.Context) error { return e2e.Want(len(l.clusters(t)) == 2, "there is one") })
 }
 
 // serveDashboard stands in for Ray Serve, without whose answers the operator never gets as far as an upgrade.
 func serveDashboard(t *testing.T) (polls *atomic.Int64) {
 	polls = &atomic.Int64{}
 	listener, err := net.Listen("tcp", Address+":8265")
-	check(t, err)
+	e2e.Must(t, err)
 	server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodGet && r.URL.Path == "/api/serve/applications/" {
 			polls.Add(1)

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/raygate/raygate/test/cases"
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/registry"
 	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/tools"
@@ -43,11 +44,11 @@ type broken func(t *testing.T, c *Cluster, namespace string) *unstructured.Unstr
 func fromCase(name string) broken {
 	return func(t *testing.T, c *Cluster, namespace string) *unstructured.Unstructured {
 		one, err := cases.Named(name)
-		check(t, err)
+		e2e.Must(t, err)
 		one.Manifest = bytes.ReplaceAll(one.Manifest, []byte(name), []byte(namespace))
 		state, workload, err := one.Objects()
-		check(t, err)
-		check(t, c.Apply(t.Context(), state...))
+		e2e.Must(t, err)
+		e2e.Must(t, c.Apply(t.Context(), state...))
 		return workload
 	}
 }
@@ -55,16 +56,16 @@ func fromCase(name string) broken {
 func withStream(t *testing.T, c *Cluster, namespace string) *unstructured.Unstructured {
 	setStream(t, c, namespace, c.Registry.Digest("2.52.0"))
 	objects, err := stack.Decode([]byte(strings.ReplaceAll(streamCluster, "$NAMESPACE", namespace)))
-	check(t, err)
+	e2e.Must(t, err)
 	return objects[0]
 }
 
 // setStream creates the ImageStream "runtime", or moves its tags.
 func setStream(t *testing.T, c *Cluster, namespace, digest string) {
 	text, err := os.ReadFile("testdata/streams.yaml")
-	check(t, err)
+	e2e.Must(t, err)
 	c.Registry.SetTag(registry.InternalHost, namespace+"/runtime", "local", digest)
-	check(t, c.ApplyYAML(t.Context(), strings.NewReplacer("$NAMESPACE", namespace, "$DIGEST", digest).Replace(string(text))))
+	e2e.Must(t, c.ApplyYAML(t.Context(), strings.NewReplacer("$NAMESPACE", namespace, "$DIGEST", digest).Replace(string(text))))
 }
 
 // TestRepairs sees each workload fail, then starts Gatekeeper and raygate, and sees the same workload start.
@@ -75,12 +76,12 @@ func TestRepairs(t *testing.T) {
 		"default-submitter": fromCase("submitter-has-no-secret"),
 		"image-stream":      withStream,
 	}
-	Run(t, Options{Tools: []tools.Tool{tools.Gatekeeper, tools.Raygate}}, func(t *testing.T, c *Cluster) {
-		check(t, c.InstallOpenShift(t.Context()))
+	Run(t, Options{Services: true, Tools: []tools.Tool{tools.Helm, tools.Gatekeeper}}, func(t *testing.T, c *Cluster) {
+		e2e.Must(t, c.InstallOpenShift(t.Context()))
 		var unrepaired []trial
 		for name, workload := range workloads {
 			object := workload(t, c, name+"-before")
-			check(t, c.Client.Create(t.Context(), object))
+			e2e.Must(t, c.Client.Create(t.Context(), object))
 			unrepaired = append(unrepaired, trial{Case: cases.Case{Name: object.GetNamespace()}, ray: []*unstructured.Unstructured{object}})
 		}
 		for _, trial := range unrepaired {
@@ -99,7 +100,7 @@ func TestRepairs(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				object := workload(t, c, name)
 				verdict, err := c.Create(t.Context(), object)
-				check(t, err)
+				e2e.Must(t, err)
 				if verdict.Denied || len(verdict.Notes) == 0 {
 					t.Fatalf("want a note of a repair; raygate %s", verdict)
 				}
@@ -120,17 +121,11 @@ func TestRepairs(t *testing.T) {
 }
 
 func startRaygate(t *testing.T, c *Cluster) {
-	t.Setenv(tools.BinaryVariable, c.Tool(tools.Raygate))
-	gatekeeper, err := c.StartGatekeeper(t.Context())
-	check(t, err)
-	check(t, gatekeeper.InstallTemplates(t.Context()))
-	check(t, gatekeeper.SetPolicy(t.Context(), stack.Policy{}))
-	_, err = gatekeeper.StartProvider(t.Context(), stack.ProviderOptions{Repair: true, Config: "network: {}"})
-	check(t, err)
+	installChart(t, c)
 	probe := fromCase("pod-secret-hides-account")(t, c, "probe")
 	c.Await(t, "the repair webhook", func(ctx context.Context) error {
 		verdict, err := c.Create(ctx, probe.DeepCopy(), client.DryRunAll)
-		return expect(err == nil && len(verdict.Notes) > 0, "%v, %v", verdict, err)
+		return e2e.Want(err == nil && len(verdict.Notes) > 0, "%v, %v", verdict, err)
 	})
 }
 
@@ -149,11 +144,11 @@ func submitter(t *testing.T, c *Cluster, namespace string) (spec corev1.PodSpec)
 	key := client.ObjectKey{Namespace: namespace, Name: "train"}
 	var owner rayv1.RayJob
 	var job batchv1.Job
-	check(t, c.watched.Get(t.Context(), key, &owner))
-	check(t, c.Client.Get(t.Context(), key, &job))
+	e2e.Must(t, c.watched.Get(t.Context(), key, &owner))
+	e2e.Must(t, c.Client.Get(t.Context(), key, &job))
 	text, err := json.Marshal(job.Spec.Template.Spec)
-	check(t, err)
+	e2e.Must(t, err)
 	general := strings.NewReplacer(owner.Status.DashboardURL, "DASHBOARD", owner.Status.JobId, "JOB").Replace(string(text))
-	check(t, json.Unmarshal([]byte(general), &spec))
+	e2e.Must(t, json.Unmarshal([]byte(general), &spec))
 	return spec
 }

@@ -17,6 +17,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/tools"
 )
 
@@ -53,7 +54,7 @@ func Run(t *testing.T, options Options, test func(*testing.T, *Cluster)) {
 		return
 	}
 	var given handover
-	check(t, json.Unmarshal([]byte(text), &given))
+	e2e.Must(t, json.Unmarshal([]byte(text), &given))
 	isolate(t)
 	test(t, start(t, options, given))
 }
@@ -74,20 +75,20 @@ func prepare(t *testing.T, options Options) handover {
 		tools.Kubectl, tools.RayOperator, tools.Containerd, tools.ContainerdShim, tools.Ctr,
 	}, options.Tools...) {
 		given.Paths[tool], err = tools.Path(t.Context(), tool)
-		check(t, err)
+		e2e.Must(t, err)
 	}
 	_, err = tools.ModuleDir(t.Context(), tools.KubeRayModule)
-	check(t, err)
+	e2e.Must(t, err)
 	// Not t.TempDir: the logs of a failed run are kept.
 	given.Logs, err = os.MkdirTemp("", "raygate-node-")
-	check(t, err)
+	e2e.Must(t, err)
 	return given
 }
 
 // rerun makes the test the first process of its PID namespace, so that the kernel ends all the others with it.
 func rerun(t *testing.T, given handover) {
 	text, err := json.Marshal(given)
-	check(t, err)
+	e2e.Must(t, err)
 	only := "^" + regexp.QuoteMeta(t.Name()) + "$"
 	if _, subtests, ok := strings.Cut(flag.Lookup("test.run").Value.String(), "/"); ok {
 		only += "/" + subtests
@@ -108,12 +109,5 @@ func rerun(t *testing.T, given handover) {
 	if err := cmd.Run(); err != nil {
 		t.Fatalf("the isolated run ended with %v; the cluster's logs are in %s", err, given.Logs)
 	}
-	check(t, os.RemoveAll(given.Logs))
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
+	e2e.Must(t, os.RemoveAll(given.Logs))
 }

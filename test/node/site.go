@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/pki"
 	"github.com/raygate/raygate/test/registry"
 )
@@ -44,12 +45,12 @@ func (c *Cluster) serveSite(t *testing.T) {
 	c.Registry.DeleteTag("retired.test", "team/ray", "2.52.0")
 
 	ownCA, err := pki.NewCA("private CA")
-	check(t, err)
+	e2e.Must(t, err)
 	for port, config := range map[string]*tls.Config{
 		"443": registry.TLSConfig(c.CA), "5000": registry.TLSConfig(c.CA), "5443": registry.TLSConfig(ownCA), "5080": nil,
 	} {
 		listener, err := net.Listen("tcp", ":"+port)
-		check(t, err)
+		e2e.Must(t, err)
 		if config != nil {
 			listener = tls.NewListener(listener, config)
 		}

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/raygate/raygate/test/cases"
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/tools"
 )
@@ -28,7 +29,7 @@ func judge(t *testing.T, c *Cluster, trials []trial) map[string]stack.Verdict {
 	for _, trial := range trials {
 		for _, object := range trial.ray {
 			input.WriteString("---\n")
-			check(t, json.NewEncoder(&input).Encode(object))
+			e2e.Must(t, json.NewEncoder(&input).Encode(object))
 			judged[trial.Name] = object.GetKind()
 		}
 	}
@@ -44,7 +45,7 @@ func judge(t *testing.T, c *Cluster, trials []trial) map[string]stack.Verdict {
 			Kind, Namespace string
 		}
 	}
-	check(t, json.Unmarshal(output, &report))
+	e2e.Must(t, json.Unmarshal(output, &report))
 	verdicts := map[string]stack.Verdict{}
 	for _, found := range report.Findings {
 		if verdict := verdicts[found.Namespace]; found.Kind == judged[found.Namespace] {
@@ -153,13 +154,5 @@ func departure(one cases.Case, verdict stack.Verdict) string {
 func scale(t *testing.T, c *Cluster, object *unstructured.Unstructured, clusterSpec string, group, replicas int) {
 	t.Helper()
 	patch := fmt.Appendf(nil, `[{"op": "replace", "path": "%s/workerGroupSpecs/%d/replicas", "value": %d}]`, clusterSpec, group, replicas)
-	check(t, c.Client.Patch(t.Context(), object.DeepCopy(), client.RawPatch(types.JSONPatchType, patch)))
-}
-
-// expect turns a condition into the error that Await wants.
-func expect(holds bool, format string, args ...any) error {
-	if holds {
-		return nil
-	}
-	return fmt.Errorf(format, args...)
+	e2e.Must(t, c.Client.Patch(t.Context(), object.DeepCopy(), client.RawPatch(types.JSONPatchType, patch)))
 }

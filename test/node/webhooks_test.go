@@ -18,6 +18,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/raygate/raygate/test/e2e"
 )
 
 // podWebhooks stand in for the policy engines that the cases name. Each changes a pod, or refuses it with an error.
@@ -88,9 +90,9 @@ func servePodWebhooks(t *testing.T, c *Cluster) *sync.Map {
 		})})
 	}
 	pair, err := c.CA.Issue("127.0.0.1")
-	check(t, err)
+	e2e.Must(t, err)
 	folder := t.TempDir()
-	check(t, pair.Write(folder))
+	e2e.Must(t, pair.Write(folder))
 	server := &http.Server{Addr: "127.0.0.1:8443", Handler: mux, ReadHeaderTimeout: time.Minute, TLSConfig: &tls.Config{MinVersion: tls.VersionTLS12}}
 	t.Cleanup(func() { _ = server.Close() })
 	go func() { _ = server.ListenAndServeTLS(folder+"/tls.crt", folder+"/tls.key") }()

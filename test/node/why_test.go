@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/raygate/raygate/test/cases"
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/tools"
 	"github.com/raygate/raygate/test/workload"
@@ -32,7 +33,7 @@ type author struct {
 
 func newAuthor(t *testing.T, c *Cluster) author {
 	kubeconfig, err := c.AuthorKubeconfig(t.Context())
-	check(t, err)
+	e2e.Must(t, err)
 	return author{c, kubeconfig}
 }
 
@@ -129,22 +130,22 @@ func deleteImageAfterAdmission(t *testing.T, c *Cluster) {
 	const namespace, metric = "image-deleted", `raygate_stuck_workloads{code="image-not-found"} 1`
 	setTag := func() { c.Registry.SetTag("public.test", "open/ray", "nightly", c.Registry.Digest("2.52.0")) }
 	setTag()
-	check(t, c.CreateNamespace(t.Context(), namespace))
+	e2e.Must(t, c.CreateNamespace(t.Context(), namespace))
 	job := workload.Ray{Kind: workload.Job, Name: "train", Head: workload.Pod{Image: "public.test/open/ray:nightly"}}.In(namespace)
-	check(t, unstructured.SetNestedField(job.Object, true, "spec", "suspend"))
-	check(t, unstructured.SetNestedField(job.Object, true, "spec", "shutdownAfterJobFinishes"))
-	check(t, c.Client.Create(t.Context(), job))
+	e2e.Must(t, unstructured.SetNestedField(job.Object, true, "spec", "suspend"))
+	e2e.Must(t, unstructured.SetNestedField(job.Object, true, "spec", "shutdownAfterJobFinishes"))
+	e2e.Must(t, c.Client.Create(t.Context(), job))
 	c.Registry.DeleteTag("public.test", "open/ray", "nightly")
 	release(t, c, job)
 
 	ours := func(ctx context.Context) []corev1.Event {
 		var events corev1.EventList
-		check(t, c.Client.List(ctx, &events, client.InNamespace(namespace), client.MatchingFields{"source": "raygate"}))
+		e2e.Must(t, c.Client.List(ctx, &events, client.InNamespace(namespace), client.MatchingFields{"source": "raygate"}))
 		return events.Items
 	}
 	c.Await(t, "the Event", func(ctx context.Context) error {
-		described := c.Kubectl(t, "", "describe", "rayjob", "train", "-n", namespace)
-		return expect(strings.Contains(described, "image-not-found: head cannot pull"), "the events are %v", ours(ctx))
+		described := e2e.Kubectl(t, c.Cluster, "describe", "rayjob", "train", "-n", namespace)
+		return e2e.Want(strings.Contains(described, "image-not-found: head cannot pull"), "the events are %v", ours(ctx))
 	})
 	events := ours(t.Context())
 	t.Logf("%s after the job was created: %s", events[0].FirstTimestamp.Sub(job.GetCreationTimestamp().Time), events[0].Message)
@@ -153,18 +154,18 @@ func deleteImageAfterAdmission(t *testing.T, c *Cluster) {
 		t.Errorf("want one Event for the cause, on the RayJob, and got %v", ours(t.Context()))
 	}
 	counting := func() int { return replicasWith(t, c, metric) }
-	c.Await(t, "both replicas to count it", func(context.Context) error { return expect(counting() == 2, "not both do") })
+	c.Await(t, "both replicas to count it", func(context.Context) error { return e2e.Want(counting() == 2, "not both do") })
 
 	setTag()
 	// A replica refreshes the Event only while it counts the cause.
-	c.Await(t, "the cause to go", func(context.Context) error { return expect(counting() == 0, "a replica still counts it") })
-	check(t, c.Client.Delete(t.Context(), job))
+	c.Await(t, "the cause to go", func(context.Context) error { return e2e.Want(counting() == 0, "a replica still counts it") })
+	e2e.Must(t, c.Client.Delete(t.Context(), job))
 }
 
 // replicasWith counts the chart's pods whose metrics have a line.
 func replicasWith(t *testing.T, c *Cluster, line string) (replicas int) {
-	for pod := range strings.FieldsSeq(c.Kubectl(t, "", "get", "pods", "-n", "raygate-system", "-o", "jsonpath={.items[*].metadata.name}")) {
-		replicas += strings.Count(c.Kubectl(t, "", "get", "--raw", "/api/v1/namespaces/raygate-system/pods/"+pod+":8080/proxy/metrics"), "\n"+line)
+	for pod := range strings.FieldsSeq(e2e.Kubectl(t, c.Cluster, "get", "pods", "-n", stack.ProviderNamespace, "-o", "jsonpath={.items[*].metadata.name}")) {
+		replicas += strings.Count(e2e.Kubectl(t, c.Cluster, "get", "--raw", "/api/v1/namespaces/raygate-system/pods/"+pod+":8080/proxy/metrics"), "\n"+line)
 	}
 	return replicas
 }

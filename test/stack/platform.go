@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -61,7 +62,7 @@ func Operator(ctx context.Context) ([]*unstructured.Unstructured, error) {
 	return append(role, rest...), err
 }
 
-// WithholdFromOperator gives the operator KubeRay's own role but for some resources, such as "rayclusters/finalizers".
+// WithholdFromOperator gives the operator KubeRay's own role but for some resources, such as "rayclusters/finalizers" or "*/finalizers".
 // With none, the role is whole again.
 func (c *Cluster) WithholdFromOperator(ctx context.Context, resources ...string) error {
 	operator, err := Operator(ctx)
@@ -72,8 +73,14 @@ func (c *Cluster) WithholdFromOperator(ctx context.Context, resources ...string)
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(operator[0].Object, &role); err != nil {
 		return err
 	}
+	isWithheld := func(resource string) bool {
+		return slices.ContainsFunc(resources, func(pattern string) bool {
+			matches, _ := path.Match(pattern, resource) // a malformed pattern matches nothing
+			return matches
+		})
+	}
 	for i, rule := range role.Rules {
-		role.Rules[i].Resources = slices.DeleteFunc(rule.Resources, func(name string) bool { return slices.Contains(resources, name) })
+		role.Rules[i].Resources = slices.DeleteFunc(rule.Resources, isWithheld)
 	}
 	role.Rules = slices.DeleteFunc(role.Rules, func(rule rbacv1.PolicyRule) bool { return len(rule.Resources) == 0 })
 	if err := c.put(ctx, &role); err != nil {
@@ -89,7 +96,7 @@ func (c *Cluster) WithholdFromOperator(ctx context.Context, resources ...string)
 			if err := c.Client.Create(ctx, review); err != nil {
 				return err
 			}
-			if review.Status.Allowed == slices.Contains(resources, owner+"/finalizers") {
+			if review.Status.Allowed == isWithheld(owner+"/finalizers") {
 				return fmt.Errorf("%s/finalizers: allowed is %t", owner, review.Status.Allowed)
 			}
 		}
