@@ -83,7 +83,7 @@ rules:
     resourceNames: [raygate]
     verbs: [get]
   - apiGroups: [constraints.gatekeeper.sh]
-    resources: [raygates]
+    resources: [raygate]
     verbs: [list, watch, delete{{ if .Values.constraints.create }}, create, patch{{ end }}]
   {{- if and .Values.mtls.enabled (not .Values.mtls.clientCA) }}
   # Gatekeeper's CA, without its key.

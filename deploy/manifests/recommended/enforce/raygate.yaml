@@ -253,7 +253,7 @@ rules:
     resourceNames: [raygate]
     verbs: [get]
   - apiGroups: [constraints.gatekeeper.sh]
-    resources: [raygates]
+    resources: [raygate]
     verbs: [list, watch, delete, create, patch]
   # Gatekeeper's CA, without its key.
   - apiGroups: [admissionregistration.k8s.io]
