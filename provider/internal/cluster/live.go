@@ -153,7 +153,8 @@ func (l *Live) List(ctx context.Context, namespace string, like Object, visit fu
 				return nil
 			})
 		}
-		if next = page.(metav1.ListInterface).GetContinue(); err != nil || next == "" {
+		next = page.(metav1.ListInterface).GetContinue()
+		if err != nil || next == "" {
 			return l.explain(err, "list", kind.resource)
 		}
 	}
