@@ -97,8 +97,6 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 			registration.MarkShed()
 		}}
 	}
-	handoff := pressure.NewHandoff()
-	options.Answerer = handoff.Before(options.Answerer, budget)
 
 	var background sync.WaitGroup
 	defer background.Wait()
@@ -110,7 +108,6 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 		options.Repair, err = webhook.New(ctx, webhook.Options{
 			Lookups: service, Client: clients.Dynamic, GatekeeperNamespace: flags.gatekeeperNamespace, Logger: log,
 			Timings: settings.Timings(), Queue: queue, OnWarnInstead: measured.Handovers(),
-			Handoff: handoff,
 		})
 		if err != nil {
 			return err

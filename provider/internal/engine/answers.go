@@ -26,16 +26,14 @@ func init() {
 
 // answers holds one review's answers, so that every template sees the same facts and only the first asks.
 type answers struct {
-	answerer  Answerer
-	items     map[string]externaldata.Item
-	lastAsked []externaldata.Item
+	answerer Answerer
+	items    map[string]externaldata.Item
 }
 
 type answersKey struct{}
 
-func withAnswers(ctx context.Context, answerer Answerer) (context.Context, *answers) {
-	known := &answers{answerer: answerer, items: map[string]externaldata.Item{}}
-	return context.WithValue(ctx, answersKey{}, known), known
+func withAnswers(ctx context.Context, answerer Answerer) context.Context {
+	return context.WithValue(ctx, answersKey{}, &answers{answerer: answerer, items: map[string]externaldata.Item{}})
 }
 
 func externalData(builtin rego.BuiltinContext, request *ast.Term) (*ast.Term, error) {
@@ -52,8 +50,7 @@ func externalData(builtin rego.BuiltinContext, request *ast.Term) (*ast.Term, er
 	}
 	response := externaldata.Response{SystemError: fmt.Sprintf("raygate answers for provider \"raygate\" only, not %q", asked.Provider)}
 	if asked.Provider == "raygate" {
-		known.lastAsked = known.to(builtin.Context, asked.Keys)
-		response = externaldata.Response{Items: known.lastAsked}
+		response = externaldata.Response{Items: known.to(builtin.Context, asked.Keys)}
 	}
 	reply, err := json.Marshal(externaldata.NewRegoResponse(http.StatusOK, &externaldata.ProviderResponse{Response: response}))
 	if err != nil {

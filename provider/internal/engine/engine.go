@@ -143,7 +143,7 @@ func (e *Engine) addConstraint(ctx context.Context, constraint *unstructured.Uns
 
 // Review returns the findings for one object, errors first.
 func (e *Engine) Review(ctx context.Context, request Request) ([]Finding, error) {
-	ctx, _ = withAnswers(ctx, cmp.Or(request.Answerer, e.answerer))
+	ctx = withAnswers(ctx, cmp.Or(request.Answerer, e.answerer))
 	return e.review(ctx, request, "")
 }
 

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
-	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
@@ -33,15 +32,13 @@ type Repaired struct {
 	Notes []string
 	// Findings are those of the object with Patch applied.
 	Findings []Finding
-	// Answers are those that the findings rest on, in the order in which the templates ask.
-	Answers []externaldata.Item
 }
 
 // Repair applies the patches that violations carry, one at a time, since they can collide or
 // lead to another. At admission it returns a patch only if the result has no error left. In files
 // it also returns repairs that leave other errors, but none that bring a new one.
 func (e *Engine) Repair(ctx context.Context, request Request, mode Mode) (Repaired, error) {
-	ctx, known := withAnswers(ctx, cmp.Or(request.Answerer, e.answerer))
+	ctx = withAnswers(ctx, cmp.Or(request.Answerer, e.answerer))
 	var best, current Repaired
 	for round := 0; ; round++ {
 		found, err := e.review(ctx, request, mode)
@@ -49,7 +46,6 @@ func (e *Engine) Repair(ctx context.Context, request Request, mode Mode) (Repair
 			return Repaired{}, err
 		}
 		next := nextRepair(found, mode)
-		current.Answers = known.lastAsked
 		current.Findings = slices.DeleteFunc(slices.Clone(found), func(f Finding) bool { return f.Severity == optional })
 		if round == 0 || acceptable(current, best, mode) {
 			best = current

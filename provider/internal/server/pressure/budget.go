@@ -89,15 +89,10 @@ func (b *Budget) resetIfDue() {
 	}
 }
 
-func (b *Budget) used() time.Duration {
+// Shedding reports whether the budget is spent.
+func (b *Budget) Shedding() bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.resetIfDue()
-	return b.spent
+	return b.spent >= b.timings.WaitBudget
 }
-
-// Contended reports whether calls have lately held up other requests.
-func (b *Budget) Contended() bool { return b.used() > 0 }
-
-// Shedding reports whether the budget is spent.
-func (b *Budget) Shedding() bool { return b.used() >= b.timings.WaitBudget }

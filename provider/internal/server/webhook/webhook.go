@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"net/http"
 	"runtime"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -44,9 +43,6 @@ type Options struct {
 	GatekeeperNamespace string
 	Logger              *slog.Logger
 	Timings             config.Timings
-
-	// Handoff gets each admission's answers, for Gatekeeper's call.
-	Handoff *pressure.Handoff
 
 	// Queue tells when Gatekeeper may be late. The webhook then gives the findings as warnings, and calls OnWarnInstead.
 	Queue         *pressure.Queue
@@ -133,7 +129,6 @@ func (w *Webhook) respond(ctx context.Context, review *admissionv1.AdmissionRequ
 	if err == nil && len(repaired.Findings) > 0 && w.gatekeeperMayBeLate(ctx, evaluation) {
 		response.Warnings = append(response.Warnings, w.warnInsteadOfGatekeeper(repaired.Findings)...)
 	}
-	w.Handoff.Offer(repaired.Answers, slices.ContainsFunc(repaired.Findings, func(f engine.Finding) bool { return f.Severity == engine.Error }))
 	return response, err
 }
 
