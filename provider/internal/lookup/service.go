@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// answerTTL lets the repair webhook and Gatekeeper's constraints share one admission's answers.
+	// answerTTL lets Gatekeeper's constraints share one admission's answers.
 	answerTTL  = 2 * time.Second
 	maxAnswers = 4096
 	// maxCachedKey bounds the cache's memory, since a key may hold a whole object.
