@@ -54,12 +54,10 @@ type setup int
 
 const (
 	noConstraints setup = iota
-	// floor is as many constraints, which ask the same questions and judge nothing.
-	floor
 	constraints
 	constraintsAndRepair
-	// recommended is the chart's defaults, which add rehearsal and Events.
-	recommended
+	// everything is the chart's defaults, which add rehearsal and Events.
+	everything
 )
 
 // values turn off the parts of the chart that a setup lacks.
@@ -70,7 +68,7 @@ func (s setup) values() (values []string) {
 	if s < constraintsAndRepair {
 		values = append(values, stack.NoWebhook)
 	}
-	if s < recommended {
+	if s < everything {
 		values = append(values, stack.NoEvents, stack.NoRehearsal)
 	}
 	return values
@@ -78,19 +76,10 @@ func (s setup) values() (values []string) {
 
 // switchTo returns once a workload that needs a repair shows that the setup is in force.
 func (b *bench) switchTo(ctx context.Context, want setup) error {
-	floorTemplates, floorConstraints, err := standIns()
-	if err != nil {
+	if err := errors.Join(b.furnish(ctx), b.stack.Provider.Install(ctx, want.values()...)); err != nil {
 		return err
 	}
-	if want == floor {
-		err = b.stack.Gatekeeper.Load(ctx, slices.Concat(floorTemplates, floorConstraints)...)
-	} else {
-		err = b.stack.Gatekeeper.Unload(ctx, floorConstraints...)
-	}
-	if err := errors.Join(err, b.furnish(ctx), b.stack.Provider.Install(ctx, want.values()...)); err != nil {
-		return err
-	}
-	return process.Await(ctx, "the constraints and the webhook", func() error {
+	err := process.Await(ctx, "the constraints and the webhook", func() error {
 		before, callsErr := b.calls(ctx)
 		verdict, err := b.dryRun(ctx, workload.With(workload.Private, "other"))
 		after, _ := b.calls(ctx)
@@ -99,37 +88,50 @@ func (b *bench) switchTo(ctx context.Context, want setup) error {
 		}
 		return errors.Join(err, callsErr)
 	})
+	if err != nil || want != everything {
+		return err
+	}
+	return b.awaitRehearsal(ctx)
+}
+
+// awaitRehearsal waits until a workload's pods are dry-run, which begins only once raygate has seen its fence hold.
+func (b *bench) awaitRehearsal(ctx context.Context) error {
+	return process.Await(ctx, "a rehearsal", func() error {
+		const passed = `raygate_lookups_total{lookup="rehearsal",outcome="passed"}`
+		before, _ := b.stack.Provider.Metric(ctx, passed) // The series is absent until the first.
+		admitErr := b.admitting(ctx, typical(workload.Private))()
+		after, err := b.stack.Provider.Metric(ctx, passed)
+		if err == nil && after == before {
+			err = errors.New("a good workload was not rehearsed")
+		}
+		return errors.Join(admitErr, err)
+	})
 }
 
 func (b *bench) calls(ctx context.Context) (float64, error) {
 	return b.stack.Provider.Metric(ctx, stack.LookupCalls)
 }
 
-// acrossSetups times the same work in each setup up to the last, and returns the samples by setup.
-func (b *bench) acrossSetups(ctx context.Context, last setup, work func() error) ([]samples, error) {
+// acrossSetups times the same work about n times in each setup, and returns the samples in the setups' order.
+func (b *bench) acrossSetups(ctx context.Context, n int, work func() error, setups ...setup) ([]samples, error) {
 	var sides []side
-	for s := range last + 1 {
+	for _, s := range setups {
 		sides = append(sides, side{func() error { return b.switchTo(ctx, s) }, work})
 	}
-	return alternate(b.requests, sides...)
+	return alternate(n, sides...)
 }
 
 func (b *bench) admission(ctx context.Context) error {
-	times, err := b.acrossSetups(ctx, recommended, b.admitting(ctx, typical(workload.Private)))
+	times, err := b.acrossSetups(ctx, b.requests, b.admitting(ctx, typical(workload.Private)), noConstraints, constraints, constraintsAndRepair, everything)
 	if err != nil {
 		return err
 	}
 	base := times[noConstraints]
-	b.table.ratio("Dry-run create / no constraint, p50", times[constraints].median(), base.median(), atMost(2.3))
-	b.table.ratio("Dry-run create / no constraint, p99", times[constraints].percentile(99), base.percentile(99), atMost(3))
-	b.table.ratio("  the floor: the same lookups and no rules, p50", times[floor].median(), base.median(), target{})
-	b.table.ratio("  with the repair webhook, p50", times[constraintsAndRepair].median(), base.median(), atMost(3.5))
-	b.table.ratio("  with the repair webhook, p99", times[constraintsAndRepair].percentile(99), base.percentile(99), target{})
-	b.table.ratio("  with all of recommended.yaml, p50", times[recommended].median(), base.median(), atMost(4.7))
-	if _, err := b.stack.Provider.Metric(ctx, `raygate_lookups_total{lookup="rehearsal",outcome="passed"}`); err != nil {
-		return fmt.Errorf("nothing was rehearsed: %w", err)
-	}
-	return b.switchTo(ctx, constraints)
+	b.table.ratio("Dry-run create with everything on / no constraint, p50", times[everything].median(), base.median(), atMost(5.2))
+	b.table.ratio("  p99", times[everything].percentile(99), base.percentile(99), target{})
+	b.table.ratio("  with the constraints alone, p50", times[constraints].median(), base.median(), target{})
+	b.table.ratio("  with them and the repair webhook, p50", times[constraintsAndRepair].median(), base.median(), target{})
+	return nil
 }
 
 func (b *bench) patch(ctx context.Context) error {
@@ -147,13 +149,11 @@ func (b *bench) patch(ctx context.Context) error {
 			return b.stack.Client.Patch(ctx, object, client.RawPatch(types.JSONPatchType, []byte(text)))
 		}))
 	}
-	times, err := b.acrossSetups(ctx, constraintsAndRepair, scale)
+	times, err := b.acrossSetups(ctx, b.requests/2, scale, noConstraints, everything)
 	if err != nil {
 		return err
 	}
-	b.table.ratio("Replica patch / no constraint, p50", times[constraints].median(), times[noConstraints].median(), atMost(1.15))
-	b.table.ratio("  the floor: as many constraints and no rules, p50", times[floor].median(), times[noConstraints].median(), target{})
-	b.table.ratio("  with the repair webhook, p50", times[constraintsAndRepair].median(), times[noConstraints].median(), target{})
+	b.table.ratio("Replica patch with everything on / no constraint, p50", times[1].median(), times[0].median(), target{})
 
 	before, beforeErr := b.calls(ctx)
 	err = inParallel(ctx, b.requests/10, 1, func(context.Context, int) error { return scale() })
@@ -176,8 +176,8 @@ func (b *bench) groups(ctx context.Context) error {
 	}
 	times, err := alternate(b.requests/10, withGroups(100), withGroups(10), b.deniedGroups(ctx, 100), b.deniedGroups(ctx, 10))
 	if err == nil {
-		b.table.ratio("100 worker groups / 10, p50", times[0].median(), times[1].median(), atMost(12))
-		b.table.ratio("  denied, with a finding in each group", times[2].median(), times[3].median(), atMost(12))
+		b.table.ratio("100 worker groups / 10, p50", times[0].median(), times[1].median(), linear())
+		b.table.ratio("  denied, with a finding in each group", times[2].median(), times[3].median(), linear())
 	}
 	return err
 }

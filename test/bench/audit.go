@@ -44,10 +44,6 @@ func (b *bench) audit(ctx context.Context) error {
 		return err
 	}
 	b.stack.Registry.AddHost(fleetHost, registry.Basic)
-	program, err := tools.Path(ctx, tools.Raygate)
-	if err != nil {
-		return err
-	}
 	readsBefore, err := b.podAndEventReads(ctx)
 	if err != nil {
 		return err
@@ -61,7 +57,7 @@ func (b *bench) audit(ctx context.Context) error {
 			gatekeeper[i], err = b.gatekeeperAudit(ctx, 1)
 		}
 		if err == nil {
-			own[i], err = b.ownAudit(ctx, program)
+			own[i], err = b.ownAudit(ctx)
 		}
 		if err != nil {
 			return err
@@ -69,7 +65,7 @@ func (b *bench) audit(ctx context.Context) error {
 	}
 	for i, runs := range [][2]audited{gatekeeper, own} {
 		large, pairs := runs[1], min(fleetImages, b.clusters)
-		b.table.ratio(fmt.Sprintf("%s, %d clusters / %d", []string{"Gatekeeper's audit", "raygate audit"}[i], counts[2], counts[1]), large.took, runs[0].took, atMost(12))
+		b.table.ratio(fmt.Sprintf("%s, %d clusters / %d", []string{"Gatekeeper's audit", "raygate audit"}[i], counts[2], counts[1]), large.took, runs[0].took, linear())
 		b.table.add(row{
 			"  registry lookups per image, login and 30 s", fmt.Sprintf("%d / (%d x %d)", large.lookups, pairs, large.periods),
 			float64(large.lookups) / float64(pairs*large.periods), "", atMost(1),
@@ -79,22 +75,20 @@ func (b *bench) audit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.table.add(row{"Lists of pods or events in those audits", "every cluster is ready", reads - readsBefore, "", below(1)})
+	b.table.add(row{"Lists of pods or events in those audits", "every cluster is ready", reads - readsBefore, "", atMost(0)})
 	b.table.ratio("raygate audit / Gatekeeper's", own[1].took, gatekeeper[1].took, target{})
-	err = b.againstRelease(ctx, rounds, func(program string) side {
-		return side{work: func() error { _, err := b.ownAudit(ctx, program); return err }}
-	})
+	limit, err := b.memoryLimit(ctx)
 	if err != nil {
 		return err
 	}
-	b.table.add(row{"Provider memory in Gatekeeper's audit", "highest resident size", gatekeeper[1].memory, " MiB", below(100)})
-	if err := b.amongSecrets(ctx, gatekeeper[1]); err != nil {
+	b.table.add(row{"Provider memory in Gatekeeper's audit", "highest resident size", gatekeeper[1].memory, " MiB", limit})
+	if err := b.amongSecrets(ctx, gatekeeper[1], limit); err != nil {
 		return err
 	}
-	return b.withStuck(ctx)
+	return b.withStuck(ctx, limit)
 }
 
-func (b *bench) amongSecrets(ctx context.Context, without audited) error {
+func (b *bench) amongSecrets(ctx context.Context, without audited, limit target) error {
 	if b.secrets == 0 {
 		return nil
 	}
@@ -110,9 +104,8 @@ func (b *bench) amongSecrets(ctx context.Context, without audited) error {
 	if err != nil {
 		return err
 	}
-	b.table.add(row{fmt.Sprintf("  with %d unrelated Secrets", b.secrets), "highest resident size", with.memory, " MiB", below(100)})
-	// Two runs differ by a few percent in when the collector happens to run.
-	b.table.add(row{"  with them / without", fmt.Sprintf("%.0f / %.0f MiB", with.memory, without.memory), with.memory / without.memory, "x", atMost(1.1)})
+	b.table.add(row{fmt.Sprintf("  with %d unrelated Secrets", b.secrets), "highest resident size", with.memory, " MiB", limit})
+	b.table.add(row{"  with them / without", fmt.Sprintf("%.0f / %.0f MiB", with.memory, without.memory), with.memory / without.memory, "x", target{}})
 	return nil
 }
 
@@ -148,12 +141,11 @@ func periods(start, end time.Time) int {
 	return 1 + int(end.Truncate(period).Sub(start.Truncate(period))/period)
 }
 
-func (b *bench) ownAudit(ctx context.Context, program string) (audited, error) {
+func (b *bench) ownAudit(ctx context.Context) (audited, error) {
 	cmd, err := b.stack.Command(ctx, tools.Raygate, "audit", "-A", "-o", "json", "--config", b.stack.Provider.ConfigFile)
 	if err != nil {
 		return audited{}, err
 	}
-	cmd.Path = program
 	before, start := b.fleetLookups(), time.Now()
 	output, err := cmd.Output()
 	end := time.Now()

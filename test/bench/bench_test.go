@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"encoding/pem"
 	"io"
@@ -29,15 +30,34 @@ func TestPercentileIsByNearestRank(t *testing.T) {
 	}
 }
 
-func TestTargetsAreJudgedAtTheirBounds(t *testing.T) {
-	got := []string{atMost(2).verdict(2), atMost(2).verdict(2.001), below(2).verdict(2), atLeast(2).verdict(2), atLeast(2).verdict(1), atMost(2).verdict(math.NaN()), target{}.verdict(1)}
-	if want := []string{"met", "MISSED", "MISSED", "met", "MISSED", "MISSED", ""}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
+func TestAMissedTargetFailsTheRun(t *testing.T) {
+	for name, c := range map[string]struct {
+		result float64
+		target target
+		status int
+	}{
+		"at the bound":      {2, atMost(2), 0},
+		"past it":           {2.001, atMost(2), 1},
+		"past a bound of 0": {1, atMost(0), 1},
+		"not a number":      {math.NaN(), atMost(2), 1},
+		"no target":         {1000, target{}, 0},
+	} {
+		measure := func(b *bench, _ context.Context) error {
+			b.table.add(row{work: "the work", result: c.result, target: c.target})
+			b.table.add(row{work: "other work", target: atMost(1)})
+			return nil
+		}
+		var stdout, stderr strings.Builder
+		status := execute(t.Context(), []benchmark{{name: "one", run: measure}}, nil, &stdout, &stderr)
+		missed := c.status != 0
+		if status != c.status || strings.Contains(stdout.String(), "MISSED") != missed || (stderr.String() == "bench: missed a target: the work\n") != missed {
+			t.Errorf("%s: exit status %d\n%s%s", name, status, &stdout, &stderr)
+		}
 	}
 }
 
 func TestUnknownBenchmarkIsNamed(t *testing.T) {
-	if _, err := choose("audit,audti"); err == nil || !strings.Contains(err.Error(), `"audti"`) {
+	if _, err := choose(benchmarks(), "audit,audti"); err == nil || !strings.Contains(err.Error(), `"audti"`) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"slices"
@@ -25,10 +26,8 @@ type sizes struct {
 // bench is one run.
 type bench struct {
 	sizes
-	peer peer
-	// release is the commit to compare the command line with, and releaseProgram its build.
-	release, releaseProgram string
-	table                   table
+	peer  peer
+	table table
 	// stack is nil until a benchmark needs it.
 	stack *stack.Stack
 }
@@ -43,7 +42,6 @@ type benchmark struct {
 func benchmarks() []benchmark {
 	return []benchmark{
 		{"check", false, (*bench).check},
-		{"files", false, (*bench).files},
 		{"memory", false, (*bench).memory},
 		{"pressure", false, (*bench).pressure},
 		{"admission", true, (*bench).admission},
@@ -57,34 +55,42 @@ func benchmarks() []benchmark {
 }
 
 func main() {
-	var b bench
-	only := flag.String("only", "", "run only these benchmarks, separated by commas: "+strings.Join(names(benchmarks()), ", "))
-	flag.IntVar(&b.requests, "requests", 600, "admissions timed for each side of a ratio; slower work takes a fraction")
-	flag.IntVar(&b.applies, "applies", 200, "simultaneous applies in burst")
-	flag.IntVar(&b.clusters, "clusters", 10_000, "RayClusters in the larger audit; the smaller has a tenth")
-	flag.IntVar(&b.secrets, "secrets", 50_000, "unrelated Secrets for one more audit; 0 leaves that out")
-	flag.IntVar(&b.manifests, "manifests", 2000, "manifests in the larger check; the smaller has a tenth")
-	flag.DurationVar(&b.duration, "duration", 9*time.Second, "load on each endpoint in provider")
-	flag.StringVar(&b.release, "release", latestRelease, "the `commit` whose check and audit to compare with; empty leaves that out")
-	flag.StringVar(&b.peer.url, "peer-url", "", "also load this external-data provider of yours in provider")
-	flag.StringVar(&b.peer.key, "peer-key", "", "the key to ask it")
-	flag.StringVar(&b.peer.caFile, "peer-ca", "", "PEM `file` of the CA that signed its certificate")
-	flag.StringVar(&b.peer.clientDir, "peer-client-cert", "", "`folder` with tls.crt and tls.key, if it wants a client certificate")
-	flag.Parse()
-
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	steal := watchSteal()
-	err := b.run(ctx, *only)
+	status := execute(ctx, benchmarks(), os.Args[1:], os.Stdout, os.Stderr)
 	stop()
-	if err := errors.Join(err, b.table.write(os.Stdout)); err != nil {
-		fmt.Fprintln(os.Stderr, "bench:", err)
-		os.Exit(1)
-	}
-	fmt.Print(steal())
+	os.Exit(status)
 }
 
-func (b *bench) run(ctx context.Context, only string) (err error) {
-	chosen, err := choose(only)
+// execute returns the exit status: 1 after a failure, a wrong verdict or a missed target.
+func execute(ctx context.Context, all []benchmark, args []string, stdout, stderr io.Writer) int {
+	var b bench
+	flags := flag.NewFlagSet("bench", flag.ExitOnError)
+	only := flags.String("only", "", "run only these benchmarks, separated by commas: "+strings.Join(names(all), ", "))
+	flags.IntVar(&b.requests, "requests", 400, "admissions timed for each side of a ratio; slower work takes a fraction")
+	flags.IntVar(&b.applies, "applies", 200, "simultaneous applies in burst")
+	flags.IntVar(&b.clusters, "clusters", 2000, "RayClusters in the larger audit; the smaller has a tenth")
+	flags.IntVar(&b.secrets, "secrets", 0, "unrelated Secrets for one more audit; 0 leaves that out")
+	flags.IntVar(&b.manifests, "manifests", 1000, "manifests in the larger check; the smaller has a tenth")
+	flags.DurationVar(&b.duration, "duration", 3*time.Second, "load on each endpoint in provider")
+	flags.StringVar(&b.peer.url, "peer-url", "", "also load this external-data provider of yours in provider")
+	flags.StringVar(&b.peer.key, "peer-key", "", "the key to ask it")
+	flags.StringVar(&b.peer.caFile, "peer-ca", "", "PEM `file` of the CA that signed its certificate")
+	flags.StringVar(&b.peer.clientDir, "peer-client-cert", "", "`folder` with tls.crt and tls.key, if it wants a client certificate")
+	_ = flags.Parse(args) // It exits on an error.
+
+	steal := watchSteal()
+	err := b.run(ctx, all, *only)
+	err = errors.Join(err, b.table.write(stdout), b.table.missed())
+	_, _ = fmt.Fprint(stdout, steal())
+	if err != nil {
+		_, _ = fmt.Fprintln(stderr, "bench:", err)
+		return 1
+	}
+	return 0
+}
+
+func (b *bench) run(ctx context.Context, all []benchmark, only string) (err error) {
+	chosen, err := choose(all, only)
 	if err := errors.Join(err, b.validate(), b.peer.validate()); err != nil {
 		return err
 	}
@@ -95,7 +101,8 @@ func (b *bench) run(ctx context.Context, only string) (err error) {
 	}()
 	for _, next := range chosen {
 		if next.needsStack && b.stack == nil {
-			if b.stack, err = stack.Start(ctx, stack.Options{SpareReviews: true, Provider: stack.ProviderOptions{Values: []string{stack.OneReplica}, Shedding: true}, Progress: progress}); err != nil {
+			b.stack, err = stack.Start(ctx, stack.Options{SpareReviews: true, Provider: stack.ProviderOptions{Values: []string{stack.OneReplica}, Shedding: true}, Progress: progress})
+			if err != nil {
 				return err
 			}
 		}
@@ -114,8 +121,7 @@ func (s sizes) validate() error {
 	return nil
 }
 
-func choose(only string) ([]benchmark, error) {
-	all := benchmarks()
+func choose(all []benchmark, only string) ([]benchmark, error) {
 	if only == "" {
 		return all, nil
 	}

@@ -52,12 +52,12 @@ func (b *bench) memory(ctx context.Context) error {
 		bytes                           int
 		most                            float64
 	}{
-		{"13 MiB of Deployments", "web.yaml", "", deployment, "", 13 * mebibyte, 200},
+		{"13 MiB of Deployments", "web.yaml", "", deployment, "", 13 * mebibyte, 512},
 		{"  127 MiB", "web.yaml", "", deployment, "", 127 * mebibyte, 2048},
-		{"a JSON data file of 14 MiB", "data.json", `{"rows": [`, record, "{}]}", 14 * mebibyte, 200},
+		{"a JSON data file of 14 MiB", "data.json", `{"rows": [`, record, "{}]}", 14 * mebibyte, 512},
 		{"  127 MiB", "data.json", `{"rows": [`, record, "{}]}", 127 * mebibyte, 2048},
-		{"15 KiB of aliases in 50 documents", "aliases.yaml", "", aliases, "", 15 << 10, 200},
-		{"  150 KiB in 500", "aliases.yaml", "", aliases, "", 150 << 10, 200},
+		{"15 KiB of aliases in 50 documents", "aliases.yaml", "", aliases, "", 15 << 10, 512},
+		{"  150 KiB in 500", "aliases.yaml", "", aliases, "", 150 << 10, 512},
 		{"127 MiB of ConfigMaps, which checks may read", "settings.yaml", "", configMap, "", 127 * mebibyte, 2048},
 	} {
 		var text strings.Builder

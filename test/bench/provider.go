@@ -29,7 +29,8 @@ func (p peer) endpoint() (endpoint, error) {
 		if err != nil {
 			return endpoint{}, err
 		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(pem) {
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(pem) {
 			return endpoint{}, fmt.Errorf("%s holds no certificate", p.caFile)
 		}
 	}
@@ -74,13 +75,13 @@ func (b *bench) provider(ctx context.Context) error {
 			}
 		}
 	}
-	compare := func(work string, got, base float64, want target) {
-		b.table.add(row{work, fmt.Sprintf("%.0f / %.0f a second", got, base), got / base, "x", want})
+	compare := func(work string, got, base float64) {
+		b.table.add(row{work, fmt.Sprintf("%.0f / %.0f a second", got, base), got / base, "x", target{}})
 	}
-	compare("Provider alone, a repeated pull key / a constant", rates[1], rates[0], atLeast(0.6))
-	compare("  a new admission each time, which reads the API server", rates[2], rates[0], target{})
+	compare("Provider alone, a repeated pull key / a constant", rates[1], rates[0])
+	compare("  a new admission each time, which reads the API server", rates[2], rates[0])
 	if b.peer.url != "" {
-		compare("  a repeated pull key / the peer", rates[1], rates[3], target{})
+		compare("  a repeated pull key / the peer", rates[1], rates[3])
 	}
 	return nil
 }

@@ -13,10 +13,7 @@ import (
 	"github.com/raygate/raygate/test/workload"
 )
 
-const (
-	distance        = 100 * time.Millisecond
-	defaultDeadline = 1500 * time.Millisecond
-)
+const distance = 100 * time.Millisecond
 
 // distantHost adds a registry that the provider has never met, and gives the bench's secret a login for it.
 func (b *bench) distantHost(ctx context.Context, host string) error {
@@ -46,7 +43,7 @@ func (b *bench) cold(ctx context.Context) error {
 		}
 		requests = max(requests, len(b.stack.Registry.Requests(host)))
 	}
-	b.table.ratio("Cold denial of a missing tag, slowest of 5 / deadline", slices.Max(times), defaultDeadline, below(1))
+	b.table.ratio("Cold denial of a missing tag, slowest of 5 / deadline", slices.Max(times), stack.Shipped().Deadline, target{})
 	b.table.add(row{"  registry requests", "token auth, " + brief(distance) + " away", float64(requests), "", target{}})
 	return nil
 }

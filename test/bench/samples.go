@@ -13,7 +13,7 @@ import (
 // machine's speed can halve within seconds, so long work takes more turns, of about turnLength runs.
 const (
 	rounds     = 3
-	turnLength = 40
+	turnLength = 80
 )
 
 type samples []time.Duration

@@ -8,12 +8,18 @@ import (
 	"regexp"
 	"strconv"
 
+	appsv1 "k8s.io/api/apps/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/workload"
 )
 
 // mostGroups is the largest cluster that raygate judges: with the head, 500 pod templates.
 const mostGroups = 499
+
+// gatekeeperMemoryLimit is the limit in Gatekeeper's own chart, in MiB.
+const gatekeeperMemoryLimit = 512
 
 func groupsOwn(i int) string { return fmt.Sprint("own-", i) }
 
@@ -54,12 +60,22 @@ func (s *site) size(ctx context.Context) error {
 		return err
 	}
 	s.table.ratio("499 groups with a secret and an account each / 100, p50", times[1].median(), times[0].median(), target{})
-	s.table.ratio("  1,000, which is past the limit / 100", times[2].median(), times[0].median(), atMost(12))
+	s.table.ratio("  1,000, which is past the limit / 100", times[2].median(), times[0].median(), linear())
 	gatekeeper, gatekeeperErr := peakMemory(s.stack.Gatekeeper.PID())
 	raygate, raygateErr := peakMemory(s.stack.Provider.Replicas[0].PID())
-	s.table.add(row{"Gatekeeper's memory in all of that, and with 2,000 groups", "highest resident size", gatekeeper, " MiB", atMost(300)})
-	s.table.add(row{"  raygate's", "highest resident size", raygate, " MiB", atMost(300)})
-	return errors.Join(gatekeeperErr, raygateErr)
+	limit, limitErr := s.memoryLimit(ctx)
+	s.table.add(row{"Gatekeeper's memory in all of that, and with 2,000 groups", "highest resident size", gatekeeper, " MiB", atMost(gatekeeperMemoryLimit)})
+	s.table.add(row{"  raygate's", "highest resident size", raygate, " MiB", limit})
+	return errors.Join(gatekeeperErr, raygateErr, limitErr)
+}
+
+// memoryLimit is the limit that the chart gives a replica, in MiB.
+func (b *bench) memoryLimit(ctx context.Context) (target, error) {
+	var deployment appsv1.Deployment
+	if err := b.stack.Client.Get(ctx, client.ObjectKey{Namespace: stack.ProviderNamespace, Name: stack.ProviderName}, &deployment); err != nil {
+		return target{}, err
+	}
+	return atMost(deployment.Spec.Template.Spec.Containers[0].Resources.Limits.Memory().AsApproximateFloat64() / mebibyte), nil
 }
 
 // peakMemory is in MiB. It needs Linux.

@@ -43,7 +43,7 @@ func (b *bench) podAndEventReads(ctx context.Context) (total float64, err error)
 }
 
 // withStuck adds a stuck cluster for each ten that are ready, and measures a provider that serves audit and writes Events.
-func (b *bench) withStuck(ctx context.Context) error {
+func (b *bench) withStuck(ctx context.Context, limit target) error {
 	count := b.clusters / 10
 	progress(fmt.Sprintf("Auditing with %d stuck RayClusters, and Events on", count))
 	err := inParallel(ctx, count, 4, func(ctx context.Context, i int) error {
@@ -80,7 +80,7 @@ func (b *bench) withStuck(ctx context.Context) error {
 	if reads-readsBefore < float64(count) {
 		return fmt.Errorf("the API server counted only %v lists of pods and events, so that count is not to be trusted", reads-readsBefore)
 	}
-	b.table.add(row{fmt.Sprintf("  with %d stuck clusters and Events", count), "highest resident size, audit in " + audit.took.Round(time.Second).String(), audit.memory, " MiB", below(150)})
+	b.table.add(row{fmt.Sprintf("  with %d stuck clusters and Events", count), "highest resident size, audit in " + audit.took.Round(time.Second).String(), audit.memory, " MiB", limit})
 	return nil
 }
 
