@@ -2289,7 +2289,7 @@ spec:
                 	"severity": "warning",
                 	"text": sprintf("could not check that %s can pull %s: %s.", [words.pod(pod_image.pod), words.image(pod_image.image), _warning_reason(pod_image)]),
                 	"rests_on": _logins_not_found(pod_image),
-                	"details": object.filter(pod_image.pull, ["notAsked"]),
+                	"details": {"notAsked": true | pod_image.pull.notAsked == true},
                 }) if {
                 	some pod_image in _reported_here
                 	not _lacks_secret_for_held_image(pod_image)

@@ -1,5 +1,7 @@
-# Builds the inputs of the template tests, and stands in for the provider.
+# Builds the inputs of the tests, and stands in for the provider.
 package fixture
+
+import data.lib.fields
 
 template(spec) := {"spec": object.union({"containers": [{"name": "ray", "image": "reg.test/ray:2.52.0"}]}, spec)}
 
@@ -65,6 +67,12 @@ head_image := "spec.headGroupSpec.template.spec.containers[0].image"
 brief(violations) := {object.filter(found.details, ["severity", "code", "field"]) | some found in violations}
 
 only(severity, code, field) := {{"severity": severity, "code": code, "field": field}}
+
+# The same for the findings of a rule.
+outline(findings) := {{"severity": found.severity, "code": found.code, "field": fields.dotted(found.path)} | some found in findings}
+
+# A whole finding of a rule about the RayCluster that `cluster` builds: its own fields, and those that every finding has.
+finding(own) := object.union({"old": false, "remote": false, "excuse": "", "owner": {"kind": "RayCluster", "annotations": {}}}, own)
 
 messages(violations) := {found.msg | some found in violations}
 

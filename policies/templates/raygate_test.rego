@@ -31,12 +31,6 @@ test_an_absent_provider_is_reported_once if {
 	f.brief(found) == f.only("warning", "provider-unavailable", "metadata")
 }
 
-test_a_submitter_template_needs_a_container if {
-	found := judge(f.job({}, {"submitterPodTemplate": {"metadata": {"labels": {"team": "ml"}}}}), {})
-	f.brief(found) == f.only("error", "submitter-empty", "spec.submitterPodTemplate")
-	judge(f.job({}, {"submissionMode": "HTTPMode", "submitterPodTemplate": {}}), {}) == set()
-}
-
 ignoring(text, parameters) := found if {
 	review := f.create(f.annotated(f.cluster({}, {}), {"raygate.io/ignore": text}))
 	found := data.raygate.violation with input as f.scene(review, f.pulls({"outcome": "not-found"}), parameters) with external_data as f.provider

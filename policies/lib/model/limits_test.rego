@@ -36,6 +36,14 @@ test_an_object_past_a_limit_is_reported_and_nothing_is_asked if {
 	}
 }
 
+test_audit_observes_nothing_of_an_object_past_a_limit if {
+	subject := f.cluster(f.listing(["a" | some _ in numbers.range(0, limits.secrets_in_a_pod)]), {})
+	stalled := {"state": "present", "quiet": 900, "objects": [{"kind": "RayCluster", "depth": 0, "lacks": [{"role": "head"}]}]}
+	scene := f.scene({"namespace": "ml", "object": subject}, {"progress": stalled}, {})
+	found := data.raygate.violation with input as scene with external_data as f.provider
+	f.brief(found) == f.only("warning", "workload-too-large", "metadata")
+}
+
 test_an_object_at_the_limit_is_judged if judge(f.create(with_groups(limits.pods - 1)), {}) == set()
 
 test_an_update_that_shrinks_it_is_judged if {

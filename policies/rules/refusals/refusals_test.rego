@@ -58,6 +58,10 @@ test_pulls_are_judged_on_the_final_pod if {
 	review(f.create(f.cluster({}, {})), rewritten({"outcome": "not-found"}), {"exemptImages": ["reg.test/*"]}) == set()
 }
 
+edits(subject, world) := [violation.details.repair | some violation in found] if {
+	found := review(f.repairing(f.create(subject)), world, {"pinDigests": true})
+}
+
 test_no_repair_is_made_from_a_rewritten_name if {
 	hidden := {"outcome": "unauthorized", "host": "mirror.test", "account": {"state": "present"}, "wouldWork": [{"secret": "login", "account": "default"}]}
 	subject := f.cluster(f.listing(["other"]), {})
@@ -66,8 +70,8 @@ test_no_repair_is_made_from_a_rewritten_name if {
 	{[violation.details.code, "patch" in object.keys(violation.details)] | some violation in found} == {["secret-not-inherited", false]}
 
 	pinnable := {"outcome": "works", "digest": "sha256:abc", "repository": "mirror.test/ray", "tag": "2.52.0"}
-	pinning := review(f.repairing(f.create(subject)), rewritten(pinnable), {"pinDigests": true})
-	[violation | some violation in pinning; violation.details.patch] == []
+	edits(subject, f.pulls(pinnable)) == [["replaced reg.test/ray:2.52.0 with reg.test/ray:2.52.0@sha256:abc in spec.headGroupSpec.template.spec.containers[0].image"]]
+	edits(subject, rewritten(pinnable)) == []
 }
 
 test_a_late_dry_run_leaves_no_proof if {
@@ -85,10 +89,11 @@ test_zero_hosts_stay_zero_only_in_a_raycluster if {
 }
 
 # With the provider down, any lookup shows as a finding.
-looks_up(before, change) if {
-	scene := f.scene(f.update(before, json.patch(before, change)), {}, {})
-	count(data.raygate.violation) > 0 with input as scene with external_data as f.scripted
+after(before, change) := f.brief(found) if {
+	found := data.raygate.violation with input as f.scene(f.update(before, json.patch(before, change)), {}, {}) with external_data as f.scripted
 }
+
+looked_up := f.only("warning", "provider-unavailable", "metadata")
 
 test_only_an_authors_edit_is_judged if {
 	ray := {"containers": [{"name": "ray", "image": "ray", "resources": {"limits": {"cpu": 0.5, "memory": "1024Mi"}}}]}
@@ -101,10 +106,10 @@ test_only_an_authors_edit_is_judged if {
 		"/spec/rayClusterSpec/workerGroupSpecs": [],
 		"/spec/jobId": "a",
 	} {
-		not looks_up(job, [{"op": "add", "path": path, "value": value}])
+		after(job, [{"op": "add", "path": path, "value": value}]) == set()
 	}
 	tolerate := {"op": "add", "path": concat("", [pod, "/tolerations"]), "value": [{"key": "gpu"}]}
-	looks_up(job, [tolerate])
-	looks_up(job, [{"op": "remove", "path": concat("", [pod, "/containers/0/resources"])}])
-	not looks_up(job, [tolerate, {"op": "add", "path": "/spec/suspend", "value": true}])
+	after(job, [tolerate]) == looked_up
+	after(job, [{"op": "remove", "path": concat("", [pod, "/containers/0/resources"])}]) == looked_up
+	after(job, [tolerate, {"op": "add", "path": "/spec/suspend", "value": true}]) == set()
 }

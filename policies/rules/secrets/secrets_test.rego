@@ -1,9 +1,10 @@
 package lib.secrets_test
 
 import data.fixture as f
+import data.lib.secrets
 
-judge(ray, world) := f.brief(found) if {
-	found := data.raygate.violation with input as f.scene(f.create(ray), world, {}) with external_data as f.provider
+judge(ray, world) := f.outline(found) if {
+	found := secrets.findings with input as f.scene(f.create(ray), world, {}) with external_data as f.provider
 }
 
 on_head(severity, code, field) := f.only(severity, code, concat(".", [f.head, field]))
@@ -41,8 +42,8 @@ test_only_accounts_left_to_the_user_can_be_missing if {
 	judge(f.cluster({}, {"enableInTreeAutoscaling": true}), no_account) == set()
 }
 
-mutated(version, secrets, more) := f.annotated(f.cluster(head, more), {"ray.openshift.ai/version": version}) if {
-	head := object.union(f.listing(secrets), {
+mutated(version, names, more) := f.annotated(f.cluster(head, more), {"ray.openshift.ai/version": version}) if {
+	head := object.union(f.listing(names), {
 		"serviceAccountName": "train-oauth-proxy-2dc97135",
 		"containers": [{"name": "ray", "image": "ray"}, {"name": "oauth-proxy", "image": "proxy"}],
 	})

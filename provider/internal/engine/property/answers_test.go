@@ -147,6 +147,7 @@ func (d dice) pull(key facts.Key) facts.Pull {
 		Outcome: gen.Pick(d.Rand, facts.PullWorks, facts.PullWorks, facts.PullUnauthorized, facts.PullUnauthorized, facts.PullUnauthorized,
 			facts.PullNotFound, facts.PullInvalid, facts.PullBlocked, facts.PullBadSecret, facts.PullSkipped, facts.PullUnknown),
 		Detail: d.text(), Host: gen.Pick(d.Rand, "private.test", "docker.io", "localhost:5000"), Short: d.oneIn(3),
+		NotAsked: d.oneIn(4), MirrorsOnly: d.oneIn(4),
 		Repository: gen.Pick(d.Rand, "private.test/team/ray", "docker.io/rayproject/ray"), Tag: gen.Pick(d.Rand, "", "2.52.0", "2.9.0-py39"),
 		FoundIn: gen.Pick(d.Rand, "", "", "registry.access.redhat.com/ray"), Digest: gen.Pick(d.Rand, "", "sha256:"+strings.Repeat("cd", 32)),
 		Platforms: d.some("linux/amd64", "linux/arm64"), NearTags: d.some("2.52.1", "2.51.0"), Refused: d.some(slices.Clone(key.Secrets)...),
@@ -160,7 +161,8 @@ func (d dice) pull(key facts.Key) facts.Pull {
 	if slices.Contains(key.Secrets, "linked") {
 		pull.Outcome = facts.PullWorks
 	}
-	if pull.Secrets = d.secrets(key.Secrets); len(key.Secrets) == 0 {
+	pull.Secrets = d.secrets(key.Secrets)
+	if len(key.Secrets) == 0 {
 		pull.Secrets = pull.Account.Secrets
 	}
 	if len(pull.Secrets) > 0 {

@@ -16,8 +16,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/raygate/raygate/provider/internal/engine"
+	"github.com/raygate/raygate/provider/internal/facts"
 	gen "github.com/raygate/raygate/test/property"
-	"github.com/raygate/raygate/test/stack"
 )
 
 var (
@@ -29,7 +29,7 @@ var (
 func TestNoObjectOrAnswerBreaksATemplate(t *testing.T) {
 	kinds, err := gen.Kinds(t.Context())
 	must(t, err)
-	engines := []*engine.Engine{newEngine(t, stack.Policy{}), newEngine(t, stack.Policy{Parameters: unusualParameters()})}
+	engines := []*engine.Engine{newEngine(t, nil), newEngine(t, unusualParameters())}
 	var valid uint64
 	seen := map[string]int{}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
@@ -64,7 +64,7 @@ func TestNoObjectOrAnswerBreaksATemplate(t *testing.T) {
 func TestNoObjectHidesAMissingImage(t *testing.T) {
 	kinds, err := gen.Kinds(t.Context())
 	must(t, err)
-	e := newEngine(t, stack.Policy{})
+	e := newEngine(t, nil)
 	var judged uint64
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		kind := kinds[seed%uint64(len(kinds))]
@@ -116,10 +116,12 @@ func (r trial) all(ctx context.Context, d dice, seed uint64, object, edited *uns
 	if _, err := r.repair(sound, update, engine.ForAdmission); err != nil {
 		return fmt.Errorf("repair of an UPDATE: %w", err)
 	}
-	last := gen.Pick(d.Rand, update, update, engine.Request{Object: stored, Audit: true})
+	last := gen.Pick(d.Rand, update, update, engine.Request{Object: stored, Audit: true}, engine.Request{Object: object, Unrendered: facts.Unrendered{
+		Fields: []facts.PlaceholderField{{Field: "metadata.namespace", Value: object.GetNamespace(), Placeholder: "${NS}"}},
+	}})
 	found, err := r.engine.Review(sound, last)
 	if err != nil {
-		return fmt.Errorf("UPDATE or audit: %w", err)
+		return fmt.Errorf("UPDATE, audit or unrendered file: %w", err)
 	}
 	return r.read(found)
 }
@@ -222,9 +224,15 @@ func unusualParameters() map[string]any {
 	}
 }
 
-func newEngine(t *testing.T, policy stack.Policy) *engine.Engine {
-	constraints, err := policy.Constraints()
+// newEngine has the default constraints, with these parameters added.
+func newEngine(t *testing.T, parameters map[string]any) *engine.Engine {
+	constraints, err := engine.DefaultConstraints()
 	must(t, err)
+	for _, constraint := range constraints {
+		for name, value := range parameters {
+			must(t, unstructured.SetNestedField(constraint.Object, value, "spec", "parameters", name))
+		}
+	}
 	e, err := engine.New(t.Context(), engine.Options{Answerer: provider{}, Constraints: constraints})
 	must(t, err)
 	return e
