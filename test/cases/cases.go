@@ -1,37 +1,36 @@
-// Package cases holds Ray workloads, each with what raygate must say about it and
-// what its pods do on a real node.
+// Package cases reads Ray workloads, each with what raygate must say about it. It also holds the main set of them.
 //
-// A case is manifests/NAME.yaml and a row of expected.tsv. The file makes the
-// namespace NAME and ends with the Ray object to judge; what comes before is the
-// cluster's state. Its first line says what it shows.
+// A set of cases is a folder. A case is manifests/NAME.yaml and a row of expected.tsv. The last Ray object in the file
+// is the one to judge, and the other objects are the cluster's state. The file's first line says what it shows.
+//
+// The table's first row names its columns, of which only the first two are required. "-" is an empty cell,
+// and a line that starts with "#" is a comment.
+//
+//	case       NAME
+//	admission  clean, allow, warn or deny: see Admission
+//	code       of a finding that must be there
+//	field      of that finding
+//	live       "ADMISSION CODE FIELD" for `raygate check --live`, where that differs from admission
+//	flags      for `raygate check`
+//	pods       what a real node does, as "head=runs worker=refused"
+//	needs      set-up that only the real-node suite has: see Need
+//	why-code   of the one finding that `raygate why` gives once the workload is stuck
+//	why-field  of that finding
+//	why-says   a part of its message or, with no finding, of a note
 package cases
 
 import (
-	"bytes"
 	"embed"
-	"encoding/csv"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/yaml"
+
+	"github.com/raygate/raygate/test/stack"
 )
 
 //go:embed expected.tsv manifests
 var files embed.FS
-
-// Admission is what admission must say with repair off.
-type Admission string
-
-// Allow may carry warnings. Warn must carry one, and no error.
-const (
-	Allow Admission = "allow"
-	Warn  Admission = "warn"
-	Deny  Admission = "deny"
-)
 
 // Need is set-up that only the real-node suite has.
 type Need string
@@ -46,14 +45,17 @@ const (
 	NeedsOperator Need = "operator"
 )
 
+// Why is what `raygate why` must say about a workload that is stuck. It is zero for one that starts.
+type Why struct{ Code, Field, Says string }
+
 // Case is one workload and what must come of it.
 type Case struct {
-	// Name is also the namespace.
-	Name      string
-	Admission Admission
-	// Code and Field name a finding that must be there: an error if Admission is
-	// Deny, else a warning. Both are empty if none is required.
-	Code, Field string
+	Name string
+	// Want is for admission with repair off, and Live for `raygate check --live`.
+	Want, Live Want
+	// Flags are for `raygate check`.
+	Flags []string
+	Why   Why
 	// Pods is what a real node does, by role.
 	Pods map[Role]Fate
 	// Needs is empty if an API server and the test registry are enough.
@@ -74,45 +76,20 @@ func (c Case) Starts() bool {
 
 // Objects returns fresh copies of the state, in the order to create it, and of the Ray object to judge.
 func (c Case) Objects() (state []*unstructured.Unstructured, workload *unstructured.Unstructured, err error) {
-	decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(c.Manifest))
-	for {
-		object := &unstructured.Unstructured{}
-		if err := decoder.Decode(object); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, nil, fmt.Errorf("case %s: %w", c.Name, err)
+	objects, err := stack.Decode(c.Manifest)
+	if err != nil {
+		return nil, nil, fmt.Errorf("case %s: %w", c.Name, err)
+	}
+	for i, object := range slices.Backward(objects) {
+		if object.GroupVersionKind().Group == "ray.io" {
+			return slices.Delete(objects, i, i+1), object, nil
 		}
-		state = append(state, object)
 	}
-	last := len(state) - 1
-	if last < 0 || state[last].GroupVersionKind().Group != "ray.io" {
-		return nil, nil, fmt.Errorf("case %s does not end with a Ray object", c.Name)
-	}
-	return state[:last], state[last], nil
+	return nil, nil, fmt.Errorf("case %s has no Ray object", c.Name)
 }
 
-// All returns every case, in the table's order.
-func All() ([]Case, error) {
-	table, err := files.ReadFile("expected.tsv")
-	if err != nil {
-		return nil, err
-	}
-	reader := csv.NewReader(bytes.NewReader(table))
-	reader.Comma, reader.Comment, reader.FieldsPerRecord = '\t', '#', 6
-	rows, err := reader.ReadAll()
-	if err != nil {
-		return nil, fmt.Errorf("expected.tsv: %w", err)
-	}
-	var all []Case
-	for _, row := range rows[1:] {
-		c, err := parse(row)
-		if err != nil {
-			return nil, fmt.Errorf("case %s: %w", row[0], err)
-		}
-		all = append(all, c)
-	}
-	return all, nil
-}
+// All returns this package's own cases. Each makes a namespace of its own name.
+func All() ([]Case, error) { return Read(files) }
 
 // Portable returns the cases that need no real node and no special set-up.
 func Portable() ([]Case, error) {
@@ -131,21 +108,4 @@ func Named(name string) (Case, error) {
 		return Case{}, fmt.Errorf("no case is named %q", name)
 	}
 	return all[at], nil
-}
-
-func parse(row []string) (Case, error) {
-	cell := func(i int) string { return strings.TrimPrefix(row[i], "-") }
-	c := Case{Name: row[0], Admission: Admission(row[1]), Code: cell(2), Field: cell(3), Needs: Need(cell(5))}
-	if !slices.Contains([]Admission{Allow, Warn, Deny}, c.Admission) {
-		return Case{}, fmt.Errorf("unknown admission %q", c.Admission)
-	}
-	if !slices.Contains([]Need{"", NeedsNode, NeedsSite, NeedsOperator}, c.Needs) {
-		return Case{}, fmt.Errorf("unknown need %q", c.Needs)
-	}
-	var err error
-	if c.Pods, err = parsePods(row[4]); err != nil {
-		return Case{}, err
-	}
-	c.Manifest, err = files.ReadFile("manifests/" + c.Name + ".yaml")
-	return c, err
 }

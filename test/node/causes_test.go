@@ -5,9 +5,9 @@ package node
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,7 +18,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	"github.com/raygate/raygate/test/cases"
 	"github.com/raygate/raygate/test/e2e"
@@ -26,16 +25,13 @@ import (
 	"github.com/raygate/raygate/test/tools"
 )
 
-// cause is a file in testdata/causes, with its entry of testdata/causes.yaml.
+// cause is a case of testdata/causes, with its Ray object.
 type cause struct {
-	// Admission and Live are written as stack.Finding prints itself. Code, Field and Says are for `why`.
-	Admission, Live, Code, Field, Says string
-
-	name string
-	ray  *unstructured.Unstructured
+	cases.Case
+	ray *unstructured.Unstructured
 }
 
-func (c cause) starts() bool { return c.Code+c.Says == "" }
+func (c cause) starts() bool { return c.Why == cases.Why{} }
 
 // secretText stands in the cases for what no message may repeat.
 const secretText = "do-not-repeat"
@@ -43,7 +39,7 @@ const secretText = "do-not-repeat"
 // goesFirst is true of two cases. The operator hangs only if it has never been able to list roles, and the node's
 // list stops being whole once the cases have pulled one image under five names.
 func (c cause) goesFirst() bool {
-	return c.name == "operator-cannot-list-roles" || c.name == "side-loaded-forgotten"
+	return c.Name == "operator-cannot-list-roles" || c.Name == "side-loaded-forgotten"
 }
 
 // TestCauses holds raygate against workloads that fail for a reason other than their manifest's image, and their sound twins.
@@ -59,7 +55,7 @@ func TestCauses(t *testing.T) {
 		offer := func(causes []cause) {
 			for _, one := range causes {
 				verdict := offerCause(t, c, one)
-				expectFindings(t, one.name+" at admission", one.Admission, verdict)
+				expectFindings(t, one.Name+" at admission", one.Want, verdict)
 				told[whenTold(one, verdict)]++
 			}
 		}
@@ -97,27 +93,18 @@ func whenTold(one cause, verdict stack.Verdict) string {
 
 // setUpCauses stores every case's state but its Ray object.
 func setUpCauses(t *testing.T, c *Cluster) (causes []cause) {
-	var table map[string]cause
-	text, err := os.ReadFile("testdata/causes.yaml")
-	e2e.Must(t, err)
-	e2e.Must(t, yaml.UnmarshalStrict(text, &table))
-	files, err := filepath.Glob("testdata/causes/*.yaml")
+	all, err := cases.Read(os.DirFS("testdata/causes"))
 	e2e.Must(t, err)
 	called := servePodWebhooks(t, c)
-	for _, file := range files {
-		name := strings.TrimSuffix(filepath.Base(file), ".yaml")
-		if !regexp.MustCompile(*only).MatchString(name) {
+	for _, one := range all {
+		if !regexp.MustCompile(*only).MatchString(one.Name) {
 			continue
 		}
-		manifest, err := os.ReadFile(file)
-		e2e.Must(t, err)
-		state, ray, err := cases.Case{Name: name, Manifest: manifest}.Objects()
+		state, ray, err := one.Objects()
 		e2e.Must(t, err)
 		e2e.Must(t, c.Apply(t.Context(), state...))
-		c.Await(t, name+" to take effect", func(ctx context.Context) error { return c.takesEffect(ctx, name, string(manifest), called) })
-		one := table[name]
-		one.name, one.ray = name, ray
-		causes = append(causes, one)
+		c.Await(t, one.Name+" to take effect", func(ctx context.Context) error { return c.takesEffect(ctx, one.Name, string(one.Manifest), called) })
+		causes = append(causes, cause{one, ray})
 	}
 	return causes
 }
@@ -146,7 +133,7 @@ func (c *Cluster) takesEffect(ctx context.Context, namespace, manifest string, c
 func playCauses(t *testing.T, a author, causes []cause) {
 	var trials []trial
 	for _, one := range causes {
-		trials = append(trials, trial{Case: cases.Case{Name: one.name}, ray: []*unstructured.Unstructured{one.ray}})
+		trials = append(trials, trial{Case: one.Case, ray: []*unstructured.Unstructured{one.ray}})
 	}
 	if len(trials) == 0 {
 		return
@@ -155,11 +142,11 @@ func playCauses(t *testing.T, a author, causes []cause) {
 	var running sync.WaitGroup
 	slots := make(chan struct{}, atOnce)
 	for _, one := range causes {
-		expectFindings(t, one.name+" in check --live", cmp.Or(one.Live, one.Admission), verdicts[one.name])
+		expectFindings(t, one.Name+" in check --live", one.Live, verdicts[one.Name])
 		slots <- struct{}{}
 		running.Go(func() {
 			defer func() { <-slots }()
-			t.Run(one.name, func(t *testing.T) { playCause(t, a, one) })
+			t.Run(one.Name, func(t *testing.T) { playCause(t, a, one) })
 		})
 	}
 	running.Wait()
@@ -168,11 +155,11 @@ func playCauses(t *testing.T, a author, causes []cause) {
 func playCause(t *testing.T, a author, want cause) {
 	ray := a.afresh(t, want)
 	// Those of the offer would pass for this one's.
-	e2e.Must(t, a.Client.DeleteAllOf(t.Context(), &corev1.Event{}, client.InNamespace(want.name)))
+	e2e.Must(t, a.Client.DeleteAllOf(t.Context(), &corev1.Event{}, client.InNamespace(want.Name)))
 	e2e.Must(t, a.Client.Create(t.Context(), ray))
 	defer func() { e2e.Must(t, a.Client.Delete(t.Context(), ray)) }()
 	if want.starts() {
-		if fates := a.Observe(t, want.name); !(cases.Case{Pods: fates}).Starts() || fates[cases.Worker] == cases.Unwanted {
+		if fates := a.Observe(t, want.Name); !(cases.Case{Pods: fates}).Starts() || fates[cases.Worker] == cases.Unwanted {
 			t.Fatalf("on the node: %v", fates)
 		}
 		a.expectNothing(t, ray)
@@ -182,18 +169,18 @@ func playCause(t *testing.T, a author, want cause) {
 		if strings.Contains(report.String(), secretText) {
 			t.Errorf("why repeats free text: %s", report)
 		}
-		if want.Code == "" {
-			return len(report.Findings) == 0 && strings.Contains(report.String(), want.Says)
+		if want.Why.Code == "" {
+			return len(report.Findings) == 0 && strings.Contains(report.String(), want.Why.Says)
 		}
-		return report.status == 1 && len(report.Findings) == 1 && report.Findings[0].Code == want.Code &&
-			report.Findings[0].Field == want.Field && strings.Contains(report.Findings[0].Message, want.Says)
+		return report.status == 1 && len(report.Findings) == 1 && report.Findings[0].Code == want.Why.Code &&
+			report.Findings[0].Field == want.Why.Field && strings.Contains(report.Findings[0].Message, want.Why.Says)
 	})
 }
 
 // afresh returns a case's Ray object, once its name is free.
 func (c *Cluster) afresh(t *testing.T, one cause) *unstructured.Unstructured {
 	ray := one.ray.DeepCopy()
-	c.Await(t, "the last "+one.name+" to go", func(ctx context.Context) error {
+	c.Await(t, "the last "+one.Name+" to go", func(ctx context.Context) error {
 		return e2e.Want(c.Client.Get(ctx, client.ObjectKeyFromObject(ray), ray.DeepCopy()) != nil, "it is still there")
 	})
 	return ray
@@ -208,11 +195,11 @@ func offerCause(t *testing.T, c *Cluster, one cause) stack.Verdict {
 	return verdict
 }
 
-func expectFindings(t *testing.T, what, want string, verdict stack.Verdict) {
+func expectFindings(t *testing.T, what string, want cases.Want, verdict stack.Verdict) {
 	t.Helper()
-	if got := fmt.Sprint(verdict.Findings); got != "["+want+"]" || strings.Contains(verdict.String(), secretText) {
-		t.Errorf("%s: want [%s], and it was %s", what, want, verdict)
-	} else if want != "" {
+	if err := errors.Join(want.CheckAlone(verdict), e2e.Want(!strings.Contains(verdict.String(), secretText), "it repeats free text: %s", verdict)); err != nil {
+		t.Errorf("%s: %v", what, err)
+	} else if want.Code != "" {
 		t.Logf("%s: %s", what, verdict)
 	}
 }

@@ -85,8 +85,8 @@ type tally struct {
 func (s *tally) add(t *testing.T, one cases.Case, fates map[cases.Role]cases.Fate, verdict stack.Verdict) {
 	s.Lock()
 	defer s.Unlock()
-	if problem := departure(one, verdict); problem != "" {
-		t.Errorf("%s; raygate %s", problem, verdict)
+	if err := one.Want.Check(verdict); err != nil {
+		t.Error(err)
 	}
 	one.Pods = fates
 	if one.Starts() {
@@ -129,25 +129,6 @@ func (s *tally) String() string {
 		"%d fail: %d get the finding for their cause (%d errors, %d warnings), %d missed.",
 		s.started+s.elsewhere+s.failed, s.started, s.elsewhere, s.wronglyDenied, s.startedWithWarning,
 		s.failed, caught, s.caughtByError, s.caughtByWarning, s.failed-caught)
-}
-
-// departure says how a verdict differs from the table, if it does.
-func departure(one cases.Case, verdict stack.Verdict) string {
-	severity := stack.Warning
-	if one.Admission == cases.Deny {
-		severity = stack.Error
-	}
-	listed := func(f stack.Finding) bool {
-		return f.Severity == severity && f.Code == one.Code && f.Field == one.Field
-	}
-	switch {
-	case verdict.Denied != (one.Admission == cases.Deny), one.Admission == cases.Warn && len(verdict.Findings) == 0:
-		return fmt.Sprintf("the table has %s", one.Admission)
-	case one.Code != "" && !slices.ContainsFunc(verdict.Findings, listed):
-		return fmt.Sprintf("the table has %s %s at %s", severity, one.Code, one.Field)
-	default:
-		return ""
-	}
 }
 
 // scale sets a group's replicas by JSON patch, as Ray's autoscaler does.

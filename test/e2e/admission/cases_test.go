@@ -36,26 +36,9 @@ func TestCases(t *testing.T) {
 
 			offline.Agrees(t, object, verdict)
 			if c.Needs == "" {
-				expectRecorded(t, c, verdict)
+				e2e.Must(t, c.Want.Check(verdict))
 			}
 		})
-	}
-}
-
-func expectRecorded(t *testing.T, c cases.Case, verdict stack.Verdict) {
-	t.Helper()
-	if verdict.Denied != (c.Admission == cases.Deny) {
-		t.Fatalf("want %s, but it was %s", c.Admission, verdict)
-	}
-	want := e2e.Warning(c.Code, c.Field)
-	if verdict.Denied {
-		want.Severity = stack.Error
-	}
-	if c.Code != "" && !slices.Contains(e2e.Summary(verdict.Findings), want.String()) {
-		t.Errorf("want %s, but it was %s", want, verdict)
-	}
-	if verdict.Has(stack.Warning, "provider-unavailable") {
-		t.Errorf("nothing was checked: %s", verdict)
 	}
 }
 
