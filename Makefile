@@ -33,8 +33,8 @@ ARCH ?= amd64,arm64
 image: ## Build the container image into dist/image; ARCH=amd64 builds one architecture
 	go run ./deploy/image -arch $(ARCH)
 
-push: ## Build the image and push it to IMAGE=REGISTRY/REPOSITORY:TAG
-	go run ./deploy/image -arch $(ARCH) -push $(or $(IMAGE),$(error set IMAGE=REGISTRY/REPOSITORY:TAG))
+push: ## Push the image to IMAGE=REGISTRY/REPOSITORY:TAG, and the chart beside it or to CHART=REGISTRY/REPOSITORY
+	go run ./deploy/image -arch $(ARCH) -chart '$(CHART)' -push $(or $(IMAGE),$(error set IMAGE=REGISTRY/REPOSITORY:TAG))
 
 dist: ## Write release archives, the chart and checksums to dist/release (VERSION=v1.2.3, PLATFORMS=linux/amd64)
 	go run ./deploy/dist $(if $(VERSION),-version '$(VERSION)') $(if $(PLATFORMS),-platforms '$(PLATFORMS)')

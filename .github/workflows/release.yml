@@ -18,7 +18,7 @@ jobs:
         with:
           go-version-file: go.mod
       - run: make dist VERSION="$GITHUB_REF_NAME"
-      - name: Push the image
+      - name: Push the image and the chart
         run: |
           docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$GH_TOKEN"
           make push IMAGE="ghcr.io/${GITHUB_REPOSITORY,,}:${GITHUB_REF_NAME#v}"

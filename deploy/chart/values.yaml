@@ -1,6 +1,6 @@
 # Build and publish the image with `make push IMAGE=...`.
 image:
-  # Required, such as registry.example/platform/raygate.
+  # Such as registry.example/platform/raygate. The chart that `make push` pushes has it set.
   repository: ""
   # Defaults to the chart's appVersion.
   tag: ""

@@ -57,6 +57,6 @@ func TestTheActionRunsTheArchive(t *testing.T) {
 	install, check := action.Runs.Steps[0].Run, action.Runs.Steps[1].Run
 	expect(install, "passed")
 	expect(check, "error image-invalid", "failed")
-	expect("raygate version; tar tzf "+release+"/raygate-1.2.3.tgz", "raygate v1.2.3", "raygate/files/templates/raygate.yaml")
+	expect("raygate version; tar tzf "+release+"/raygate-1.2.3.tgz", "raygate v1.2.3", "raygate/files/template.yaml")
 	expect("for archive in "+release+"/*.tar.gz; do echo >>$archive; done; "+install, "checksum", "failed")
 }

@@ -19,7 +19,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/raygate/raygate/test/tools"
+	"github.com/raygate/raygate/deploy/helmchart"
 )
 
 func main() {
@@ -44,11 +44,12 @@ func run(ctx context.Context, version string, platforms []string, out string) er
 	if err := os.MkdirAll(out, 0o755); err != nil {
 		return err
 	}
-	chart, err := packageChart(ctx, version, out)
+	number := strings.TrimPrefix(version, "v")
+	chart, err := helmchart.Release{Version: number, ImageTag: number}.Package(ctx, out)
 	if err != nil {
 		return err
 	}
-	names := []string{chart}
+	names := []string{filepath.Base(chart)}
 	for _, platform := range platforms {
 		name, err := archive(ctx, version, platform, out)
 		if err != nil {
@@ -66,18 +67,6 @@ func run(ctx context.Context, version string, platforms []string, out string) er
 	}
 	fmt.Printf("wrote to %s:\n%s", out, &sums)
 	return os.WriteFile(filepath.Join(out, "checksums.txt"), sums.Bytes(), 0o644)
-}
-
-func packageChart(ctx context.Context, version, out string) (string, error) {
-	helm, err := tools.Path(ctx, tools.Helm)
-	if err != nil {
-		return "", err
-	}
-	number := strings.TrimPrefix(version, "v")
-	if output, err := exec.CommandContext(ctx, helm, "package", "deploy/chart", "--version", number, "--app-version", number, "-d", out).CombinedOutput(); err != nil {
-		return "", fmt.Errorf("helm package, which must run at the top of the checkout: %w\n%s", err, output)
-	}
-	return "raygate-" + number + ".tgz", nil
 }
 
 // archive returns the name of the file that it wrote. action.yml expects that name.

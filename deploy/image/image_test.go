@@ -74,8 +74,27 @@ func TestImageHoldsPublicRoots(t *testing.T) {
 
 func TestPushNeedsARegistryAndATag(t *testing.T) {
 	for _, target := range []string{"raygate", "team/raygate:1", "registry.test/raygate"} {
-		if err := run(t.Context(), nil, t.TempDir(), target); err == nil || !strings.Contains(err.Error(), "is not REGISTRY/REPOSITORY:TAG") {
+		if err := run(t.Context(), nil, t.TempDir(), target, ""); err == nil || !strings.Contains(err.Error(), "is not REGISTRY/REPOSITORY:TAG") {
 			t.Errorf("%s: got %v", target, err)
 		}
+	}
+}
+
+func TestTheChartGoesBesideTheImage(t *testing.T) {
+	for _, c := range []struct{ image, chart, want string }{
+		{"registry.test/platform/raygate:v1.2.3", "", "registry.test/platform/charts/raygate 1.2.3"},
+		{"registry.test:5000/raygate:1.2", "", "registry.test:5000/charts/raygate 0.0.0-tag-1-2"},
+		{"registry.test/raygate:pr_07", "oci://helm.test/raygate-chart", "helm.test/raygate-chart 0.0.0-tag-pr-07"},
+	} {
+		to, err := parseDestination(c.image, c.chart)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := to.chart.Name() + " " + chartVersion(to.image.TagStr()); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.image, got, c.want)
+		}
+	}
+	if to, err := parseDestination("registry.test/raygate:1", "none"); err != nil || to.chart != nil {
+		t.Errorf("with none, got %v, %v", to, err)
 	}
 }

@@ -12,23 +12,21 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/go-containerregistry/pkg/authn"
-	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/layout"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
-	"github.com/google/go-containerregistry/pkg/v1/remote"
 )
 
 func main() {
 	arch := flag.String("arch", "amd64,arm64", "architectures, separated by commas")
 	out := flag.String("out", "dist/image", "folder for the OCI image layout")
 	push := flag.String("push", "", "also push the image to this REPOSITORY:TAG, with the credentials of `docker login`")
+	chart := flag.String("chart", "", "with -push, the REGISTRY/REPOSITORY for the Helm chart, or none (default charts/raygate beside the image)")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, strings.Split(*arch, ","), *out, *push)
+	err := run(ctx, strings.Split(*arch, ","), *out, *push, *chart)
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "image:", err)
@@ -36,14 +34,10 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, archs []string, out, push string) error {
-	var target name.Tag
-	if push != "" {
-		var err error
-		// Strict, so that a name with no registry does not go to Docker Hub.
-		if target, err = name.NewTag(push, name.StrictValidation); err != nil {
-			return fmt.Errorf("%q is not REGISTRY/REPOSITORY:TAG: %w", push, err)
-		}
+func run(ctx context.Context, archs []string, out, push, chart string) error {
+	to, err := parseDestination(push, chart)
+	if push != "" && err != nil {
+		return err
 	}
 	index, err := buildIndex(ctx, archs)
 	if err != nil {
@@ -60,11 +54,7 @@ func run(ctx context.Context, archs []string, out, push string) error {
 	if push == "" {
 		return nil
 	}
-	if err := remote.WriteIndex(target, index, remote.WithContext(ctx), remote.WithAuthFromKeychain(authn.DefaultKeychain)); err != nil {
-		return err
-	}
-	fmt.Printf("pushed %s@%s\n", target, digest)
-	return nil
+	return to.push(ctx, index)
 }
 
 // write nests the index in the layout's own, so that tools see one image of several platforms.
