@@ -47,7 +47,7 @@ groups:
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: Nothing is seen to stop raygate's account from creating pods, and rehearsal is off.
+          summary: raygate does not see its fence hold, so it rehearses no pods and gives up the right to create them.
           description: Run raygate doctor, and restore ValidatingAdmissionPolicy raygate-rehearsal and its binding.
       - alert: RaygateRegistryErrors
         expr: sum by (reason) (rate(raygate_registry_errors_total[15m])) > 0

@@ -14,6 +14,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/explain"
 	"github.com/raygate/raygate/provider/internal/lookup"
 	"github.com/raygate/raygate/provider/internal/lookup/rehearsal"
+	"github.com/raygate/raygate/provider/internal/lookup/rehearsal/fence"
 	"github.com/raygate/raygate/provider/internal/server"
 	"github.com/raygate/raygate/provider/internal/server/certs"
 	"github.com/raygate/raygate/provider/internal/server/events"
@@ -77,9 +78,13 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 
 	state := clients.Live
 	var dryRuns rehearsal.Options
-	if flags.rehearse {
-		dryRuns = rehearsal.Options{API: state, Fence: rehearsal.NewFence(state, log)}
+	if flags.rehearse && fence.IsPossible(ctx, clients) {
+		dryRuns = rehearsal.Options{API: state, Fence: fence.New(clients.Typed, log)}
 		measured.Fence(dryRuns.Fence.Err)
+		hasCredentials := options.Ready
+		options.Ready = func() error { return errors.Join(hasCredentials(), dryRuns.Fence.Ready()) }
+	} else if flags.rehearse {
+		log.Warn("rehearsal is off, since this cluster has no ValidatingAdmissionPolicy")
 	}
 	service, err := lookup.New(lookup.Options{State: state, Config: settings, Rehearsal: dryRuns, Observer: measured, Warm: true})
 	if err != nil {
@@ -113,8 +118,8 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 			return err
 		}
 	}
-	if flags.rehearse {
-		background.Go(func() { dryRuns.Fence.Watch(ctx) })
+	if dryRuns.Fence != nil {
+		background.Go(func() { dryRuns.Fence.Run(ctx) })
 	}
 	if flags.events {
 		reporter, err := newReporter(ctx, clients, service, log)

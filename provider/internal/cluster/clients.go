@@ -46,11 +46,11 @@ func NewClients(config *rest.Config) (*Clients, error) {
 	return &Clients{Typed: typed, Dynamic: untyped, Discovery: typed.Discovery(), Live: live, config: config}, nil
 }
 
-// LiveAs is Live with every request made as another user.
-func (c *Clients) LiveAs(user string) (*Live, error) {
+// As returns clients that make every request as another user.
+func (c *Clients) As(user string) (*Clients, error) {
 	config := rest.CopyConfig(c.config)
 	config.Impersonate = rest.ImpersonationConfig{UserName: user}
-	return NewLive(config)
+	return NewClients(config)
 }
 
 // Serves says whether the cluster has a resource. Only discovery can tell, since the API server

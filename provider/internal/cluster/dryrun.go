@@ -4,7 +4,6 @@ import (
 	"context"
 	"path"
 
-	authenticationv1 "k8s.io/api/authentication/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -17,11 +16,4 @@ func (l *Live) DryRun(ctx context.Context, object Object) error {
 	}
 	request := l.client.Post().AbsPath(path.Join(root, kind.group, kind.version)).Namespace(object.GetNamespace()).Resource(kind.resource)
 	return l.do(ctx, request.Param("dryRun", metav1.DryRunAll).Body(object)).Into(object)
-}
-
-// User is the name that the API server knows the caller by.
-func (l *Live) User(ctx context.Context) (string, error) {
-	review := &authenticationv1.SelfSubjectReview{}
-	err := l.do(ctx, l.client.Post().AbsPath("/apis/authentication.k8s.io/v1/selfsubjectreviews").Body(review)).Into(review)
-	return review.Status.UserInfo.Username, l.explain(err, "create", "selfsubjectreviews")
 }

@@ -285,6 +285,29 @@ rules:
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [create]
+---
+# Source: raygate/templates/rehearsal.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: raygate-fence
+  labels:
+    app.kubernetes.io/name: raygate
+    app.kubernetes.io/part-of: raygate
+    app.kubernetes.io/version: "0.2.0"
+rules:
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
+    resourceNames: [raygate-rehearsal]
+    verbs: [get, list, watch]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterrolebindings]
+    resourceNames: [raygate-rehearsal]
+    verbs: [get, list, watch, update]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [raygate-rehearsal]
+    verbs: [bind]
 
 ---
 # Source: raygate/templates/rbac.yaml
@@ -301,6 +324,7 @@ subjects:
   - {kind: ServiceAccount, name: raygate, namespace: "raygate-system"}
 ---
 # Source: raygate/templates/rehearsal.yaml
+# It has no subject: raygate adds itself once it has seen the fence hold, and takes itself out when it no longer does.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
@@ -309,7 +333,20 @@ metadata:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
     app.kubernetes.io/version: "0.2.0"
+  annotations:
+    raygate.io/subjects: set-by-raygate
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: raygate-rehearsal}
+---
+# Source: raygate/templates/rehearsal.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: raygate-fence
+  labels:
+    app.kubernetes.io/name: raygate
+    app.kubernetes.io/part-of: raygate
+    app.kubernetes.io/version: "0.2.0"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: raygate-fence}
 subjects:
   - {kind: ServiceAccount, name: raygate, namespace: "raygate-system"}
 ---
@@ -545,12 +582,18 @@ spec:
   matchConstraints:
     resourceRules:
       - {apiGroups: ["", batch], apiVersions: ["*"], resources: [pods, jobs], operations: [CREATE]}
+      - {apiGroups: [rbac.authorization.k8s.io], apiVersions: ["*"], resources: [clusterrolebindings], resourceNames: [raygate-rehearsal], operations: [UPDATE]}
   matchConditions:
     - name: is-raygate
       expression: request.userInfo.username == 'system:serviceaccount:raygate-system:raygate'
+    # raygate may bind the right to itself, and to nobody else. By trying that, it sees the policy at work before it has the right.
+    - name: is-not-its-own-grant
+      expression: >-
+        request.kind.kind != 'ClusterRoleBinding' || dyn(object).?subjects.orValue([]).exists(s,
+        [s.kind, s.?namespace.orValue(''), s.name] != ['ServiceAccount', 'raygate-system', 'raygate'])
   variables:
     - name: pod
-      expression: dyn(object.spec)
+      expression: dyn(object).spec
     - name: secrets
       expression: variables.pod.?imagePullSecrets.orValue([]).map(s, 'secret,' + s.?name.orValue(''))
     - name: containers

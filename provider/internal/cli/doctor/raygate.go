@@ -47,7 +47,7 @@ func (c *checker) checkInstallation(ctx context.Context) Result {
 	return result(OK, "in namespace %s", c.Namespace)
 }
 
-// missing is the result when an object that must exist could not be read.
+// missingOrUnreadable is the result when an object that must exist could not be read.
 func missingOrUnreadable(what string, err error, remedy string) Result {
 	if apierrors.IsNotFound(err) {
 		return result(Failed, "%s does not exist", what).withRemedy("%s", remedy)

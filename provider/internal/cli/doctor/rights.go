@@ -28,7 +28,6 @@ func (c *checker) neededRights(openShift bool) []rbac.Right {
 		{Verb: "list", Group: admission, Resource: "mutatingwebhookconfigurations"},
 		{Verb: "create", Group: "authorization.k8s.io", Resource: "subjectaccessreviews"},
 		{Verb: "get", Group: "ray.io", Resource: "rayclusters"},
-		{Verb: "get", Resource: "configmaps", Namespace: c.Namespace, Name: installation.Name},
 		{Verb: "get", Resource: "secrets", Namespace: c.Namespace, Name: c.spec.Certificate.Secret},
 		{Verb: "patch", Group: "externaldata.gatekeeper.sh", Resource: "providers", Name: installation.LookupProvider},
 		{Verb: "list", Group: engine.ConstraintResource().Group, Resource: engine.ConstraintResource().Resource},
@@ -60,8 +59,7 @@ func (c *checker) neededRights(openShift bool) []rbac.Right {
 		rbac.Right{Verb: "get", Group: "config.openshift.io", Resource: "infrastructures", Name: "cluster"},
 		rbac.Right{Verb: "list", Group: "config.openshift.io", Resource: "imagedigestmirrorsets"},
 		rbac.Right{Verb: "list", Group: "config.openshift.io", Resource: "imagetagmirrorsets"},
-		rbac.Right{Verb: "list", Group: "operator.openshift.io", Resource: "imagecontentsourcepolicies"},
-		rbac.Right{Verb: "get", Resource: "configmaps", Namespace: "openshift-config"})
+		rbac.Right{Verb: "list", Group: "operator.openshift.io", Resource: "imagecontentsourcepolicies"})
 	return rights
 }
 

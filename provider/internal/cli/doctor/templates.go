@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 
 	templatesv1 "github.com/open-policy-agent/frameworks/constraint/pkg/apis/templates/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/dynamic"
 
 	"github.com/raygate/raygate/provider/internal/engine"
 )
@@ -56,7 +59,7 @@ func (c *checker) checkTemplates(ctx context.Context) Result {
 	if err != nil {
 		return result(Failed, "this command's own template: %v", err)
 	}
-	object, err := c.dynamic.Resource(templatesv1.SchemeGroupVersion.WithResource("constrainttemplates")).Get(ctx, shipped.Name, metav1.GetOptions{})
+	object, err := c.templates().Get(ctx, shipped.Name, metav1.GetOptions{})
 	if err != nil {
 		return missingOrUnreadable("ConstraintTemplate "+shipped.Name, err, reinstallRemedy)
 	}
@@ -71,5 +74,26 @@ func (c *checker) checkTemplates(ctx context.Context) Result {
 		return result(Warning, "the Rego of %s is not this release's", shipped.Name).
 			withRemedy("Repairs use the Rego built into raygate, so install the chart, the image and this command from one release.")
 	}
+	if others := c.otherTemplates(ctx, shipped); others != "" {
+		return result(Warning, "an earlier release left ConstraintTemplates %s, whose constraints would repeat RayGate's findings", others).
+			withRemedy("kubectl delete constrainttemplate %s", others)
+	}
 	return result(OK, "loaded: %s", shipped.Name)
+}
+
+// otherTemplates names the templates that have raygate's labels and are not its own. `kubectl apply` deletes nothing, so an upgrade can leave some.
+func (c *checker) otherTemplates(ctx context.Context, shipped *templatesv1.ConstraintTemplate) string {
+	list, err := c.templates().List(ctx, metav1.ListOptions{LabelSelector: labels.FormatLabels(shipped.Labels), FieldSelector: "metadata.name!=" + shipped.Name})
+	if err != nil {
+		return "" // The user may get templates and not list them.
+	}
+	var names []string
+	for _, other := range list.Items {
+		names = append(names, other.GetName())
+	}
+	return strings.Join(names, " ")
+}
+
+func (c *checker) templates() dynamic.ResourceInterface {
+	return c.dynamic.Resource(templatesv1.SchemeGroupVersion.WithResource("constrainttemplates"))
 }

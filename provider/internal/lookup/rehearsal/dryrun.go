@@ -13,6 +13,7 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/lookup/rehearsal/fence"
 	"github.com/raygate/raygate/provider/internal/lookup/rehearsal/kuberay"
 )
 
@@ -79,7 +80,7 @@ func (r Rehearser) dryRun(ctx context.Context, object cluster.Object) (facts.Dry
 	err := r.API.DryRun(ctx, object)
 	// Only storage, the last step, can find that the name is taken.
 	if err == nil || apierrors.IsAlreadyExists(err) {
-		r.Fence.breached()
+		r.Fence.Leaked()
 		if pod, isPod := object.(*corev1.Pod); isPod && err == nil {
 			return facts.DryRunPassed, "", finalOf(&pod.Spec)
 		}
@@ -91,9 +92,12 @@ func (r Rehearser) dryRun(ctx context.Context, object cluster.Object) (facts.Dry
 		return facts.DryRunUnknown, cluster.ErrLate.Error(), nil
 	case !answered:
 		return facts.DryRunUnknown, "the API server gave no usable answer", nil
-	case isFences(err):
+	case fence.Refused(err):
 		return facts.DryRunPassed, "", parseFinal(message)
-	case apierrors.IsForbidden(err) && strings.Contains(message, "cannot create resource"):
+	case fence.Unauthorized(err) && r.Fence != nil:
+		r.Fence.Recheck()
+		return facts.DryRunUnknown, fence.ErrNoRight.Error(), nil
+	case fence.Unauthorized(err):
 		return facts.DryRunSkipped, "a dry run takes the right to create pods and Jobs", nil
 	case apierrors.IsNotFound(err) && !strings.Contains(message, "denied the request"):
 		return facts.DryRunSkipped, "the namespace does not exist yet", nil

@@ -15,6 +15,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/cluster/snapshot"
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/lookup/pullsecret"
+	"github.com/raygate/raygate/provider/internal/lookup/rehearsal/fence"
 	"github.com/raygate/raygate/provider/internal/lookup/rehearsal/kuberay"
 )
 
@@ -62,7 +63,7 @@ func finalOf(spec *corev1.PodSpec) *finalPod {
 // parseFinal reads the same from the fence's message, which deploy/chart/templates/rehearsal.yaml words.
 // It is nil for a Job, and where the API server found the message too long and gave the plain one.
 func parseFinal(message string) *finalPod {
-	_, listed, _ := strings.Cut(message, fenceMark)
+	_, listed, _ := strings.Cut(message, fence.Mark)
 	final := &finalPod{}
 	for word := range strings.FieldsSeq(listed) {
 		switch parts := strings.SplitN(word, ",", 5); {

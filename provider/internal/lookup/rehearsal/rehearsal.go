@@ -15,6 +15,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/lookup/operator"
 	"github.com/raygate/raygate/provider/internal/lookup/pull"
+	"github.com/raygate/raygate/provider/internal/lookup/rehearsal/fence"
 	"github.com/raygate/raygate/provider/internal/lookup/rehearsal/kuberay"
 	"github.com/raygate/raygate/provider/internal/redact"
 )
@@ -29,7 +30,7 @@ const (
 type Options struct {
 	API *cluster.Live
 	// Fence, if set, must hold before any dry run is made.
-	Fence *Fence
+	Fence *fence.Fence
 	// Pending, if set, gives Rehearsal.PendingObject for a namespace.
 	Pending func(ctx context.Context, namespace string) facts.ObjectName
 }
@@ -65,7 +66,7 @@ func (r Rehearser) Rehearse(ctx context.Context, snap *snapshot.Snapshot, key fa
 	}
 	for _, pod := range r.tryAll(ctx, snap, key, object.Pods(ctx, around)) {
 		pod.Assumed = waits == facts.Maybe && slices.Contains(pod.AtFault, kuberay.WaitContainer)
-		answer.Late = answer.Late || pod.Detail == cluster.ErrLate.Error()
+		answer.Late = answer.Late || pod.Outcome == facts.DryRunUnknown && ctx.Err() != nil
 		if pod.Outcome == facts.DryRunRefused {
 			pod.Detail = quotable(fields, pod.Detail)
 		}
