@@ -1,9 +1,0 @@
-apiVersion: ray.io/v1
-kind: RayCluster
-metadata: {generateName: invalid-}
-spec:
-  headGroupSpec:
-    template:
-      spec:
-        imagePullSecrets: [team]
-        serviceAcountName: trainer
