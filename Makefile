@@ -60,8 +60,9 @@ test-race: ## Run the fault suite against a provider built with the race detecto
 	CGO_ENABLED=1 go build -race -o .tools/bin/raygate-race ./provider/cmd/raygate
 	RAYGATE_TEST_BINARY=$(CURDIR)/.tools/bin/raygate-race go test -count=1 -timeout 40m ./test/e2e/faults
 
-test-components: ## Hold raygate against skopeo, the distribution registry, KubeRay 1.3 and Kubernetes 1.29 (Debian or Ubuntu)
+test-components: ## Hold raygate against skopeo, the distribution registry, KubeRay 1.3, Kubernetes 1.29 and its last release (Debian or Ubuntu)
 	go test -tags components -count=1 -timeout 20m ./test/components
+	go test -tags components -count=1 -timeout 40m -run FromTheLastRelease ./test/install
 	RAYGATE_TEST_KUBERNETES=1.29.4 go test -count=1 -timeout 20m ./test/e2e/admission
 
 lint: $(CAPABILITIES) ## Run the linters and type checks

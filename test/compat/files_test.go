@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/tools"
 )
 
@@ -18,13 +19,13 @@ type finding struct{ Severity, Name, Code, Field string }
 
 func TestStoredAnswersGiveTheSameFindings(t *testing.T) {
 	root, err := tools.Root()
-	check(t, err)
+	e2e.Must(t, err)
 	forEachRelease(t, func(t *testing.T, r release) {
 		var violations []struct {
 			Metadata        struct{ Details finding }
 			ViolatingObject metav1.PartialObjectMetadata
 		}
-		check(t, json.Unmarshal(r.denied(t, tools.Gator, "test", "-o", "json", "-f", "answers.yaml", "-f", "manifests",
+		e2e.Must(t, json.Unmarshal(r.denied(t, tools.Gator, "test", "-o", "json", "-f", "answers.yaml", "-f", "manifests",
 			"-f", filepath.Join(root, "templates/gator/raygate.yaml"), "-f", filepath.Join(root, "constraints/raygate/enforce.yaml")), &violations))
 		var found []finding
 		for _, violation := range violations {
@@ -38,7 +39,7 @@ func TestStoredAnswersGiveTheSameFindings(t *testing.T) {
 func TestStoredConfigsGiveTheSameFindings(t *testing.T) {
 	forEachRelease(t, func(t *testing.T, r release) {
 		var report struct{ Findings []finding }
-		check(t, json.Unmarshal(r.denied(t, tools.Raygate, "check", "--config", "config.yaml", "--assume-complete", "-o", "json", "manifests"), &report))
+		e2e.Must(t, json.Unmarshal(r.denied(t, tools.Raygate, "check", "--config", "config.yaml", "--assume-complete", "-o", "json", "manifests"), &report))
 		r.expect(t, report.Findings)
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/registry"
 	"github.com/raygate/raygate/test/tools"
 )
@@ -16,19 +17,12 @@ import (
 // release is the path of a folder of testdata.
 type release string
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func forEachRelease(t *testing.T, test func(*testing.T, release)) {
 	folders, err := os.ReadDir("testdata")
-	check(t, err)
+	e2e.Must(t, err)
 	for _, folder := range folders {
 		dir, err := filepath.Abs(filepath.Join("testdata", folder.Name()))
-		check(t, err)
+		e2e.Must(t, err)
 		t.Run(folder.Name(), func(t *testing.T) { test(t, release(dir)) })
 	}
 }
@@ -36,7 +30,7 @@ func forEachRelease(t *testing.T, test func(*testing.T, release)) {
 func (r release) read(t *testing.T, name string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(string(r), name))
-	check(t, err)
+	e2e.Must(t, err)
 	return data
 }
 
@@ -44,9 +38,9 @@ func (r release) read(t *testing.T, name string) []byte {
 func (r release) denied(t *testing.T, tool tools.Tool, args ...string) []byte {
 	t.Helper()
 	program, err := tools.Path(t.Context(), tool)
-	check(t, err)
+	e2e.Must(t, err)
 	server, err := registry.Start(registry.New(nil), t.TempDir())
-	check(t, err)
+	e2e.Must(t, err)
 	defer server.Close()
 
 	var stderr bytes.Buffer

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/raygate/raygate/test/e2e"
@@ -12,9 +13,16 @@ import (
 	"github.com/raygate/raygate/test/workload"
 )
 
-func TestStoredRepairs(t *testing.T) {
+func TestStoredRepairsAreReplayed(t *testing.T) {
 	s := e2e.Start(t, stack.Options{OpenShift: true})
 	forEachRelease(t, func(t *testing.T, r release) { r.applyAgain(t, s) })
+}
+
+func (r release) objects(t *testing.T, name string) []*unstructured.Unstructured {
+	t.Helper()
+	objects, err := stack.Decode(r.read(t, name))
+	e2e.Must(t, errors.Join(err, e2e.Want(len(objects) > 0, "%s holds no object", name)))
+	return objects
 }
 
 // applyAgain stores the repaired objects unseen by raygate, as an upgrade finds them, and applies their manifests.
@@ -26,7 +34,7 @@ func (r release) applyAgain(t *testing.T, s *stack.Stack) {
 		object.SetNamespace(ns.Name)
 		object.SetResourceVersion("")
 		e2e.Must(t, s.Client.Create(t.Context(), object.DeepCopy()))
-		released[identity(object)] = object
+		released[object.GetName()] = ns.Get(object)
 	}
 	ns.ApplyYAML("apiVersion: v1\nkind: Namespace\nmetadata: {name: $NS}")
 	awaitAdmission(t, ns)
@@ -34,9 +42,11 @@ func (r release) applyAgain(t *testing.T, s *stack.Stack) {
 	for _, manifest := range r.objects(t, "repairs/manifests.yaml") {
 		manifest.SetNamespace(ns.Name)
 		ns.ExpectSteady(manifest)
-		want, got := released[identity(manifest)], ns.Get(manifest)
-		expectKept(t, manifest.GetName()+": spec", want.Object["spec"], got.Object["spec"])
-		expectKept(t, manifest.GetName()+": "+e2e.RepairRecord, repairRecord(t, want), repairRecord(t, got))
+		want, got := released[manifest.GetName()], ns.Get(manifest)
+		e2e.Must(t, e2e.SameSpec(want, got))
+		if diff := cmp.Diff(repairRecord(t, want), repairRecord(t, got)); diff != "" {
+			t.Errorf("%s's record (-released +today):\n%s", manifest.GetName(), diff)
+		}
 	}
 }
 

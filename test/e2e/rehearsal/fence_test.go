@@ -3,12 +3,14 @@ package rehearsal
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
 	"testing"
 
 	"github.com/raygate/raygate/test/e2e"
+	"github.com/raygate/raygate/test/process"
 	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/workload"
 )
@@ -18,6 +20,7 @@ var s *stack.Stack
 func TestMain(m *testing.M) { e2e.Main(m, &s, stack.Options{}) }
 
 const (
+	account      = "system:serviceaccount:" + stack.ProviderNamespace + ":" + stack.ProviderName
 	headSecurity = "spec.headGroupSpec.template.spec.securityContext"
 	passed       = `raygate_lookups_total{lookup="rehearsal",outcome="passed"}`
 )
@@ -96,22 +99,109 @@ webhooks:
 	}
 }
 
-func TestWithoutTheFenceNothingIsRehearsed(t *testing.T) {
-	ns, broken := restricted(t), workload.With(workload.Public)
-	e2e.Kubectl(t, s.Cluster, "delete", "validatingadmissionpolicybinding", "raygate-rehearsal")
+// refuseOwnPods keeps every pod and Job out of raygate's namespace until the test ends, before the fence can see them.
+func refuseOwnPods(t *testing.T) {
+	const name = "refuse-own-pods"
+	e2e.Must(t, s.ApplyYAML(t.Context(), `
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata: {name: `+name+`}
+webhooks:
+- name: closed.lab.test
+  admissionReviewVersions: [v1]
+  sideEffects: None
+  clientConfig: {url: "https://127.0.0.1:1"}
+  namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: `+stack.ProviderNamespace+`}}
+  rules: [{apiGroups: [batch], apiVersions: [v1], operations: [CREATE], resources: [jobs]}]
+---
+apiVersion: v1
+kind: LimitRange
+metadata: {name: `+name+`, namespace: `+stack.ProviderNamespace+`}
+spec: {limits: [{type: Pod, max: {memory: 1Gi}}]}`))
 	t.Cleanup(func() {
-		e2e.Must(t, s.Provider.Install(context.Background()))
-		e2e.Eventually(t, "rehearsal to come back", func() error {
-			if fenced, err := s.Provider.Metric(context.Background(), stack.Fenced); fenced != 1 {
-				return fmt.Errorf("the metric is %v: %w", fenced, err)
-			}
-			return nil
-		})
+		_, err := s.Kubectl(context.Background(), "", "delete", "mutatingwebhookconfiguration,limitrange", name, "-n", stack.ProviderNamespace)
+		e2e.Must(t, err)
 	})
-	unverified := e2e.Warning("start-unverified", "metadata")
-	e2e.Eventually(t, "raygate to notice", func() error { return e2e.Is(ns.Judge(broken), unverified) })
-	if e2e.Metric(t, s, stack.Fenced) != 0 {
-		t.Error("the metric says that the fence holds")
+}
+
+// awaitFence waits until every replica's metric, and the account's right to create pods, say that the fence holds or does not.
+func awaitFence(ctx context.Context, t *testing.T, holds bool) {
+	t.Helper()
+	wantMetric, wantRight := 0, "no"
+	if holds {
+		wantMetric, wantRight = len(s.Provider.Replicas), "yes"
 	}
-	e2e.Expect(t, ns.Judge(workload.With(workload.Missing)), e2e.Denial("image-not-found", e2e.HeadImage), unverified)
+	e2e.Must(t, process.Await(ctx, "the fence's state", func() error {
+		fenced, err := s.Provider.Metric(ctx, stack.Fenced)
+		right, _ := s.Kubectl(ctx, "", "auth", "can-i", "create", "pods", "--as", account)
+		return errors.Join(err, e2e.Want(int(fenced) == wantMetric && strings.HasPrefix(right, wantRight), "the metric is %v, and the right: %s", fenced, right))
+	}))
+}
+
+// breakFence runs kubectl, and has Helm put the fence back when the test ends.
+func breakFence(t *testing.T, args ...string) {
+	e2e.Kubectl(t, s.Cluster, args...)
+	t.Cleanup(func() {
+		ctx := context.Background()
+		_, err := s.Helm(ctx, "rollback", stack.ProviderName, "1", "--force-conflicts")
+		e2e.Must(t, err)
+		awaitFence(ctx, t, true)
+	})
+}
+
+func TestWithoutTheFenceTheRightGoesAndNothingIsRehearsed(t *testing.T) {
+	for name, args := range map[string][]string{
+		"no policy":  {"delete", "validatingadmissionpolicy", "raygate-rehearsal"},
+		"no binding": {"delete", "validatingadmissionpolicybinding", "raygate-rehearsal"},
+		"it only audits": {
+			"patch", "validatingadmissionpolicybinding", "raygate-rehearsal", "--type=merge", "-p", `{"spec": {"validationActions": ["Audit"]}}`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			ns := restricted(t)
+			refuseOwnPods(t) // Another's refusal must not pass for the fence's.
+			breakFence(t, args...)
+			awaitFence(t.Context(), t, false)
+			unverified := e2e.Warning("start-unverified", "metadata")
+			e2e.Expect(t, ns.Judge(workload.With(workload.Public)), unverified)
+			e2e.Expect(t, ns.Judge(workload.With(workload.Missing)), e2e.Denial("image-not-found", e2e.HeadImage), unverified)
+		})
+	}
+}
+
+func TestAFenceWithAGapIsNotTrustedAgain(t *testing.T) {
+	ns := newTenant(t)
+	breakFence(t, "patch", "validatingadmissionpolicybinding", "raygate-rehearsal", "--type=merge", "-p", `{"spec": {"matchResources":
+		{"namespaceSelector": {"matchExpressions": [{"key": "kubernetes.io/metadata.name", "operator": "NotIn", "values": ["`+ns.Name+`"]}]}}}}`)
+	e2e.Eventually(t, "a dry run to get through", func() error {
+		return e2e.Is(ns.Judge(workload.With(workload.Public)), e2e.Warning("start-unverified", "metadata"))
+	})
+	// Every replica's own probes still meet the fence. Each must learn of the gap from the cluster.
+	e2e.Eventually(t, "each replica to decline the right", func() error {
+		count := strings.Count(s.Provider.Log(), "has let a pod or a Job through")
+		return e2e.Want(count >= len(s.Provider.Replicas), "%d have", count)
+	})
+	awaitFence(t.Context(), t, false)
+	e2e.Kubectl(t, s.Cluster, "patch", "validatingadmissionpolicybinding", "raygate-rehearsal", "--type=merge", "-p", `{"spec": {"matchResources": null}}`)
+	awaitFence(t.Context(), t, true)
+}
+
+func TestPoliciesInRaygatesNamespaceLeaveRehearsalOn(t *testing.T) {
+	refuseOwnPods(t)
+	s.Provider.Kill()
+	e2e.Kubectl(t, s.Cluster, "patch", "clusterrolebinding", "raygate-rehearsal", "--type=merge", "-p", `{"subjects": null}`)
+	e2e.Must(t, s.Provider.Restart(t.Context()))
+	e2e.Expect(t, restricted(t).Judge(workload.With(workload.Public)), e2e.Denial("pod-refused", headSecurity))
+}
+
+func TestRaygateCanBindTheRightToNobodyElse(t *testing.T) {
+	for _, subject := range []string{
+		`{"kind": "Group", "apiGroup": "rbac.authorization.k8s.io", "name": "system:authenticated"}`,
+		`{"kind": "ServiceAccount", "namespace": "default", "name": "raygate"}`,
+	} {
+		binding := e2e.Kubectl(t, s.Cluster, "patch", "clusterrolebinding", "raygate-rehearsal", "--dry-run=client", "-o", "json",
+			"--type=json", "-p", `[{"op": "add", "path": "/subjects/-", "value": `+subject+`}]`)
+		output, _ := s.Kubectl(t.Context(), binding, "replace", "--validate=false", "-f", "-", "--as", account)
+		e2e.Mentions(t, output, "ValidatingAdmissionPolicy 'raygate-rehearsal'", "denied request")
+	}
 }

@@ -1,0 +1,133 @@
+//go:build components
+
+package install
+
+import (
+	"errors"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/raygate/raygate/test/e2e"
+	"github.com/raygate/raygate/test/stack"
+	"github.com/raygate/raygate/test/workload"
+)
+
+// lastRelease is the commit that CHANGELOG.md's upgrade starts from. A shallow clone lacks it.
+const lastRelease = "ec5ed87"
+
+// release is a checkout, with its program built.
+type release struct{ chart, recommended, program string }
+
+func checkOutLastRelease(t *testing.T) release {
+	dir := t.TempDir()
+	cmd := exec.CommandContext(t.Context(), "sh", "-ec", `git -C ../.. archive "$0" | tar -x -C "$1"; cd "$1"; go build -o raygate ./provider/cmd/raygate`, lastRelease, dir)
+	output, err := cmd.CombinedOutput()
+	e2e.Must(t, e2e.Want(err == nil, "building %s: %v\n%s", lastRelease, err, output))
+	return release{filepath.Join(dir, "deploy/chart"), filepath.Join(dir, "deploy/recommended.yaml"), filepath.Join(dir, "raygate")}
+}
+
+func (s *site) install(t *testing.T, r release, flags ...string) {
+	_, err := s.HelmWithValues(t.Context(), nil, append([]string{"install", "raygate", r.chart}, flags...)...)
+	e2e.Must(t, err)
+	s.startReplicasOf(t, r)
+}
+
+func (s *site) startReplicasOf(t *testing.T, r release) {
+	e2e.Must(t, s.Provider.StartReplicas(t.Context(), r.program))
+	e2e.Must(t, s.Provider.AwaitReplicas(t.Context()))
+	e2e.Eventually(t, "repair", func() error { return s.repairing(t) })
+}
+
+// withNoLapse offers a missing tag, and a pod that Pod Security refuses, for as long as a change takes to settle. All must be denied.
+func (s *site) withNoLapse(t *testing.T, restricted *e2e.Tenant, change func()) {
+	_, missingTag := objectsOf(t, denied)
+	bothDenied := func() error {
+		pull, pullErr := s.Create(t.Context(), missingTag.DeepCopy(), client.DryRunAll)
+		pod, podErr := s.Create(t.Context(), workload.With(workload.Public).In(restricted.Name), client.DryRunAll)
+		return errors.Join(pullErr, podErr,
+			e2e.Want(pull.Has(stack.Error, "image-not-found"), "a missing tag was %s", pull),
+			e2e.Want(pod.Has(stack.Error, "pod-refused"), "a refused pod was %s", pod))
+	}
+	e2e.Eventually(t, "enforcement", bothDenied)
+	settled := make(chan struct{})
+	var offering sync.WaitGroup
+	defer offering.Wait()
+	defer close(settled)
+	offering.Go(func() {
+		for {
+			select {
+			case <-settled:
+				return
+			case <-time.After(20 * time.Millisecond):
+				if err := bothDenied(); err != nil {
+					t.Errorf("enforcement lapsed: %v", err)
+				}
+			}
+		}
+	})
+	change()
+	time.Sleep(12 * time.Second) // Each replica reads the installation every 5 s.
+}
+
+func TestUpgradeFromTheLastRelease(t *testing.T) {
+	old := checkOutLastRelease(t)
+
+	t.Run("as its README installs it", func(t *testing.T) {
+		s := newSite(t)
+		s.install(t, old, "-f", old.recommended)
+		intruder, restricted := s.startIntruder(t), e2e.NewTenant(t, s.Stack)
+		restricted.Link("default")
+		restricted.ApplyYAML("apiVersion: v1\nkind: Namespace\nmetadata: {name: $NS, labels: {pod-security.kubernetes.io/enforce: restricted}}")
+
+		s.withNoLapse(t, restricted, func() {
+			s.helm(t, "upgrade", "raygate", chart, "--reuse-values", "-f", "../../deploy/recommended.yaml")
+		})
+		e2e.Must(t, s.Provider.Restart(t.Context()))
+		s.awaitWorking(t)
+		tenant := e2e.NewTenant(t, s.Stack)
+		secret := tenant.Secret("team", "private.test")
+		tenant.Secret("other", "hub.test")
+		tenant.Link("default", "team")
+		manifest := workload.Ray{Head: workload.Pod{Image: workload.Private, Secrets: []string{"other"}}}.In(tenant.Name)
+		e2e.Mentions(t, tenant.KubectlApply(manifest), e2e.RepairMark)
+
+		s.withNoLapse(t, restricted, func() { s.helm(t, "rollback", "raygate", "1") })
+		s.startReplicasOf(t, old)
+		tenant.Delete(secret) // Only the record can now restore the repair.
+		tenant.ExpectSteady(manifest)
+
+		s.helm(t, "upgrade", "raygate", chart, "--reuse-values")
+		e2e.Must(t, s.Provider.Install(t.Context()))
+		intruder.expect(t, "a second upgrade", fenced)
+		e2e.Must(t, s.InstallChart(t.Context(), stack.NoRehearsal))
+		intruder.expect(t, "turning rehearsal off", noRight)
+		s.helm(t, "rollback", "raygate", "1")
+		intruder.expect(t, "a rollback from there to the last release", fenced)
+	})
+
+	t.Run("on its five templates", func(t *testing.T) {
+		s := newSite(t)
+		s.install(t, old)
+		const step = "--reuse-values --set constraints.layout=combined"
+		for _, flag := range []string{"--reuse-values", "--reset-values"} {
+			_, err := s.HelmWithValues(t.Context(), nil, "upgrade", "raygate", chart, flag)
+			e2e.Must(t, e2e.Want(err != nil && strings.Contains(err.Error(), step), "with %s, got %v", flag, err))
+			e2e.Must(t, e2e.Want(s.offer(t, denied).Denied, "a refused upgrade stopped enforcement"))
+		}
+
+		s.helm(t, append([]string{"upgrade", "raygate", old.chart}, strings.Fields(step)...)...)
+		e2e.Eventually(t, "the switch", func() error {
+			found := e2e.Kubectl(t, s.Cluster, "get", "rayimagepull,raypullsecrets,rayimagestreams,rayfinalizerrbac,rayversions", "-o", "name")
+			return e2e.Want(found == "", "left: %s", found)
+		})
+		s.helm(t, "upgrade", "raygate", chart, "--reuse-values", "-f", "../../deploy/recommended.yaml")
+		e2e.Must(t, s.Provider.Restart(t.Context()))
+		s.awaitWorking(t)
+	})
+}
