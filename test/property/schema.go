@@ -59,7 +59,8 @@ func (k *Kind) compile(versioned *apiextensionsv1.JSONSchemaProps) (err error) {
 	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(versioned, &props, nil); err != nil {
 		return err
 	}
-	if k.schema, err = schema.NewStructural(&props); err != nil {
+	k.schema, err = schema.NewStructural(&props)
+	if err != nil {
 		return err
 	}
 	k.validator, _, err = validation.NewSchemaValidator(&props)

@@ -866,9 +866,9 @@ spec:
                 	startswith(owner.apiVersion, "ray.io/")
                 }
                 workload := object.union(workloads.of(review.subject)[0], {"old": false})
-                answer := review.given_progress if {
-                	review.given_progress
-                } else := source.ask({key}).answers[key] if {
+                answer := review.given_progress
+                answer := source.ask({key}).answers[key] if {
+                	not review.given_progress
                 	is_wanted
                 	key := {"lookup": "progress", "namespace": review.namespace, "resource": workload.owners[0], "name": review.subject.metadata.name}
                 }

@@ -55,9 +55,10 @@ _has_ray_owner if {
 
 workload := object.union(workloads.of(review.subject)[0], {"old": false})
 
-answer := review.given_progress if {
-	review.given_progress
-} else := source.ask({key}).answers[key] if {
+answer := review.given_progress
+
+answer := source.ask({key}).answers[key] if {
+	not review.given_progress
 	is_wanted
 	key := {"lookup": "progress", "namespace": review.namespace, "resource": workload.owners[0], "name": review.subject.metadata.name}
 }

@@ -90,7 +90,7 @@ func headPulls(object *unstructured.Unstructured) bool {
 	if strings.Contains(string(text), `"Never"`) || strings.Contains(string(text), `"clusterSelector"`) {
 		return false
 	}
-	return slices.ContainsFunc([]string{"spec", "spec.rayClusterSpec", "spec.rayClusterConfig", "spec.jobTemplate.rayClusterSpec"}, func(path string) bool {
+	return slices.ContainsFunc([]string{"spec", "spec.rayClusterSpec", "spec.rayClusterConfig", "spec.jobTemplate.spec.rayClusterSpec"}, func(path string) bool {
 		containers, _, _ := unstructured.NestedSlice(object.Object, strings.Split(path+".headGroupSpec.template.spec.containers", ".")...)
 		return len(containers) > 0
 	})
