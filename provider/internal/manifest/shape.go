@@ -139,10 +139,11 @@ func (c *shapeCheck) value(at, node *yamltree.Node, shape reflect.Type, field st
 // misfit reports a value of the wrong type, unless it is a placeholder in a file that may have those.
 func (c *shapeCheck) misfit(at, node *yamltree.Node, shape reflect.Type, field, cause, remedy string) {
 	if node.Kind == yamltree.Scalar && placeholderPattern.MatchString(node.Text) {
-		if remedy = "It is a placeholder. " + howToRender; c.object.Document.allowsPlaceholders() {
+		if c.object.Document.allowsPlaceholders() {
 			c.object.standIn(node, shape)
 			return
 		}
+		remedy = "It is a placeholder. " + howToRender
 	}
 	c.object.flag(FieldInvalid, at, field, "%s", strings.TrimSuffix(cause+". "+remedy, ". "))
 }
