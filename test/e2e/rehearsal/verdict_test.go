@@ -93,6 +93,7 @@ func TestFreeTextStaysOutOfAnswersLogsAndMetrics(t *testing.T) {
 	}
 	job := workload.Ray{Kind: workload.Job, Head: workload.Pod{Image: workload.Public, Sidecars: []corev1.Container{sidecar}}}.In(ns.Name)
 	e2e.Must(t, unstructured.SetNestedField(job.Object, "env_vars: [A: "+text, "spec", "runtimeEnvYAML"))
+	e2e.Must(t, unstructured.SetNestedField(job.Object, text, "spec", "rayClusterSpec", "headGroupSpec", "rayStartParams", "redis-password"))
 	manifest := e2e.Manifest(t, job)
 
 	verdict, err := s.Create(t.Context(), job.DeepCopy())

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/go-logr/logr"
 	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
 	"github.com/ray-project/kuberay/ray-operator/controllers/ray/common"
 	"github.com/ray-project/kuberay/ray-operator/controllers/ray/utils"
@@ -38,6 +39,8 @@ type Surroundings struct {
 // Pods returns the head, a pod for each worker group, and the submitter. Groups that differ only in name
 // and size share one Pod. The submitter is nil if it cannot be built yet.
 func (o *Object) Pods(ctx context.Context, around Surroundings) (pods []*Pod) {
+	// The builders log to the context's logger, and what they log may hold a password from rayStartParams.
+	ctx = logr.NewContext(ctx, logr.Discard())
 	if o.cluster != nil {
 		pods = append(pods, o.head(ctx))
 		groups := o.cluster.Spec.WorkerGroupSpecs
