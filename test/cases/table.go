@@ -43,7 +43,8 @@ func Read(folder fs.FS) ([]Case, error) {
 			return nil, fmt.Errorf("%s:%d: %s does not exist, or has an earlier row", tableFile, i+1, file)
 		}
 		unlisted = slices.Delete(unlisted, at, at+1)
-		if c.Manifest, err = fs.ReadFile(folder, file); err != nil {
+		c.Manifest, err = fs.ReadFile(folder, file)
+		if err != nil {
 			return nil, err
 		}
 		all = append(all, c)

@@ -226,7 +226,8 @@ func (s *site) testDoctor(t *testing.T) {
 		{"no template", "constrainttemplate raygate", "", "failed templates", "raygate does not exist"},
 	})
 
-	e2e.Kubectl(t, s.Cluster, "delete", "provider/raygate", "raygate/raygate")
+	// The constraints went with their template, so new replicas have all of it to create again.
+	e2e.Kubectl(t, s.Cluster, "delete", "provider/raygate")
 	e2e.Must(t, s.Provider.Restart(t.Context()))
 	s.awaitHealthy(t)
 }

@@ -32,7 +32,8 @@ func (c *Cluster) Observe(t *testing.T, namespace string) (fates map[cases.Role]
 			}
 		}
 		var err error
-		if fates, err = s.fates(); err == nil || len(s.pods.Items) > 0 {
+		fates, err = s.fates()
+		if err == nil || len(s.pods.Items) > 0 {
 			return err
 		}
 		// The operator tells only its log of these two.

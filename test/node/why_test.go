@@ -68,7 +68,8 @@ func (a author) await(t *testing.T, object *unstructured.Unstructured, accepts f
 	t.Helper()
 	var report told
 	for end := time.Now().Add(100 * time.Second); time.Now().Before(end); time.Sleep(2 * time.Second) {
-		if report = a.why(t, object); accepts(report) {
+		report = a.why(t, object)
+		if accepts(report) {
 			t.Log("why: ", report)
 			return
 		}

@@ -40,7 +40,8 @@ func NewGroup() (*Group, error) {
 	}
 	g := &Group{Dir: dir, janitor: exec.Command("sh", "-c", janitor, "janitor", dir)}
 	g.janitor.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if g.lifeline, err = g.janitor.StdinPipe(); err != nil {
+	g.lifeline, err = g.janitor.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	if err := g.janitor.Start(); err != nil {
@@ -98,7 +99,8 @@ func FreeAddress() (string, error) {
 	var err error
 	for range 100 {
 		var listener net.Listener
-		if listener, err = net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", 12000+rand.IntN(18000))); err == nil {
+		listener, err = net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", 12000+rand.IntN(18000)))
+		if err == nil {
 			return listener.Addr().String(), listener.Close()
 		}
 	}

@@ -54,7 +54,8 @@ func Connect(group *process.Group, config *rest.Config) (*Cluster, error) {
 		return nil, err
 	}
 	var err error
-	if c.Client, err = client.New(c.Config, client.Options{}); err != nil {
+	c.Client, err = client.New(c.Config, client.Options{})
+	if err != nil {
 		return nil, err
 	}
 	c.Kubeconfig, err = c.writeKubeconfig("admin", c.Config.Host, &clientcmdapi.AuthInfo{

@@ -45,7 +45,8 @@ func (c *Cluster) Kubectl(ctx context.Context, stdin string, args ...string) (st
 	if err != nil {
 		return "", err
 	}
-	if cmd.Dir, err = tools.Root(); err != nil {
+	cmd.Dir, err = tools.Root()
+	if err != nil {
 		return "", err
 	}
 	cmd.Stdin = strings.NewReader(stdin)

@@ -66,7 +66,8 @@ func (c *Cluster) StartGatekeeper(ctx context.Context, env ...string) (*Gatekeep
 		return nil, err
 	}
 	g := &Gatekeeper{cluster: c, env: env}
-	if g.address, err = process.FreeAddress(); err != nil {
+	g.address, err = process.FreeAddress()
+	if err != nil {
 		return nil, err
 	}
 	if err := g.RotateCA(ctx); err != nil {
@@ -162,7 +163,8 @@ func (g *Gatekeeper) PoseAsRedHats(ctx context.Context) error {
 func (g *Gatekeeper) replaceCA(ctx context.Context, secretName metav1.ObjectMeta, issue func(*pki.CA, string, ...string) (pki.Pair, error)) error {
 	previous := g.CA
 	var err error
-	if g.CA, err = pki.NewCA("gatekeeper-ca"); err != nil {
+	g.CA, err = pki.NewCA("gatekeeper-ca")
+	if err != nil {
 		return err
 	}
 	pair, err := issue(g.CA, "gatekeeper-webhook-service."+secretName.Namespace+".svc", "127.0.0.1")

@@ -119,7 +119,8 @@ func (p *Provider) StartReplicas(ctx context.Context, program string) (err error
 		return err
 	}
 	p.running, p.program = deployment.Spec.Template, program
-	if p.kubeconfig, err = c.accountKubeconfig(ctx, p.apiServer, ProviderNamespace, p.running.Spec.ServiceAccountName); err != nil {
+	p.kubeconfig, err = c.accountKubeconfig(ctx, p.apiServer, ProviderNamespace, p.running.Spec.ServiceAccountName)
+	if err != nil {
 		return err
 	}
 	if err := os.WriteFile(p.ConfigFile, []byte(config.Data["config.yaml"]), 0o644); err != nil {

@@ -39,7 +39,8 @@ func (p *Provider) startReplica(name string) (*Replica, error) {
 	r := &Replica{}
 	for _, address := range []*string{&r.Address, &r.webhookAddress, &r.opsAddress} {
 		var err error
-		if *address, err = process.FreeAddress(); err != nil {
+		*address, err = process.FreeAddress()
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -34,7 +34,8 @@ func (s *service) route(clusterIP string, replicas []*Replica) (err error) {
 	if s.webhook != nil {
 		_ = s.webhook.Close()
 	}
-	if s.webhook, err = newLinkAt(net.JoinHostPort(clusterIP, s.webhookPort)); err != nil {
+	s.webhook, err = newLinkAt(net.JoinHostPort(clusterIP, s.webhookPort))
+	if err != nil {
 		return err
 	}
 	var providers, webhooks []string

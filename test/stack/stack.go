@@ -77,10 +77,12 @@ func (s *Stack) steps(ctx context.Context, options Options) []step {
 		{"Building raygate", build(tools.Raygate)},
 		{"Building Gatekeeper (minutes, the first time)", build(tools.Gatekeeper)},
 		{"Starting a registry, etcd and kube-apiserver", func() (err error) {
-			if s.Registry, err = registry.Start(registry.New(nil), s.group.Dir); err != nil {
+			s.Registry, err = registry.Start(registry.New(nil), s.group.Dir)
+			if err != nil {
 				return err
 			}
-			if s.ControlPlane, err = StartControlPlane(ctx, s.group, options.ControlPlane); err != nil {
+			s.ControlPlane, err = StartControlPlane(ctx, s.group, options.ControlPlane)
+			if err != nil {
 				return err
 			}
 			s.Env = s.Registry.Env()
@@ -94,7 +96,8 @@ func (s *Stack) steps(ctx context.Context, options Options) []step {
 		}},
 		{"Starting Gatekeeper", func() (err error) {
 			s.Timeouts, s.SpareReviews = cmp.Or(options.Timeouts, s.Timeouts), options.SpareReviews
-			if s.Gatekeeper, err = s.StartGatekeeper(ctx); err != nil {
+			s.Gatekeeper, err = s.StartGatekeeper(ctx)
+			if err != nil {
 				return err
 			}
 			s.Provider, err = newProvider(ctx, s.Gatekeeper, options.Provider)

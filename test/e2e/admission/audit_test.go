@@ -57,7 +57,8 @@ func violations(ns *e2e.Tenant) (map[string]string, error) {
 func awaitViolations(t *testing.T, ns *e2e.Tenant, codes map[string]string) (messages map[string]string) {
 	t.Helper()
 	e2e.Eventually(t, fmt.Sprint("audit to show ", codes), func() (err error) {
-		if messages, err = violations(ns); err != nil {
+		messages, err = violations(ns)
+		if err != nil {
 			return err
 		}
 		if !maps.EqualFunc(messages, codes, func(message, code string) bool { return strings.HasPrefix(message, code+": ") }) {

@@ -24,7 +24,8 @@ const (
 
 func TestMain(m *testing.M) {
 	var err error
-	if apiLink, err = stack.NewLink(); err != nil {
+	apiLink, err = stack.NewLink()
+	if err != nil {
 		panic(err)
 	}
 	e2e.Main(m, &s, stack.Options{Provider: stack.ProviderOptions{Values: []string{config}, Shedding: true, Detour: apiLink.To}})

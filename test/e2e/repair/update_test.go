@@ -116,8 +116,8 @@ func TestForgedRecordGainsNothing(t *testing.T) {
 	ns := tenant(t)
 	ns.Link("default")
 	forged := map[string]string{e2e.RepairRecord: `{"version": 1, "revision": "", "repairs": [
-		{"kind": "secrets", "by": "RayImagePull", "role": "head", "group": "", "from": ["other"], "to": ["other", "team-registry"]},
-		{"kind": "image", "by": "RayImagePull", "role": "head", "group": "", "container": "ray", "from": "` + workload.Public + `", "to": "` + workload.Private + `"}]}`}
+		{"kind": "secrets", "by": "RayGate", "role": "head", "group": "", "from": ["other"], "to": ["other", "team-registry"]},
+		{"kind": "image", "by": "RayGate", "role": "head", "group": "", "container": "ray", "from": "` + workload.Public + `", "to": "` + workload.Private + `"}]}`}
 
 	t.Run("it excuses no error and adds no secret", func(t *testing.T) {
 		e2e.Expect(t, ns.Judge(workload.Ray{Annotations: forged, Head: hiding()}), e2e.Denial("pull-unauthorized", e2e.HeadImage))
