@@ -2,19 +2,23 @@ package facts
 
 // Cluster holds what is true of the whole cluster, as seen from one namespace.
 type Cluster struct {
+	// OpenShift says that the cluster is OpenShift.
 	OpenShift bool `json:"openshift"`
 	// NoInternalRegistry says that OpenShift's Image config names no internal
 	// registry, so that accounts get no generated pull secret.
-	NoInternalRegistry bool       `json:"noInternalRegistry,omitempty"`
-	CodeFlare          *CodeFlare `json:"codeflare,omitempty"`
+	NoInternalRegistry bool `json:"noInternalRegistry,omitempty"`
+	// CodeFlare is set if that operator is installed and not scaled to zero. On a live cluster, its
+	// account must be allowed to delete the namespace's pods.
+	CodeFlare *CodeFlare `json:"codeflare,omitempty"`
 	// SwapsHeadAccount says that OpenShift AI's KubeRay is installed, whose webhook
 	// gives every head an account of its own.
 	SwapsHeadAccount bool `json:"swapsHeadAccount,omitempty"`
 	// KubeRay is the image tag, without "v", of an operator that watches the namespace.
 	KubeRay string `json:"kuberay,omitempty"`
-	// Platforms ("linux/amd64") and Runtimes ("cri-o://1.34.1") are the nodes', sorted and distinct.
+	// Platforms are the nodes', sorted and distinct, such as "linux/amd64".
 	Platforms []string `json:"platforms,omitempty"`
-	Runtimes  []string `json:"runtimes,omitempty"`
+	// Runtimes are the nodes', sorted and distinct, such as "cri-o://1.34.1".
+	Runtimes []string `json:"runtimes,omitempty"`
 	// Detail is set if a read failed, so that the other fields may be old or left out.
 	Detail string `json:"detail,omitempty"`
 }
@@ -55,9 +59,11 @@ const (
 
 // FinalizerRBAC says whether the operator may set blocking owner references to a Ray object.
 type FinalizerRBAC struct {
+	// Discovery says whether an operator was found.
 	Discovery Discovery `json:"discovery"`
 	// Detail says why discovery or a right is unknown.
-	Detail    string     `json:"detail,omitempty"`
+	Detail string `json:"detail,omitempty"`
+	// Operators are those that watch the namespace.
 	Operators []Operator `json:"operators,omitempty"`
 	// Enforced says whether OwnerReferencesPermissionEnforcement is on. It is left
 	// out when some operator is allowed, as it then makes no difference.
@@ -66,26 +72,36 @@ type FinalizerRBAC struct {
 
 // Operator is a KubeRay operator's ServiceAccount that watches the namespace.
 type Operator struct {
+	// Namespace is that of its ServiceAccount.
 	Namespace string `json:"namespace"`
-	Account   string `json:"account"`
-	Allowed   Answer `json:"allowed"`
+	// Account is the name of its ServiceAccount.
+	Account string `json:"account"`
+	// Allowed says whether it may update the owner's finalizers.
+	Allowed Answer `json:"allowed"`
 	// Namespaced says that it watches listed namespaces only, so its rights come from a Role.
 	Namespaced bool `json:"namespaced,omitempty"`
 }
 
 // AutoscalerRBAC says whether the operator may set up Ray's autoscaler in a namespace.
 type AutoscalerRBAC struct {
+	// Discovery says whether an operator was found.
 	Discovery Discovery `json:"discovery"`
-	Detail    string    `json:"detail,omitempty"`
-	// Namespace and Account are the operator's.
-	Namespace string  `json:"namespace,omitempty"`
-	Account   string  `json:"account,omitempty"`
-	Lacks     []Right `json:"lacks,omitempty"`
+	// Detail says why discovery is unknown.
+	Detail string `json:"detail,omitempty"`
+	// Namespace is that of the operator's ServiceAccount.
+	Namespace string `json:"namespace,omitempty"`
+	// Account is the name of the operator's ServiceAccount.
+	Account string `json:"account,omitempty"`
+	// Lacks is empty if any operator of the namespace has all the rights.
+	Lacks []Right `json:"lacks,omitempty"`
 }
 
 // Right is one verb on one resource, as a role would grant it.
 type Right struct {
-	Verb     string `json:"verb"`
-	Group    string `json:"group"`
+	// Verb is such as "watch".
+	Verb string `json:"verb"`
+	// Group is the API group, or empty for the core one.
+	Group string `json:"group"`
+	// Resource is such as "roles" or "pods/resize".
 	Resource string `json:"resource"`
 }

@@ -12,13 +12,16 @@ const (
 
 // ServiceAccount describes an account and the pull secrets that it hands to pods.
 type ServiceAccount struct {
-	Name  string   `json:"name"`
+	// Name is empty for an account whose name is not known yet.
+	Name string `json:"name"`
+	// State says whether it exists.
 	State Presence `json:"state"`
 	// Detail says why the state is unknown.
 	Detail string `json:"detail,omitempty"`
 	// NotInFiles says that it is unknown because partial files lack it. It is no part of the answer.
-	NotInFiles bool         `json:"-"`
-	Secrets    []PullSecret `json:"secrets,omitempty"`
+	NotInFiles bool `json:"-"`
+	// Secrets are its imagePullSecrets.
+	Secrets []PullSecret `json:"secrets,omitempty"`
 	// EnforcesMountable mirrors the kubernetes.io/enforce-mountable-secrets annotation.
 	EnforcesMountable bool `json:"enforcesMountable,omitempty"`
 }
@@ -52,7 +55,9 @@ const (
 
 // PullSecret describes a Secret without giving away anything in it but host names.
 type PullSecret struct {
-	Name  string      `json:"name"`
+	// Name is as the pod or account lists it.
+	Name string `json:"name"`
+	// State says whether the kubelet can use it.
 	State SecretState `json:"state"`
 	// Type is set when it is the wrong one.
 	Type string `json:"type,omitempty"`
@@ -60,16 +65,19 @@ type PullSecret struct {
 	Detail string `json:"detail,omitempty"`
 	// NotInFiles says that it is unknown because partial files lack it. It is no part of the answer.
 	NotInFiles bool `json:"-"`
-	// Hosts are the registries, with any path, that it holds an entry for.
-	Hosts []string   `json:"hosts,omitempty"`
-	Flaw  SecretFlaw `json:"flaw,omitempty"`
+	// Hosts are the first 16 registries, with any path, that it holds an entry for.
+	Hosts []string `json:"hosts,omitempty"`
+	// Flaw is set if it is readable but useless.
+	Flaw SecretFlaw `json:"flaw,omitempty"`
 	// Producer is set for a missing secret that a controller is asked to create.
 	Producer *Producer `json:"producer,omitempty"`
 }
 
 // Producer is an ExternalSecret or a SealedSecret. It has no name if raygate could not list its kind.
 type Producer struct {
+	// Kind is "ExternalSecret" or "SealedSecret".
 	Kind string `json:"kind"`
+	// Name is empty if objects of that kind could not be listed.
 	Name string `json:"name,omitempty"`
 	// Failing says that its status reports a failure.
 	Failing bool `json:"failing,omitempty"`

@@ -30,22 +30,26 @@ const (
 
 // Key is one question.
 type Key struct {
-	Lookup    Lookup `json:"lookup"`
+	// Lookup chooses the question.
+	Lookup Lookup `json:"lookup"`
+	// Namespace is the workload's, and is always required.
 	Namespace string `json:"namespace"`
 
-	// Request is the admission's uid and Period is audit's time bucket. They only
-	// decide how long an answer may be reused; a key with neither reads the cluster afresh,
-	// and reuses any registry answer for up to 30 s.
+	// Request is the admission's uid. Like Period, it only decides how long an answer may be reused.
+	// A key with neither reads the cluster afresh, and reuses any registry answer for up to 30 s.
 	Request string `json:"request,omitempty"`
-	Period  int64  `json:"period,omitempty"`
+	// Period is for audit, which has no uid: the Unix time in seconds, divided by 30.
+	Period int64 `json:"period,omitempty"`
 
-	// Name is that of the object that is asked about.
+	// Name is that of the object that is asked about. For finalizerRBAC it is the owner's, and
+	// without it the question is about every name.
 	Name string `json:"name,omitempty"`
-	// Resource is its plural, such as "rayclusters".
+	// Resource is its plural, such as "rayclusters". A reference is to "secrets", "configmaps" or "persistentvolumeclaims".
 	Resource string `json:"resource,omitempty"`
 	// Keys are those that a pod needs of a Secret or ConfigMap.
 	Keys []string `json:"keys,omitempty"`
-	// Object is a Ray object's JSON. It holds free text, so an answers file has a digest in its place.
+	// Object is a Ray object's metadata and spec, as JSON. It holds free text, so an answers file has
+	// the first 12 digits of its SHA-256 in its place.
 	Object string `json:"object,omitempty"`
 	// DryRun asks for its pods to be tried, where that is on.
 	DryRun bool `json:"dryRun,omitempty"`
@@ -66,10 +70,10 @@ type Key struct {
 	HeadAccounts map[Swapper][]string `json:"headAccounts,omitempty"`
 	// Secrets is the pod's own list. Any entry, even "", hides the account's.
 	Secrets []string `json:"secrets,omitempty"`
-	// OtherAccounts and OtherSecrets are named elsewhere in the workload, and are
-	// tried only after the pod's own credentials fail.
+	// OtherAccounts are named elsewhere in the workload. Their secrets are tried only for Pull.WouldWork.
 	OtherAccounts []string `json:"otherAccounts,omitempty"`
-	OtherSecrets  []string `json:"otherSecrets,omitempty"`
+	// OtherSecrets are named elsewhere in the workload, and are tried only for Pull.WouldWork.
+	OtherSecrets []string `json:"otherSecrets,omitempty"`
 }
 
 // AccountName is the name of the pod's account, or empty if that is not known yet.

@@ -15,6 +15,7 @@ const (
 
 // Progress is what has become of a stored Ray object. Every age is in seconds.
 type Progress struct {
+	// State says whether the Ray object exists.
 	State Presence `json:"state"`
 	// Objects holds the Ray object and then what was made for it, each before its children.
 	Objects []Observed `json:"objects,omitempty"`
@@ -26,26 +27,36 @@ type Progress struct {
 
 // Observed is a Ray object, a submitter's Job, or the oldest of some pods that are alike.
 type Observed struct {
+	// Kind is such as "RayCluster", "Job" or "Pod".
 	Kind string `json:"kind"`
+	// Name is that of the object, or of the oldest pod. A failed pod that has been replaced is left out.
 	Name string `json:"name"`
 	// Depth is the number of objects above it.
 	Depth int `json:"depth"`
-	Age   int `json:"age"`
+	// Age is the time since it was created.
+	Age int `json:"age"`
 	// SpecAge is the time since the last edit, if its spec was ever changed.
 	SpecAge *int `json:"specAge,omitempty"`
 	// Status is a word or two, much as kubectl shows it.
 	Status string `json:"status"`
-	Stage  Stage  `json:"stage,omitempty"`
+	// Stage is set only for a Ray object.
+	Stage Stage `json:"stage,omitempty"`
 	// Queue is the Kueue queue that keeps it suspended.
-	Queue      string         `json:"queue,omitempty"`
-	Missing    []MissingChild `json:"lacks,omitempty"`
-	Conditions []Event        `json:"conditions,omitempty"`
-	Events     []Event        `json:"events,omitempty"`
-	Pod        *Pod           `json:"pod,omitempty"`
+	Queue string `json:"queue,omitempty"`
+	// Missing is in the order in which KubeRay would create them.
+	Missing []MissingChild `json:"lacks,omitempty"`
+	// Conditions are those that report a refusal, a rejection, no node or an eviction.
+	Conditions []Event `json:"conditions,omitempty"`
+	// Events has one entry for each reason, newest first. A ready pod's are left out, and a
+	// queued object's include Kueue's Pending.
+	Events []Event `json:"events,omitempty"`
+	// Pod is set only for a pod.
+	Pod *Pod `json:"pod,omitempty"`
 }
 
 // MissingChild is a pod or an object that should have been created for an object, and does not exist.
 type MissingChild struct {
+	// Role says what is missing. RoleJob is a RayCronJob's job that is overdue.
 	Role Role `json:"role"`
 	// Name is a worker group's or a RayCluster's.
 	Name string `json:"name"`
@@ -66,13 +77,16 @@ const (
 
 // Event sums up the events that an object got for one reason. A condition that reports trouble has the same form.
 type Event struct {
-	Reason  string `json:"reason"`
-	Warning bool   `json:"warning,omitempty"`
+	// Reason is as the cluster gives it.
+	Reason string `json:"reason"`
+	// Warning says that it is a condition, or an event of type Warning.
+	Warning bool `json:"warning,omitempty"`
 	// Message is empty unless it is known to hold nothing that a container wrote.
 	Message string `json:"message"`
 	// Container is the one that an event is about.
 	Container string `json:"container,omitempty"`
-	Age       int    `json:"age"`
+	// Age is the time since it was last seen. KubeRay refreshes a repeated event only twice an hour.
+	Age int `json:"age"`
 	// Recent counts the events that were last seen in the past ten minutes.
 	Recent int `json:"recent,omitempty"`
 	// Exit is how the Ray container ended, in an event about a head that KubeRay deleted.
@@ -81,24 +95,35 @@ type Event struct {
 
 // Pod is what only a pod has.
 type Pod struct {
-	Role  Role   `json:"role"`
+	// Role is head, worker or submitter.
+	Role Role `json:"role"`
+	// Group is a worker's group.
 	Group string `json:"group"`
 	// Count is the number of pods that it stands for.
-	Count      int         `json:"count"`
-	Phase      string      `json:"phase"`
-	Ready      bool        `json:"ready,omitempty"`
-	Gates      []string    `json:"gates,omitempty"`
+	Count int `json:"count"`
+	// Phase is as the pod's status has it.
+	Phase string `json:"phase"`
+	// Ready is its Ready condition.
+	Ready bool `json:"ready,omitempty"`
+	// Gates are the names of its scheduling gates.
+	Gates []string `json:"gates,omitempty"`
+	// Containers are those that have a status, init containers first.
 	Containers []Container `json:"containers,omitempty"`
 }
 
 // Container is one of a pod's, init containers first.
 type Container struct {
-	Name     string `json:"name"`
-	Image    string `json:"image"`
-	Ready    bool   `json:"ready,omitempty"`
-	Restarts int    `json:"restarts"`
-	// Waiting is the kubelet's reason, and Message is empty unless it is known to hold nothing that a container wrote.
+	// Name is as the pod's spec has it.
+	Name string `json:"name"`
+	// Image is as the pod's spec has it, and not as the runtime resolved it.
+	Image string `json:"image"`
+	// Ready is as the kubelet reports it.
+	Ready bool `json:"ready,omitempty"`
+	// Restarts is the kubelet's count.
+	Restarts int `json:"restarts"`
+	// Waiting is the kubelet's reason, if it waits.
 	Waiting string `json:"waiting,omitempty"`
+	// Message says why it waits or could not start. It is empty unless it is known to hold nothing that a container wrote.
 	Message string `json:"message"`
 	// Exit is set if it has ever ended.
 	Exit *Exit `json:"exit,omitempty"`
@@ -106,9 +131,12 @@ type Container struct {
 
 // Exit is how a container last ended.
 type Exit struct {
-	Code   int    `json:"code"`
+	// Code is the exit code.
+	Code int `json:"code"`
+	// Reason is such as "OOMKilled".
 	Reason string `json:"reason"`
-	Age    int    `json:"age"`
+	// Age is the time since it ended.
+	Age int `json:"age"`
 	// Restarted says that the container runs again.
 	Restarted bool `json:"restarted,omitempty"`
 }

@@ -67,6 +67,7 @@ const (
 
 // Pull says whether a pod can pull an image, and holds what a message needs if not.
 type Pull struct {
+	// Outcome is unauthorized also for a repository that does not exist, since registries answer alike.
 	Outcome Outcome `json:"outcome"`
 	// Detail is a clause in raygate's own words, for an invalid, blocked or unknown
 	// pull, such as "private.test answered 503". It never quotes a response body.
@@ -76,8 +77,9 @@ type Pull struct {
 	// MirrorsOnly says that the pull is blocked because only mirrors may serve the host, and none serves this reference.
 	MirrorsOnly bool `json:"mirrorsOnly,omitempty"`
 
-	// Host and Repository are normalised: "docker.io" and "docker.io/library/ray" for "ray".
-	Host       string `json:"host,omitempty"`
+	// Host is normalised: "docker.io" for "ray".
+	Host string `json:"host,omitempty"`
+	// Repository is normalised: "docker.io/library/ray" for "ray".
 	Repository string `json:"repository,omitempty"`
 	// Tag is as written, and empty if none was.
 	Tag string `json:"tag,omitempty"`
@@ -89,14 +91,15 @@ type Pull struct {
 	// Mirrored says that a mirror served it. OpenShift's mirrors for tags do not serve digests.
 	Mirrored bool `json:"mirrored,omitempty"`
 
-	// Digest and Platforms ("linux/amd64", without variant) describe an image that works.
-	Digest    string   `json:"digest,omitempty"`
+	// Digest is set for an image that works.
+	Digest string `json:"digest,omitempty"`
+	// Platforms are those of an image that works, without variant, such as "linux/amd64".
 	Platforms []string `json:"platforms,omitempty"`
-	// User is set if the image's config was read.
+	// User is set if the image's config was read. Of an index, one image is read.
 	User ImageUser `json:"user,omitempty"`
 	// Defect is set if the registry has the tag and a node still cannot use it.
+	Defect Defect `json:"defect,omitempty"`
 	// MissingPlatforms are those of an incomplete index whose images are gone.
-	Defect           Defect   `json:"defect,omitempty"`
 	MissingPlatforms []string `json:"missingPlatforms,omitempty"`
 	// Siblings maps an architecture that the image lacks to a tag that exists for it.
 	Siblings map[string]string `json:"siblings,omitempty"`
@@ -107,9 +110,10 @@ type Pull struct {
 	// Unanswered says that the registry gave no clear answer to one of the pod's other logins.
 	Unanswered bool `json:"unanswered,omitempty"`
 
-	// Account is the pod's account. Secrets are the ones the pod gets: its own, or else the account's.
+	// Account is the pod's account.
 	Account ServiceAccount `json:"account"`
-	Secrets []PullSecret   `json:"secrets,omitempty"`
+	// Secrets are the ones that the pod gets: its own, or else the account's.
+	Secrets []PullSecret `json:"secrets,omitempty"`
 	// Secret is the one that worked, if one did.
 	Secret string `json:"secret,omitempty"`
 	// Refused are the pod's secrets that matched the image and were turned down.
@@ -120,9 +124,10 @@ type Pull struct {
 	// Exists says that raygate's own login found an image that the pod was refused.
 	Exists bool `json:"exists,omitempty"`
 
-	// NodeAccess and OnNode are set for a failed pull only. OnNode says that a node lists the image.
+	// NodeAccess is set only for a failed pull.
 	NodeAccess NodeAccess `json:"nodeAccess,omitempty"`
-	OnNode     bool       `json:"onNode,omitempty"`
+	// OnNode says, for a failed pull, that a node lists the image. Nodes list only some of theirs.
+	OnNode bool `json:"onNode,omitempty"`
 	// NodesVerify, beside OnNode, says that some kubelet gives an image that it pulled with a secret only to pods that have one.
 	NodesVerify bool `json:"nodesVerify,omitempty"`
 
@@ -149,6 +154,7 @@ const (
 
 // UnusedSecret is a secret that works and that the pod does not get.
 type UnusedSecret struct {
+	// Secret is its name.
 	Secret string `json:"secret"`
 	// Account is the ServiceAccount that lists it, or empty if only another pod does.
 	Account string `json:"account,omitempty"`
@@ -184,28 +190,38 @@ const (
 // ImageStream describes one tag of a stream. Of a stream in another namespace that
 // the pod may not pull, it tells nothing but that.
 type ImageStream struct {
+	// Namespace is the stream's, which need not be the pod's.
 	Namespace string `json:"namespace"`
-	Name      string `json:"name"`
+	// Name is the stream's, without the tag.
+	Name string `json:"name"`
 	// Tag is the tag or digest asked for; "latest" if none was written.
 	Tag string `json:"tag"`
 	// Internal says that the reference names the internal registry, and is not a bare name.
-	Internal bool     `json:"internal,omitempty"`
-	State    Presence `json:"state"`
+	Internal bool `json:"internal,omitempty"`
+	// State is missing also where the reference names no stream, or the cluster is not OpenShift.
+	// For a stream in another namespace, it is unknown unless the pod may pull it.
+	State Presence `json:"state"`
 	// Detail says why the state or the access is unknown.
 	Detail string `json:"detail,omitempty"`
 	// NotInFiles says that it is unknown because partial files lack it. It is no part of the answer.
-	NotInFiles  bool     `json:"-"`
-	TagState    TagState `json:"tagState,omitempty"`
-	ImportError string   `json:"importError,omitempty"`
-	NearTags    []string `json:"nearTags,omitempty"`
-	Digest      string   `json:"digest,omitempty"`
+	NotInFiles bool `json:"-"`
+	// TagState is pending for every tag of a manifest that has no status.
+	TagState TagState `json:"tagState,omitempty"`
+	// ImportError is the start of the failed import's message.
+	ImportError string `json:"importError,omitempty"`
+	// NearTags are the existing tags closest to a missing one.
+	NearTags []string `json:"nearTags,omitempty"`
+	// Digest is the tag's current image.
+	Digest string `json:"digest,omitempty"`
 	// PullSpec is what the tag's reference policy resolves to.
 	PullSpec string `json:"pullSpec,omitempty"`
 	// Resolved is the pod's pull of PullSpec, for a bare name.
 	Resolved Outcome `json:"resolved,omitempty"`
 	// ResolvedWith are the unused secrets that would make an unauthorized Resolved work.
 	ResolvedWith []UnusedSecret `json:"resolvedWith,omitempty"`
-	Access       Access         `json:"access,omitempty"`
+	// Access goes by the annotations of the Secret that OpenShift generated, so it is unknown for a Secret made
+	// by hand. A pod that lists no secrets is taken to get its account's generated one, even if that is yet to come.
+	Access Access `json:"access,omitempty"`
 	// Identity is the user that Access was checked for, such as system:serviceaccount:ml:default.
 	// For an account whose name is not known yet it is the group, system:serviceaccounts:ml.
 	Identity string `json:"identity,omitempty"`
@@ -213,10 +229,12 @@ type ImageStream struct {
 
 // RayCluster describes the cluster that a RayJob's clusterSelector names.
 type RayCluster struct {
-	State  Presence `json:"state"`
-	Detail string   `json:"detail,omitempty"`
-	// Image is the head's Ray container's, and Pull is its pull by a pod of the key's
-	// account and secrets, with the head's account and secrets as the others.
+	// State says whether it exists.
+	State Presence `json:"state"`
+	// Detail says why the state is unknown.
+	Detail string `json:"detail,omitempty"`
+	// Image is that of the head's first container, which a RayJob's default submitter takes.
 	Image string `json:"image,omitempty"`
-	Pull  *Pull  `json:"pull,omitempty"`
+	// Pull is its pull by the key's pod, with the head's account and secrets as the others.
+	Pull *Pull `json:"pull,omitempty"`
 }

@@ -16,11 +16,14 @@ const (
 
 // Reference describes an object that a pod refers to. It holds no value, and no key that was not asked about.
 type Reference struct {
-	State  ReferenceState `json:"state"`
-	Detail string         `json:"detail,omitempty"`
-	// MissingKeys are those that it lacks. BinaryKeys are in a ConfigMap's binaryData, which only a volume can use.
+	// State says whether a pod can use it.
+	State ReferenceState `json:"state"`
+	// Detail says why the state is unknown.
+	Detail string `json:"detail,omitempty"`
+	// MissingKeys are those of the key's Keys that it lacks. There are none if a label or annotation asks a controller to fill it.
 	MissingKeys []string `json:"missingKeys,omitempty"`
-	BinaryKeys  []string `json:"binaryKeys,omitempty"`
+	// BinaryKeys are those that a ConfigMap has in binaryData, which only a volume can use.
+	BinaryKeys []string `json:"binaryKeys,omitempty"`
 	// Producer is set for a missing Secret that a controller is asked to create.
 	Producer *Producer `json:"producer,omitempty"`
 }

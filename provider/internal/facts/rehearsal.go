@@ -5,22 +5,26 @@ import "fmt"
 // Rehearsal says what KubeRay makes of a Ray object, and the API server of its pods.
 type Rehearsal struct {
 	// State is present, or unknown if not even KubeRay's validators ran.
-	State  Presence `json:"state"`
-	Detail string   `json:"detail,omitempty"`
+	State Presence `json:"state"`
+	// Detail says why the state is unknown.
+	Detail string `json:"detail,omitempty"`
 	// Rejection is the error of KubeRay's validators. No pod is tried then.
 	Rejection string `json:"rejection,omitempty"`
 	// Pods are the head, a pod of each worker group in order, and the submitter. There are none unless dry runs are on and asked for.
 	Pods []RehearsedPod `json:"pods,omitempty"`
 	// Late says that time ran out on a dry run, so a Pod webhook may change a pod unseen.
 	Late bool `json:"late,omitempty"`
-	// PendingObject is an object in the files that would change what the cluster refuses. Pending is the same in words.
+	// PendingObject is an object in the files that would change what the cluster refuses.
 	PendingObject ObjectName `json:"pendingObject,omitzero"`
-	Pending       string     `json:"pending,omitempty"`
+	// Pending is the same in words.
+	Pending string `json:"pending,omitempty"`
 }
 
 // ObjectName names an object of any kind.
 type ObjectName struct {
+	// Kind is such as "LimitRange".
 	Kind string `json:"kind"`
+	// Name is without the namespace.
 	Name string `json:"name"`
 }
 
@@ -46,6 +50,7 @@ const (
 
 // RehearsedPod is the result of one dry run.
 type RehearsedPod struct {
+	// Outcome says whether the API server would accept the pod.
 	Outcome DryRunOutcome `json:"outcome"`
 	// Detail is the API server's refusal, or why there is no result.
 	Detail string `json:"detail,omitempty"`
@@ -63,10 +68,14 @@ type RehearsedPod struct {
 
 // FinalContainer is a container of an admitted pod, or with a name such as "volume/models" an image volume.
 type FinalContainer struct {
-	Name   string `json:"name"`
-	Image  string `json:"image"`
+	// Name is the container's, or "volume/NAME" for an image volume.
+	Name string `json:"name"`
+	// Image is as the admitted pod has it.
+	Image string `json:"image"`
+	// Policy is its pull policy.
 	Policy string `json:"policy"`
 	// ChecksUser says that it must not run as root and has no runAsUser, so the kubelet checks the image's user.
 	ChecksUser bool `json:"checksUser,omitempty"`
-	Pull       Pull `json:"pull"`
+	// Pull is the admitted pod's pull of the image.
+	Pull Pull `json:"pull"`
 }

@@ -16,6 +16,7 @@ func (u Unrendered) IsZero() bool { return len(u.Fields) == 0 && u.PatchedBy == 
 type PlaceholderField struct {
 	// Field is spelt as in a finding: spec.containers[0].image.
 	Field string `json:"field"`
+	// Value is the field's text, as written.
 	Value string `json:"value"`
 	// Placeholder is such as ${TAG}. It is empty for an image that a kustomization replaces.
 	Placeholder string `json:"placeholder,omitempty"`

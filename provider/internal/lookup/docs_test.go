@@ -1,11 +1,13 @@
 package lookup_test
 
 import (
+	goast "go/ast"
+	"go/parser"
+	"go/token"
 	"os"
 	"path/filepath"
 	"reflect"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -37,52 +39,38 @@ func firstGroups(pattern, text string) (groups []string) {
 	return groups
 }
 
-func TestTheManualHasEveryField(t *testing.T) {
+func TestTheManualLinksEveryLookupToItsAnswer(t *testing.T) {
 	manual := readText(t, lookupsManual)
-	var check func(shape reflect.Type)
-	check = func(shape reflect.Type) {
-		for shape.Kind() == reflect.Pointer || shape.Kind() == reflect.Slice {
-			shape = shape.Elem()
-		}
-		if shape.Kind() != reflect.Struct {
-			return
-		}
-		var fields []string
-		for field := range shape.Fields() {
-			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			if name == "-" {
-				continue
-			}
-			fields = append(fields, name)
-			check(field.Type)
-		}
-		_, section, _ := strings.Cut(manual, "\n## "+shape.Name()+"\n")
-		section, _, _ = strings.Cut(section, "\n## ")
-		documented := firstGroups("(?m)^\\| `(\\w+)` \\|", section)
-		lt.Equal(t, "the fields of "+shape.Name(), slices.Sorted(slices.Values(fields)), slices.Sorted(slices.Values(documented)))
-	}
-	check(reflect.TypeFor[facts.Key]())
 	for name, answer := range lookup.UnknownAnswers() {
-		if !strings.Contains(manual, "\n| `"+string(name)+"` |") {
-			t.Errorf("the manual does not list lookup %q", name)
+		files := firstGroups("(?m)^\\| \\[`"+string(name)+"`\\]\\((.+?)\\)", manual)
+		if len(files) != 1 {
+			t.Errorf("the manual lists lookup %q %d times", name, len(files))
+			continue
 		}
-		check(reflect.TypeOf(answer))
+		declaration := "\ntype " + reflect.TypeOf(answer).Name() + " struct {"
+		if !strings.Contains(readText(t, filepath.Join(filepath.Dir(lookupsManual), files[0])), declaration) {
+			t.Errorf("the manual links lookup %q to %s, which does not declare its answer", name, files[0])
+		}
 	}
 }
 
-func TestTheManualHasEveryValue(t *testing.T) {
-	manual := readText(t, lookupsManual)
-	sources, _ := filepath.Glob("../facts/*.go")
-	var values []string
+// The manual leaves the fields to the comments in package facts.
+func TestEveryFieldOfTheFactsHasAComment(t *testing.T) {
+	sources, err := filepath.Glob("../facts/*.go")
+	if err != nil || len(sources) == 0 {
+		t.Fatalf("found no source of package facts: %v", err)
+	}
+	positions := token.NewFileSet()
 	for _, source := range sources {
-		values = append(values, firstGroups(`(?m)^\t[A-Z]\w+ +[A-Z]\w+ = "(.+)"$`, readText(t, source))...)
-	}
-	if !slices.Contains(values, string(facts.PullWorks)) {
-		t.Fatalf("found only the constants %q", values)
-	}
-	for _, value := range values {
-		if !strings.Contains(manual, "`"+value+"`") {
-			t.Errorf("the manual does not mention %q", value)
+		file, err := parser.ParseFile(positions, source, nil, parser.ParseComments)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for node := range goast.Preorder(file) {
+			field, ok := node.(*goast.Field)
+			if ok && field.Tag != nil && field.Doc == nil {
+				t.Errorf("%s: the field %s has no comment", positions.Position(field.Pos()), field.Tag.Value)
+			}
 		}
 	}
 }
