@@ -90,7 +90,11 @@ func (r Release) Push(ctx context.Context, to name.Repository, options ...remote
 	if err != nil {
 		return err
 	}
-	return remote.Put(to.Tag(r.Version), manifest{SchemaVersion: 2, MediaType: types.OCIManifestSchema1, Config: *config, Layers: []v1.Descriptor{*content}}, options...)
+	manifest, err := json.Marshal(v1.Manifest{SchemaVersion: 2, MediaType: types.OCIManifestSchema1, Config: *config, Layers: []v1.Descriptor{*content}})
+	if err != nil {
+		return err
+	}
+	return remote.Put(to.Tag(r.Version), &remote.Descriptor{Descriptor: v1.Descriptor{MediaType: types.OCIManifestSchema1}, Manifest: manifest}, options...)
 }
 
 func upload(to name.Repository, blob v1.Layer, options []remote.Option) (*v1.Descriptor, error) {
@@ -99,8 +103,3 @@ func upload(to name.Repository, blob v1.Layer, options []remote.Option) (*v1.Des
 	}
 	return partial.Descriptor(blob)
 }
-
-// manifest is a remote.Taggable.
-type manifest v1.Manifest
-
-func (m manifest) RawManifest() ([]byte, error) { return json.Marshal(v1.Manifest(m)) }

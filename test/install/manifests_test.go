@@ -34,7 +34,7 @@ func TestManifestsHoldNoSecretAndNoUID(t *testing.T) {
 		text, err := object.MarshalJSON()
 		e2e.Must(t, err)
 		holdsData := object.GetKind() == "Secret" && (object.Object["data"] != nil || object.Object["stringData"] != nil)
-		e2e.Must(t, e2e.Want(!holdsData && !strings.Contains(string(text), "/v1/repair/") && !strings.Contains(string(text), "runAsUser"), "%s", text))
+		e2e.Must(t, e2e.Want(!holdsData && !strings.Contains(string(text), "/v1/repair/") && !strings.Contains(string(text), `"runAsUser":`), "%s", text))
 	}
 }
 
