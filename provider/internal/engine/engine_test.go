@@ -185,17 +185,22 @@ func TestEngine(t *testing.T) {
 	})
 }
 
-func TestAUsersTemplateOnlyWarnsOfAnUnrenderedObject(t *testing.T) {
+func TestAUsersTemplateOnlyWarnsOfWhatRenderingMayChange(t *testing.T) {
 	e := must(engine.New(t.Context(), engine.Options{Answerer: &world{}}))
 	template := decoded(t, []byte(`{apiVersion: templates.gatekeeper.sh/v1, kind: ConstraintTemplate, metadata: {name: nope}, spec: {
 		crd: {spec: {names: {kind: Nope}}},
-		targets: [{target: admission.k8s.gatekeeper.sh, rego: "package nope\nviolation[{\"msg\": \"no.\"}] { true }"}]}}`))
+		targets: [{target: admission.k8s.gatekeeper.sh, rego: "package nope\nviolation[{\"msg\": \"no ${TEAM}.\"}] { true }"}]}}`))
 	constraint := decoded(t, []byte(`{apiVersion: constraints.gatekeeper.sh/v1beta1, kind: Nope, metadata: {name: ours}}`))
 	if err := e.AddOwn(t.Context(), template, []*unstructured.Unstructured{constraint}); err != nil {
 		t.Fatal(err)
 	}
-	for want, unrendered := range map[engine.Severity]facts.Unrendered{engine.Error: {}, engine.Warning: {PatchedBy: "prod"}} {
-		found := must(e.Review(t.Context(), engine.Request{Object: cluster(t, "ok"), Unrendered: unrendered}))
+	for unrendered, want := range map[*facts.Unrendered]engine.Severity{
+		{}: engine.Error,
+		{Fields: []facts.PlaceholderField{{Placeholder: "${TAG}"}}}:  engine.Error,
+		{Fields: []facts.PlaceholderField{{Placeholder: "${TEAM}"}}}: engine.Warning,
+		{PatchedBy: "prod"}: engine.Warning,
+	} {
+		found := must(e.Review(t.Context(), engine.Request{Object: cluster(t, "ok"), Unrendered: *unrendered}))
 		if len(found) != 1 || found[0].Code != "ours" || found[0].Severity != want {
 			t.Errorf("%+v gave %+v, want one %s", unrendered, found, want)
 		}
