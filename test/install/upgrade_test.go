@@ -11,8 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/stack"
 	"github.com/raygate/raygate/test/workload"
@@ -48,13 +46,16 @@ func (s *site) startReplicasOf(t *testing.T, r release) {
 func (s *site) withNoLapse(t *testing.T, restricted *e2e.Tenant, change func()) {
 	_, missingTag := objectsOf(t, denied)
 	bothDenied := func() error {
-		pull, pullErr := s.Create(t.Context(), missingTag.DeepCopy(), client.DryRunAll)
-		pod, podErr := s.Create(t.Context(), workload.With(workload.Public).In(restricted.Name), client.DryRunAll)
+		pull, pullErr := s.Create(t.Context(), missingTag.DeepCopy())
+		pod, podErr := s.Create(t.Context(), workload.With(workload.Public).In(restricted.Name))
 		return errors.Join(pullErr, podErr,
 			e2e.Want(pull.Has(stack.Error, "image-not-found"), "a missing tag was %s", pull),
 			e2e.Want(pod.Has(stack.Error, "pod-refused"), "a refused pod was %s", pod))
 	}
-	e2e.Eventually(t, "enforcement", bothDenied)
+	e2e.Eventually(t, "Pod Security", func() error {
+		verdict := restricted.Judge(workload.With(workload.Public))
+		return e2e.Want(verdict.Denied, "a refused pod was %s", verdict)
+	})
 	settled := make(chan struct{})
 	var offering sync.WaitGroup
 	defer offering.Wait()

@@ -61,20 +61,27 @@ func readPolicy(options Options) (p policy, err error) {
 			p.others[object.GetKind()] = append(p.others[object.GetKind()], object.Unstructured)
 		}
 	}
-	// To skip one would pass workloads that its author means to deny.
-	orphans := slices.DeleteFunc(slices.Sorted(maps.Keys(p.others)), func(kind string) bool { return p.templates[kind] != nil })
-	if len(orphans) > 0 {
-		return p, fmt.Errorf("--constraints: %s has no ConstraintTemplate for %s, so those constraints cannot be evaluated. "+
-			"Add the template, or remove them. raygate's own checks need only constraints of kind %s, as in %s", p.path, strings.Join(orphans, ", "), engine.Kind, enforcingPath)
+	// `kubectl get constraints` brings other people's too, which get a note. To skip one of raygate's would pass what it is meant to deny.
+	for _, kind := range slices.Sorted(maps.Keys(p.others)) {
+		if p.templates[kind] == nil && slices.ContainsFunc(p.others[kind], isRaygates) {
+			return p, fmt.Errorf("--constraints: %s has raygate's constraints of kind %s, whose template is gone. Use constraints of kind %s, as in %s",
+				p.path, kind, engine.Kind, enforcingPath)
+		}
 	}
 	if len(p.ours) == 0 && !p.hasOwn() {
-		return p, fmt.Errorf("--constraints: %s holds no constraint, so nothing would be checked", p.path)
+		return p, fmt.Errorf("--constraints: %s holds no constraint of kind %s, nor one with its ConstraintTemplate, so nothing would be checked", p.path, engine.Kind)
 	}
 	return p, nil
 }
 
-// hasOwn says whether the user brought constraints of their own kinds.
-func (p policy) hasOwn() bool { return len(p.others) > 0 }
+func isRaygates(constraint *unstructured.Unstructured) bool {
+	return constraint.GetLabels()["app.kubernetes.io/part-of"] == "raygate"
+}
+
+// hasOwn says whether the user brought a template of their own, with constraints.
+func (p policy) hasOwn() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(p.others)), func(kind string) bool { return p.templates[kind] != nil })
+}
 
 func (p policy) all() []*unstructured.Unstructured {
 	return slices.Concat(p.ours, slices.Concat(slices.Collect(maps.Values(p.others))...))
@@ -92,7 +99,9 @@ func (p policy) compile(ctx context.Context, answerer engine.Answerer) (*engine.
 	}
 	var skipped []manifest.Note
 	for _, kind := range slices.Sorted(maps.Keys(p.others)) {
-		if err := rules.AddOwn(ctx, p.templates[kind], p.others[kind]); err != nil {
+		if p.templates[kind] == nil {
+			skipped = append(skipped, manifest.Note{Topic: "template", Place: kind, Text: kind + " was not evaluated, since --constraints lacks its ConstraintTemplate."})
+		} else if err := rules.AddOwn(ctx, p.templates[kind], p.others[kind]); err != nil {
 			skipped = append(skipped, manifest.Note{Topic: kind, Text: fmt.Sprintf("%s was not evaluated: %.300s.", kind, err)})
 		}
 	}
