@@ -192,7 +192,7 @@ func (s *site) awaitNothingLeft(t *testing.T) {
 		for _, name := range lines(e2e.Kubectl(t, s.Cluster, "get", "-A", "-o", "name", "providers,constrainttemplates,assign,crds,mutatingwebhookconfigurations,"+
 			"validatingadmissionpolicies,validatingadmissionpolicybindings,"+
 			"clusterroles,clusterrolebindings,roles,rolebindings,serviceaccounts,secrets,configmaps,services,deployments,poddisruptionbudgets,networkpolicies")) {
-			if strings.Contains(name, "raygate") || strings.Contains(name, ".gatekeeper.sh/") || strings.HasSuffix(name, ".constraints.Gatekeeper.sh") {
+			if strings.Contains(name, "raygate") || strings.Contains(name, ".gatekeeper.sh/") || strings.HasSuffix(name, ".constraints.gatekeeper.sh") {
 				left = append(left, name)
 			}
 		}

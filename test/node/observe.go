@@ -69,7 +69,8 @@ func (s *scene) fates() (map[cases.Role]cases.Fate, error) {
 	}
 	fates := map[cases.Role]cases.Fate{}
 	settle := func(role cases.Role, wanted int32, belongs func(labels map[string]string) bool) (err error) {
-		if fates[role] = refused[role]; fates[role] == "" {
+		fates[role] = refused[role]
+		if fates[role] == "" {
 			fates[role], err = s.fateOf(role, wanted, belongs)
 		}
 		return err

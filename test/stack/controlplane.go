@@ -32,7 +32,8 @@ func StartControlPlane(ctx context.Context, group *process.Group, options Contro
 		if err != nil {
 			return nil, err
 		}
-		if paths[tool], err = group.Wrap(string(tool), path); err != nil {
+		paths[tool], err = group.Wrap(string(tool), path)
+		if err != nil {
 			return nil, err
 		}
 		if err := os.Mkdir(group.Path(string(tool)), 0o700); err != nil {

@@ -147,7 +147,7 @@ func (e *Engine) Review(ctx context.Context, request Request) ([]Finding, error)
 	return e.review(ctx, request, "")
 }
 
-// options is what the templates see as input.review.options.
+// options is what the template sees as input.review.options.
 type options struct {
 	FieldManager string           `json:"fieldManager,omitempty"`
 	Repair       Mode             `json:"raygateRepair,omitempty"`

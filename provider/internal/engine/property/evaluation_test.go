@@ -56,7 +56,7 @@ func TestNoObjectOrAnswerBreaksATemplate(t *testing.T) {
 	}
 	t.Logf("%d of %d objects were valid, and gave %v", valid, *seeds, seen)
 	if valid < *seeds/2 || *seeds >= 100 && (len(seen) < 20 || seen["(repair)"] == 0) {
-		t.Error("the objects and answers reach too little of the templates")
+		t.Error("the objects and answers reach too little of the template")
 	}
 }
 
@@ -165,7 +165,7 @@ func (r trial) read(found []engine.Finding) error {
 	return nil
 }
 
-// decorate adds the metadata that the templates read, which no schema constrains.
+// decorate adds the metadata that the template reads, which no schema constrains.
 func (d dice) decorate(object *unstructured.Unstructured) {
 	annotations := map[string]string{}
 	choices := map[string][]string{

@@ -65,7 +65,8 @@ func TestACertificateThatCallersWouldRefuseIsNotUsed(t *testing.T) {
 		if keeper.Ready() == nil {
 			t.Error("ready at once, with the installation incomplete")
 		}
-		if now = now.Add(time.Minute); keeper.Ready() != nil || keeper.Err() == nil {
+		now = now.Add(time.Minute)
+		if keeper.Ready() != nil || keeper.Err() == nil {
 			t.Error("an incomplete installation must go on being reported, but not hold a replica back for good")
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"k8s.io/client-go/dynamic"
 )
 
-// The Providers' names, which the templates and the mutators call.
+// The Providers' names, which the template and the mutators call.
 const (
 	LookupProvider = "raygate"
 	PinProvider    = "raygate-pin"

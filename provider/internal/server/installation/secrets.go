@@ -31,7 +31,8 @@ func (k *Keeper) fillSecret(ctx context.Context, name string, fill func(map[stri
 	secrets := k.Client.CoreV1().Secrets(k.Namespace)
 	var secret *corev1.Secret
 	err := retry.RetryOnConflict(retry.DefaultRetry, func() (err error) {
-		if secret, err = secrets.Get(ctx, name, metav1.GetOptions{}); err != nil {
+		secret, err = secrets.Get(ctx, name, metav1.GetOptions{})
+		if err != nil {
 			return err
 		}
 		if secret.Data == nil {
@@ -113,7 +114,8 @@ func (k *Keeper) syncClientCA(ctx context.Context, source Gatekeeper) error {
 		if err != nil {
 			return err
 		}
-		if bundle = GatekeeperCA(webhook); len(bundle) == 0 {
+		bundle = GatekeeperCA(webhook)
+		if len(bundle) == 0 {
 			return errors.New("ValidatingWebhookConfiguration " + source.WebhookConfiguration + " has no caBundle yet")
 		}
 	}
