@@ -13,6 +13,7 @@ import (
 
 	"github.com/raygate/raygate/test/e2e"
 	"github.com/raygate/raygate/test/stack"
+	"github.com/raygate/raygate/test/tools"
 	"github.com/raygate/raygate/test/workload"
 )
 
@@ -33,17 +34,13 @@ func checkOutLastRelease(t *testing.T) release {
 func (s *site) install(t *testing.T, r release, flags ...string) {
 	_, err := s.HelmWithValues(t.Context(), nil, append([]string{"install", "raygate", r.chart}, flags...)...)
 	e2e.Must(t, err)
-	s.startReplicasOf(t, r)
-}
-
-func (s *site) startReplicasOf(t *testing.T, r release) {
 	e2e.Must(t, s.Provider.StartReplicas(t.Context(), r.program))
 	e2e.Must(t, s.Provider.AwaitReplicas(t.Context()))
 	e2e.Eventually(t, "repair", func() error { return s.repairing(t) })
 }
 
-// withNoLapse offers a missing tag, and a pod that Pod Security refuses, for as long as a change takes to settle. All must be denied.
-func (s *site) withNoLapse(t *testing.T, restricted *e2e.Tenant, change func()) {
+// withNoLapse runs Helm and rolls a program out. All the while, a missing tag and a pod that Pod Security refuses must be denied.
+func (s *site) withNoLapse(t *testing.T, restricted *e2e.Tenant, program string, helmArgs ...string) {
 	_, missingTag := objectsOf(t, denied)
 	bothDenied := func() error {
 		pull, pullErr := s.Create(t.Context(), missingTag.DeepCopy())
@@ -72,12 +69,16 @@ func (s *site) withNoLapse(t *testing.T, restricted *e2e.Tenant, change func()) 
 			}
 		}
 	})
-	change()
-	time.Sleep(12 * time.Second) // Each replica reads the installation every 5 s.
+	s.helm(t, helmArgs...)
+	time.Sleep(6 * time.Second) // The old replicas read the new installation within 5 s.
+	e2e.Must(t, s.Provider.Roll(t.Context(), program))
+	time.Sleep(6 * time.Second)
 }
 
 func TestUpgradeFromTheLastRelease(t *testing.T) {
 	old := checkOutLastRelease(t)
+	today, err := tools.Path(t.Context(), tools.Raygate)
+	e2e.Must(t, err)
 
 	t.Run("as its README installs it", func(t *testing.T) {
 		s := newSite(t)
@@ -86,10 +87,7 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 		restricted.Link("default")
 		restricted.ApplyYAML("apiVersion: v1\nkind: Namespace\nmetadata: {name: $NS, labels: {pod-security.kubernetes.io/enforce: restricted}}")
 
-		s.withNoLapse(t, restricted, func() {
-			s.helm(t, "upgrade", "raygate", chart, "--reuse-values", "-f", "../../deploy/recommended.yaml")
-		})
-		e2e.Must(t, s.Provider.Restart(t.Context()))
+		s.withNoLapse(t, restricted, today, "upgrade", "raygate", chart, "--reuse-values", "-f", "../../deploy/recommended.yaml")
 		s.awaitWorking(t)
 		tenant := e2e.NewTenant(t, s.Stack)
 		secret := tenant.Secret("team", "private.test")
@@ -98,8 +96,8 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 		manifest := workload.Ray{Head: workload.Pod{Image: workload.Private, Secrets: []string{"other"}}}.In(tenant.Name)
 		e2e.Mentions(t, tenant.KubectlApply(manifest), e2e.RepairMark)
 
-		s.withNoLapse(t, restricted, func() { s.helm(t, "rollback", "raygate", "1") })
-		s.startReplicasOf(t, old)
+		s.withNoLapse(t, restricted, old.program, "rollback", "raygate", "1")
+		e2e.Eventually(t, "repair", func() error { return s.repairing(t) })
 		tenant.Delete(secret) // Only the record can now restore the repair.
 		tenant.ExpectSteady(manifest)
 

@@ -57,6 +57,12 @@ func (l *Link) route(backends ...string) {
 	l.closeOpen()
 }
 
+func (l *Link) setBackends(backends []string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.backends = backends
+}
+
 // accept returns the backend for a new connection, if there is one to give.
 func (l *Link) accept(near net.Conn) (address string, ok bool) {
 	l.mu.Lock()

@@ -105,8 +105,37 @@ func (p *Provider) Restart(ctx context.Context) error {
 
 // StartReplicas kills any replicas that run, and starts those of the stored Deployment, all at once, from a program.
 // It does not wait for them.
-func (p *Provider) StartReplicas(ctx context.Context, program string) (err error) {
+func (p *Provider) StartReplicas(ctx context.Context, program string) error {
 	p.Kill()
+	clusterIP, err := p.addReplicas(ctx, program, "raygate-")
+	if err != nil {
+		return err
+	}
+	return p.service.route(clusterIP, p.Replicas)
+}
+
+// Roll replaces the replicas as a rollout does: new ones get calls once they say that they are ready, and then the old ones stop.
+func (p *Provider) Roll(ctx context.Context, program string) error {
+	old := p.Replicas
+	p.Replicas = nil
+	if _, err := p.addReplicas(ctx, program, fmt.Sprintf("raygate-rolled-%d-", len(p.logs))); err != nil {
+		return err
+	}
+	for _, replica := range p.Replicas {
+		if err := replica.Await(ctx, "a new replica", func() error { return replica.isReady(ctx) }); err != nil {
+			return err
+		}
+	}
+	p.service.setBackends(p.Replicas)
+	var errs []error
+	for _, replica := range old {
+		errs = append(errs, replica.Stop())
+	}
+	return errors.Join(errs...)
+}
+
+// addReplicas starts those of the stored Deployment, and returns the Service's address.
+func (p *Provider) addReplicas(ctx context.Context, program, prefix string) (clusterIP string, err error) {
 	var (
 		c          = p.cluster
 		deployment appsv1.Deployment
@@ -116,24 +145,24 @@ func (p *Provider) StartReplicas(ctx context.Context, program string) (err error
 	err = errors.Join(c.Client.Get(ctx, ownKey(ProviderName), &deployment), c.Client.Get(ctx, ownKey(ProviderName), &service),
 		c.Client.Get(ctx, ownKey("raygate-config"), &config))
 	if err != nil {
-		return err
+		return "", err
 	}
 	p.running, p.program = deployment.Spec.Template, program
 	p.kubeconfig, err = c.accountKubeconfig(ctx, p.apiServer, ProviderNamespace, p.running.Spec.ServiceAccountName)
 	if err != nil {
-		return err
+		return "", err
 	}
 	if err := os.WriteFile(p.ConfigFile, []byte(config.Data["config.yaml"]), 0o644); err != nil {
-		return err
+		return "", err
 	}
 	for i := range *deployment.Spec.Replicas {
-		replica, err := p.startReplica(fmt.Sprint("raygate-", i))
+		replica, err := p.startReplica(fmt.Sprint(prefix, i))
 		if err != nil {
-			return err
+			return "", err
 		}
 		p.Replicas = append(p.Replicas, replica)
 	}
-	return p.service.route(service.Spec.ClusterIP, p.Replicas)
+	return service.Spec.ClusterIP, nil
 }
 
 // AwaitReplicas returns when every replica is ready, and says so in the Deployment's status.

@@ -100,9 +100,14 @@ func (r *Replica) awaitReady(ctx context.Context) error {
 				return errors.Join(fmt.Errorf("%s is not 1", series), err)
 			}
 		}
-		_, err := get(ctx, "http://"+r.opsAddress+"/readyz")
-		return err
+		return r.isReady(ctx)
 	})
+}
+
+// isReady is the pod's readiness probe.
+func (r *Replica) isReady(ctx context.Context) error {
+	_, err := get(ctx, "http://"+r.opsAddress+"/readyz")
+	return err
 }
 
 // Metrics returns the replica's metrics as text.

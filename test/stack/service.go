@@ -38,13 +38,19 @@ func (s *service) route(clusterIP string, replicas []*Replica) (err error) {
 	if err != nil {
 		return err
 	}
+	s.setBackends(replicas)
+	s.provider.SetCut(false)
+	return nil
+}
+
+// setBackends sends new connections to the replicas, and leaves the open ones alone.
+func (s *service) setBackends(replicas []*Replica) {
 	var providers, webhooks []string
 	for _, replica := range replicas {
 		providers, webhooks = append(providers, replica.Address), append(webhooks, replica.webhookAddress)
 	}
-	s.provider.route(providers...)
-	s.webhook.route(webhooks...)
-	return nil
+	s.provider.setBackends(providers)
+	s.webhook.setBackends(webhooks)
 }
 
 func (s *service) links() []*Link {

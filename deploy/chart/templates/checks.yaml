@@ -12,12 +12,13 @@
   {{- fail (printf "constraints.layout is split, but RayGate is now the only template. For a new installation, drop that value. Otherwise: %s" $step) }}
 {{- end }}
 
+{{- $removal := "To remove a stored override, edit the output of `helm get values`, and pass it with -f in place of --reuse-values" }}
 {{- range $name, $override := .Values.constraints.overrides }}
   {{- if not (has $name (list "raygate" "raygate-warnings")) }}
-    {{- fail (printf "constraints.overrides: no constraint is named %s; they are raygate and raygate-warnings. To lower or drop some findings, set their codes in `severities`" $name) }}
+    {{- fail (printf "constraints.overrides: no constraint is named %s; they are raygate and raygate-warnings. To lower or drop some findings, set their codes in `severities`. %s" $name $removal) }}
   {{- end }}
   {{- with $override.parameters }}
-    {{- fail (printf "constraints.overrides.%s.parameters: both constraints must have the same parameters, so set the chart's own value instead: %s" $name (keys . | sortAlpha | join ", ")) }}
+    {{- fail (printf "constraints.overrides.%s.parameters: both constraints must have the same parameters, so set the chart's own value instead: %s. %s" $name (keys . | sortAlpha | join ", ") $removal) }}
   {{- end }}
 {{- end }}
 

@@ -78,8 +78,8 @@ func (r Rehearser) dryRun(ctx context.Context, object cluster.Object) (facts.Dry
 		return facts.DryRunUnknown, err.Error(), nil
 	}
 	err := r.API.DryRun(ctx, object)
-	// Only storage, the last step, can find that the name is taken.
-	if err == nil || apierrors.IsAlreadyExists(err) {
+	// Storage, the last step, finds that the name is taken. A webhook can give the same reason, and has then refused.
+	if err == nil || apierrors.IsAlreadyExists(err) && !strings.Contains(err.Error(), "denied the request") {
 		r.Fence.Leaked()
 		if pod, isPod := object.(*corev1.Pod); isPod && err == nil {
 			return facts.DryRunPassed, "", finalOf(&pod.Spec)

@@ -60,3 +60,29 @@ func denyingLabelledPods(t *testing.T, denial string) http.HandlerFunc {
 		}
 	}
 }
+
+// Taken for the API server's own, it would count as a pod that got through the fence.
+func TestAWebhooksAlreadyExistsIsARefusal(t *testing.T) {
+	for message, want := range map[string]facts.DryRunOutcome{
+		`admission webhook "inject.lab.test" denied the request: configmaps "helper" already exists`: facts.DryRunRefused,
+		`pods "head" already exists`: facts.DryRunPassed,
+	} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(http.StatusConflict)
+			_ = json.NewEncoder(w).Encode(metav1.Status{
+				TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Status"}, Status: metav1.StatusFailure,
+				Code: http.StatusConflict, Reason: metav1.StatusReasonAlreadyExists, Message: message,
+			})
+		}))
+		t.Cleanup(server.Close)
+		api, err := cluster.NewLive(&rest.Config{Host: server.URL})
+		if err != nil {
+			t.Fatal(err)
+		}
+		head := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "ml", Name: "head"}}
+		if got, _ := (Rehearser{Options: Options{API: api}}).offer(t.Context(), head); got.Outcome != want {
+			t.Errorf("after %q: got %+v, want %s", message, got, want)
+		}
+	}
+}

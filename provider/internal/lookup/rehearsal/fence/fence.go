@@ -45,9 +45,9 @@ type Fence struct {
 
 	holds, hasHeld, leaked atomic.Bool
 
-	// Only Run uses these: the revision that was last read, and when it was first seen to refuse something.
-	lastRevision string
-	refusing     time.Time
+	// Only Run uses these: the revision that was last read, when it was first read, and when it first refused something.
+	lastRevision        string
+	firstRead, refusing time.Time
 }
 
 // IsPossible is false if the cluster is seen to have no ValidatingAdmissionPolicy.
@@ -143,7 +143,8 @@ func (f *Fence) check(ctx context.Context) error {
 	}
 	f.refusing = time.Time{}
 	leakedRevision := ""
-	if f.leaked.Swap(false) {
+	// A revision that the API server may not have loaded yet is not to blame for a leak.
+	if f.leaked.Swap(false) && time.Since(f.firstRead) >= loadTime {
 		leakedRevision = f.lastRevision
 	}
 	return errors.Join(err, f.revoke(ctx, leakedRevision))
@@ -159,7 +160,7 @@ func (f *Fence) confirm(ctx context.Context) error {
 		return readErr
 	}
 	if readErr == nil && revision != f.lastRevision {
-		f.lastRevision, f.refusing = revision, time.Time{}
+		f.lastRevision, f.firstRead, f.refusing = revision, time.Now(), time.Time{}
 	}
 	err := f.probe.Check(ctx)
 	switch {
