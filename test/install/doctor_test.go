@@ -195,7 +195,7 @@ func (s *site) testDoctor(t *testing.T) {
 		{"edited Rego", "constrainttemplate raygate", set("/spec/targets/0/code/0/source/libs/-", "package lib.extra"), "warning templates", "raygate"},
 		{"bad config", "configmap raygate-config" + own, set("/data/config.yaml", "{version: 1, dedline: 1s}"), "failed installation", "dedline"},
 		{"unreachable webhook", webhook, set("/webhooks/0/clientConfig/service/name", "gone"), "failed repair-webhook", "calls to repair.raygate.io fail"},
-		{"no fence", "validatingadmissionpolicybinding raygate-rehearsal", "", "failed rehearsal", "does not stop"},
+		{"no fence", "validatingadmissionpolicybinding raygate-rehearsal", "", "failed rehearsal", "rehearses nothing"},
 		{"no operator", "clusterrolebinding " + stack.OperatorAccount, "", "warning operator", "no KubeRay operator"},
 		{"operator without finalizers", "clusterrole " + stack.OperatorAccount, set("/rules", []map[string][]string{
 			{"apiGroups": {"", "ray.io"}, "resources": {"pods", "rayclusters"}, "verbs": {"*"}},
@@ -206,6 +206,7 @@ func (s *site) testDoctor(t *testing.T) {
 	s.awaitFinding(t, "skipped canary", "no constraint matches")
 	s.awaitFinding(t, "ok kinds", "judged: RayJob")
 	e2e.Must(t, s.Provider.Install(t.Context()))
+	s.awaitOK(t, "rehearsal")
 
 	// A running replica would mend most of these before doctor saw them.
 	e2e.Must(t, s.Provider.Stop())
@@ -221,6 +222,7 @@ func (s *site) testDoctor(t *testing.T) {
 		{"no constraint", constraint, "", "failed constraints", "raygate does not exist"},
 		{"stale token", webhook, set("/webhooks/0/clientConfig/service/path", "/v1/repair/old"), "failed repair-webhook", "current token"},
 		{"stale webhook CA", webhook, set("/webhooks/0/clientConfig/caBundle", stranger.PEM), "failed repair-webhook", "caBundle"},
+		{"the right with no fence", "validatingadmissionpolicybinding raygate-rehearsal", "", "failed rehearsal", "does not stop"},
 		{"no rights", "clusterrolebinding raygate", "", "failed rbac", "get secrets"},
 		{"too many rights", "clusterrole raygate", set("/rules/0/verbs/-", "list"), "warning rbac", "list every Secret"},
 		{"no template", "constrainttemplate raygate", "", "failed templates", "raygate does not exist"},
@@ -229,5 +231,8 @@ func (s *site) testDoctor(t *testing.T) {
 	// The constraints went with their template, so new replicas have all of it to create again.
 	e2e.Kubectl(t, s.Cluster, "delete", "provider/raygate")
 	e2e.Must(t, s.Provider.Restart(t.Context()))
+	audit, err = s.Gatekeeper.StartAudit(t.Context(), 2*time.Second)
+	e2e.Must(t, err)
+	defer audit.Kill()
 	s.awaitHealthy(t)
 }
