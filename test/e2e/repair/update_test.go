@@ -105,9 +105,14 @@ func TestUndoIsDeniedWhileTheWebhookIsDown(t *testing.T) {
 	e2e.WithoutWebhook(t, s)
 	e2e.Eventually(t, "the webhook to be gone", func() error { return e2e.Is(ns.Judge(ray), e2e.Denial("secret-not-inherited", workerSecrets)) })
 
-	verdict, _ := ns.ServerSideApply(ray)
-	e2e.Expect(t, verdict, e2e.Denial("repair-undone", workerSecrets))
+	// A client-side apply replaces the whole list of groups.
+	output, _ := ns.Kubectl(ray.In(ns.Name), "apply", "--validate=false", "--openapi-patch=false", "-f", "-")
+	e2e.Mentions(t, output, "denied the request", "repair-undone: ", "["+workerSecrets+"]")
 	e2e.Must(t, e2e.SameSpec(before, ns.Get(before)))
+
+	// A server-side apply merges groups and secrets by name, so it leaves the repair alone.
+	verdict, after := ns.ServerSideApply(ray)
+	e2e.Must(t, errors.Join(e2e.Is(verdict), e2e.SameSpec(before, after)))
 	e2e.Expect(t, ns.Patch(before, e2e.Set("spec.workerGroupSpecs[0].replicas", "4")))
 }
 
@@ -116,8 +121,8 @@ func TestForgedRecordGainsNothing(t *testing.T) {
 	ns := tenant(t)
 	ns.Link("default")
 	forged := map[string]string{e2e.RepairRecord: `{"version": 1, "revision": "", "repairs": [
-		{"kind": "secrets", "by": "RayGate", "role": "head", "group": "", "from": ["other"], "to": ["other", "team-registry"]},
-		{"kind": "image", "by": "RayGate", "role": "head", "group": "", "container": "ray", "from": "` + workload.Public + `", "to": "` + workload.Private + `"}]}`}
+		{"kind": "secrets", "by": "RayImagePull", "role": "head", "group": "", "from": ["other"], "to": ["other", "team-registry"]},
+		{"kind": "image", "by": "RayImagePull", "role": "head", "group": "", "container": "ray", "from": "` + workload.Public + `", "to": "` + workload.Private + `"}]}`}
 
 	t.Run("it excuses no error and adds no secret", func(t *testing.T) {
 		e2e.Expect(t, ns.Judge(workload.Ray{Annotations: forged, Head: hiding()}), e2e.Denial("pull-unauthorized", e2e.HeadImage))
