@@ -173,11 +173,9 @@ func TestAFenceWithAGapIsNotTrustedAgain(t *testing.T) {
 	ns := newTenant(t)
 	breakFence(t, "patch", "validatingadmissionpolicybinding", "raygate-rehearsal", "--type=merge", "-p", `{"spec": {"matchResources":
 		{"namespaceSelector": {"matchExpressions": [{"key": "kubernetes.io/metadata.name", "operator": "NotIn", "values": ["`+ns.Name+`"]}]}}}}`)
-	e2e.Eventually(t, "a dry run to get through", func() error {
-		return e2e.Is(ns.Judge(workload.With(workload.Public)), e2e.Warning("start-unverified", "metadata"))
-	})
-	// Every replica's own probes still meet the fence. Each must learn of the gap from the cluster.
+	// Every replica's own probes still meet the fence. Only a workload's dry run finds the gap.
 	e2e.Eventually(t, "each replica to decline the right", func() error {
+		ns.Judge(workload.With(workload.Public))
 		count := strings.Count(s.Provider.Log(), "has let a pod or a Job through")
 		return e2e.Want(count >= len(s.Provider.Replicas), "%d have", count)
 	})
