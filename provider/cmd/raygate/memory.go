@@ -11,9 +11,11 @@ import (
 const quickGC = 400
 
 // The room for garbage, in bytes. Reading must stay small whatever a folder holds; judging gains speed from more.
+// The server's must fit beside its largest workload in the chart's memory limit.
 const (
 	roomToRead  = 40 << 20
 	roomToJudge = 256 << 20
+	roomToServe = 64 << 20
 )
 
 // setGCPercent yields to the user's own GOGC.

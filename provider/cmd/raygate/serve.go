@@ -108,8 +108,8 @@ func serve(ctx context.Context, flags *serveFlags, log *slog.Logger) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	if flags.webhookListen != "" {
-		// Most of the heap is the template and type tables that never grow, so it need not double before a collection.
-		setGCPercent(75)
+		// The rules make much short-lived garbage, and each collection scans the compiled template.
+		defer easeGC(roomToServe)()
 		options.Repair, err = webhook.New(ctx, webhook.Options{
 			Lookups: service, Client: clients.Dynamic, GatekeeperNamespace: flags.gatekeeperNamespace, Logger: log,
 			Timings: settings.Timings(), Queue: queue, OnWarnInstead: measured.Handovers(),
