@@ -187,3 +187,12 @@ func TestThePushedChartRunsThePushedImage(t *testing.T) {
 	e2e.Must(t, err)
 	e2e.Must(t, e2e.Want(strings.Contains(text, `image: "pushed.test/raygate:v1.2.3"`), "the chart runs another image"))
 }
+
+func TestAClusterWithNoAdmissionPoliciesIsToldThatRehearsalIsOff(t *testing.T) {
+	s := newSiteOn(t, stack.ControlPlaneOptions{NoAdmissionPolicies: true})
+	e2e.Must(t, s.Provider.Install(t.Context()))
+	s.awaitWorking(t)
+	e2e.Mentions(t, s.helm(t, "get", "notes", "raygate"), "Rehearsal is off, since this cluster has no ValidatingAdmissionPolicy")
+	s.awaitFinding(t, "warning rehearsal", "this cluster has no ValidatingAdmissionPolicy")
+	s.startIntruder(t).expect(t, "the install", noRight)
+}

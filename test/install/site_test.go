@@ -27,8 +27,10 @@ const (
 // site is a stack on which raygate is yet to be installed, with all that the three cases need.
 type site struct{ *stack.Stack }
 
-func newSite(t *testing.T) *site {
-	s := &site{e2e.Start(t, stack.Options{Bare: true, GarbageCollector: true})}
+func newSite(t *testing.T) *site { return newSiteOn(t, stack.ControlPlaneOptions{}) }
+
+func newSiteOn(t *testing.T, controlPlane stack.ControlPlaneOptions) *site {
+	s := &site{e2e.Start(t, stack.Options{Bare: true, GarbageCollector: true, ControlPlane: controlPlane})}
 	for _, name := range []string{denied, admitted, repaired} {
 		state, _ := objectsOf(t, name)
 		e2e.Must(t, s.Apply(t.Context(), state...))

@@ -22,6 +22,8 @@ type ControlPlane struct {
 type ControlPlaneOptions struct {
 	// NoFinalizerEnforcement leaves OwnerReferencesPermissionEnforcement off, as kubeadm does.
 	NoFinalizerEnforcement bool
+	// NoAdmissionPolicies serves no ValidatingAdmissionPolicy, as before Kubernetes 1.30.
+	NoAdmissionPolicies bool
 }
 
 // StartControlPlane starts one in group, with the namespace default ready for use.
@@ -53,6 +55,11 @@ func StartControlPlane(ctx context.Context, group *process.Group, options Contro
 	flags.Set("service-cluster-ip-range", "127.77.0.0/24")
 	if !options.NoFinalizerEnforcement {
 		flags.Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement")
+	}
+	if options.NoAdmissionPolicies {
+		const api = "admissionregistration.k8s.io/v1/"
+		flags.Set("disable-admission-plugins", "ValidatingAdmissionPolicy").
+			Set("runtime-config", api+"validatingadmissionpolicies=false,"+api+"validatingadmissionpolicybindings=false")
 	}
 	environment := &envtest.Environment{
 		UseExistingCluster:       new(false),
