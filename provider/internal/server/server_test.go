@@ -29,7 +29,8 @@ const (
 	token      = "0123456789abcdef-canary"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+// What runs before any test is a library's own, such as glog's daemon.
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m, goleak.IgnoreCurrent()) }
 
 // echo answers each key with itself, after calling before.
 type echo struct{ before func() }

@@ -8,8 +8,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	dynamicfake "k8s.io/client-go/dynamic/fake"
 	"k8s.io/client-go/kubernetes/fake"
 
+	"github.com/raygate/raygate/provider/internal/engine"
 	"github.com/raygate/raygate/provider/internal/server/certs"
 	"github.com/raygate/raygate/provider/internal/server/installation"
 	"github.com/raygate/raygate/test/pki"
@@ -55,6 +59,8 @@ func TestACertificateThatCallersWouldRefuseIsNotUsed(t *testing.T) {
 		now, store := time.Now(), new(certs.Store)
 		keeper := installation.NewKeeper(installation.Options{
 			Namespace: "ns", Certs: store, Logger: slog.New(slog.DiscardHandler), Now: func() time.Time { return now },
+			Dynamic: dynamicfake.NewSimpleDynamicClientWithCustomListKinds(runtime.NewScheme(),
+				map[schema.GroupVersionResource]string{engine.ConstraintResource(): engine.Kind + "List"}),
 			Client: fake.NewSimpleClientset(
 				&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: installation.Name}, Data: map[string]string{installation.SpecKey: spec}},
 				&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "own"}, Data: data}),
