@@ -54,7 +54,7 @@ func run(ctx context.Context, archs []string, out, push, chart string) error {
 	if push == "" {
 		return nil
 	}
-	return to.push(ctx, index)
+	return to.push(ctx, index, digest)
 }
 
 // write nests the index in the layout's own, so that tools see one image of several platforms.

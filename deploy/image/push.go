@@ -42,12 +42,12 @@ func parseDestination(image, chart string) (*destination, error) {
 	return &destination{image: tag, chart: &repository}, nil
 }
 
-func (d destination) push(ctx context.Context, index v1.ImageIndex) error {
+func (d destination) push(ctx context.Context, index v1.ImageIndex, digest v1.Hash) error {
 	options := []remote.Option{remote.WithContext(ctx), remote.WithAuthFromKeychain(authn.DefaultKeychain)}
 	if err := remote.WriteIndex(d.image, index, options...); err != nil {
 		return err
 	}
-	fmt.Printf("pushed %s\n", d.image)
+	fmt.Printf("pushed %s@%s\n", d.image, digest)
 	if d.chart == nil {
 		return nil
 	}

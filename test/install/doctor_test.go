@@ -236,3 +236,16 @@ func (s *site) testDoctor(t *testing.T) {
 	defer audit.Kill()
 	s.awaitHealthy(t)
 }
+
+func (s *site) testLeftoverTemplate(t *testing.T) {
+	e2e.Must(t, s.ApplyYAML(t.Context(), `
+apiVersion: templates.gatekeeper.sh/v1
+kind: ConstraintTemplate
+metadata: {name: rayversions, labels: {app.kubernetes.io/part-of: raygate}}
+spec:
+  crd: {spec: {names: {kind: RayVersions}}}
+  targets: [{target: admission.k8s.gatekeeper.sh, rego: "package a\nviolation[{\"msg\": \"no\"}] { false }"}]`))
+	s.awaitFinding(t, "warning templates", "left ConstraintTemplates rayversions,")
+	e2e.Kubectl(t, s.Cluster, "delete", "constrainttemplate", "rayversions")
+	s.awaitOK(t, "templates")
+}

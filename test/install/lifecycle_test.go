@@ -27,6 +27,7 @@ func TestLifecycle(t *testing.T) {
 	}{
 		{"one install enforces and repairs", s.testInstall},
 		{"doctor names each break", s.testDoctor},
+		{"doctor names a template that an upgrade left", s.testLeftoverTemplate},
 		{"an upgrade keeps the credentials and needs no restart", s.testUpgrade},
 		{"rotation drops no request", s.testRotation},
 		{"options", s.testOptions},
