@@ -2,6 +2,8 @@
 # description: When a pull that failed for raygate may still work, or never happen, on a node.
 package lib.nodes
 
+import data.lib.images
+import data.lib.placement
 import data.lib.pods
 import data.lib.review
 
@@ -13,13 +15,57 @@ needs_no_pull(pod_image) if {
 	pods.pull_policy(pod_image) != "Always"
 }
 
-# Why a node may have the image without a pull.
-may_hold(pod_image) := "a node already holds the image" if {
+# About the pod images whose pull failed while some node lists the image.
+_placements := placement.ask([pod_image |
+	some pull in images.pulls
+	pull.onNode == true
+	some pod_image in images.by_pull[pull]
 	pods.pull_policy(pod_image) != "Always"
+	not needs_no_pull(pod_image)
+])
+
+# Some node lists the image, the pod would use a copy, and it is known which nodes the pod can land on.
+are_counted(pod_image) if {
+	pods.pull_policy(pod_image) != "Always"
+	_placements[placement.id(pod_image)]
+}
+
+# The count of those nodes. Undefined unless one of them holds the image.
+copies(pod_image) := nodes if {
+	are_counted(pod_image)
+	nodes := placement.open_to(pod_image, _placements[placement.id(pod_image)])
+	nodes.holding > 0
+}
+
+share_holding(pod_image) := sprintf("%v of %v eligible nodes", [nodes.holding, nodes.nodes]) if nodes := copies(pod_image)
+
+# Every node that could give the pod a copy checks the pod's secrets first.
+all_verify(pod_image) if copies(pod_image).verifying == copies(pod_image).holding
+
+verification := "from Kubernetes 1.35 a copy serves a pod without the secret only if it was preloaded"
+
+# Why the pod's node may have the image without a pull.
+may_hold(pod_image) := sprintf("the image is cached on %s, though %s", [share_holding(pod_image), verification]) if {
+	pod_image.pull.outcome == "unauthorized"
+	all_verify(pod_image)
+} else := sprintf("the image is cached on %s", [share]) if {
+	share := share_holding(pod_image)
+} else := reason if {
+	reason := uncounted_copy(pod_image)
+}
+
+# The same, where no count of the pod's nodes can tell.
+uncounted_copy(pod_image) := "a node holds the image, and the pod may be able to land there" if {
 	pod_image.pull.onNode == true
+	_is_open_question(pod_image)
 } else := "another pod expects nodes to hold the image" if {
-	pods.pull_policy(pod_image) != "Always"
 	{"old": pod_image.workload.old, "image": pod_image.image} in _never_pulled
+	_is_open_question(pod_image)
+}
+
+_is_open_question(pod_image) if {
+	pods.pull_policy(pod_image) != "Always"
+	not are_counted(pod_image)
 }
 
 _never_pulled contains {"old": workload.old, "image": image.image} if {
@@ -29,10 +75,8 @@ _never_pulled contains {"old": workload.old, "image": image.image} if {
 	image.policy == "Never"
 }
 
-# Why a node may get the image although raygate could not.
+# Why a node may pull the image although raygate could not.
 may_succeed(pod_image) := reason if {
-	reason := may_hold(pod_image)
-} else := reason if {
 	reason := _other_sources[pod_image.pull.nodeAccess]
 } else := reason if {
 	depends_on_login(pod_image.pull)

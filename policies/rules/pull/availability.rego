@@ -2,6 +2,7 @@
 package lib.pull
 
 import data.lib.answers
+import data.lib.cached
 import data.lib.fields
 import data.lib.finding
 import data.lib.images
@@ -41,7 +42,7 @@ findings contains finding.about_image(pod_image, {
 	some pod_image in images.by_pull[pull]
 }
 
-findings contains finding.about_image(pod_image, {
+findings contains cached.about_failed_pull(pod_image, {
 	"code": "image-not-found",
 	"severity": "error",
 	"text": sprintf("%s: %s", [words.cannot_pull(pod_image), concat("", [_untagged(pod_image.image), _not_found(pod_image.pull)])]),
@@ -62,7 +63,7 @@ _not_found(pull) := "this cluster has no internal registry. Name the image in th
 	hint := words.nearest(pull.nearTags)
 } else := "the registry has no such image. Correct the name or push the image."
 
-findings contains finding.about_image(pod_image, {
+findings contains cached.about_failed_pull(pod_image, {
 	"code": "registry-blocked",
 	"severity": "error",
 	"text": sprintf("%s: %s. %s.", [
@@ -88,7 +89,13 @@ findings contains finding.about_image(pod_image, {
 	"details": {"notAsked": true | pod_image.pull.notAsked == true},
 }) if {
 	some pod_image in _reported_here
-	not _lacks_secret_for_held_image(pod_image)
+}
+
+# The rules on secrets report the secret itself. A kubelet that verifies decodes it even for an image that it holds.
+findings contains cached.only_cached(pod_image, {"text": sprintf("%s: %s. Recreate it.", [words.cannot_pull(pod_image), fields.text(pod_image.pull, "detail")])}) if {
+	some pod_image in _failed
+	pod_image.pull.outcome == "bad-secret"
+	not nodes.all_verify(pod_image)
 }
 
 _logins_not_found(pod_image) := set() if {
@@ -133,6 +140,10 @@ _warning_reason(pod_image) := object.get(pod_image.pull, "detail", "the registry
 	pod_image.pull.outcome == "unknown"
 } else := sprintf("%s, but %s", [_failures[pod_image.pull.outcome], reason]) if {
 	reason := nodes.may_succeed(pod_image)
+} else := sprintf("%s, but %s", [_failures[pod_image.pull.outcome], reason]) if {
+	# A secret that would work is reported and added all the same.
+	not pod_image.pull.wouldWork[0]
+	reason := nodes.uncounted_copy(pod_image)
 } else := sprintf("the registry refuses it for now, but ServiceAccount %q is yet to be created", [pod_image.pod.account]) if {
 	nodes.depends_on_login(pod_image.pull)
 	_awaits_account(pod_image)

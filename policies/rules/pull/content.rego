@@ -2,6 +2,7 @@
 package lib.pull
 
 import data.lib.answers
+import data.lib.cached
 import data.lib.finding
 import data.lib.images
 import data.lib.nodes
@@ -18,7 +19,7 @@ _defective := [pod_image |
 
 _defect_finding(pod_image, found) := finding.about_image(pod_image, object.union(found, {"excuse": reason})) if {
 	reason := _fallback_reason(pod_image)
-} else := finding.about_image(pod_image, found)
+} else := cached.about_failed_pull(pod_image, found)
 
 _fallback_reason(pod_image) := reason if {
 	reason := nodes.may_succeed(pod_image)

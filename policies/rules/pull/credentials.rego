@@ -2,8 +2,8 @@
 package lib.pull
 
 import data.lib.answers
+import data.lib.cached
 import data.lib.codeflare
-import data.lib.finding
 import data.lib.kuberay
 import data.lib.nodes
 import data.lib.review
@@ -30,27 +30,11 @@ _secrets_not_found(pull) := union({
 	{review.namespace | some secret in pull.secrets; secret.state == "missing"},
 })
 
-_refusal_finding(pod_image, found) := finding.about_image(pod_image, object.union_n([
+_refusal_finding(pod_image, found) := cached.about_failed_pull(pod_image, object.union_n([
 	found,
 	{"mendable": true},
 	_account_excuse(pod_image.pod, pod_image.pull),
-	_held_image_excuse(pod_image),
 ]))
-
-# That a node holds the image is little comfort where kubelets check the pod's secrets first.
-_lacks_secret_for_held_image(pod_image) if {
-	pod_image.pull.nodesVerify
-	pod_image.pull.wouldWork[0]
-	not pod_image.pull.nodeAccess
-	nodes.may_hold(pod_image)
-}
-
-_held_image_excuse(pod_image) := {
-	"excuse": "a node holds the image, which from Kubernetes 1.35 serves a pod without the secret only if it was preloaded",
-	"repair_anyway": true,
-} if {
-	_lacks_secret_for_held_image(pod_image)
-} else := {}
 
 # A pod with no secrets of its own depends on its account. That is no ground for a denial while an operator has yet
 # to create the account, or if only an annotation, perhaps copied from another cluster, says that it will be replaced.
@@ -111,7 +95,7 @@ findings contains _refusal_finding(pod_image, object.union(
 	},
 	_secret_repair(pod_image, secret, reason),
 )) if {
-	some pod_image in array.concat(_refused, [held | some held in _failed; _lacks_secret_for_held_image(held)])
+	some pod_image in _refused
 	secret := pod_image.pull.wouldWork[0].secret
 	reason := _why_not_inherited(pod_image.pod, pod_image.pull.wouldWork[0])
 }

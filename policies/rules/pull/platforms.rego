@@ -3,6 +3,7 @@ package lib.pull
 
 import data.lib.finding
 import data.lib.images
+import data.lib.placement
 import data.lib.platforms
 import data.lib.pods
 import data.lib.review
@@ -19,13 +20,18 @@ findings contains finding.about_image(pod_image, {
 		_platform_fix(pod_image.pod, pull),
 	]),
 }) if {
+	some pod_image in _maybe_unfit
+	pull := pod_image.pull
+	mismatch := _mismatch(pod_image)
+}
+
+_maybe_unfit := [pod_image |
 	some pull in images.pulls
 	pull.outcome == "works"
 	count(pull.platforms) > 0
 	not _fits_every_node(pull)
 	some pod_image in images.by_pull[pull]
-	mismatch := _mismatch(pod_image)
-}
+]
 
 # The usual case, settled without reading each pod's node selection.
 _fits_every_node(pull) if {
@@ -47,8 +53,24 @@ _mismatch(pod_image) := {"severity": _selected_severity(pod_image), "cause": "se
 	every platform in _runs_on(pod_image.pull) {
 		not platforms.may_land(pod_image.pod, platform)
 	}
-} else := {"severity": "warning", "cause": _landing(reachable, unfit)} if {
-	reachable := [platform | some platform in platforms.of_nodes; platforms.may_land(pod_image.pod, platform)]
+} else := {"severity": "warning", "cause": _bad_landing(pod_image, _reachable(pod_image))} if {
+	_is_suspect(pod_image)
+}
+
+# The pod's os and arch labels clear most images without a lookup, and also hold for nodes that are yet to come.
+_is_suspect(pod_image) if _bad_landing(pod_image, _allowed_by_labels(pod_image.pod))
+
+_allowed_by_labels(pod) := [platform | some platform in platforms.of_nodes; platforms.may_land(pod, platform)]
+
+_suspect_placements := placement.ask([pod_image | count(platforms.of_nodes) > 1; some pod_image in _maybe_unfit; _is_suspect(pod_image)])
+
+# Taints count too, as on GKE, which taints its arm64 nodes.
+_reachable(pod_image) := reachable if {
+	reachable := _suspect_placements[placement.id(pod_image)].eligible.platforms
+	count(reachable) > 0
+} else := _allowed_by_labels(pod_image.pod)
+
+_bad_landing(pod_image, reachable) := _landing(reachable, unfit) if {
 	unfit := [platform | some platform in reachable; not platform in _runs_on(pod_image.pull)]
 	_worth_a_warning(pod_image.pod, reachable, unfit)
 }

@@ -2,8 +2,8 @@
 # description: References to ImageStreams, by bare name or through the internal registry.
 package lib.streams
 
+import data.lib.cached
 import data.lib.fields
-import data.lib.finding
 import data.lib.images
 import data.lib.nodes
 import data.lib.repairs
@@ -25,12 +25,8 @@ _failed := [pod_image |
 	pod_image.pull.outcome in {"not-found", "unauthorized"}
 ]
 
-_stream_finding(pod_image, found) := finding.about_image(pod_image, object.union(found, {"excuse": reason})) if {
-	reason := nodes.may_hold(pod_image)
-} else := finding.about_image(pod_image, found)
-
 # OpenShift's image policy plugin skips every pod that has a controller, so lookupPolicy makes no difference.
-findings contains _stream_finding(pod_image, object.union_n([
+findings contains cached.about_failed_pull(pod_image, object.union_n([
 	{
 		"code": "imagestream-unresolved",
 		"severity": effect.severity,
@@ -55,7 +51,6 @@ findings contains _stream_finding(pod_image, object.union_n([
 _public_name_excuse(pod_image) := {"excuse": "it could not be checked that no registry has an image of that name", "repair_anyway": true} if {
 	pod_image.pull.outcome == "unknown"
 } else := {"excuse": reason, "repair_anyway": true} if {
-	not nodes.may_hold(pod_image)
 	reason := nodes.may_succeed(pod_image)
 } else := {}
 
@@ -85,7 +80,7 @@ _can_be_pulled(stream) if stream.resolved == "works"
 # The pod needs a secret too, which the repair of secret-not-inherited adds in the next round.
 _can_be_pulled(stream) if stream.resolvedWith[0]
 
-findings contains _stream_finding(pod_image, {
+findings contains cached.about_failed_pull(pod_image, {
 	"code": "imagestream-tag-missing",
 	"severity": "error",
 	"text": sprintf("%s cannot pull %s: %s", [words.pod(pod_image.pod), _name(stream), _what_is_missing(stream)]),
@@ -106,7 +101,7 @@ _what_is_missing(stream) := "the ImageStream does not exist. Create it with `oc 
 	hint := words.nearest(stream.nearTags)
 } else := "the ImageStream has no such tag. Push it, or add it with `oc tag`."
 
-findings contains _stream_finding(pod_image, {
+findings contains cached.about_failed_pull(pod_image, {
 	"code": "imagestream-import-failed",
 	"severity": "error",
 	"text": sprintf("%s cannot pull %s: its import failed. Mend the source, then run `%s`. OpenShift says %q.", [
@@ -124,7 +119,7 @@ findings contains _stream_finding(pod_image, {
 }
 
 # If the workload names a secret that works, this is secret-not-inherited instead.
-findings contains _stream_finding(pod_image, {
+findings contains cached.about_failed_pull(pod_image, {
 	"code": "imagestream-pull-forbidden",
 	"severity": "error",
 	"text": sprintf("%s may not pull %s. %s", [words.pod(pod_image.pod), _name(pod_image.pull.stream), fix]),

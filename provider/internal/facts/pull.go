@@ -127,12 +127,15 @@ type Pull struct {
 	// NodeAccess is set only for a failed pull.
 	NodeAccess NodeAccess `json:"nodeAccess,omitempty"`
 	// OnNode says, for a failed pull, that a node lists the image. Nodes list only some of theirs.
+	// The placement lookup says whether the pod can land on that node.
 	OnNode bool `json:"onNode,omitempty"`
-	// NodesVerify, beside OnNode, says that some kubelet gives an image that it pulled with a secret only to pods that have one.
+	// NodesVerify, beside OnNode, says that such a node gives an image that it pulled with a secret only to pods that have one.
 	NodesVerify bool `json:"nodesVerify,omitempty"`
 
 	// OnNoNode, for policy Never, says that every node lists all its images, and none lists this one.
 	OnNoNode bool `json:"onNoNode,omitempty"`
+	// OnSomeNodes, for policy Never, says that one node lists the image and another, whose list has room, does not.
+	OnSomeNodes bool `json:"onSomeNodes,omitempty"`
 
 	// Stream is set when the reference is in OpenShift's internal registry, or is the
 	// bare name of an ImageStream that exists.

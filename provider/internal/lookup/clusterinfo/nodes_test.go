@@ -20,8 +20,8 @@ func TestReadNodes(t *testing.T) {
 		t.Errorf("%v\n%s", err, diff)
 	}
 	for image, held := range map[string]bool{"ray": true, "r.test/x:1": true, "r.test/x:2" + digest: true, "ray:2": false, "r.test/x": false, "": false} {
-		if nodes.Holds(image) != held {
-			t.Errorf("Holds(%q) is not %t", image, held)
+		if got := nodes.Count(image).Holding; (got == 1) != held {
+			t.Errorf("%d nodes hold %q", got, image)
 		}
 	}
 }

@@ -53,10 +53,14 @@ func (p *puller) uncheckedLogin(ctx context.Context, ref image.Reference) facts.
 	return ""
 }
 
-// isOnNoNode is false for a short name under CRI-O, which may find it under any registry's name.
-func (p *puller) isOnNoNode(ctx context.Context) bool {
-	someCRIO, _ := p.runsCRIO(ctx)
-	return p.nodes(ctx).Lack(p.key.Image) && (!someCRIO || !p.image.Short())
+// describeLoaded says where an image that is never pulled is absent. CRI-O may find a short name under any registry's name.
+func (p *puller) describeLoaded(ctx context.Context, pull *facts.Pull) {
+	if someCRIO, _ := p.runsCRIO(ctx); someCRIO && p.image.Short() {
+		return
+	}
+	nodes := p.nodes(ctx)
+	count := nodes.Count(p.key.Image)
+	pull.OnNoNode, pull.OnSomeNodes = nodes.Lack(p.key.Image), count.Holding > 0 && count.Lacking > 0
 }
 
 // nodesLogIn says whether the config states that nodes log in to the repository.

@@ -73,7 +73,8 @@ func (c *Checker) pullAsWritten(ctx context.Context, snap *snapshot.Snapshot, ke
 	switch {
 	case key.PullPolicy == string(corev1.PullNever):
 		// Only some kubelets decode secrets for an image that they need not pull.
-		pull.Outcome, pull.OnNoNode = facts.PullSkipped, p.isOnNoNode(ctx)
+		pull.Outcome = facts.PullSkipped
+		p.describeLoaded(ctx, &pull)
 	case hasUndecodable:
 		pull.Outcome, pull.Detail = facts.PullBadSecret, fmt.Sprintf("Secret %q cannot be decoded: %s", undecodable.Name, undecodable.Detail)
 	case pull.Stream != nil && pull.Stream.Internal:
@@ -83,9 +84,8 @@ func (c *Checker) pullAsWritten(ctx context.Context, snap *snapshot.Snapshot, ke
 	}
 	failures := []facts.Outcome{facts.PullNotFound, facts.PullUnauthorized, facts.PullBlocked, facts.PullBadSecret}
 	if slices.Contains(failures, pull.Outcome) || pull.Defect != "" {
-		nodes := p.nodes(ctx)
-		pull.OnNode = nodes.Holds(key.Image)
-		pull.NodesVerify = pull.OnNode && nodes.Verify
+		nodes := p.nodes(ctx).Count(key.Image)
+		pull.OnNode, pull.NodesVerify = nodes.Holding > 0, nodes.Verifying > 0
 	}
 	return pull
 }
