@@ -743,6 +743,8 @@ spec:
                 } else := set()
               - |
                 package lib.nodes
+                import data.lib.images
+                import data.lib.placement
                 import data.lib.pods
                 import data.lib.review
                 needs_no_pull(pod_image) if {
@@ -751,12 +753,43 @@ spec:
                 	other.image == pod_image.image
                 	pods.pull_policy(pod_image) != "Always"
                 }
-                may_hold(pod_image) := "a node already holds the image" if {
+                _placements := placement.ask([pod_image |
+                	some pull in images.pulls
+                	pull.onNode == true
+                	some pod_image in images.by_pull[pull]
                 	pods.pull_policy(pod_image) != "Always"
+                	not needs_no_pull(pod_image)
+                ])
+                are_counted(pod_image) if {
+                	pods.pull_policy(pod_image) != "Always"
+                	_placements[placement.id(pod_image)]
+                }
+                copies(pod_image) := nodes if {
+                	are_counted(pod_image)
+                	nodes := placement.open_to(pod_image, _placements[placement.id(pod_image)])
+                	nodes.holding > 0
+                }
+                share_holding(pod_image) := sprintf("%v of %v eligible nodes", [nodes.holding, nodes.nodes]) if nodes := copies(pod_image)
+                all_verify(pod_image) if copies(pod_image).verifying == copies(pod_image).holding
+                verification := "from Kubernetes 1.35 a copy serves a pod without the secret only if it was preloaded"
+                may_hold(pod_image) := sprintf("the image is cached on %s, though %s", [share_holding(pod_image), verification]) if {
+                	pod_image.pull.outcome == "unauthorized"
+                	all_verify(pod_image)
+                } else := sprintf("the image is cached on %s", [share]) if {
+                	share := share_holding(pod_image)
+                } else := reason if {
+                	reason := uncounted_copy(pod_image)
+                }
+                uncounted_copy(pod_image) := "a node holds the image, and the pod may be able to land there" if {
                 	pod_image.pull.onNode == true
+                	_is_open_question(pod_image)
                 } else := "another pod expects nodes to hold the image" if {
-                	pods.pull_policy(pod_image) != "Always"
                 	{"old": pod_image.workload.old, "image": pod_image.image} in _never_pulled
+                	_is_open_question(pod_image)
+                }
+                _is_open_question(pod_image) if {
+                	pods.pull_policy(pod_image) != "Always"
+                	not are_counted(pod_image)
                 }
                 _never_pulled contains {"old": workload.old, "image": image.image} if {
                 	some workload in review.all_workloads
@@ -765,8 +798,6 @@ spec:
                 	image.policy == "Never"
                 }
                 may_succeed(pod_image) := reason if {
-                	reason := may_hold(pod_image)
-                } else := reason if {
                 	reason := _other_sources[pod_image.pull.nodeAccess]
                 } else := reason if {
                 	depends_on_login(pod_image.pull)
@@ -784,6 +815,62 @@ spec:
                 	"cloud": "nodes often log in to this cloud registry themselves; if yours do, set nodeAuthenticated for it in raygate's config",
                 	"global-secret": "nodes also have OpenShift's own pull secrets, which raygate could not read",
                 }
+              - |
+                package lib.placement
+                import data.lib.fields
+                import data.lib.pods
+                import data.lib.rehearsal
+                import data.lib.review
+                import data.lib.source
+                ask(pod_images) := {name: answer |
+                	some name, key in keys
+                	answer := answers[key]
+                	_makes_sense(answer)
+                } if {
+                	keys := {id(pod_image): _key(pod_image) | some pod_image in pod_images}
+                	count(keys) > 0
+                	answers := source.ask({key | some key in keys}).answers
+                } else := {}
+                id(pod_image) := {"pod": pods.id(pod_image.workload, pod_image.pod), "image": pod_image.image}
+                _makes_sense(answer) if {
+                	answer.state == "present"
+                	every nodes in [answer.selected, answer.eligible] {
+                		every field in ["nodes", "holding", "verifying", "lacking"] {
+                			is_number(nodes[field])
+                		}
+                	}
+                }
+                _key(pod_image) := {
+                	"lookup": "placement",
+                	"namespace": review.namespace,
+                	"image": pod_image.image,
+                	"object": json.marshal(object.union(constraints(pod_image.pod), {
+                		"tolerations": array.concat(written, added),
+                		"containers": [{"resources": container.resources} | some list in ["containers", "initContainers"]; some container in spec[list]],
+                	})),
+                } if {
+                	spec := pod_image.pod.spec
+                	written := [toleration | some toleration in spec.tolerations]
+                	added := [toleration | some toleration in _dry_runs[id(pod_image).pod].tolerations]
+                }
+                constraints(pod) := {field: pod.spec[field] | some field in ["nodeName", "nodeSelector", "affinity", "tolerations"]}
+                _dry_runs := {pods.id(one.workload, one.pod): one.result | some one in rehearsal.tried}
+                open_to(pod_image, answer) := answer.selected if {
+                	answer.eligible.holding == 0
+                	_may_pass_taints(pod_image)
+                } else := answer.eligible
+                _may_pass_taints(pod_image) if fields.text(pod_image.pod.spec, "runtimeClassName") != ""
+                _may_pass_taints(pod_image) if _is_queued(_object_of(pod_image.workload), pod_image.pod)
+                _may_pass_taints(pod_image) if _dry_runs[id(pod_image).pod].outcome == "unknown"
+                _may_pass_taints(_) if source.auditing
+                _object_of(workload) := review.stored if {
+                	workload.old
+                } else := review.subject
+                _is_queued(resource, pod) if {
+                	some labelled in [resource, object.get(resource, fields.parent(pod.path), {})]
+                	labelled.metadata.labels["kueue.x-k8s.io/queue-name"]
+                }
+                _is_queued(resource, _) if resource.spec.suspend == true
               - |
                 package lib.platforms
                 import data.lib.answers
@@ -1839,6 +1926,58 @@ spec:
                 }
                 _recreate := "Recreate it with `kubectl create secret docker-registry`"
               - |
+                package lib.cached
+                import data.lib.finding
+                import data.lib.nodes
+                import data.lib.placement
+                import data.lib.repairs
+                import data.lib.severities
+                about_failed_pull(pod_image, found) := plain if {
+                	plain := finding.about_image(pod_image, found)
+                	not _would_deny(plain)
+                } else := only_cached(pod_image, found) if {
+                	not _keeps_its_code(pod_image, finding.about_image(pod_image, found))
+                } else := _excused(finding.about_image(pod_image, found), reason) if {
+                	reason := nodes.may_hold(pod_image)
+                } else := finding.about_image(pod_image, _out_of_reach(pod_image, found))
+                _would_deny(found) if {
+                	found.severity == "error"
+                	found.excuse == ""
+                	not found.remote
+                }
+                _keeps_its_code(_, found) if severities.is_being_repaired(found)
+                _keeps_its_code(pod_image, found) if {
+                	found.code == "secret-not-inherited"
+                	nodes.all_verify(pod_image)
+                }
+                _excused(found, reason) := object.union(found, {"excuse": reason, "repair_anyway": true}) if {
+                	severities.is_being_repaired(found)
+                } else := object.union(found, {"excuse": reason})
+                only_cached(pod_image, found) := finding.about_image(pod_image, {
+                	"code": "image-only-cached",
+                	"severity": "warning",
+                	"text": sprintf("the pod starts only where the image is cached, on %s. Elsewhere %s%s%s", [
+                		where,
+                		found.text,
+                		repairs.advice({found.edit | not pod_image.written}),
+                		_caveat(pod_image),
+                	]),
+                	"cause": [where, pod_image.image, object.get(found, "cause", "")],
+                	"rests_on": object.get(found, "rests_on", set()),
+                }) if {
+                	where := nodes.share_holding(pod_image)
+                }
+                _caveat(pod_image) := sprintf(" A copy may not do: %s.", [nodes.verification]) if {
+                	pod_image.pull.outcome == "unauthorized"
+                	nodes.copies(pod_image).verifying > 0
+                } else := ""
+                _out_of_reach(pod_image, found) := object.union(found, {
+                	"text": sprintf("%s Only nodes that the pod cannot land on have the image cached.", [found.text]),
+                	"rests_on": object.get(found, "rests_on", set()) | {value | walk(placement.constraints(pod_image.pod), [_, value]); is_string(value)},
+                }) if {
+                	nodes.are_counted(pod_image)
+                } else := found
+              - |
                 package lib.excuses
                 import data.lib.ignores
                 import data.lib.pods
@@ -2219,6 +2358,7 @@ spec:
               - |
                 package lib.pull
                 import data.lib.answers
+                import data.lib.cached
                 import data.lib.fields
                 import data.lib.finding
                 import data.lib.images
@@ -2250,7 +2390,7 @@ spec:
                 	pull.outcome == "invalid"
                 	some pod_image in images.by_pull[pull]
                 }
-                findings contains finding.about_image(pod_image, {
+                findings contains cached.about_failed_pull(pod_image, {
                 	"code": "image-not-found",
                 	"severity": "error",
                 	"text": sprintf("%s: %s", [words.cannot_pull(pod_image), concat("", [_untagged(pod_image.image), _not_found(pod_image.pull)])]),
@@ -2268,7 +2408,7 @@ spec:
                 } else := sprintf("the tag does not exist. %s", [hint]) if {
                 	hint := words.nearest(pull.nearTags)
                 } else := "the registry has no such image. Correct the name or push the image."
-                findings contains finding.about_image(pod_image, {
+                findings contains cached.about_failed_pull(pod_image, {
                 	"code": "registry-blocked",
                 	"severity": "error",
                 	"text": sprintf("%s: %s. %s.", [
@@ -2292,7 +2432,11 @@ spec:
                 	"details": {"notAsked": true | pod_image.pull.notAsked == true},
                 }) if {
                 	some pod_image in _reported_here
-                	not _lacks_secret_for_held_image(pod_image)
+                }
+                findings contains cached.only_cached(pod_image, {"text": sprintf("%s: %s. Recreate it.", [words.cannot_pull(pod_image), fields.text(pod_image.pull, "detail")])}) if {
+                	some pod_image in _failed
+                	pod_image.pull.outcome == "bad-secret"
+                	not nodes.all_verify(pod_image)
                 }
                 _logins_not_found(pod_image) := set() if {
                 	pod_image.pull.notAsked
@@ -2327,6 +2471,9 @@ spec:
                 	pod_image.pull.outcome == "unknown"
                 } else := sprintf("%s, but %s", [_failures[pod_image.pull.outcome], reason]) if {
                 	reason := nodes.may_succeed(pod_image)
+                } else := sprintf("%s, but %s", [_failures[pod_image.pull.outcome], reason]) if {
+                	not pod_image.pull.wouldWork[0]
+                	reason := nodes.uncounted_copy(pod_image)
                 } else := sprintf("the registry refuses it for now, but ServiceAccount %q is yet to be created", [pod_image.pod.account]) if {
                 	nodes.depends_on_login(pod_image.pull)
                 	_awaits_account(pod_image)
@@ -2356,6 +2503,7 @@ spec:
               - |
                 package lib.pull
                 import data.lib.answers
+                import data.lib.cached
                 import data.lib.finding
                 import data.lib.images
                 import data.lib.nodes
@@ -2370,7 +2518,7 @@ spec:
                 ]
                 _defect_finding(pod_image, found) := finding.about_image(pod_image, object.union(found, {"excuse": reason})) if {
                 	reason := _fallback_reason(pod_image)
-                } else := finding.about_image(pod_image, found)
+                } else := cached.about_failed_pull(pod_image, found)
                 _fallback_reason(pod_image) := reason if {
                 	reason := nodes.may_succeed(pod_image)
                 } else := "that is the mirror's copy, and nodes may go on to another" if {
@@ -2453,8 +2601,8 @@ spec:
               - |
                 package lib.pull
                 import data.lib.answers
+                import data.lib.cached
                 import data.lib.codeflare
-                import data.lib.finding
                 import data.lib.kuberay
                 import data.lib.nodes
                 import data.lib.review
@@ -2476,24 +2624,11 @@ spec:
                 	{secret.name | some secret in pull.secrets; secret.state in {"missing", "unknown"}},
                 	{review.namespace | some secret in pull.secrets; secret.state == "missing"},
                 })
-                _refusal_finding(pod_image, found) := finding.about_image(pod_image, object.union_n([
+                _refusal_finding(pod_image, found) := cached.about_failed_pull(pod_image, object.union_n([
                 	found,
                 	{"mendable": true},
                 	_account_excuse(pod_image.pod, pod_image.pull),
-                	_held_image_excuse(pod_image),
                 ]))
-                _lacks_secret_for_held_image(pod_image) if {
-                	pod_image.pull.nodesVerify
-                	pod_image.pull.wouldWork[0]
-                	not pod_image.pull.nodeAccess
-                	nodes.may_hold(pod_image)
-                }
-                _held_image_excuse(pod_image) := {
-                	"excuse": "a node holds the image, which from Kubernetes 1.35 serves a pod without the secret only if it was preloaded",
-                	"repair_anyway": true,
-                } if {
-                	_lacks_secret_for_held_image(pod_image)
-                } else := {}
                 _account_excuse(pod, pull) := {} if {
                 	count(pod.secrets) > 0
                 } else := {"excuse": "CodeFlare has yet to create the head's ServiceAccount"} if {
@@ -2546,7 +2681,7 @@ spec:
                 	},
                 	_secret_repair(pod_image, secret, reason),
                 )) if {
-                	some pod_image in array.concat(_refused, [held | some held in _failed; _lacks_secret_for_held_image(held)])
+                	some pod_image in _refused
                 	secret := pod_image.pull.wouldWork[0].secret
                 	reason := _why_not_inherited(pod_image.pod, pod_image.pull.wouldWork[0])
                 }
@@ -2616,6 +2751,7 @@ spec:
                 package lib.pull
                 import data.lib.finding
                 import data.lib.images
+                import data.lib.placement
                 import data.lib.platforms
                 import data.lib.pods
                 import data.lib.review
@@ -2631,13 +2767,17 @@ spec:
                 		_platform_fix(pod_image.pod, pull),
                 	]),
                 }) if {
+                	some pod_image in _maybe_unfit
+                	pull := pod_image.pull
+                	mismatch := _mismatch(pod_image)
+                }
+                _maybe_unfit := [pod_image |
                 	some pull in images.pulls
                 	pull.outcome == "works"
                 	count(pull.platforms) > 0
                 	not _fits_every_node(pull)
                 	some pod_image in images.by_pull[pull]
-                	mismatch := _mismatch(pod_image)
-                }
+                ]
                 _fits_every_node(pull) if {
                 	not _some_pod_selects_a_platform
                 	every platform in platforms.of_nodes {
@@ -2654,8 +2794,17 @@ spec:
                 	every platform in _runs_on(pod_image.pull) {
                 		not platforms.may_land(pod_image.pod, platform)
                 	}
-                } else := {"severity": "warning", "cause": _landing(reachable, unfit)} if {
-                	reachable := [platform | some platform in platforms.of_nodes; platforms.may_land(pod_image.pod, platform)]
+                } else := {"severity": "warning", "cause": _bad_landing(pod_image, _reachable(pod_image))} if {
+                	_is_suspect(pod_image)
+                }
+                _is_suspect(pod_image) if _bad_landing(pod_image, _allowed_by_labels(pod_image.pod))
+                _allowed_by_labels(pod) := [platform | some platform in platforms.of_nodes; platforms.may_land(pod, platform)]
+                _suspect_placements := placement.ask([pod_image | count(platforms.of_nodes) > 1; some pod_image in _maybe_unfit; _is_suspect(pod_image)])
+                _reachable(pod_image) := reachable if {
+                	reachable := _suspect_placements[placement.id(pod_image)].eligible.platforms
+                	count(reachable) > 0
+                } else := _allowed_by_labels(pod_image.pod)
+                _bad_landing(pod_image, reachable) := _landing(reachable, unfit) if {
                 	unfit := [platform | some platform in reachable; not platform in _runs_on(pod_image.pull)]
                 	_worth_a_warning(pod_image.pod, reachable, unfit)
                 }
@@ -2921,27 +3070,40 @@ spec:
                 package lib.pull
                 import data.lib.finding
                 import data.lib.images
-                import data.lib.pods
+                import data.lib.placement
                 import data.lib.words
                 findings contains finding.about_image(pod_image, {
                 	"code": "image-not-loaded",
                 	"severity": "warning",
-                	"text": sprintf("%s has %s with pull policy Never, and no node lists it. Load it onto the nodes, or change imagePullPolicy.", [
+                	"text": sprintf("%s has %s with pull policy Never, and %s lists it. Load it onto the nodes, or change imagePullPolicy.", [
                 		words.pod(pod_image.pod),
                 		words.image(pod_image.image),
+                		_none_that_lists(pod_image),
                 	]),
                 }) if {
-                	some pull in images.pulls
-                	pull.onNoNode == true
-                	some pod_image in images.by_pull[pull]
-                	not _in_its_pod(pod_image) in _pulled
+                	some pod_image in _maybe_unloaded
                 }
-                _pulled contains _in_its_pod(pod_image) if {
+                _maybe_unloaded := [pod_image |
+                	some pull in images.pulls
+                	_is_absent_somewhere(pull)
+                	some pod_image in images.by_pull[pull]
+                	not placement.id(pod_image) in _pulled
+                ]
+                _is_absent_somewhere(pull) if pull.onNoNode == true
+                _is_absent_somewhere(pull) if pull.onSomeNodes == true
+                _unloaded_placements := placement.ask([pod_image | some pod_image in _maybe_unloaded; pod_image.pull.onSomeNodes])
+                _none_that_lists(pod_image) := "no node" if {
+                	pod_image.pull.onNoNode
+                } else := "no node that it can land on" if {
+                	nodes := placement.open_to(pod_image, _unloaded_placements[placement.id(pod_image)])
+                	nodes.nodes > 0
+                	nodes.lacking == nodes.nodes
+                }
+                _pulled contains placement.id(pod_image) if {
                 	some pull in images.pulls
                 	pull.outcome in {"works", "unknown"}
                 	some pod_image in images.by_pull[pull]
                 }
-                _in_its_pod(pod_image) := {"pod": pods.id(pod_image.workload, pod_image.pod), "image": pod_image.image}
               - |
                 package lib.pull
                 import data.lib.answers
@@ -3405,8 +3567,8 @@ spec:
                 } else := array.concat(pod.path, ["serviceAccountName"])
               - |
                 package lib.streams
+                import data.lib.cached
                 import data.lib.fields
-                import data.lib.finding
                 import data.lib.images
                 import data.lib.nodes
                 import data.lib.repairs
@@ -3424,10 +3586,7 @@ spec:
                 	pod_image.pull.stream.internal
                 	pod_image.pull.outcome in {"not-found", "unauthorized"}
                 ]
-                _stream_finding(pod_image, found) := finding.about_image(pod_image, object.union(found, {"excuse": reason})) if {
-                	reason := nodes.may_hold(pod_image)
-                } else := finding.about_image(pod_image, found)
-                findings contains _stream_finding(pod_image, object.union_n([
+                findings contains cached.about_failed_pull(pod_image, object.union_n([
                 	{
                 		"code": "imagestream-unresolved",
                 		"severity": effect.severity,
@@ -3450,7 +3609,6 @@ spec:
                 _public_name_excuse(pod_image) := {"excuse": "it could not be checked that no registry has an image of that name", "repair_anyway": true} if {
                 	pod_image.pull.outcome == "unknown"
                 } else := {"excuse": reason, "repair_anyway": true} if {
-                	not nodes.may_hold(pod_image)
                 	reason := nodes.may_succeed(pod_image)
                 } else := {}
                 _whose_pods(pod) := "Ray pods" if {
@@ -3472,7 +3630,7 @@ spec:
                 } else := {}
                 _can_be_pulled(stream) if stream.resolved == "works"
                 _can_be_pulled(stream) if stream.resolvedWith[0]
-                findings contains _stream_finding(pod_image, {
+                findings contains cached.about_failed_pull(pod_image, {
                 	"code": "imagestream-tag-missing",
                 	"severity": "error",
                 	"text": sprintf("%s cannot pull %s: %s", [words.pod(pod_image.pod), _name(stream), _what_is_missing(stream)]),
@@ -3491,7 +3649,7 @@ spec:
                 } else := sprintf("the ImageStream has no such tag. %s", [hint]) if {
                 	hint := words.nearest(stream.nearTags)
                 } else := "the ImageStream has no such tag. Push it, or add it with `oc tag`."
-                findings contains _stream_finding(pod_image, {
+                findings contains cached.about_failed_pull(pod_image, {
                 	"code": "imagestream-import-failed",
                 	"severity": "error",
                 	"text": sprintf("%s cannot pull %s: its import failed. Mend the source, then run `%s`. OpenShift says %q.", [
@@ -3507,7 +3665,7 @@ spec:
                 	stream := pod_image.pull.stream
                 	stream.tagState == "import-failed"
                 }
-                findings contains _stream_finding(pod_image, {
+                findings contains cached.about_failed_pull(pod_image, {
                 	"code": "imagestream-pull-forbidden",
                 	"severity": "error",
                 	"text": sprintf("%s may not pull %s. %s", [words.pod(pod_image.pod), _name(pod_image.pull.stream), fix]),

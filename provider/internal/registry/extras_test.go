@@ -110,4 +110,12 @@ func TestNearTags(t *testing.T) {
 	if len(pages) > registry.MaxTagPages {
 		t.Errorf("read %d pages", len(pages))
 	}
+
+	// The pages that are read hold many close tags, and not the one that was meant.
+	tags = []string{"2.52.0"}
+	for i := range 30_000 {
+		tags = append(tags, fmt.Sprintf("2.2%d.%d", 4+i%3, 1+i/3))
+	}
+	slices.Sort(tags)
+	best("public.test/team/ray:2.25.0", "2.52.0")
 }

@@ -1,6 +1,7 @@
 package image_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -81,8 +82,29 @@ func TestNearTags(t *testing.T) {
 	}
 }
 
+func TestASwapComesBeforeCloseTags(t *testing.T) {
+	var tags []string
+	for minor := 10; minor <= 53; minor++ {
+		for _, suffix := range []string{"", "-gpu", "-py310-gpu", "-py311-gpu", "-py311-cpu", "-py312-gpu"} {
+			if minor != 25 {
+				tags = append(tags, fmt.Sprintf("2.%d.0%s", minor, suffix))
+			}
+		}
+	}
+	for missing, meant := range map[string]string{
+		"2.25.0": "2.52.0", "2.25.0-py311-gpu": "2.52.0-py311-gpu", "2.50.2": "2.52.0", "5.22.0-gpu": "2.52.0-gpu", "2.52.0-py301-gpu": "2.52.0-py310-gpu",
+	} {
+		if got := image.NearTags(missing, tags); len(got) == 0 || got[0] != meant {
+			t.Errorf("%s: got %q, want %s first", missing, got, meant)
+		}
+	}
+}
+
 func TestLikelyTags(t *testing.T) {
-	want := []string{"2.51.0-py311-gpu", "2.52.0-py311-gpu", "2.52.7", "2.52.7-py311", "2.52.7-py311-gpu"}
+	want := []string{
+		"2.51.0-py311-gpu", "2.52.0-py311-gpu", "2.52.7", "2.52.7-py311", "2.52.7-py311-gpu",
+		"v2.25.7-py311-GPU", "v2.57.2-py311-GPU", "v5.22.7-py311-GPU",
+	}
 	if got := image.LikelyTags("v2.52.7-py311-GPU"); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

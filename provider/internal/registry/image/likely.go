@@ -25,7 +25,7 @@ func LikelyTags(missing string) []string {
 	tag := strings.TrimPrefix(strings.ToLower(missing), "v")
 	version, _, _ := strings.Cut(tag, "-")
 	variant := tag[len(version):]
-	guesses := []string{tag, version}
+	guesses := append(swappedDigits(missing), tag, version)
 	if dash := strings.LastIndexByte(tag, '-'); dash > 0 {
 		guesses = append(guesses, tag[:dash])
 	}
@@ -38,6 +38,24 @@ func LikelyTags(missing string) []string {
 	}
 	slices.Sort(guesses)
 	return slices.DeleteFunc(slices.Compact(guesses), func(guess string) bool { return guess == missing || !ValidTag(guess) })
+}
+
+// swappedDigits swaps each of a version's first digits with the next. Those tags sort far from this one, on other pages of the list.
+func swappedDigits(tag string) (swapped []string) {
+	const digitsInAVersion = 4
+	version, _, _ := strings.Cut(tag, "-")
+	var at []int
+	for i, r := range version {
+		if '0' <= r && r <= '9' && len(at) < digitsInAVersion {
+			at = append(at, i)
+		}
+	}
+	for i := 1; i < len(at); i++ {
+		guess := []byte(tag)
+		guess[at[i-1]], guess[at[i]] = guess[at[i]], guess[at[i-1]]
+		swapped = append(swapped, string(guess))
+	}
+	return swapped
 }
 
 // Sibling returns the tag under which Ray's naming puts the same image for an architecture,

@@ -24,6 +24,10 @@ func NearTags(missing string, tags []string) []string {
 			continue
 		}
 		distance := levenshtein.ComputeDistance(strings.ToLower(missing), strings.ToLower(tag))
+		if isSwap(missing, tag) {
+			// Among versions every neighbour is one edit away, and a swap is two, so it would never be offered.
+			distance = 0
+		}
 		candidates = append(candidates, candidate{tag, distance, sharedPrefix(missing, tag)})
 	}
 	slices.SortFunc(candidates, func(a, b candidate) int {
@@ -40,6 +44,20 @@ func NearTags(missing string, tags []string) []string {
 		}
 	}
 	return near
+}
+
+// isSwap says that a and b are the same but for two characters that have changed places.
+func isSwap(a, b string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	var at []int
+	for i := range len(a) {
+		if a[i] != b[i] {
+			at = append(at, i)
+		}
+	}
+	return len(at) == 2 && a[at[0]] == b[at[1]] && a[at[1]] == b[at[0]]
 }
 
 func sharedPrefix(a, b string) int {
