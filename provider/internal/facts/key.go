@@ -26,6 +26,7 @@ const (
 	LookupReference      Lookup = "reference"
 	LookupRehearsal      Lookup = "rehearsal"
 	LookupAutoscalerRBAC Lookup = "autoscalerRBAC"
+	LookupPlacement      Lookup = "placement"
 )
 
 // Key is one question.
@@ -48,8 +49,8 @@ type Key struct {
 	Resource string `json:"resource,omitempty"`
 	// Keys are those that a pod needs of a Secret or ConfigMap.
 	Keys []string `json:"keys,omitempty"`
-	// Object is a Ray object's metadata and spec, as JSON. It holds free text, so an answers file has
-	// the first 12 digits of its SHA-256 in its place.
+	// Object is a Ray object's metadata and spec, as JSON, or for placement a pod's spec. It holds free text,
+	// so an answers file has the first 12 digits of its SHA-256 in its place.
 	Object string `json:"object,omitempty"`
 	// DryRun asks for its pods to be tried, where that is on.
 	DryRun bool `json:"dryRun,omitempty"`

@@ -85,6 +85,13 @@ func newTable(pulls *pull.Checker, dryRuns rehearsal.Options) table {
 			unknown: progress.Unknown,
 			outcome: func(answer facts.Progress) string { return string(answer.State) },
 		},
+		facts.LookupPlacement: row[facts.Placement]{
+			needs:   []keyField{object},
+			find:    clusterinfo.Place,
+			unknown: clusterinfo.UnknownPlacement,
+			outcome: func(answer facts.Placement) string { return string(answer.State) },
+			recheck: clusterinfo.PlacementNeedsRecheck,
+		},
 		facts.LookupCluster: row[facts.Cluster]{
 			find:    clusterinfo.Describe,
 			unknown: clusterinfo.Unknown,
