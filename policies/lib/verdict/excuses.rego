@@ -10,10 +10,12 @@ import data.lib.severities
 import data.lib.unrendered
 import data.lib.workloads
 
-# Gives each finding the first excuse that holds.
+# Gives each prediction the first excuse that holds. A failure that has happened has none.
 applied(findings) := {object.union(found, _excuse(found)) | some found in findings}
 
-_excuse(found) := {"excuse": "raygate.io/ignore names it", "repair_anyway": false} if {
+_excuse(found) := {} if {
+	found.observed
+} else := {"excuse": "raygate.io/ignore names it", "repair_anyway": false} if {
 	ignores.covers(found)
 } else := {} if {
 	found.excuse != ""

@@ -32,3 +32,9 @@ test_a_late_dry_run_excuses_only_an_image_that_it_did_not_see if {
 	change({}, true) == {"excuse": "the pod's dry run did not finish, and a Pod webhook may mend it", "repair_anyway": true}
 	change({"rewritten": true}, true) == {}
 }
+
+test_nothing_excuses_what_was_observed if {
+	every fields in [ignored, {"preexisting": true}, {"remote": true}, {"mendable": true}] {
+		change(object.union(fields, {"observed": true}), true) == {}
+	}
+}

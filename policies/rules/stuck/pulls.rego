@@ -38,6 +38,7 @@ _pull_predictions := {
 	"image-invalid", "image-not-found", "pull-unauthorized", "secret-not-inherited", "secret-undecodable",
 	"registry-blocked", "platform-mismatch", "image-incomplete", "image-unusable", "download-refused", "image-not-loaded",
 	"imagestream-unresolved", "imagestream-tag-missing", "imagestream-import-failed", "imagestream-pull-forbidden",
+	"image-only-cached",
 }
 
 # During the back-off, a kubelet before 1.32 has the error only in an event.

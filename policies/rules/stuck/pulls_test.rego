@@ -14,6 +14,7 @@ pull_failed(subject, role, text, path) := s.only_about_pod(subject, role, s.imag
 		"image-invalid", "image-not-found", "pull-unauthorized", "secret-not-inherited", "secret-undecodable",
 		"registry-blocked", "platform-mismatch", "image-incomplete", "image-unusable", "download-refused", "image-not-loaded",
 		"imagestream-unresolved", "imagestream-tag-missing", "imagestream-import-failed", "imagestream-pull-forbidden",
+		"image-only-cached",
 	},
 })
 

@@ -17,7 +17,7 @@ _stalls contains _observation({
 		_child_name(_missing_children[0]), floor(progress.answer.quiet / 60), _looked_at,
 		"Only the KubeRay operator's log can tell: ask the platform team whether it runs and watches this namespace.",
 	]),
-	"explained_by": {"finalizer-forbidden", "autoscaler-forbidden"},
+	"explained_by": {"finalizer-forbidden", "autoscaler-forbidden"} | _causes_of_a_long_stall,
 	"evidence": sprintf("%s is missing", [_child_name(_missing_children[0])]),
 	"too_early": progress.answer.quiet < _operator_timeout_seconds,
 }) if {
@@ -38,6 +38,9 @@ _stalls contains _observation({
 	progress.answer.quiet >= _ray_timeout_seconds
 	not _is_pulling
 }
+
+# KubeRay's event about a rejected spec expires. The validators say the same, but an older operator may take the spec.
+_causes_of_a_long_stall contains "spec-rejected" if progress.answer.quiet >= _operator_timeout_seconds
 
 _is_unexplained if {
 	count(_observations) == 0

@@ -13,7 +13,7 @@ test_a_head_that_is_missing_for_five_minutes if {
 			"the head pod has been missing for 5 minutes, and no condition or event of the object says why.",
 			"Only the KubeRay operator's log can tell: ask the platform team whether it runs and watches this namespace.",
 		]),
-		"explained_by": {"finalizer-forbidden", "autoscaler-forbidden"},
+		"explained_by": {"finalizer-forbidden", "autoscaler-forbidden", "spec-rejected"},
 		"evidence": "the head pod is missing",
 		"too_early": false,
 	})

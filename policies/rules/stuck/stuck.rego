@@ -5,10 +5,12 @@
 #     explained_by  the codes of the predictions that would be its cause
 #     about         the role, group and image of the pod that such a prediction must be about
 #     evidence      what was seen, as a clause to add to that prediction
+#     too_early     a sound workload looks the same for now, so it is reported only as evidence for a prediction
 package lib.stuck
 
 import data.lib.answers
 import data.lib.finding
+import data.lib.ignores
 import data.lib.places
 import data.lib.progress
 import data.lib.review
@@ -18,8 +20,7 @@ import data.lib.words
 # Adds what was seen to what was predicted. Where a prediction explains an observation, they are one finding.
 joined_with(predictions) := union({kept, unexplained, _unverified}) if {
 	progress.is_wanted
-	count(answers.unanswered) == 0
-	not review.limit_exceeded
+	_can_observe
 	seen := _observations | _stalls
 	links := [{"cause": _cause_of(found), "observation": observation} |
 		some observation in seen
@@ -30,10 +31,25 @@ joined_with(predictions) := union({kept, unexplained, _unverified}) if {
 	unexplained := {observation | some observation in (seen - {link.observation | some link in links}); not observation.too_early}
 } else := predictions
 
+# `why` and Events bring what they saw, and have no other way to say that nothing was judged.
+_can_observe if review.given_progress
+
+_can_observe if {
+	count(answers.unanswered) == 0
+	not review.limit_exceeded
+}
+
 _explains(found, observation) if {
 	found.code in observation.explained_by
 	_is_about(found.identity, observation.about)
 	verdict.is_given(found)
+	not _is_still_disputed(found, observation)
+}
+
+# The author holds the prediction to be wrong, and nothing has failed yet.
+_is_still_disputed(found, observation) if {
+	observation.too_early
+	ignores.covers(found)
 }
 
 _cause_of(found) := object.filter(found, ["code", "cause"])

@@ -73,3 +73,56 @@ test_admission_observes_nothing if {
 	predictions := {predicted("image-not-found", "head", "")}
 	stuck.joined_with(predictions) == predictions with input as f.scene(review, {}, {}) with data.lib.answers.unanswered as set()
 }
+
+graded(subject, objects, world, parameters) := f.brief(found) if {
+	scene := f.scene({"namespace": "ml", "object": subject}, object.union(world, {"progress": s.answer(objects, 60)}), parameters)
+	found := data.raygate.violation with input as scene with external_data as f.provider
+}
+
+ignoring(codes) := f.annotated(f.cluster({}, {}), {"raygate.io/ignore": codes})
+
+not_found := f.pulls({"outcome": "not-found"})
+
+test_the_annotation_does_not_lower_a_failure_that_has_happened if {
+	subject := ignoring("image-not-found,pull-failed")
+	graded(subject, failing_head, not_found, {}) == f.only("error", "image-not-found", f.head_image)
+	graded(subject, failing_head, {}, {}) == f.only("error", "pull-failed", f.head_image)
+	graded(subject, [s.observed("RayCluster", {})], not_found, {}) == f.only("warning", "image-not-found", f.head_image)
+}
+
+test_a_prediction_that_is_dropped_leaves_the_observation if {
+	every parameters in [{"exemptImages": ["reg.test/*"]}, {"severities": {"image-not-found": "ignore"}}] {
+		graded(f.cluster({}, {}), failing_head, not_found, parameters) == f.only("error", "pull-failed", f.head_image)
+	}
+}
+
+test_a_secret_on_its_way_does_not_lower_a_failure_that_has_happened if {
+	secrets := [{"name": "regcred", "state": "missing", "producer": {"kind": "ExternalSecret", "name": "regcred"}}]
+	found := graded(f.cluster({}, {}), failing_head, f.pulls({"outcome": "unauthorized", "secrets": secrets}), {})
+	{"severity": "error", "code": "pull-unauthorized", "field": f.head_image} in found
+}
+
+test_the_platform_team_may_lower_what_was_observed if {
+	lowered := {"severities": {"image-not-found": "warning"}}
+	graded(f.cluster({}, {}), failing_head, not_found, lowered) == f.only("warning", "image-not-found", f.head_image)
+}
+
+test_an_ignored_prediction_waits_for_a_real_stall if {
+	subject := ignoring("finalizer-forbidden")
+	prediction := s.about(subject, {"code": "finalizer-forbidden", "severity": "error", "text": "it will fail."})
+	headless := [s.observed("RayCluster", {"lacks": [{"role": "head", "name": ""}]})]
+	s.joined(subject, s.answer(headless, 1), {prediction}) == {prediction}
+	s.joined(subject, s.answer(headless, 300), {prediction}) == {confirmed(prediction, "the head pod is missing")}
+}
+
+test_the_validators_explain_a_long_stall if {
+	prediction := s.about(s.cluster, {"code": "spec-rejected", "severity": "warning", "text": "it is rejected."})
+	headless := [s.observed("RayCluster", {"lacks": [{"role": "head", "name": ""}]})]
+	s.joined(s.cluster, s.answer(headless, 299), {prediction}) == {prediction}
+	s.joined(s.cluster, s.answer(headless, 300), {prediction}) == {confirmed(prediction, "the head pod is missing")}
+}
+
+test_why_sees_a_failure_in_a_workload_that_is_too_large_to_predict if {
+	found := joined(set()) with data.lib.review.limit_exceeded as "too many pods"
+	{one.code | some one in found} == {"pull-failed"}
+}
