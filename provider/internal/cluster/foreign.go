@@ -29,6 +29,16 @@ type SealedSecret struct {
 	Status            Conditions `json:"status"`
 }
 
+// Certificate is cert-manager's.
+type Certificate struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              struct {
+		SecretName string `json:"secretName"`
+	} `json:"spec"`
+	Status Conditions `json:"status"`
+}
+
 // Conditions is a status.
 type Conditions struct {
 	Conditions []struct {
@@ -67,6 +77,9 @@ func (e *ExternalSecret) DeepCopyObject() runtime.Object { return copyOf(e) }
 
 // DeepCopyObject implements runtime.Object.
 func (s *SealedSecret) DeepCopyObject() runtime.Object { return copyOf(s) }
+
+// DeepCopyObject implements runtime.Object.
+func (c *Certificate) DeepCopyObject() runtime.Object { return copyOf(c) }
 
 // DeepCopyObject implements runtime.Object.
 func (c *CRIOCredentialProviderConfig) DeepCopyObject() runtime.Object { return copyOf(c) }

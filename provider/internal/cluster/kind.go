@@ -80,6 +80,8 @@ var readKinds = []kind{
 		object: &ExternalSecret{}, list: &listOf[ExternalSecret]{},
 	},
 	{group: "bitnami.com", version: "v1alpha1", name: "SealedSecret", resource: "sealedsecrets", namespaced: true, object: &SealedSecret{}, list: &listOf[SealedSecret]{}},
+	{group: "cert-manager.io", version: "v1", name: "Certificate", resource: "certificates", namespaced: true, object: &Certificate{}, list: &listOf[Certificate]{}},
+	{version: "v1", name: "Service", resource: "services", namespaced: true, object: &corev1.Service{}, list: &corev1.ServiceList{}},
 
 	// Constraints select by a namespace's labels, and a rehearsal is skipped if the files would change the rules for pods.
 	{name: "Namespace"},

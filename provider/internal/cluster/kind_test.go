@@ -19,7 +19,8 @@ func TestWhichKindsAreReadFromFiles(t *testing.T) {
 		"Proxy.config.openshift.io":             {read: true, clusterScoped: true},
 		"RayGate.constraints.gatekeeper.sh":     {read: true, clusterScoped: true},
 		"Pod":                                   {},
-		"Service":                               {},
+		"Service":                               {read: true},
+		"Service.serving.knative.dev":           {},
 		"Role.iam.aws.upbound.io":               {},
 		"Image.kpack.io":                        {},
 	} {

@@ -73,9 +73,9 @@ type PullSecret struct {
 	Producer *Producer `json:"producer,omitempty"`
 }
 
-// Producer is an ExternalSecret or a SealedSecret. It has no name if raygate could not list its kind.
+// Producer is an object that asks a controller for a Secret. It has no name if raygate could not list its kind.
 type Producer struct {
-	// Kind is "ExternalSecret" or "SealedSecret".
+	// Kind is "ExternalSecret" or "SealedSecret", or for a reference also "Certificate" or "Service".
 	Kind string `json:"kind"`
 	// Name is empty if objects of that kind could not be listed.
 	Name string `json:"name,omitempty"`

@@ -20,7 +20,7 @@ type Reference struct {
 	State ReferenceState `json:"state"`
 	// Detail says why the state is unknown.
 	Detail string `json:"detail,omitempty"`
-	// MissingKeys are those of the key's Keys that it lacks. There are none if a label or annotation asks a controller to fill it.
+	// MissingKeys are those of the key's Keys that it lacks. There are none if a controller is asked to fill it.
 	MissingKeys []string `json:"missingKeys,omitempty"`
 	// BinaryKeys are those that a ConfigMap has in binaryData, which only a volume can use.
 	BinaryKeys []string `json:"binaryKeys,omitempty"`

@@ -23,6 +23,8 @@ func (c *checker) neededRights(openShift bool) []rbac.Right {
 		{Verb: "list", Resource: "nodes"},
 		{Verb: "list", Group: "external-secrets.io", Resource: "externalsecrets"},
 		{Verb: "list", Group: "bitnami.com", Resource: "sealedsecrets"},
+		{Verb: "list", Group: "cert-manager.io", Resource: "certificates"},
+		{Verb: "list", Resource: "services"},
 		{Verb: "get", Resource: "configmaps"},
 		{Verb: "list", Group: "apps", Resource: "deployments"},
 		{Verb: "list", Group: admission, Resource: "mutatingwebhookconfigurations"},
@@ -36,6 +38,7 @@ func (c *checker) neededRights(openShift bool) []rbac.Right {
 		{Verb: "list", Resource: "events"},
 		{Verb: "get", Group: "batch", Resource: "jobs"},
 		{Verb: "get", Group: "ray.io", Resource: "rayjobs"},
+		{Verb: "get", Group: "ray.io", Resource: "raycronjobs"},
 	}
 	add := func(when bool, more ...rbac.Right) {
 		if when {

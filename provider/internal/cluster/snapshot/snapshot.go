@@ -69,17 +69,3 @@ func Get[T any, P cluster.Pointer[T]](ctx context.Context, s *Snapshot, namespac
 	}
 	return cluster.Read[T]{State: facts.Present, Object: object}
 }
-
-// listName is generic for the same reason as objectName.
-type listName[T any] struct{ namespace string }
-
-// List reads a namespace's objects of one kind. Files give those that they hold.
-func List[T any, P cluster.Pointer[T]](ctx context.Context, s *Snapshot, namespace string) ([]P, error) {
-	return Once(ctx, s, listName[T]{namespace}, func(ctx context.Context) (all []P, err error) {
-		err = cluster.EachIn(ctx, s.store.state, namespace, func(object P) {
-			object.SetManagedFields(nil)
-			all = append(all, object)
-		})
-		return all, cluster.IgnorePartial(err)
-	})
-}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/cluster/snapshot"
 	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/lookup/producer"
 	"github.com/raygate/raygate/provider/internal/registry/keyring"
 )
 
@@ -30,7 +31,7 @@ func Unknown(key facts.Key, detail string) facts.PullSecret {
 func Read(ctx context.Context, snap *snapshot.Snapshot, namespace, name string) keyring.Secret {
 	secret := ReadStored(ctx, snap, namespace, name)
 	if secret.State == facts.SecretMissing {
-		secret.Producer = FindProducer(ctx, snap, namespace, name)
+		secret.Producer = producer.OfPullSecret(ctx, snap, namespace, name)
 	}
 	return secret
 }

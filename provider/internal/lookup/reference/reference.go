@@ -13,7 +13,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/cluster/snapshot"
 	"github.com/raygate/raygate/provider/internal/facts"
-	"github.com/raygate/raygate/provider/internal/lookup/pullsecret"
+	"github.com/raygate/raygate/provider/internal/lookup/producer"
 )
 
 // Describe answers the reference lookup.
@@ -43,11 +43,27 @@ func secret(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) facts.R
 	answer := stateOf(snap, read)
 	switch found := read.Object; {
 	case read.State == facts.Missing:
-		answer.Producer = pullsecret.FindProducer(ctx, snap, key.Namespace, key.Name)
+		answer.Producer = producer.OfSecret(ctx, snap, key.Namespace, key.Name)
+		if unlisted := answer.Producer; unlisted != nil && unlisted.Name == "" {
+			return Unknown(key, fmt.Sprintf("it does not exist, and the %ss that may ask for it could not be listed", unlisted.Kind))
+		}
 	case found != nil && !awaitsKeys(found) && found.Type != corev1.SecretTypeServiceAccountToken:
 		answer.MissingKeys = without(key.Keys, found.Data)
+		if len(answer.MissingKeys) > 0 && isBlank(found) && isBeingFilled(ctx, snap, key) {
+			answer.MissingKeys = nil
+		}
 	}
 	return answer
+}
+
+// isBlank is true of a Secret that is written only to carry labels, until a controller fills it.
+func isBlank(secret *corev1.Secret) bool {
+	return !slices.ContainsFunc(slices.Collect(maps.Values(secret.Data)), func(value []byte) bool { return len(value) > 0 })
+}
+
+func isBeingFilled(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) bool {
+	found := producer.OfSecret(ctx, snap, key.Namespace, key.Name)
+	return found != nil && found.Name != "" && !found.Failing
 }
 
 func configMap(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) facts.Reference {
