@@ -113,3 +113,25 @@ test_open_data_hubs_account_lacks_the_default_accounts_secret if {
 	f.brief(found) == f.only("error", "secret-not-inherited", "spec.template.spec.imagePullSecrets")
 	f.patched(subject, found).spec.template.spec.imagePullSecrets == [{"name": "regcred"}]
 }
+
+taking(secret) := {"containers": [{"name": "ray", "image": "reg.test/ray:2", "envFrom": [{"secretRef": {"name": secret}}]}]}
+
+without(secret) := {"reference": {secret: {"state": "missing"}}}
+
+lacking := f.only("warning", "reference-missing", "spec.template.spec.containers[0].envFrom[0]")
+
+test_a_notebook_is_told_what_it_lacks_when_it_is_created_or_edited if {
+	subject := notebook(taking("hub"), {})
+	f.brief(judge(f.create(subject), without("hub"))) == lacking
+	f.brief(judge(f.update(notebook(taking("other"), {}), subject), without("hub"))) == lacking
+	judge(f.update(subject, f.annotated(subject, {"kubeflow-resource-stopped": "now"})), without("hub")) == set()
+}
+
+test_what_open_data_hub_creates_for_a_notebook_is_not_missing if {
+	every secret, annotation in {"ray-tls": "inject-oauth", "ray-oauth-client": "inject-oauth", "ray-kube-rbac-proxy-tls": "inject-auth"} {
+		annotations := {sprintf("notebooks.opendatahub.io/%s", [annotation]): "true"}
+		judge(f.create(notebook(taking(secret), annotations)), without(secret)) == set()
+	}
+	judge(f.create(notebook(taking("ds-pipeline-config"), {})), without("ds-pipeline-config")) == set()
+	f.brief(judge(f.create(notebook(taking("ray-tls"), {})), without("ray-tls"))) == lacking
+}

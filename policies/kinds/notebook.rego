@@ -14,7 +14,7 @@ import data.lib.pods
 #   order: 6
 #   podSpecs: [spec.template.spec]
 #   optIn: true
-workload("Notebook", notebook, at) := pods.workload(notebook, at, [object.union(pod, changes)]) if {
+workload("Notebook", notebook, at) := object.union(base, {"siblings": _made_by_open_data_hub(metadata)}) if {
 	startswith(notebook.apiVersion, "kubeflow.org/")
 	metadata := object.get(notebook, "metadata", {})
 	pod := pods.new("notebook", array.concat(at, ["spec", "template", "spec"]), notebook.spec.template.spec)
@@ -23,6 +23,26 @@ workload("Notebook", notebook, at) := pods.workload(notebook, at, [object.union(
 		_notebook_account(metadata, pod),
 		_notebook_idle(metadata),
 	])
+	base := pods.workload(notebook, at, [object.union(pod, changes)])
+}
+
+# Its controller creates these once the Notebook is stored, and its operator the first of them in each new namespace.
+_made_by_open_data_hub(metadata) := for_the_namespace | for_the_sidecar if {
+	for_the_namespace := {
+		["ConfigMap", "odh-trusted-ca-bundle"],
+		["ConfigMap", "workbench-trusted-ca-bundle"],
+		["ConfigMap", "pipeline-runtime-images"],
+		["Secret", "ds-pipeline-config"],
+	}
+	for_the_sidecar := {[kind, concat("-", [fields.text(metadata, "name"), suffix])] |
+		some sidecar in _auth_sidecars(metadata)
+		some suffix, kind in _sidecar_objects[sidecar]
+	}
+}
+
+_sidecar_objects := {
+	"kube-rbac-proxy": {"kube-rbac-proxy-config": "ConfigMap", "kube-rbac-proxy-tls": "Secret"},
+	"oauth-proxy": {"oauth-config": "Secret", "oauth-client": "Secret", "tls": "Secret"},
 }
 
 # Open Data Hub adds one of these sidecars if its annotation is true. It used oauth-proxy before kube-rbac-proxy.

@@ -1,6 +1,6 @@
 # METADATA
 # description: |
-#   The Secrets, ConfigMaps and claims without which a Ray pod does not start. A need has resource, name, id (resource/name),
+#   The Secrets, ConfigMaps and claims without which a pod does not start. A need has resource, name, id (resource/name),
 #   path, and `key` if it is for one key. With `variable`, that key becomes a variable.
 package lib.needs
 
@@ -12,7 +12,6 @@ import data.lib.review
 # Each need, with its workload's summary and its pod.
 of_pods := [object.union(need, {"workload": review.summaries[index], "pod": pod}) |
 	some index, workload in review.all_workloads
-	workload.owners[0]
 	not workload.remote
 	_may_refer(workload)
 	some pod in workload.pods

@@ -12,10 +12,13 @@ is_authors_edit(before, after) if {
 	count(_parts(after) - _parts(before)) > 0
 }
 
-# Each worker group is a part of its own, so that to remove one is no edit.
+# Each worker group is a part of its own, so that to remove one is no edit. A Notebook's spec is like one group.
 _parts(resource) := {_settings(part) |
 	some workload in workloads.of(resource)
-	groups := [object.get(resource, array.slice(pod.path, 0, count(pod.path) - 2), {}) | some pod in workload.pods; pod.role == "worker"]
+	groups := [object.get(resource, array.slice(pod.path, 0, count(pod.path) - 2), {}) |
+		some pod in workload.pods
+		pod.role in {"worker", "notebook"}
+	]
 	some part in array.concat([object.filter(workload, ["cluster", "job"])], groups)
 }
 

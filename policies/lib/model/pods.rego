@@ -3,7 +3,8 @@
 #   What every kind is turned into. A workload has:
 #     kind, metadata  the object's own
 #     path            where it lies in the object under review: [] unless it is wrapped
-#     component       "Kind/name" if it is wrapped, and then siblings holds [kind, name] of all that is wrapped with it
+#     component       "Kind/name" if it is wrapped
+#     siblings        [kind, name] of what is created with it, such as all that is wrapped with it
 #     owners          the resources of KubeRay's that own its pods, outermost first
 #     remote          whether another cluster runs it
 #     pods            the pods that its controller creates

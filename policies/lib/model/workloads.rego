@@ -23,5 +23,5 @@ idle(workload, pod) := reason if {
 	reason := pod.idle
 } else := kuberay.idle(workload, pod)
 
-# An object of that kind and name is wrapped with the workload, and so is created with it.
+# An object of that kind and name is created with the workload, by its wrapper or its controller.
 brings(workload, kind, name) if [kind, name] in workload.siblings
