@@ -21,6 +21,7 @@ const (
 	LookupImageStream    Lookup = "imageStream"
 	LookupFinalizerRBAC  Lookup = "finalizerRBAC"
 	LookupRayCluster     Lookup = "rayCluster"
+	LookupRayCronJob     Lookup = "rayCronJob"
 	LookupCluster        Lookup = "cluster"
 	LookupProgress       Lookup = "progress"
 	LookupReference      Lookup = "reference"

@@ -3,6 +3,7 @@ package lookup
 import (
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/lookup/clusterinfo"
+	"github.com/raygate/raygate/provider/internal/lookup/cronjob"
 	"github.com/raygate/raygate/provider/internal/lookup/imagestream"
 	"github.com/raygate/raygate/provider/internal/lookup/operator"
 	"github.com/raygate/raygate/provider/internal/lookup/progress"
@@ -54,6 +55,12 @@ func newTable(pulls *pull.Checker, dryRuns rehearsal.Options) table {
 			unknown: pull.UnknownRayCluster,
 			outcome: func(answer facts.RayCluster) string { return string(answer.State) },
 			recheck: func(answer facts.RayCluster) bool { return answer.Pull != nil && pull.NeedsRecheck(*answer.Pull) },
+		},
+		facts.LookupRayCronJob: row[facts.RayCronJob]{
+			needs:   []keyField{name},
+			find:    cronjob.Describe,
+			unknown: cronjob.Unknown,
+			outcome: func(answer facts.RayCronJob) string { return string(answer.State) },
 		},
 		facts.LookupFinalizerRBAC: row[facts.FinalizerRBAC]{
 			needs:   []keyField{resource},
