@@ -366,7 +366,7 @@ spec:
                 package lib.kinds
                 import data.lib.fields
                 import data.lib.pods
-                workload("Notebook", notebook, at) := pods.workload(notebook, at, [object.union(pod, changes)]) if {
+                workload("Notebook", notebook, at) := object.union(base, {"siblings": _made_by_open_data_hub(metadata)}) if {
                 	startswith(notebook.apiVersion, "kubeflow.org/")
                 	metadata := object.get(notebook, "metadata", {})
                 	pod := pods.new("notebook", array.concat(at, ["spec", "template", "spec"]), notebook.spec.template.spec)
@@ -375,6 +375,23 @@ spec:
                 		_notebook_account(metadata, pod),
                 		_notebook_idle(metadata),
                 	])
+                	base := pods.workload(notebook, at, [object.union(pod, changes)])
+                }
+                _made_by_open_data_hub(metadata) := for_the_namespace | for_the_sidecar if {
+                	for_the_namespace := {
+                		["ConfigMap", "odh-trusted-ca-bundle"],
+                		["ConfigMap", "workbench-trusted-ca-bundle"],
+                		["ConfigMap", "pipeline-runtime-images"],
+                		["Secret", "ds-pipeline-config"],
+                	}
+                	for_the_sidecar := {[kind, concat("-", [fields.text(metadata, "name"), suffix])] |
+                		some sidecar in _auth_sidecars(metadata)
+                		some suffix, kind in _sidecar_objects[sidecar]
+                	}
+                }
+                _sidecar_objects := {
+                	"kube-rbac-proxy": {"kube-rbac-proxy-config": "ConfigMap", "kube-rbac-proxy-tls": "Secret"},
+                	"oauth-proxy": {"oauth-config": "Secret", "oauth-client": "Secret", "tls": "Secret"},
                 }
                 _auth_sidecars(metadata) := {container |
                 	some annotation, container in {
@@ -652,7 +669,6 @@ spec:
                 import data.lib.review
                 of_pods := [object.union(need, {"workload": review.summaries[index], "pod": pod}) |
                 	some index, workload in review.all_workloads
-                	workload.owners[0]
                 	not workload.remote
                 	_may_refer(workload)
                 	some pod in workload.pods
@@ -929,8 +945,18 @@ spec:
                 }
                 _is_worth_a_look if review.given_progress
                 _is_worth_a_look if {
+                	_is_unready
+                	not _ray_owner
+                }
+                _is_worth_a_look if {
+                	_is_unready
+                	_ray_owner
+                	review.subject.kind == "RayCluster"
+                	objects[0].stage == "running"
+                	review.subject.metadata.name in {observed.name | some observed in objects; observed.kind == "RayCluster"}
+                }
+                _is_unready if {
                 	_is_starting
-                	not _has_ray_owner
                 	fields.text(review.subject.metadata, "deletionTimestamp") == ""
                 }
                 _is_starting if review.subject.status.jobDeploymentStatus == "ValidationFailed"
@@ -947,18 +973,28 @@ spec:
                 	not review.subject.spec.suspend == true
                 	not kinds.ready(review.subject.kind, review.subject)
                 }
-                _has_ray_owner if {
+                _ray_owner := [owner |
                 	some owner in review.subject.metadata.ownerReferences
                 	owner.controller == true
                 	startswith(owner.apiVersion, "ray.io/")
-                }
+                ][0]
                 workload := object.union(workloads.of(review.subject)[0], {"old": false})
                 answer := review.given_progress
                 answer := source.ask({key}).answers[key] if {
                 	not review.given_progress
-                	is_wanted
-                	key := {"lookup": "progress", "namespace": review.namespace, "resource": workload.owners[0], "name": review.subject.metadata.name}
+                	source.auditing
+                	_is_unready
+                	not workload.remote
+                	key := {
+                		"lookup": "progress",
+                		"namespace": review.namespace,
+                		"resource": sprintf("%ss", [lower(_followed.kind)]),
+                		"name": _followed.name,
+                	}
                 }
+                _followed := _ray_owner if {
+                	_ray_owner
+                } else := {"kind": review.subject.kind, "name": review.subject.metadata.name}
                 objects := [observed | some observed in answer.objects]
                 unready_pods := [pod |
                 	some observed in objects
@@ -1291,7 +1327,10 @@ spec:
                 }
                 _parts(resource) := {_settings(part) |
                 	some workload in workloads.of(resource)
-                	groups := [object.get(resource, array.slice(pod.path, 0, count(pod.path) - 2), {}) | some pod in workload.pods; pod.role == "worker"]
+                	groups := [object.get(resource, array.slice(pod.path, 0, count(pod.path) - 2), {}) |
+                		some pod in workload.pods
+                		pod.role in {"worker", "notebook"}
+                	]
                 	some part in array.concat([object.filter(workload, ["cluster", "job"])], groups)
                 }
                 default _is_suspended(_) := false
@@ -1987,7 +2026,9 @@ spec:
                 import data.lib.unrendered
                 import data.lib.workloads
                 applied(findings) := {object.union(found, _excuse(found)) | some found in findings}
-                _excuse(found) := {"excuse": "raygate.io/ignore names it", "repair_anyway": false} if {
+                _excuse(found) := {} if {
+                	found.observed
+                } else := {"excuse": "raygate.io/ignore names it", "repair_anyway": false} if {
                 	ignores.covers(found)
                 } else := {} if {
                 	found.excuse != ""
@@ -2125,10 +2166,26 @@ spec:
                 }
               - |
                 package lib.ignores
+                import data.lib.review
+                import data.lib.severities
+                import data.lib.source
                 covers(found) if {
                 	_is_allowed
-                	found.code in regex.split(`[\s,]+`, lower(found.owner.annotations["raygate.io/ignore"]))
+                	found.code in _codes(found.owner.annotations["raygate.io/ignore"])
                 }
+                covers(found) if {
+                	_cron_job_key
+                	_is_allowed
+                	severities.of(found) == "error"
+                	found.code in _codes_of_cron_job
+                }
+                _cron_job_key := {
+                	"lookup": "rayCronJob",
+                	"namespace": review.namespace,
+                	"name": review.subject.metadata.labels["ray.io/cronjob-name"],
+                }
+                _codes_of_cron_job := _codes(source.ask({_cron_job_key}).answers[_cron_job_key].ignore)
+                _codes(annotation) := regex.split(`[\s,]+`, lower(annotation))
                 offer(found) := sprintf(", or annotate the %s with raygate.io/ignore: %s", [found.owner.kind, found.code]) if {
                 	_is_allowed
                 } else := ""
@@ -4096,6 +4153,7 @@ spec:
                 	"image-invalid", "image-not-found", "pull-unauthorized", "secret-not-inherited", "secret-undecodable",
                 	"registry-blocked", "platform-mismatch", "image-incomplete", "image-unusable", "download-refused", "image-not-loaded",
                 	"imagestream-unresolved", "imagestream-tag-missing", "imagestream-import-failed", "imagestream-pull-forbidden",
+                	"image-only-cached",
                 }
                 _pull_error(pod, container) := errors[0] if {
                 	regex.match(`^(Back-off pulling image "[^"]*")?$`, container.message)
@@ -4137,6 +4195,48 @@ spec:
                 ]
               - |
                 package lib.stuck
+                import data.lib.places
+                import data.lib.progress
+                import data.lib.words
+                _observations contains _observation({
+                	"code": "container-out-of-memory",
+                	"text": sprintf("%s The last was killed for want of memory. Raise its memory limit.", [churn.text]),
+                	"path": places.in_pod(churn.written, ["containers", 0, "resources"]),
+                }) if {
+                	some churn in _churns
+                	churn.exit.reason == "OOMKilled"
+                }
+                _observations contains _observation({
+                	"code": "container-crashing",
+                	"text": sprintf("%s The last ended with exit code %d. %s", [
+                		churn.text, churn.exit.code,
+                		"Its log went with it: follow the next one's with `kubectl logs -f`.",
+                	]),
+                	"path": places.in_pod(churn.written, ["containers", 0]),
+                }) if {
+                	some churn in _churns
+                	churn.exit.reason != "OOMKilled"
+                }
+                _churns contains {"written": written, "exit": deleted.exit, "text": text} if {
+                	progress.has_ready_head
+                	not "worker" in {crash.pod.role | some crash in _crashes}
+                	some cluster in progress.objects
+                	some deleted in cluster.events
+                	deleted.reason == "DeletedWorkerPod"
+                	deleted.exit.code != 0
+                	deleted.age < 120
+                	some group in _groups_without_a_ready_pod
+                	deleted.recent >= 3 * max([1, sum([pod.count | some pod in progress.unready_pods; pod.group == group])])
+                	written := progress.written("worker", group)
+                	text := sprintf("%s has no ready pod, and KubeRay has replaced %d failed workers of RayCluster %s in ten minutes.", [words.pod(written), deleted.recent, cluster.name])
+                }
+                _groups_without_a_ready_pod := (unready | lacking) - ready if {
+                	unready := {pod.group | some pod in progress.unready_pods; pod.role == "worker"}
+                	lacking := {child.name | some child in _missing_children; child.role == "worker"}
+                	ready := {observed.pod.group | some observed in progress.objects; observed.pod.ready}
+                }
+              - |
+                package lib.stuck
                 import data.lib.finding
                 import data.lib.progress
                 import data.lib.review
@@ -4148,7 +4248,7 @@ spec:
                 		_child_name(_missing_children[0]), floor(progress.answer.quiet / 60), _looked_at,
                 		"Only the KubeRay operator's log can tell: ask the platform team whether it runs and watches this namespace.",
                 	]),
-                	"explained_by": {"finalizer-forbidden", "autoscaler-forbidden"},
+                	"explained_by": {"finalizer-forbidden", "autoscaler-forbidden"} | _causes_of_a_long_stall,
                 	"evidence": sprintf("%s is missing", [_child_name(_missing_children[0])]),
                 	"too_early": progress.answer.quiet < _operator_timeout_seconds,
                 }) if {
@@ -4168,6 +4268,7 @@ spec:
                 	progress.answer.quiet >= _ray_timeout_seconds
                 	not _is_pulling
                 }
+                _causes_of_a_long_stall contains "spec-rejected" if progress.answer.quiet >= _operator_timeout_seconds
                 _is_unexplained if {
                 	count(_observations) == 0
                 	not progress.answer.unread
@@ -4196,6 +4297,7 @@ spec:
                 package lib.stuck
                 import data.lib.answers
                 import data.lib.finding
+                import data.lib.ignores
                 import data.lib.places
                 import data.lib.progress
                 import data.lib.review
@@ -4203,8 +4305,7 @@ spec:
                 import data.lib.words
                 joined_with(predictions) := union({kept, unexplained, _unverified}) if {
                 	progress.is_wanted
-                	count(answers.unanswered) == 0
-                	not review.limit_exceeded
+                	_can_observe
                 	seen := _observations | _stalls
                 	links := [{"cause": _cause_of(found), "observation": observation} |
                 		some observation in seen
@@ -4214,10 +4315,20 @@ spec:
                 	kept := {_confirmed(found, links) | some found in predictions; not _is_settled_by_observation(found)}
                 	unexplained := {observation | some observation in (seen - {link.observation | some link in links}); not observation.too_early}
                 } else := predictions
+                _can_observe if review.given_progress
+                _can_observe if {
+                	count(answers.unanswered) == 0
+                	not review.limit_exceeded
+                }
                 _explains(found, observation) if {
                 	found.code in observation.explained_by
                 	_is_about(found.identity, observation.about)
                 	verdict.is_given(found)
+                	not _is_still_disputed(found, observation)
+                }
+                _is_still_disputed(found, observation) if {
+                	observation.too_early
+                	ignores.covers(found)
                 }
                 _cause_of(found) := object.filter(found, ["code", "cause"])
                 _is_about(identity, _) if not identity.role

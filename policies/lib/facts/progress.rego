@@ -20,9 +20,23 @@ is_wanted if {
 
 _is_worth_a_look if review.given_progress
 
+# What an object with an owner lacks is reported on that owner, whose finding names the field that the user wrote.
 _is_worth_a_look if {
+	_is_unready
+	not _ray_owner
+}
+
+# Audit does not look into a job or service that says it runs, so then its cluster reports a stuck worker.
+_is_worth_a_look if {
+	_is_unready
+	_ray_owner
+	review.subject.kind == "RayCluster"
+	objects[0].stage == "running"
+	review.subject.metadata.name in {observed.name | some observed in objects; observed.kind == "RayCluster"}
+}
+
+_is_unready if {
 	_is_starting
-	not _has_ray_owner
 	fields.text(review.subject.metadata, "deletionTimestamp") == ""
 }
 
@@ -46,12 +60,11 @@ _awaits_pods if {
 	not kinds.ready(review.subject.kind, review.subject)
 }
 
-# The owner's finding names the field that the user wrote.
-_has_ray_owner if {
+_ray_owner := [owner |
 	some owner in review.subject.metadata.ownerReferences
 	owner.controller == true
 	startswith(owner.apiVersion, "ray.io/")
-}
+][0]
 
 workload := object.union(workloads.of(review.subject)[0], {"old": false})
 
@@ -59,9 +72,21 @@ answer := review.given_progress
 
 answer := source.ask({key}).answers[key] if {
 	not review.given_progress
-	is_wanted
-	key := {"lookup": "progress", "namespace": review.namespace, "resource": workload.owners[0], "name": review.subject.metadata.name}
+	source.auditing
+	_is_unready
+	not workload.remote
+	key := {
+		"lookup": "progress",
+		"namespace": review.namespace,
+		"resource": sprintf("%ss", [lower(_followed.kind)]),
+		"name": _followed.name,
+	}
 }
+
+# A cluster asks its owner's question, so that the two share one answer.
+_followed := _ray_owner if {
+	_ray_owner
+} else := {"kind": review.subject.kind, "name": review.subject.metadata.name}
 
 objects := [observed | some observed in answer.objects]
 

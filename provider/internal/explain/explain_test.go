@@ -36,6 +36,10 @@ func TestCauses(t *testing.T) {
 	}
 	readyCluster := append(workers(running), ray("RayCluster", "train", clusterSpec, readyStatus), up)
 	created := func(age time.Duration) string { return event("RayCluster/train", "Normal/CreatedHeadPod", age, "") }
+	const ended = "status: &ContainerStateTerminated{ExitCode:1,Signal:0,Reason:Error,Message:hunter2-log}"
+	deleted := func(age time.Duration, message string) string {
+		return event("RayCluster/train", "Normal/DeletedWorkerPod", age, message)
+	}
 
 	s := newStage(t)
 	for name, c := range map[string]struct {
@@ -78,6 +82,13 @@ func TestCauses(t *testing.T) {
 				event("RayCluster/train", "Normal/DeletedHeadPod", time.Second, "status: &ContainerStateTerminated{ExitCode:137,Signal:0,Reason:OOMKilled,Message:hunter2-log}")),
 			[]string{"head-recreated " + head}, "exit code 137 (OOMKilled)",
 		},
+		"workers that end are replaced again and again": {
+			[]string{cluster, up, pod("worker-a", starting), deleted(time.Second, ended), deleted(time.Minute, ended), deleted(2*time.Minute, ended), deleted(0, "Deleted pod")},
+			[]string{"container-crashing " + worker + ".containers[0]"}, "replaced 3 failed workers",
+		},
+		"workers that were scaled down did not fail": {objects: []string{
+			cluster, up, pod("worker-a", starting), deleted(time.Second, ended), deleted(time.Minute, "Deleted pod"), deleted(2*time.Minute, "Deleted pod"),
+		}},
 		"a probe's output is not repeated": {objects: with("phase: Running", starting, fresh, event("Pod/head", "Warning/Unhealthy", time.Second, "probe failed: hunter2-log"))},
 		"a node evicts the head":           {with("phase: Failed, reason: Evicted, message: low on ephemeral-storage", starting), []string{"pod-evicted " + head}, "ephemeral-storage"},
 		"a harmless note on the spec":      {objects: with(starting, starting, fresh, event("RayCluster/train", "Warning/InvalidRayClusterSpec", 0, "RayCluster spec warning: x"))},

@@ -159,3 +159,33 @@ func TestAValidatorThatOlderOperatorsLackOnlyWarns(t *testing.T) {
 	}
 	lt.Equal(t, "the findings", map[string]engine.Severity{"spec-rejected": engine.Warning}, severities)
 }
+
+func TestAuditReportsAStuckWorkerOnItsClusterOnlyIfTheOwnerSaysThatItRuns(t *testing.T) {
+	job := func(status string) string {
+		return ray("RayJob", "owner", "{rayClusterSpec: "+clusterSpec+"}", "{rayClusterName: train, jobStatus: "+status+"}")
+	}
+	service := func(active string) string {
+		return ray("RayService", "owner", "{rayClusterConfig: "+clusterSpec+"}", "{serviceStatus: Running, activeServiceStatus: {rayClusterName: "+active+"}}")
+	}
+	stuck, found := waiting("ErrImagePull", "no"), []string{"error pull-failed"}
+	for name, c := range map[string]struct {
+		owner, worker string
+		want          []string
+	}{
+		"a job that runs":               {job("RUNNING"), stuck, found},
+		"a job that reports it itself":  {job("PENDING"), stuck, nil},
+		"a service that serves":         {service("train"), stuck, found},
+		"a service's idle worker":       {service("train"), "phase: Running", nil},
+		"the cluster that it gave away": {service("other"), stuck, nil},
+	} {
+		s := newStage(t)
+		reference := "ownerReferences: [{apiVersion: ray.io/v1, kind: " + decode(t, c.owner).GetKind() + ", name: owner, controller: true}], labels:"
+		cluster := strings.Replace(ray("RayCluster", "train", clusterSpec, "{state: ready, desiredWorkerReplicas: 2}"), "labels:", reference, 1)
+		s.state.Become("---\n" + strings.Join([]string{c.owner, cluster, pod("head", running), pod("worker-a", c.worker), pod("worker-b", c.worker)}, "\n---\n"))
+		findings, err := s.engine.Review(t.Context(), engine.Request{Object: decode(t, cluster), Audit: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		lt.Equal(t, name, c.want, observedCodes(findings))
+	}
+}

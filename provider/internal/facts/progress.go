@@ -89,7 +89,7 @@ type Event struct {
 	Age int `json:"age"`
 	// Recent counts the events that were last seen in the past ten minutes.
 	Recent int `json:"recent,omitempty"`
-	// Exit is how the Ray container ended, in an event about a head that KubeRay deleted.
+	// Exit is how the Ray container ended, in an event about a pod that KubeRay deleted.
 	Exit *Exit `json:"exit,omitempty"`
 }
 

@@ -212,12 +212,18 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [list, get, create, update]
-  # Whether a missing Secret is about to be created. Neither kind holds a value in the clear.
+  # Whether a missing Secret is about to be created. None of these kinds holds its values in the clear.
   - apiGroups: [external-secrets.io]
     resources: [externalsecrets]
     verbs: [list]
   - apiGroups: [bitnami.com]
     resources: [sealedsecrets]
+    verbs: [list]
+  - apiGroups: [cert-manager.io]
+    resources: [certificates]
+    verbs: [list]
+  - apiGroups: [""]
+    resources: [services]
     verbs: [list]
   # The nodes' platforms and images, and OpenShift's registry settings.
   - apiGroups: [""]

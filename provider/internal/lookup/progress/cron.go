@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
@@ -16,12 +17,12 @@ import (
 )
 
 const (
-	// cronJobsFollowed is enough to tell a cause, since a RayCronJob's jobs share one template.
-	cronJobsFollowed = 3
-	overdueAfter     = 10 * time.Second
+	// jobsAtEachEnd bounds a look at a RayCronJob whose stuck jobs have piled up.
+	jobsAtEachEnd = 10
+	overdueAfter  = 10 * time.Second
 )
 
-// cronJob follows the oldest jobs that have yet to start. With none, it counts as running.
+// cronJob follows the jobs that have yet to start, or lack a worker. With none that has yet to start, it counts as running.
 func (w *walk) cronJob(ctx context.Context, entry facts.Observed, ray *rayv1.RayCronJob) {
 	var jobs []*rayv1.RayJob
 	var newest time.Time
@@ -30,8 +31,8 @@ func (w *walk) cronJob(ctx context.Context, entry facts.Observed, ray *rayv1.Ray
 		if created := object.GetCreationTimestamp().Time; created.After(newest) {
 			newest = created
 		}
-		if lifecycleOf(object).stage() == facts.StageStarting {
-			jobs = append(jobs, object.(*rayv1.RayJob).DeepCopy())
+		if job := object.(*rayv1.RayJob); isStarting(job) || lacksWorkers(job) {
+			jobs = append(jobs, job.DeepCopy())
 		}
 	}))
 	// A rejected job stays for good, also after the template is mended.
@@ -44,20 +45,48 @@ func (w *walk) cronJob(ctx context.Context, entry facts.Observed, ray *rayv1.Ray
 	if due, known := nextRun(ray); known && entry.Stage == facts.StageStarting && w.now.Sub(due) > overdueAfter {
 		w.sawProgress(due)
 		entry.Missing = []facts.MissingChild{{Role: facts.RoleJob}}
-	} else if read && len(jobs) == 0 && entry.Stage == facts.StageStarting {
+	} else if read && !slices.ContainsFunc(jobs, isStarting) && entry.Stage == facts.StageStarting {
 		entry.Stage, entry.Status = facts.StageRunning, "no job is waiting to start"
 	}
 	w.add(ctx, ray, entry)
-	for _, job := range jobs[:min(len(jobs), cronJobsFollowed)] {
+	for _, job := range worthFollowing(jobs) {
 		w.rayObject(ctx, entry.Depth+1, job)
 	}
 }
 
+func isStarting(job *rayv1.RayJob) bool { return lifecycleOf(job).stage() == facts.StageStarting }
+
+func lacksWorkers(job *rayv1.RayJob) bool {
+	status := &job.Status.RayClusterStatus
+	return lifecycleOf(job).stage() == facts.StageRunning && status.ReadyWorkerReplicas < status.DesiredWorkerReplicas
+}
+
+// worthFollowing takes jobs from oldest to newest. The first in a queue speaks for those behind it. Of a
+// long row, the oldest have had the most time to fail, and the newest have the template as it is now.
+func worthFollowing(jobs []*rayv1.RayJob) (kept []*rayv1.RayJob) {
+	queues := map[string]bool{}
+	for _, job := range jobs {
+		queue := lifecycleOf(job).queue
+		if queue == "" || !queues[queue] {
+			kept = append(kept, job)
+		}
+		queues[queue] = true
+	}
+	if len(kept) <= 2*jobsAtEachEnd {
+		return kept
+	}
+	return slices.Delete(kept, jobsAtEachEnd, len(kept)-jobsAtEachEnd)
+}
+
 // nextRun takes a schedule with no time zone to be in UTC, as the operator's image does.
+// One that cannot be read never gives a job, so it has been due from the start.
 func nextRun(ray *rayv1.RayCronJob) (due time.Time, known bool) {
+	if strings.Contains(ray.Spec.Schedule, "TZ=") {
+		return time.Time{}, false // Whether a schedule may name its own zone depends on the operator's release.
+	}
 	schedule, err := cron.ParseStandard("TZ=" + ptr.Deref(ray.Spec.TimeZone, "UTC") + " " + ray.Spec.Schedule)
 	if err != nil {
-		return time.Time{}, false
+		return ray.CreationTimestamp.Time, true
 	}
 	due = schedule.Next(cmp.Or(ray.Status.LastScheduleTime, &ray.CreationTimestamp).Time)
 	return due, !due.IsZero()

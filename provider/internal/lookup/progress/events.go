@@ -19,7 +19,10 @@ import (
 // EventSource marks raygate's own events, which are no evidence.
 const EventSource = "raygate"
 
-const recently = 10 * time.Minute
+const (
+	recently      = 10 * time.Minute
+	deletedWorker = "DeletedWorkerPod"
+)
 
 // eventIndex holds a namespace's events by "kind/name" in lower case, as the latest for each reason.
 type eventIndex map[string][]series
@@ -28,6 +31,10 @@ type series struct {
 	facts.Event
 	uid  types.UID
 	last time.Time
+}
+
+func (s series) isWorkersFailure() bool {
+	return s.Reason == deletedWorker && s.Exit != nil && s.Exit.Code != 0
 }
 
 // Size is about the bytes that it takes in a cache.
@@ -82,7 +89,7 @@ func (index eventIndex) add(event *corev1.Event) {
 	case about.Kind == "Pod":
 		_, container, _ := strings.Cut(about.FieldPath, "{")
 		next.Container = strings.TrimSuffix(container, "}")
-	case event.Reason == deletedHead:
+	case event.Reason == deletedHead, event.Reason == deletedWorker:
 		next.Exit = exitOf(event.Message)
 	case about.Kind != "Job" && !strings.HasPrefix(about.Kind, "Ray"):
 		return
@@ -91,8 +98,10 @@ func (index eventIndex) add(event *corev1.Event) {
 		next.Recent = occurrences(event)
 	}
 	// The kubelet gives reason Failed both to a pull's error and to the back-off that follows it.
+	// KubeRay gives one reason to the deletion of a worker that has failed and of one that is no longer wanted.
 	i := slices.IndexFunc(index[key], func(s series) bool {
-		return s.uid == next.uid && s.Reason == next.Reason && s.Container == next.Container && (s.Message == "") == (next.Message == "")
+		return s.uid == next.uid && s.Reason == next.Reason && s.Container == next.Container &&
+			(s.Message == "") == (next.Message == "") && s.isWorkersFailure() == next.isWorkersFailure()
 	})
 	if i < 0 {
 		index[key] = append(index[key], next)
