@@ -1890,13 +1890,19 @@ spec:
                 } else := {"steps": [], "fix": ""}
                 sentences(parts) := concat(" ", [sprintf("%s.", [part]) | some part in parts; part != ""])
               - |
+                package lib.redact
+                name(text) := regex.replace(regex.replace(text, _login, "${1}***@${2}${3}"), _tail, "${1}***")
+                _login := `(?s)^(\s*\w+://)?(?:.*@([^@]*/)|[^/]*:.*@([^:@]*(?::\d{1,5})?$))`
+                _tail := `(?s)^(\s*(?:\{\{[\s\w.-]*\}\}|[^\s?={]|\{+[^\s?={])+[\s?=]+)\S.*`
+              - |
                 package lib.words
                 import data.lib.fields
                 import data.lib.kuberay
+                import data.lib.redact
                 pod(subject) := sprintf("worker group %q", [clip(subject.group, 40)]) if {
                 	subject.role == "worker"
                 } else := subject.role
-                image(name) := clip(regex.replace(name, `(@sha256:[0-9a-f]{12})[0-9a-f]+$`, "$1..."), 90)
+                image(name) := clip(regex.replace(redact.name(name), `(@sha256:[0-9a-f]{12})[0-9a-f]+$`, "$1..."), 90)
                 cannot_pull(pod_image) := sprintf("%s cannot pull %s", [pod(pod_image.pod), image(pod_image.image)])
                 clip(text, most) := text if {
                 	count(text) <= most
@@ -4478,6 +4484,7 @@ spec:
               - |
                 package lib.source
                 import data.lib.limits
+                import data.lib.redact
                 _files := [name | data.inventory.cluster["raygate.io/v1"].Answers[name].kind]
                 _readable := [name | some name in _files; data.inventory.cluster["raygate.io/v1"].Answers[name].version == 1]
                 default default_namespace := "default"
@@ -4485,20 +4492,23 @@ spec:
                 auditing := false
                 ask(keys) := {"answers": {key: _upgraded(found[0]) |
                 	some key in keys
-                	wanted := _without_empties(_digested(key))
-                	topic := concat(" ", [wanted[field] | some field in ["lookup", "name", "image"]])
                 	recorded := [entry.value |
+                		some wanted in _as_recorded(_without_empties(_digested(key)))
+                		topic := concat(" ", [wanted[field] | some field in ["lookup", "name", "image"]])
                 		some name in _readable
                 		some entry in data.inventory.cluster["raygate.io/v1"].Answers[name].answers[key.namespace][topic]
                 		_fits(entry.key, wanted)
                 	]
                 	found := array.concat(recorded, [_unrecorded | key.lookup in _later_lookups; count(_readable) > 0])
                 }}
-                _later_lookups := {"rehearsal", "reference", "autoscalerRBAC"}
+                _later_lookups := {"rehearsal", "reference", "autoscalerRBAC", "placement"}
                 _unrecorded := {"state": "unknown", "discovery": "unknown", "detail": sprintf("the answers are out of date, so run `%s`", [_command])}
                 _digested(key) := object.union(key, {"object": substring(crypto.sha256(key.object), 0, 12)}) if {
                 	key.object
                 } else := key
+                _as_recorded(key) := {key, object.union(key, {"image": redact.name(key.image)})} if {
+                	key.image
+                } else := {key}
                 _fits(recorded, wanted) if recorded == wanted
                 _fits(recorded, wanted) if {
                 	lists := ["otherSecrets", "otherAccounts"]
@@ -4522,11 +4532,14 @@ spec:
                 }
                 _cause(key) := sprintf("the answers lack the %s lookup for %q in namespace %q", [
                 	key.lookup,
-                	object.get(key, "image", object.get(key, "resource", object.get(key, "name", "the cluster"))),
+                	_subject(key),
                 	key.namespace,
                 ]) if {
                 	count(_readable) > 0
                 }
+                _subject(key) := redact.name(key.image) if {
+                	key.image
+                } else := object.get(key, "resource", object.get(key, "name", "the cluster"))
                 default _command := "raygate answers PATH... > answers.yaml"
                 _command := data.inventory.cluster["raygate.io/v1"].Answers[_readable[0]].command
               - |

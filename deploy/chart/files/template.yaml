@@ -1890,13 +1890,19 @@ spec:
                 } else := {"steps": [], "fix": ""}
                 sentences(parts) := concat(" ", [sprintf("%s.", [part]) | some part in parts; part != ""])
               - |
+                package lib.redact
+                name(text) := regex.replace(regex.replace(text, _login, "${1}***@${2}${3}"), _tail, "${1}***")
+                _login := `(?s)^(\s*\w+://)?(?:.*@([^@]*/)|[^/]*:.*@([^:@]*(?::\d{1,5})?$))`
+                _tail := `(?s)^(\s*(?:\{\{[\s\w.-]*\}\}|[^\s?={]|\{+[^\s?={])+[\s?=]+)\S.*`
+              - |
                 package lib.words
                 import data.lib.fields
                 import data.lib.kuberay
+                import data.lib.redact
                 pod(subject) := sprintf("worker group %q", [clip(subject.group, 40)]) if {
                 	subject.role == "worker"
                 } else := subject.role
-                image(name) := clip(regex.replace(name, `(@sha256:[0-9a-f]{12})[0-9a-f]+$`, "$1..."), 90)
+                image(name) := clip(regex.replace(redact.name(name), `(@sha256:[0-9a-f]{12})[0-9a-f]+$`, "$1..."), 90)
                 cannot_pull(pod_image) := sprintf("%s cannot pull %s", [pod(pod_image.pod), image(pod_image.image)])
                 clip(text, most) := text if {
                 	count(text) <= most

@@ -4,12 +4,13 @@ package lib.words
 
 import data.lib.fields
 import data.lib.kuberay
+import data.lib.redact
 
 pod(subject) := sprintf("worker group %q", [clip(subject.group, 40)]) if {
 	subject.role == "worker"
 } else := subject.role
 
-image(name) := clip(regex.replace(name, `(@sha256:[0-9a-f]{12})[0-9a-f]+$`, "$1..."), 90)
+image(name) := clip(regex.replace(redact.name(name), `(@sha256:[0-9a-f]{12})[0-9a-f]+$`, "$1..."), 90)
 
 cannot_pull(pod_image) := sprintf("%s cannot pull %s", [pod(pod_image.pod), image(pod_image.image)])
 

@@ -3,6 +3,7 @@
 package lib.source
 
 import data.lib.limits
+import data.lib.redact
 
 # Only paths into the answers are read, since a whole file would be converted anew for each object and constraint.
 _files := [name | data.inventory.cluster["raygate.io/v1"].Answers[name].kind]
@@ -18,9 +19,9 @@ auditing := false
 # Two files may hold the same key: the first wins, as a conflict would be an evaluation error.
 ask(keys) := {"answers": {key: _upgraded(found[0]) |
 	some key in keys
-	wanted := _without_empties(_digested(key))
-	topic := concat(" ", [wanted[field] | some field in ["lookup", "name", "image"]])
 	recorded := [entry.value |
+		some wanted in _as_recorded(_without_empties(_digested(key)))
+		topic := concat(" ", [wanted[field] | some field in ["lookup", "name", "image"]])
 		some name in _readable
 		some entry in data.inventory.cluster["raygate.io/v1"].Answers[name].answers[key.namespace][topic]
 		_fits(entry.key, wanted)
@@ -29,7 +30,7 @@ ask(keys) := {"answers": {key: _upgraded(found[0]) |
 }}
 
 # Earlier releases did not record these, and nearly any edit outdates them. So without one, only its own checks are left unverified.
-_later_lookups := {"rehearsal", "reference", "autoscalerRBAC"}
+_later_lookups := {"rehearsal", "reference", "autoscalerRBAC", "placement"}
 
 _unrecorded := {"state": "unknown", "discovery": "unknown", "detail": sprintf("the answers are out of date, so run `%s`", [_command])}
 
@@ -37,6 +38,11 @@ _unrecorded := {"state": "unknown", "discovery": "unknown", "detail": sprintf("t
 _digested(key) := object.union(key, {"object": substring(crypto.sha256(key.object), 0, 12)}) if {
 	key.object
 } else := key
+
+# A login in an image's name stays out too. Some files of format 1 have it.
+_as_recorded(key) := {key, object.union(key, {"image": redact.name(key.image)})} if {
+	key.image
+} else := {key}
 
 _fits(recorded, wanted) if recorded == wanted
 
@@ -69,11 +75,15 @@ _cause(_) := "the answers are in a format that these templates do not know" if {
 
 _cause(key) := sprintf("the answers lack the %s lookup for %q in namespace %q", [
 	key.lookup,
-	object.get(key, "image", object.get(key, "resource", object.get(key, "name", "the cluster"))),
+	_subject(key),
 	key.namespace,
 ]) if {
 	count(_readable) > 0
 }
+
+_subject(key) := redact.name(key.image) if {
+	key.image
+} else := object.get(key, "resource", object.get(key, "name", "the cluster"))
 
 default _command := "raygate answers PATH... > answers.yaml"
 

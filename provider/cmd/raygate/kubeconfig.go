@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"regexp"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -11,6 +12,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/redact"
 )
 
 // kubeFlags say which cluster a command uses.
@@ -33,17 +35,23 @@ type connection struct {
 	namespace string
 }
 
+// keyAsPath is client-go's error for a client-key that is no file. It may be the key itself, which belongs in client-key-data.
+var keyAsPath = regexp.MustCompile(`(?s)client-key .* for (\S+) due to .*: ([\w ]+)`)
+
 // connect sends no request yet. The timeout is for each request, and 0 means none, which watches need.
 func (f *kubeFlags) connect(timeout time.Duration) (connection, error) {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath = f.path
 	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: f.context})
+	if _, err := loader.RawConfig(); err != nil {
+		return connection{}, fmt.Errorf("reading the kubeconfig: %w", redact.ParserError(err))
+	}
 	config, err := loader.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return connection{}, errors.New("no cluster is configured: set KUBECONFIG or pass --kubeconfig")
 	}
 	if err != nil {
-		return connection{}, fmt.Errorf("reading the kubeconfig: %w", err)
+		return connection{}, fmt.Errorf("reading the kubeconfig: %s", keyAsPath.ReplaceAllString(err.Error(), "client-key for $1: $2"))
 	}
 	namespace, _, err := loader.Namespace()
 	if err != nil {

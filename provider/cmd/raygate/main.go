@@ -50,7 +50,7 @@ func run() int {
 	case errors.Is(err, errIncomplete):
 		return exitFailed
 	}
-	for line := range strings.SplitSeq(strings.TrimSpace("raygate: "+err.Error()), "\n") {
+	for line := range strings.SplitSeq(strings.TrimSpace("raygate: "+redact.URLs(err.Error())), "\n") {
 		fmt.Fprintln(os.Stderr, redact.Printable(line))
 	}
 	return exitFailed

@@ -4,10 +4,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/raygate/raygate/provider/internal/redact"
 )
+
+// flagValue is the value in an error that repeats a whole argument, such as -set=TOKEN=x with one dash.
+var flagValue = regexp.MustCompile(`(?s)( -\S*?=).*`)
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
@@ -33,7 +39,7 @@ Exit status: 0 clean, 1 findings at or above --fail-on, 2 could not run.`,
 	}
 	root.SetVersionTemplate("raygate {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+		return fmt.Errorf("%s; see '%s --help'", flagValue.ReplaceAllString(err.Error(), "${1}"+redact.Hidden), cmd.CommandPath())
 	})
 	root.AddCommand(
 		newCheckCommand(),

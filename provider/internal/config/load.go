@@ -13,6 +13,7 @@ import (
 	strictjson "sigs.k8s.io/json"
 	"sigs.k8s.io/yaml"
 
+	"github.com/raygate/raygate/provider/internal/redact"
 	"github.com/raygate/raygate/provider/internal/textfile"
 )
 
@@ -39,7 +40,7 @@ func Parse(text []byte) (Config, error) {
 	}
 	asJSON, err := yaml.YAMLToJSONStrict(text)
 	if err != nil {
-		return Config{}, err
+		return Config{}, redact.ParserError(err)
 	}
 	if err := checkVersionAndDeadline(asJSON); err != nil {
 		return Config{}, err
@@ -50,7 +51,7 @@ func Parse(text []byte) (Config, error) {
 		return Config{}, explainWrongType(err)
 	}
 	if len(unknown) > 0 {
-		return Config{}, errors.Join(unknown...)
+		return Config{}, redact.ParserError(errors.Join(unknown...))
 	}
 	return config, config.validate()
 }
@@ -64,7 +65,7 @@ func oneDocument(text []byte) error {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
-			return err
+			return redact.ParserError(err)
 		case seen > 0 && document != nil:
 			return errors.New("there is more than one YAML document")
 		}
@@ -84,11 +85,13 @@ func checkVersionAndDeadline(asJSON []byte) error {
 	if head.Version == nil {
 		return fmt.Errorf("version: missing; add \"version: %d\"", Version)
 	}
-	if head.Version != int64(Version) {
-		return fmt.Errorf("version: this raygate reads version %d, not %#v", Version, head.Version)
+	if version, isNumber := head.Version.(int64); !isNumber {
+		return fmt.Errorf("version: must be the number %d, with no quotes", Version)
+	} else if version != Version {
+		return fmt.Errorf("version: this raygate reads version %d, not %d", Version, version)
 	}
 	if head.Deadline != nil && new(metav1.Duration).UnmarshalJSON(head.Deadline) != nil {
-		return fmt.Errorf("deadline: %s is not a duration such as \"1500ms\"", head.Deadline)
+		return errors.New(`deadline: must be a duration such as "1500ms"`)
 	}
 	return nil
 }
@@ -97,7 +100,7 @@ func checkVersionAndDeadline(asJSON []byte) error {
 func explainWrongType(err error) error {
 	var mismatch *json.UnmarshalTypeError
 	if !errors.As(err, &mismatch) {
-		return err
+		return redact.ParserError(err)
 	}
 	wanted := mismatch.Type.Kind().String()
 	wanted = strings.NewReplacer("slice", "list", "struct", "mapping").Replace(wanted)

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/raygate/raygate/provider/internal/redact"
 )
 
 // problems collects every bad value, so that one run shows them all.
@@ -29,7 +31,7 @@ func (c Config) validate() error {
 	for i, account := range c.Operator.Accounts {
 		p.namespace(fmt.Sprintf("operator.accounts[%d].namespace", i), account.Namespace)
 		if len(validation.IsDNS1123Subdomain(account.Name)) > 0 {
-			p.add(fmt.Sprintf("operator.accounts[%d].name", i), "%q is not a ServiceAccount's name", account.Name)
+			p.add(fmt.Sprintf("operator.accounts[%d].name", i), "%q is not a ServiceAccount's name", redact.Name(account.Name))
 		}
 	}
 	for i, registry := range c.Registries {
@@ -46,7 +48,7 @@ func (c Config) validate() error {
 
 func oneOf[T ~string](p *problems, key string, value T, allowed ...T) {
 	if !slices.Contains(allowed, value) {
-		p.add(key, "%q is not one of %q", value, allowed)
+		p.add(key, "%q is not one of %q", redact.Name(string(value)), allowed)
 	}
 }
 
@@ -58,7 +60,7 @@ func forEach(key string, values []string, check func(key, value string)) {
 
 func (p *problems) namespace(key, name string) {
 	if len(validation.IsDNS1123Label(name)) > 0 {
-		p.add(key, "%q is not a namespace's name", name)
+		p.add(key, "%q is not a namespace's name", redact.Name(name))
 	}
 }
 
@@ -73,7 +75,7 @@ func (p *problems) host(key, pattern string) {
 		_, err = path.Match(parsed.Hostname(), "")
 	}
 	if err != nil || parsed.Hostname() == "" || strings.Contains(pattern, "://") || strings.ContainsAny(parsed.Path, ":* ") {
-		p.add(key, "%q is not host[:port][/path], with no scheme or tag", pattern)
+		p.add(key, "%q is not host[:port][/path], with no scheme or tag", redact.Name(pattern))
 	}
 }
 

@@ -44,10 +44,8 @@ type Document struct {
 
 	err *yamltree.Error
 	// unrendered says that err comes from a template's syntax.
-	unrendered bool
-	notes      []Note
-	// secrets are the offsets between which a Secret is written, whose lines no report may show.
-	secrets       [][2]int
+	unrendered    bool
+	notes         []Note
 	kustomization *kustomization
 }
 

@@ -34,7 +34,7 @@ func (f Fault) IsFatal() bool { return f.Code == FileUnreadable || f.Code == Fie
 type Position struct {
 	File         string
 	Line, Column int
-	// Excerpt is the text of the line, unless that holds a Secret.
+	// Excerpt is the field that is written there, without a value that may be secret.
 	Excerpt string
 }
 

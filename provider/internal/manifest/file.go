@@ -39,9 +39,8 @@ type File struct {
 	rendered             bool
 	aboutRay, patchesRay bool
 	err                  error
-	// These two are computed on first use, since only a file with findings needs them.
-	lineStarts  func() []int
-	secretLines func() map[int]bool
+	// lineStarts is computed on first use, since only a file with findings needs it.
+	lineStarts func() []int
 }
 
 var errTooLarge = fmt.Errorf("larger than the limit of %d MiB. Split it, or leave it out with --exclude", MaxFileBytes>>20)
@@ -73,7 +72,6 @@ func (f *File) load() {
 func (f *File) parse(text string) {
 	f.Text = text
 	f.lineStarts = sync.OnceValue(f.findLineStarts)
-	f.secretLines = sync.OnceValue(f.findSecretLines)
 	for _, span := range yamltree.Split(f.Text) {
 		f.Documents = append(f.Documents, f.documentsIn(span)...)
 	}

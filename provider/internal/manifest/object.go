@@ -39,8 +39,8 @@ type Object struct {
 	guessed bool
 }
 
-// unplacedFault has no Position yet. It gets one once the whole file is parsed, because an excerpt
-// must not show a line that holds a Secret. With an offset below 0, its field's position counts.
+// unplacedFault has no Position yet. It gets one only if it is reported.
+// With an offset below 0, its field's position counts.
 type unplacedFault struct {
 	Fault
 	offset int
@@ -60,7 +60,6 @@ func newObject(d *Document, node *yamltree.Node, pointer string, gvk schema.Grou
 		build()
 	}
 	if gvk.Kind == "Secret" {
-		d.markSecret(node)
 		// Only a pull secret's values are ever read.
 		isPullSecret := strings.HasPrefix(node.String("type"), "kubernetes.io/dockerc")
 		values, _, _ := unstructured.NestedStringMap(o.Object, "stringData")
@@ -121,6 +120,7 @@ func (o *Object) PreparePositions() { cmp.Or(o.origin, o).Document.tree() }
 func (o *Object) positionAt(offset int) Position {
 	file := o.Document.File
 	at := file.position(o.Document.inFile(offset))
+	at.Excerpt = o.Document.excerpt(offset)
 	at.File = cmp.Or(o.Document.source(), file.Name)
 	if at.File != file.Name || file.rendered {
 		at.Line, at.Column = 0, 0

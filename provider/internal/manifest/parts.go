@@ -22,9 +22,6 @@ func (c *shapeCheck) parts(root *yamltree.Node, kind kinds.Kind) {
 	for _, path := range kind.Embeds {
 		eachAt(root, path, "", func(node *yamltree.Node, field string) {
 			gvk := schema.FromAPIVersionAndKind(node.String("apiVersion"), node.String("kind"))
-			if gvk.Kind == "Secret" {
-				c.object.Document.markSecret(node.Resolve())
-			}
 			c.object.checkType(node, gvk, field)
 			if kinds.KubeRays().Has(gvk) {
 				c.value(node, node, c.shapes.of(gvk, node), field)

@@ -18,6 +18,7 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/kinds"
 	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
+	"github.com/raygate/raygate/provider/internal/redact"
 )
 
 // of gives the type of a Ray object, or of an object that decides a verdict.
@@ -173,12 +174,12 @@ func (c *shapeCheck) mapping(node *yamltree.Node, shape reflect.Type, parent str
 	last := make(map[string]int, len(entries))
 	for i, entry := range entries {
 		if j, again := last[entry.Name]; again && !entries[j].Merged {
-			c.overridden(entries[j], entry, join(parent, entry.Name))
+			c.overridden(entries[j], entry, join(parent, redact.Key(entry.Name)))
 		}
 		last[entry.Name] = i
 	}
 	for i, entry := range entries {
-		field := join(parent, entry.Name)
+		field := join(parent, redact.Key(entry.Name))
 		if last[entry.Name] != i || entry.Name == "status" && shape.Kind() == reflect.Struct {
 			continue
 		}
@@ -198,9 +199,9 @@ func (c *shapeCheck) overridden(first, second yamltree.Entry, field string) {
 		c.object.flag(KeyDuplicate, second.Key, field, twoKinds)
 	case reflect.DeepEqual(first.Value.Value(), second.Value.Value()):
 	case second.Merged:
-		c.object.flag(KeyDuplicate, first.Key, field, "kubectl lets the << below override %q. Move << above it", first.Name)
+		c.object.flag(KeyDuplicate, first.Key, field, "kubectl lets the << below override %q. Move << above it", redact.Key(first.Name))
 	default:
-		c.object.flag(KeyDuplicate, second.Key, field, "%q is set twice, and only the last counts. Remove one", first.Name)
+		c.object.flag(KeyDuplicate, second.Key, field, "%q is set twice, and only the last counts. Remove one", redact.Key(first.Name))
 	}
 }
 
@@ -213,8 +214,8 @@ func join(parent, name string) string {
 
 // lastName is the key, which may have dots of its own, or the list's name with the item's index.
 func lastName(at *yamltree.Node, field string) string {
-	if !strings.HasSuffix(field, "]") && at.Text != "" {
-		return at.Text
+	if !strings.HasSuffix(field, "]") && at.Text != "" && strings.HasSuffix(field, redact.Key(at.Text)) {
+		return redact.Key(at.Text)
 	}
 	return field[strings.LastIndex(field, ".")+1:]
 }

@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
-
 	"github.com/raygate/raygate/provider/internal/manifest"
 	"github.com/raygate/raygate/provider/internal/redact"
 )
@@ -40,10 +38,7 @@ func (p *Plan) Diff(w io.Writer, terminal bool) error {
 			continue
 		}
 		name := redact.Printable(filepath.ToSlash(change.Before.Name))
-		text := string(diff.Diff("a/"+name, []byte(change.Before.Redacted()), "b/"+name, []byte(change.After.Redacted())))
-		if text == "" {
-			text = "# The repairs to " + name + " are on a line that also holds a Secret.\n"
-		}
+		text := unified(name, version{change.Before.Text, change.Before.Redacted()}, version{change.After.Text, change.After.Redacted()})
 		for line := range strings.Lines(text) {
 			if terminal {
 				line = redact.Printable(strings.TrimRight(line, "\r\n")) + "\n"

@@ -6,21 +6,22 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/cli/report"
 	"github.com/raygate/raygate/provider/internal/manifest"
+	"github.com/raygate/raygate/provider/internal/redact"
 )
 
 // SubjectOf starts an object's part of a report, with what is wrong in its text.
 func SubjectOf(object *manifest.Object) report.Subject {
 	start := object.Position("")
 	subject := report.Subject{
-		Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: cmp.Or(object.GetName(), object.GetGenerateName()),
+		Kind: redact.Name(object.GetKind()), Namespace: redact.Name(object.GetNamespace()), Name: redact.Name(cmp.Or(object.GetName(), object.GetGenerateName())),
 		File: start.File, Line: start.Line,
 	}
 	return withFaults(subject, object.Faults())
 }
 
-// fileSubject has no findings if the whole file could be read.
+// fileSubject has no findings if the whole file could be read. A name that could not be opened may be a URL, as kubectl takes one.
 func fileSubject(file *manifest.File) report.Subject {
-	return withFaults(report.Subject{File: file.Name}, file.Faults())
+	return withFaults(report.Subject{File: redact.URLs(file.Name)}, file.Faults())
 }
 
 func withFaults(subject report.Subject, faults []manifest.Fault) report.Subject {

@@ -2,12 +2,11 @@ package progress
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
-	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/redact"
@@ -22,7 +21,7 @@ var (
 		`Failed(Mount|AttachVolume|MapVolume)|ErrImage\w+|Image\w+|RegistryUnavailable|SignatureValidationFailed|CreateContainerConfigError)$`)
 	// The runtime quotes commands and variables after it has filled in Secrets.
 	runtimeWords = regexp.MustCompile(`^(CreateContainerError|RunContainerError|StartError)$`)
-	quoted       = regexp.MustCompile(`"(?:[^"\\]|\\.)+"`)
+	quoted       = regexp.MustCompile(`"(?:[^"\\]|\\.)+"|\x60[^\x60]+\x60`)
 	// KubeRay prints a deleted head's whole state, which ends with the container's last words.
 	exitOfHead = regexp.MustCompile(`ExitCode:(?P<code>\d+),Signal:\d+,Reason:(?P<reason>\w*)`)
 )
@@ -53,35 +52,17 @@ func exitOf(message string) *facts.Exit {
 	return &facts.Exit{Code: code, Reason: match[exitOfHead.SubexpIndex("reason")]}
 }
 
-func (w *walk) noteJobLiterals(spec *rayv1.RayJobSpec) {
-	w.noteClusterLiterals(spec.RayClusterSpec)
-	if template := spec.SubmitterPodTemplate; template != nil {
-		w.noteLiterals(&template.Spec)
-	}
+func (w *walk) noteJobLiterals(spec *rayv1.RayJobSpec) { w.noteLiterals(spec) }
+
+func (w *walk) noteClusterLiterals(spec *rayv1.RayClusterSpec) { w.noteLiterals(spec) }
+
+// noteLiterals remembers an object's free text.
+func (w *walk) noteLiterals(object any) {
+	fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(object) // It was decoded from JSON.
+	w.literals = append(w.literals, redact.In(fields)...)
 }
 
-func (w *walk) noteClusterLiterals(spec *rayv1.RayClusterSpec) {
-	if spec == nil {
-		return
-	}
-	w.noteLiterals(&spec.HeadGroupSpec.Template.Spec)
-	for i := range spec.WorkerGroupSpecs {
-		w.noteLiterals(&spec.WorkerGroupSpecs[i].Template.Spec)
-	}
-	if options := spec.AutoscalerOptions; options != nil {
-		w.noteLiterals(&corev1.PodSpec{Containers: []corev1.Container{{Env: options.Env}}})
-	}
-}
-
-func (w *walk) noteLiterals(spec *corev1.PodSpec) {
-	for _, container := range slices.Concat(spec.InitContainers, spec.Containers) {
-		for _, variable := range container.Env {
-			w.literals = append(w.literals, variable.Value)
-		}
-	}
-}
-
-// hideLiterals blanks the variables' values, which an admission policy's refusal may repeat.
+// hideLiterals blanks the free text, which an admission policy's refusal may repeat.
 func hideLiterals(objects []facts.Observed, literals []string) {
 	hide := redact.Hider(literals)
 	for _, object := range objects {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -110,7 +111,7 @@ func decodeLegacy(name string, data []byte) Secret {
 		return undecodable(name, err)
 	}
 	secret := fromEntries(name, entries)
-	if secret.State == facts.SecretUsable && slices.Equal(secret.Hosts, []string{"auths"}) {
+	if secret.State == facts.SecretUsable && slices.Equal(slices.Collect(maps.Keys(entries)), []string{"auths"}) {
 		return unusable(name, facts.SecretWrongLayout, `its JSON has an "auths" object, which needs type `+string(corev1.SecretTypeDockerConfigJson))
 	}
 	return secret
@@ -145,8 +146,11 @@ func fromEntries(name string, entries map[string]dockerEntry) Secret {
 	return secret
 }
 
+// registryName has a dot or a port, as a host must have to be read as one in an image's name.
+var registryName = regexp.MustCompile(`^(localhost|\*|([A-Za-z0-9*-]{1,63}\.)+[A-Za-z0-9*-]{0,63}|[^/]+:\d{1,5})(/|$)`)
+
 // safeToShow keeps out of answers a key whose "user:password@" did not parse as such,
-// because a "/", "?" or "#" in the password ended the host early.
+// because a "/", "?" or "#" in the password ended the host early, and a key that is no registry's name and so may be a token.
 func safeToShow(key, host string) bool {
 	const longest = 255
 	if at := strings.LastIndex(key, "@"); at >= 0 {
@@ -154,7 +158,7 @@ func safeToShow(key, host string) bool {
 			return false
 		}
 	}
-	return host != "" && len(host) <= longest
+	return registryName.MatchString(host) && len(host) <= longest
 }
 
 func (e dockerEntry) login() (username, password, problem string) {

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/raygate/raygate/provider/internal/config"
+	"github.com/raygate/raygate/provider/internal/redact"
 	"github.com/raygate/raygate/provider/internal/registry/image"
 	"github.com/raygate/raygate/provider/internal/registry/keyring"
 	"github.com/raygate/raygate/provider/internal/textfile"
@@ -64,7 +65,7 @@ func loadPluginFile(file, binDir string) ([]plugin, error) {
 	}
 	var parsed kubeletconfig.CredentialProviderConfig
 	if err := yaml.UnmarshalStrict(text, &parsed); err != nil {
-		return nil, err
+		return nil, redact.ParserError(err)
 	}
 	if parsed.Kind != "CredentialProviderConfig" {
 		return nil, fmt.Errorf("kind is %q, not CredentialProviderConfig", parsed.Kind)
