@@ -5,6 +5,7 @@
 package lib.placement
 
 import data.lib.fields
+import data.lib.kinds
 import data.lib.pods
 import data.lib.rehearsal
 import data.lib.review
@@ -67,8 +68,11 @@ _may_pass_taints(pod_image) if _is_queued(_object_of(pod_image.workload), pod_im
 # So can a Pod webhook, which only a dry run shows.
 _may_pass_taints(pod_image) if _dry_runs[id(pod_image).pod].outcome == "unknown"
 
-# Audit makes no dry run, and the pod may have landed before its node was tainted or cordoned.
-_may_pass_taints(_) if source.auditing
+# A workload that runs got past them, or came before them. Audit makes no dry run that could show which.
+_may_pass_taints(_) if {
+	source.auditing
+	kinds.ready(review.subject.kind, review.subject)
+}
 
 _object_of(workload) := review.stored if {
 	workload.old

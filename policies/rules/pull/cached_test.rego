@@ -85,7 +85,12 @@ test_a_tainted_node_counts_where_tolerations_may_be_added if {
 	}
 	untried := {"rehearsal": {"state": "present", "pods": [{"outcome": "unknown"}]}}
 	only_cached - f.brief(judge(plain, object.union(behind_a_taint, untried))) == set()
-	only_cached - f.brief(run({"object": plain}, behind_a_taint, {})) == set()
+}
+
+test_audit_counts_a_tainted_node_only_for_a_workload_that_runs if {
+	behind_a_taint := held(gone, nodes(0, 2))
+	f.brief(run({"object": object.union(plain, {"status": {"state": "ready"}})}, behind_a_taint, {})) == only_cached
+	on_head("error", "image-not-found") - f.brief(run({"object": plain}, behind_a_taint, {})) == set()
 }
 
 test_the_key_has_the_tolerations_of_the_dry_run if {
@@ -108,6 +113,14 @@ test_the_repair_is_made_whatever_the_nodes_hold if {
 		repaired := f.patched(scaling, run(f.repairing(f.create(scaling)), world, {}))
 		repaired.spec.headGroupSpec.template.spec.imagePullSecrets == [{"name": "team"}]
 	}
+}
+
+test_a_streams_name_is_pinned_although_a_node_holds_it if {
+	subject := f.cluster(f.running("ray:1"), {})
+	bare := object.union(stream, {"internal": false, "pullSpec": "reg.test/ray@sha256:1", "resolved": "works"})
+	world := held({"outcome": "not-found", "stream": bare}, nodes(1, 2))
+	f.brief(judge(subject, world)) == only_cached
+	f.patched(subject, run(f.repairing(f.create(subject)), world, {})).spec == f.cluster_spec(f.running("reg.test/ray@sha256:1"), {})
 }
 
 test_a_repair_that_is_declined_leaves_the_warning if {

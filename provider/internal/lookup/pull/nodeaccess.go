@@ -60,7 +60,7 @@ func (p *puller) describeLoaded(ctx context.Context, pull *facts.Pull) {
 	}
 	nodes := p.nodes(ctx)
 	count := nodes.Count(p.key.Image)
-	pull.OnNoNode, pull.OnSomeNodes = nodes.Lack(p.key.Image), count.Holding > 0 && count.Lacking > 0
+	pull.OnNoNode, pull.OnSomeNodes = count.Holding == 0 && nodes.Lack(p.key.Image), count.Holding > 0 && count.Lacking > 0
 }
 
 // nodesLogIn says whether the config states that nodes log in to the repository.
