@@ -834,6 +834,7 @@ spec:
               - |
                 package lib.placement
                 import data.lib.fields
+                import data.lib.kinds
                 import data.lib.pods
                 import data.lib.rehearsal
                 import data.lib.review
@@ -878,7 +879,10 @@ spec:
                 _may_pass_taints(pod_image) if fields.text(pod_image.pod.spec, "runtimeClassName") != ""
                 _may_pass_taints(pod_image) if _is_queued(_object_of(pod_image.workload), pod_image.pod)
                 _may_pass_taints(pod_image) if _dry_runs[id(pod_image).pod].outcome == "unknown"
-                _may_pass_taints(_) if source.auditing
+                _may_pass_taints(_) if {
+                	source.auditing
+                	kinds.ready(review.subject.kind, review.subject)
+                }
                 _object_of(workload) := review.stored if {
                 	workload.old
                 } else := review.subject
@@ -2426,6 +2430,7 @@ spec:
                 import data.lib.finding
                 import data.lib.images
                 import data.lib.nodes
+                import data.lib.redact
                 import data.lib.words
                 _failed := [pod_image |
                 	some pull in images.pulls
@@ -2445,7 +2450,7 @@ spec:
                 	"severity": "error",
                 	"text": sprintf("%s has the image name %q, which is not valid: %s. Write it as host/repository:tag.", [
                 		words.pod(pod_image.pod),
-                		words.clip(pod_image.image, 70),
+                		words.clip(redact.name(pod_image.image), 70),
                 		fields.text(pull, "detail"),
                 	]),
                 }) if {
@@ -2911,6 +2916,7 @@ spec:
                 import data.lib.groups
                 import data.lib.images
                 import data.lib.kuberay
+                import data.lib.redact
                 import data.lib.words
                 findings contains finding.about_image(gap.pod_image, {
                 	"code": "secret-not-inherited",
@@ -2954,6 +2960,7 @@ spec:
                 	not answer.wouldWork
                 	not answer.nodeAccess == "declared"
                 	some pod_image in images.by_pull[answer]
+                	redact.name(pod_image.image) == pod_image.image
                 	not _has_a_secret_for(answer, _registry(pod_image))
                 	donor := _donor_for(pod_image)
                 	covered := {_repository(image.image) | some image in donor.pod.images}
@@ -3005,6 +3012,7 @@ spec:
                 import data.lib.finding
                 import data.lib.kuberay
                 import data.lib.records
+                import data.lib.redact
                 import data.lib.repairs
                 import data.lib.review
                 import data.lib.words
@@ -3081,7 +3089,7 @@ spec:
                 	"edit": {
                 		"ops": [{"op": "replace", "path": fields.pointer(outdated.path), "value": image}],
                 		"record": _submitter_record(now, submitter, record.secret, image),
-                		"note": sprintf("set the generated submitter's image to the head's, %s", [image]),
+                		"note": sprintf("set the generated submitter's image to the head's, %s", [redact.name(image)]),
                 	},
                 }) if {
                 	review.repairing

@@ -7,6 +7,7 @@ import data.lib.fields
 import data.lib.finding
 import data.lib.images
 import data.lib.nodes
+import data.lib.redact
 import data.lib.words
 
 # The pod images whose pull did not succeed, for certain or not.
@@ -33,7 +34,7 @@ findings contains finding.about_image(pod_image, {
 	"severity": "error",
 	"text": sprintf("%s has the image name %q, which is not valid: %s. Write it as host/repository:tag.", [
 		words.pod(pod_image.pod),
-		words.clip(pod_image.image, 70),
+		words.clip(redact.name(pod_image.image), 70),
 		fields.text(pull, "detail"),
 	]),
 }) if {

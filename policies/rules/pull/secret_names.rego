@@ -8,6 +8,7 @@ import data.lib.finding
 import data.lib.groups
 import data.lib.images
 import data.lib.kuberay
+import data.lib.redact
 import data.lib.words
 
 findings contains finding.about_image(gap.pod_image, {
@@ -60,6 +61,9 @@ _gaps := [{"pod_image": pod_image, "donor": words.pod(donor.pod), "secrets": don
 	not answer.wouldWork
 	not answer.nodeAccess == "declared"
 	some pod_image in images.by_pull[answer]
+
+	# Neither the message nor a generated submitter may repeat a login in the name.
+	redact.name(pod_image.image) == pod_image.image
 	not _has_a_secret_for(answer, _registry(pod_image))
 	donor := _donor_for(pod_image)
 	covered := {_repository(image.image) | some image in donor.pod.images}

@@ -6,6 +6,7 @@ import data.lib.fields
 import data.lib.finding
 import data.lib.kuberay
 import data.lib.records
+import data.lib.redact
 import data.lib.repairs
 import data.lib.review
 import data.lib.words
@@ -104,7 +105,7 @@ findings contains finding.about_workload(now, {
 	"edit": {
 		"ops": [{"op": "replace", "path": fields.pointer(outdated.path), "value": image}],
 		"record": _submitter_record(now, submitter, record.secret, image),
-		"note": sprintf("set the generated submitter's image to the head's, %s", [image]),
+		"note": sprintf("set the generated submitter's image to the head's, %s", [redact.name(image)]),
 	},
 }) if {
 	review.repairing
