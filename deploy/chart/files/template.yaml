@@ -1058,7 +1058,14 @@ spec:
                 		"pattern": `does not reference that imagePullSecret`, "steps": ["imagePullSecrets"], "predictions": {"secret-not-mountable"},
                 		"fix": "List the secret in the ServiceAccount too",
                 	},
-                	{"pattern": `\.image: `, "steps": [], "predictions": {"image-invalid"}, "fix": "Write the image as host/repository:tag"},
+                	{
+                		"pattern": `\.image: (Required|Invalid) value`, "steps": [], "predictions": {"image-invalid"},
+                		"fix": "Write the image as host/repository:tag",
+                	},
+                	{
+                		"pattern": `(liveness|readiness)Probe\.httpGet\.port`, "steps": [],
+                		"fix": "Give the probe a port. KubeRay's own probes take it from dashboard-agent-listen-port in rayStartParams",
+                	},
                 	{"pattern": `exceeded quota`, "steps": ["containers", 0, "resources"], "fix": "Ask for less, free some of the quota, or have it raised"},
                 	{"pattern": `failed quota`, "steps": ["containers", 0, "resources"], "fix": "Set those resources on every container"},
                 	{
@@ -1154,6 +1161,15 @@ spec:
                 	some index, answer in results
                 	answer.late == true
                 	not review.all_workloads[index].old
+                }
+                was_late_for(found) if {
+                	some index, answer in results
+                	answer.late == true
+                	workload := review.all_workloads[index]
+                	[workload.old, workload.component] == [false, found.identity.component]
+                	some i, pod in workload.pods
+                	[pod.role, pod.group] == [found.identity.role, found.identity.group]
+                	object.get(answer, ["pods", i, "outcome"], "unknown") == "unknown"
                 }
               - |
                 package lib.rehearsal_keys
@@ -3299,10 +3315,12 @@ spec:
                 package lib.refusals
                 import data.lib.finding
                 import data.lib.places
+                import data.lib.pull
                 import data.lib.quotes
                 import data.lib.refusal
                 import data.lib.rehearsal
                 import data.lib.review
+                import data.lib.secrets
                 import data.lib.words
                 findings contains finding.about_workload(workload, {
                 	"code": "spec-rejected",
@@ -3340,8 +3358,15 @@ spec:
                 	some one in rehearsal.tried
                 	one.result.outcome == "refused"
                 	said := refusal.pod_words(one.result.detail)
-                	not refusal.hint(said).predictions
+                	not _is_predicted(one, said)
                 	not _is_in_the_files(one.pending, said)
+                }
+                _is_predicted(one, said) if {
+                	codes := refusal.hint(said).predictions
+                	some found in (pull.findings | secrets.findings)
+                	found.code in codes
+                	[found.old, found.identity.component] == [one.workload.old, one.workload.component]
+                	[found.identity.role, found.identity.group] == [one.pod.role, one.pod.group]
                 }
                 _severity(said) := "error" if {
                 	regex.match(`^invalid: |^forbidden: (violates PodSecurity|\[?((minimum|maximum) \S+ usage|\S+ max limit to request ratio) per )`, said)
@@ -3359,12 +3384,19 @@ spec:
                 _dry_run_excuse(one, said) := {"excuse": sprintf("the files change %s, and the dry run met the cluster as it is", [changed])} if {
                 	changed := sprintf("%s %q", [one.pending.kind, one.pending.name])
                 	_depends_on_namespace(said)
-                } else := {"excuse": "the operator may be set not to add that container"} if {
+                } else := {"excuse": "the operator may be set not to add what is refused, and raygate cannot see its settings"} if {
                 	one.result.assumed
+                } else := {"excuse": _user_dependences[one.result.dependsOnUser]} if {
+                	one.result.dependsOnUser
                 } else := {"excuse": sprintf("it was tried as ServiceAccount \"default\", since %q does not exist yet", [one.pod.account])} if {
                 	one.result.standIn
                 	one.pod.creator == ""
                 } else := {}
+                _user_dependences := {
+                	"exempt": "the operator has created pods here that Pod Security refuses from others",
+                	"scc": "the pod's real creator may get another SCC, which sets those fields",
+                	"webhook": "a Pod webhook treats the pod's real creator differently, and may mend it",
+                }
                 _pods_of(pod) := sprintf("the pods of %s", [words.pod(pod)]) if {
                 	pod.role == "worker"
                 } else := sprintf("the %s pod", [pod.role])
@@ -3375,6 +3407,7 @@ spec:
                 	"autoscaler": "meet the demand in autoscalerOptions",
                 	"ray-history-collector": "meet the demand in collectorOptions",
                 	"ray-job-submitter": "use K8sJobMode, with a submitterPodTemplate that meets the demand",
+                	"wait-for-tls-ip-san": "it has 50m of CPU and 64Mi, so allow that, or write an init container of that name",
                 	"wait-gcs-ready": "it has 200m of CPU and 256Mi, so allow that, or set ENABLE_INIT_CONTAINER_INJECTION=false on the operator and write your own",
                 }
                 _field(one, said) := array.concat(one.workload.cluster_path, ["autoscalerOptions"]) if {

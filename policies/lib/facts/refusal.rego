@@ -33,7 +33,14 @@ _hints := [
 		"pattern": `does not reference that imagePullSecret`, "steps": ["imagePullSecrets"], "predictions": {"secret-not-mountable"},
 		"fix": "List the secret in the ServiceAccount too",
 	},
-	{"pattern": `\.image: `, "steps": [], "predictions": {"image-invalid"}, "fix": "Write the image as host/repository:tag"},
+	{
+		"pattern": `\.image: (Required|Invalid) value`, "steps": [], "predictions": {"image-invalid"},
+		"fix": "Write the image as host/repository:tag",
+	},
+	{
+		"pattern": `(liveness|readiness)Probe\.httpGet\.port`, "steps": [],
+		"fix": "Give the probe a port. KubeRay's own probes take it from dashboard-agent-listen-port in rayStartParams",
+	},
 	{"pattern": `exceeded quota`, "steps": ["containers", 0, "resources"], "fix": "Ask for less, free some of the quota, or have it raised"},
 	{"pattern": `failed quota`, "steps": ["containers", 0, "resources"], "fix": "Set those resources on every container"},
 	{

@@ -80,3 +80,14 @@ is_late if {
 	answer.late == true
 	not review.all_workloads[index].old
 }
+
+# Time ran out before the pod that a finding is about had a result.
+was_late_for(found) if {
+	some index, answer in results
+	answer.late == true
+	workload := review.all_workloads[index]
+	[workload.old, workload.component] == [false, found.identity.component]
+	some i, pod in workload.pods
+	[pod.role, pod.group] == [found.identity.role, found.identity.group]
+	object.get(answer, ["pods", i, "outcome"], "unknown") == "unknown"
+}

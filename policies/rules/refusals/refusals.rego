@@ -4,10 +4,12 @@ package lib.refusals
 
 import data.lib.finding
 import data.lib.places
+import data.lib.pull
 import data.lib.quotes
 import data.lib.refusal
 import data.lib.rehearsal
 import data.lib.review
+import data.lib.secrets
 import data.lib.words
 
 # Only a warning, since the validators are those of one KubeRay release and the operator may be another.
@@ -50,10 +52,17 @@ findings contains finding.about_pod(one, object.union(_dry_run_excuse(one, said)
 	some one in rehearsal.tried
 	one.result.outcome == "refused"
 	said := refusal.pod_words(one.result.detail)
-
-	# Another rule says it better.
-	not refusal.hint(said).predictions
+	not _is_predicted(one, said)
 	not _is_in_the_files(one.pending, said)
+}
+
+# Another rule has found the same fault in that pod, and says it better.
+_is_predicted(one, said) if {
+	codes := refusal.hint(said).predictions
+	some found in (pull.findings | secrets.findings)
+	found.code in codes
+	[found.old, found.identity.component] == [one.workload.old, one.workload.component]
+	[found.identity.role, found.identity.group] == [one.pod.role, one.pod.group]
 }
 
 # Validation, Pod Security and a LimitRange refuse whoever asks, and for good. Anything else
@@ -79,12 +88,20 @@ _is_in_the_files(pending, said) if {
 _dry_run_excuse(one, said) := {"excuse": sprintf("the files change %s, and the dry run met the cluster as it is", [changed])} if {
 	changed := sprintf("%s %q", [one.pending.kind, one.pending.name])
 	_depends_on_namespace(said)
-} else := {"excuse": "the operator may be set not to add that container"} if {
+} else := {"excuse": "the operator may be set not to add what is refused, and raygate cannot see its settings"} if {
 	one.result.assumed
+} else := {"excuse": _user_dependences[one.result.dependsOnUser]} if {
+	one.result.dependsOnUser
 } else := {"excuse": sprintf("it was tried as ServiceAccount \"default\", since %q does not exist yet", [one.pod.account])} if {
 	one.result.standIn
 	one.pod.creator == ""
 } else := {}
+
+_user_dependences := {
+	"exempt": "the operator has created pods here that Pod Security refuses from others",
+	"scc": "the pod's real creator may get another SCC, which sets those fields",
+	"webhook": "a Pod webhook treats the pod's real creator differently, and may mend it",
+}
 
 _pods_of(pod) := sprintf("the pods of %s", [words.pod(pod)]) if {
 	pod.role == "worker"
@@ -98,6 +115,7 @@ _additions := {
 	"autoscaler": "meet the demand in autoscalerOptions",
 	"ray-history-collector": "meet the demand in collectorOptions",
 	"ray-job-submitter": "use K8sJobMode, with a submitterPodTemplate that meets the demand",
+	"wait-for-tls-ip-san": "it has 50m of CPU and 64Mi, so allow that, or write an init container of that name",
 	"wait-gcs-ready": "it has 200m of CPU and 256Mi, so allow that, or set ENABLE_INIT_CONTAINER_INJECTION=false on the operator and write your own",
 }
 

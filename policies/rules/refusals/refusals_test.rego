@@ -36,6 +36,37 @@ test_a_dry_run_that_was_not_the_real_pod_only_warns if {
 	f.brief(judge(f.cluster({}, {}), refused(restricted, {"atFault": ["wait-gcs-ready"], "assumed": true}))) == f.only("warning", "pod-refused", f.head)
 }
 
+test_a_refusal_that_depends_on_who_asks_only_warns if {
+	warned := f.only("warning", "pod-refused", sprintf("%s.securityContext", [f.head]))
+	every reason in ["exempt", "scc", "webhook"] {
+		f.brief(judge(f.cluster({}, {}), refused(restricted, {"dependsOnUser": reason}))) == warned
+	}
+}
+
+test_a_refusal_is_told_unless_another_rule_has_found_its_cause if {
+	every detail, severity in {
+		`Pod "a" is invalid: spec.containers[1].image: Required value`: "error",
+		`admission webhook "x" denied the request: spec.containers[0].image: not from our registry`: "warning",
+		`admission webhook "x" denied the request: serviceaccount "vault" not found`: "warning",
+	} {
+		found := judge(f.cluster({}, {}), refused(detail, {}))
+		{[one.details.severity, one.details.code] | some one in found} == {[severity, "pod-refused"]}
+	}
+}
+
+test_a_failed_rehearsal_excuses_nothing if {
+	every answer in [
+		{"state": "unknown", "detail": "raygate failed"},
+		{"state": "present", "pods": [{"outcome": "unknown", "detail": "no fence"}]},
+	] {
+		world := object.union({"rehearsal": answer}, f.pulls({"outcome": "not-found"}))
+		f.brief(judge(f.cluster({}, {}), world)) == union({
+			f.only("error", "image-not-found", f.head_image),
+			f.only("warning", "start-unverified", "metadata"),
+		})
+	}
+}
+
 test_a_class_in_the_files_is_not_absent if {
 	world := refused(`pods "a" is forbidden: no PriorityClass with name low was found`, {})
 	count(judge(f.cluster({}, {}), world)) == 1

@@ -58,7 +58,7 @@ func (s *Service) AnswerWithin(ctx context.Context, keys []string, deadline time
 	}
 	for _, q := range questions {
 		if items[q.index].Value == nil {
-			record(q.index, s.table[q.key.Lookup].answerUnknown(q.key, "the lookup did not finish in time"))
+			record(q.index, s.table[q.key.Lookup].answerLate(q.key))
 		}
 	}
 	return items

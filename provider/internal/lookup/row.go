@@ -17,6 +17,8 @@ type row[A any] struct {
 	find func(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) A
 	// unknown is the answer when find is late or panics. detail says which.
 	unknown func(key facts.Key, detail string) A
+	// late, if set, takes unknown's place when find is late.
+	late func(key facts.Key, detail string) A
 	// outcome is the answer's label in metrics, from a small fixed set.
 	outcome func(A) string
 	// recheck, if set, picks the answers that must not rest on cluster-wide facts from before
@@ -42,6 +44,7 @@ type anyRow interface {
 	validate(key facts.Key) error
 	answer(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) answer
 	answerUnknown(key facts.Key, detail string) answer
+	answerLate(key facts.Key) answer
 }
 
 func (r row[A]) validate(key facts.Key) error {
@@ -67,6 +70,13 @@ func (r row[A]) answer(ctx context.Context, snap *snapshot.Snapshot, key facts.K
 func (r row[A]) answerUnknown(key facts.Key, detail string) answer {
 	value := r.unknown(key, detail)
 	return answer{value, key.Lookup, r.outcome(value)}
+}
+
+func (r row[A]) answerLate(key facts.Key) answer {
+	if r.late != nil {
+		r.unknown = r.late
+	}
+	return r.answerUnknown(key, "the lookup did not finish in time")
 }
 
 type table map[facts.Lookup]anyRow

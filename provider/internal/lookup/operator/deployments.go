@@ -35,8 +35,7 @@ type KubeRay struct {
 	Version string
 	// Namespaces are the only ones it watches. Empty means all.
 	Namespaces []string
-	// AddsWaitContainer says whether it gives workers the init container wait-gcs-ready.
-	AddsWaitContainer facts.Answer
+	Settings   Settings
 }
 
 // Watches says whether the operator is set to watch the namespace.
@@ -66,32 +65,6 @@ func KubeRayVersion(ctx context.Context, snap *snapshot.Snapshot, namespace stri
 	return ""
 }
 
-// AddsWaitContainer is unknown unless the operators that watch the namespace are seen, and agree.
-func AddsWaitContainer(ctx context.Context, snap *snapshot.Snapshot, namespace string) (answer facts.Answer) {
-	deployments, _ := CachedDeployments(ctx, snap)
-	for _, operator := range deployments.KubeRay {
-		if !operator.Watches(namespace) {
-			continue
-		}
-		answer = cmp.Or(answer, operator.AddsWaitContainer)
-		if answer != operator.AddsWaitContainer {
-			return facts.Maybe
-		}
-	}
-	return cmp.Or(answer, facts.Maybe)
-}
-
-func addsWaitContainer(container *corev1.Container) facts.Answer {
-	at := slices.IndexFunc(container.Env, func(v corev1.EnvVar) bool { return v.Name == "ENABLE_INIT_CONTAINER_INJECTION" })
-	switch {
-	case at < 0 && len(container.EnvFrom) > 0, at >= 0 && container.Env[at].ValueFrom != nil:
-		return facts.Maybe
-	case at >= 0 && strings.EqualFold(container.Env[at].Value, "false"):
-		return facts.No
-	}
-	return facts.Yes
-}
-
 // ReadDeployments searches all Deployments, since no label is certain to be on the Deployment itself.
 func ReadDeployments(ctx context.Context, state cluster.State) (Deployments, error) {
 	var found Deployments
@@ -101,7 +74,7 @@ func ReadDeployments(ctx context.Context, state cluster.State) (Deployments, err
 		if container := operatorIn(deployment, "app.kubernetes.io/component", "kuberay-operator", isKubeRayImage); container != nil {
 			found.KubeRay = append(found.KubeRay, KubeRay{
 				Account: account, Version: versionOf(container), Namespaces: watchedNamespaces(ctx, state, deployment.Namespace, &pod, container),
-				AddsWaitContainer: addsWaitContainer(container),
+				Settings: readSettings(ctx, state, deployment.Namespace, &pod, container),
 			})
 		}
 		if container := operatorIn(deployment, "app.kubernetes.io/name", "codeflare-operator", isCodeFlareImage); container != nil {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	ct "github.com/raygate/raygate/provider/internal/cluster/clustertest"
 	"github.com/raygate/raygate/provider/internal/cluster/rbac"
@@ -15,6 +16,8 @@ import (
 )
 
 const kubeRayLabel = "app.kubernetes.io/component: kuberay-operator"
+
+var butSettings = cmpopts.IgnoreFields(operator.KubeRay{}, "Settings")
 
 func operatorsIn(t *testing.T, manifest string) operator.Deployments {
 	t.Helper()
@@ -59,20 +62,8 @@ func TestWatchedNamespaces(t *testing.T) {
 		"args: ['--watch-namespace=$(N)'], env: [{name: 'N', valueFrom: {fieldRef: {fieldPath: metadata.namespace}}}]": {"ops"},
 	} {
 		got := operatorsIn(t, ct.Deployment("ops/op", kubeRayLabel, "", container)).KubeRay
-		if diff := cmp.Diff([]operator.KubeRay{{Account: rbac.Account{Namespace: "ops", Name: "default"}, Namespaces: want, AddsWaitContainer: facts.Yes}}, got); diff != "" {
+		if diff := cmp.Diff([]operator.KubeRay{{Account: rbac.Account{Namespace: "ops", Name: "default"}, Namespaces: want}}, got, butSettings); diff != "" {
 			t.Errorf("%s:\n%s", container, diff)
-		}
-	}
-}
-
-func TestTheWaitContainer(t *testing.T) {
-	for container, want := range map[string]facts.Answer{
-		"env: [{name: ENABLE_INIT_CONTAINER_INJECTION, value: 'False'}]": facts.No,
-		"env: [{name: ENABLE_INIT_CONTAINER_INJECTION, valueFrom: {}}]":  facts.Maybe,
-		"envFrom: [{configMapRef: {name: settings}}]":                    facts.Maybe,
-	} {
-		if got := operatorsIn(t, ct.OperatorDeployment("ops", container)).KubeRay[0].AddsWaitContainer; got != want {
-			t.Errorf("%s: got %s, want %s", container, got, want)
 		}
 	}
 }
@@ -103,7 +94,7 @@ func TestKubeRaysOwnManifests(t *testing.T) {
 		t.Fatal(err)
 	}
 	account := rbac.Account{Namespace: "default", Name: "kuberay-operator"}
-	if diff := cmp.Diff([]operator.KubeRay{{Account: account, Version: "1.8.0", AddsWaitContainer: facts.Yes}}, operatorsIn(t, string(manifest)).KubeRay); diff != "" {
+	if diff := cmp.Diff([]operator.KubeRay{{Account: account, Version: "1.8.0"}}, operatorsIn(t, string(manifest)).KubeRay, butSettings); diff != "" {
 		t.Error(diff)
 	}
 	right := rbac.Right{User: account.User(), Verb: "update", Group: "ray.io", Resource: "rayclusters", Subresource: "finalizers", Namespace: "ml", Name: "mine"}

@@ -8,102 +8,144 @@ import (
 	"strings"
 
 	"github.com/ray-project/kuberay/ray-operator/controllers/ray/utils"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/lookup/rehearsal/fence"
-	"github.com/raygate/raygate/provider/internal/lookup/rehearsal/kuberay"
 )
 
 const standInAccount = "default"
 
 var (
-	noAccount = regexp.MustCompile(`(?i)service ?account "[^"]*" not found`)
+	noAccount = regexp.MustCompile(`(?i)service ?account "([^"]*)" not found`)
 	// Kueue's webhook, for one, reads the owner, which does not exist yet.
 	noOwner = regexp.MustCompile(`(?is)denied the request.*(raycluster|job|owner).* not found`)
 	// KubeRay's Pod webhook looks for a worker's group in the stored RayCluster that a label names.
 	noGroup = regexp.MustCompile(`cannot read RayCluster \S+ for a worker pod|worker group \S* not found in RayCluster`)
 )
 
-// try returns what became of a pod, and what it was turned into if it passed.
-func (r Rehearser) try(ctx context.Context, built *kuberay.Pod) (facts.RehearsedPod, *finalPod) {
-	if built.Job != nil {
-		if result, _ := r.offer(ctx, built.Job); result.Outcome == facts.DryRunRefused {
-			return result, nil
-		}
-	}
-	result, final := r.offer(ctx, built.Pod)
-	if result.Outcome == facts.DryRunRefused && len(built.Added) > 0 {
-		if bare, _ := r.offer(ctx, built.WithoutAdded()); bare.Outcome == facts.DryRunPassed {
-			result.AtFault = built.Added
-		}
-	}
-	return result, final
+// attempt is how a dry run ended.
+type attempt struct {
+	facts.RehearsedPod
+	// final is what a pod that passed was turned into.
+	final *finalPod
+	// late says that the outcome is unknown because time ran out, and for no other reason.
+	late bool
+	// asCreator says that it was made as the account that will create the real object.
+	asCreator bool
 }
+
+func ended(outcome facts.DryRunOutcome, detail string) attempt {
+	return attempt{RehearsedPod: facts.RehearsedPod{Outcome: outcome, Detail: detail}}
+}
+
+func (a attempt) passed() bool  { return a.Outcome == facts.DryRunPassed }
+func (a attempt) refused() bool { return a.Outcome == facts.DryRunRefused }
 
 // offer makes a dry run, and again without whatever it stumbles over that will exist by the time of the real one.
-func (r Rehearser) offer(ctx context.Context, object cluster.Object) (result facts.RehearsedPod, final *finalPod) {
-	unlabelled := false
+func (o Options) offer(ctx context.Context, object cluster.Object, as rbac.Account) attempt {
+	object = object.DeepCopyObject().(cluster.Object)
+	standIn, unowned := false, false
 	for {
-		offered := object.DeepCopyObject().(cluster.Object)
-		if pod, isPod := offered.(*corev1.Pod); isPod && result.StandIn {
-			pod.Spec.ServiceAccountName, pod.Spec.DeprecatedServiceAccount = standInAccount, ""
+		tried := o.dryRun(ctx, object.DeepCopyObject().(cluster.Object), as)
+		tried.StandIn, tried.Unowned = standIn, unowned
+		if !tried.refused() {
+			return tried
 		}
-		if result.Unowned {
-			offered.SetOwnerReferences(nil)
-		}
-		if unlabelled {
-			delete(offered.GetLabels(), utils.RayClusterLabelKey)
-		}
-		result.Outcome, result.Detail, final = r.dryRun(ctx, offered)
-		switch refused := result.Outcome == facts.DryRunRefused; {
-		case refused && noAccount.MatchString(result.Detail) && (result.StandIn || strings.Contains(result.Detail, `"default"`)):
-			return facts.RehearsedPod{Outcome: facts.DryRunSkipped, Detail: "the namespace has no default ServiceAccount yet"}, nil
-		case refused && noAccount.MatchString(result.Detail):
-			result.StandIn = true
-		case refused && noGroup.MatchString(result.Detail) && !unlabelled:
-			unlabelled = true
-		case refused && noOwner.MatchString(result.Detail) && !result.Unowned:
-			result.Unowned = true
+		spec := specOf(object)
+		switch account := accountOf(spec); {
+		case missingAccount(tried.Detail) == account && account == standInAccount:
+			return ended(facts.DryRunSkipped, "the namespace has no default ServiceAccount yet")
+		case missingAccount(tried.Detail) == account:
+			spec.ServiceAccountName, spec.DeprecatedServiceAccount, standIn = standInAccount, "", true
+		case noGroup.MatchString(tried.Detail) && object.GetLabels()[utils.RayClusterLabelKey] != "":
+			delete(object.GetLabels(), utils.RayClusterLabelKey)
+		case noOwner.MatchString(tried.Detail) && len(object.GetOwnerReferences()) > 0:
+			object.SetOwnerReferences(nil)
+			unowned = true
 		default:
-			return result, final
+			return tried
 		}
 	}
 }
 
-func (r Rehearser) dryRun(ctx context.Context, object cluster.Object) (facts.DryRunOutcome, string, *finalPod) {
-	if err := r.Fence.Err(); err != nil {
-		return facts.DryRunUnknown, err.Error(), nil
+func specOf(podOrJob cluster.Object) *corev1.PodSpec {
+	if job, isJob := podOrJob.(*batchv1.Job); isJob {
+		return &job.Spec.Template.Spec
 	}
-	err := r.API.DryRun(ctx, object)
-	// Storage, the last step, finds that the name is taken. A webhook can give the same reason, and has then refused.
-	if err == nil || apierrors.IsAlreadyExists(err) && !strings.Contains(err.Error(), "denied the request") {
-		r.Fence.Leaked()
-		if pod, isPod := object.(*corev1.Pod); isPod && err == nil {
-			return facts.DryRunPassed, "", finalOf(&pod.Spec)
-		}
-		return facts.DryRunPassed, "", nil
+	return &podOrJob.(*corev1.Pod).Spec
+}
+
+func missingAccount(refusal string) string {
+	if match := noAccount.FindStringSubmatch(refusal); match != nil {
+		return match[1]
 	}
+	return ""
+}
+
+func (o Options) dryRun(ctx context.Context, object cluster.Object, as rbac.Account) attempt {
+	if err := o.Fence.Err(); err != nil {
+		return ended(facts.DryRunUnknown, err.Error())
+	}
+	err := o.API.DryRun(ctx, object, as)
+	pod, isPod := object.(*corev1.Pod)
 	status, answered := errors.AsType[*apierrors.StatusError](err)
-	switch message := err.Error(); {
-	case ctx.Err() != nil:
-		return facts.DryRunUnknown, cluster.ErrLate.Error(), nil
+	switch {
+	case err == nil && isPod:
+		o.Fence.Leaked()
+		return passedAs(finalOf(&pod.Spec))
+	case err == nil:
+		o.Fence.Leaked()
+		return passedAs(nil)
+	case !answered && ctx.Err() != nil:
+		return ranOutOfTime()
 	case !answered:
-		return facts.DryRunUnknown, "the API server gave no usable answer", nil
-	case fence.Refused(err):
-		return facts.DryRunPassed, "", parseFinal(message)
-	case fence.Unauthorized(err) && r.Fence != nil:
-		r.Fence.Recheck()
-		return facts.DryRunUnknown, fence.ErrNoRight.Error(), nil
-	case fence.Unauthorized(err):
-		return facts.DryRunSkipped, "a dry run takes the right to create pods and Jobs", nil
-	case apierrors.IsNotFound(err) && !strings.Contains(message, "denied the request"):
-		return facts.DryRunSkipped, "the namespace does not exist yet", nil
-	case apierrors.IsForbidden(err), apierrors.IsInvalid(err), strings.Contains(message, "denied the request"):
-		return facts.DryRunRefused, message, nil
+		return ended(facts.DryRunUnknown, "the API server gave no usable answer")
 	}
-	// Such a message may name hosts inside the cluster.
-	return facts.DryRunUnknown, fmt.Sprintf("the API server answered %d to a dry run, as it does when a Pod webhook fails or forbids dry runs", status.Status().Code), nil
+	return o.read(status, isPod)
+}
+
+// read tells what the API server's error says about a pod or a Job.
+func (o Options) read(err *apierrors.StatusError, isPod bool) attempt {
+	switch status := err.Status(); {
+	// A webhook chooses its own code and words, so they mean nothing of what follows.
+	case strings.Contains(status.Message, "denied the request"):
+		return ended(facts.DryRunRefused, status.Message)
+	// Storage, the last step, finds that the name is taken.
+	case apierrors.IsAlreadyExists(err):
+		o.Fence.Leaked()
+		return passedAs(nil)
+	case fence.Refused(err):
+		final := parseFinal(status.Message)
+		if isPod && final == nil {
+			return ended(facts.DryRunUnknown, "its answer to the dry run does not show what Pod webhooks changed, as happens with a very large pod")
+		}
+		return passedAs(final)
+	case fence.Unauthorized(err) && o.Fence != nil:
+		o.Fence.Recheck()
+		return ended(facts.DryRunUnknown, fence.ErrNoRight.Error())
+	case fence.Unauthorized(err):
+		return ended(facts.DryRunSkipped, "a dry run takes the right to create pods and Jobs")
+	case apierrors.IsNotFound(err) && status.Details != nil && status.Details.Kind == "namespaces":
+		return ended(facts.DryRunSkipped, "the namespace does not exist yet")
+	case apierrors.IsForbidden(err), apierrors.IsInvalid(err):
+		return ended(facts.DryRunRefused, status.Message)
+	case apierrors.IsTimeout(err):
+		return ranOutOfTime()
+	default:
+		// Such a message may name hosts inside the cluster.
+		return ended(facts.DryRunUnknown, fmt.Sprintf("the API server answered %d to a dry run, as it does when a Pod webhook fails or forbids dry runs", status.Code))
+	}
+}
+
+func passedAs(final *finalPod) attempt {
+	return attempt{RehearsedPod: facts.RehearsedPod{Outcome: facts.DryRunPassed}, final: final}
+}
+
+func ranOutOfTime() attempt {
+	return attempt{RehearsedPod: facts.RehearsedPod{Outcome: facts.DryRunUnknown, Detail: cluster.ErrLate.Error()}, late: true}
 }

@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 	"github.com/raygate/raygate/provider/internal/facts"
 )
 
@@ -30,7 +31,7 @@ func TestAWorkerIsTriedAgainWithoutItsClustersLabel(t *testing.T) {
 			t.Fatal(err)
 		}
 		worker := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "ml", Name: "worker", Labels: map[string]string{"ray.io/cluster": "train"}}}
-		if got, _ := (Rehearser{Options: Options{API: api}}).offer(t.Context(), worker); got.Outcome != want {
+		if got := (Options{API: api}).offer(t.Context(), worker, rbac.Account{}); got.Outcome != want {
 			t.Errorf("after %q: got %+v, want %s", denial, got, want)
 		}
 	}
@@ -81,7 +82,7 @@ func TestAWebhooksAlreadyExistsIsARefusal(t *testing.T) {
 			t.Fatal(err)
 		}
 		head := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "ml", Name: "head"}}
-		if got, _ := (Rehearser{Options: Options{API: api}}).offer(t.Context(), head); got.Outcome != want {
+		if got := (Options{API: api}).offer(t.Context(), head, rbac.Account{}); got.Outcome != want {
 			t.Errorf("after %q: got %+v, want %s", message, got, want)
 		}
 	}

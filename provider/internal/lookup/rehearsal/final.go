@@ -27,6 +27,8 @@ type finalPod struct {
 	account    string
 	secrets    []string
 	containers []container
+	// tolerations leave out those for Kubernetes' own taints, since every pod is given some.
+	tolerations []corev1.Toleration
 }
 
 type container struct {
@@ -37,10 +39,12 @@ type container struct {
 // pulledAlways matches the names for which the default policy is Always. A test holds it to pods.pull_policy of the policies.
 var pulledAlways = regexp.MustCompile(`:latest(@|$)|^(.*/)?[^/:@]*$`)
 
+func accountOf(spec *corev1.PodSpec) string {
+	return cmp.Or(spec.ServiceAccountName, spec.DeprecatedServiceAccount, standInAccount)
+}
+
 func finalOf(spec *corev1.PodSpec) *finalPod {
-	final := &finalPod{
-		account: cmp.Or(spec.ServiceAccountName, spec.DeprecatedServiceAccount, standInAccount), secrets: pullsecret.Names(spec.ImagePullSecrets),
-	}
+	final := &finalPod{account: accountOf(spec), secrets: pullsecret.Names(spec.ImagePullSecrets)}
 	add := func(name, image string, policy corev1.PullPolicy, checksUser bool) {
 		if policy == "" && pulledAlways.MatchString(image) {
 			policy = corev1.PullAlways
@@ -57,22 +61,34 @@ func finalOf(spec *corev1.PodSpec) *finalPod {
 			add("volume/"+volume.Name, volume.Image.Reference, volume.Image.PullPolicy, false)
 		}
 	}
+	for _, t := range spec.Tolerations {
+		if !strings.HasPrefix(t.Key, "node.kubernetes.io/") {
+			final.tolerations = append(final.tolerations, corev1.Toleration{Key: t.Key, Operator: t.Operator, Effect: t.Effect, Value: t.Value})
+		}
+	}
 	return final
 }
+
+// entryStart is the space before an entry of the fence's message. An image or a secret's name may hold spaces too.
+var entryStart = regexp.MustCompile(`\s+(account|secret|container|toleration),`)
 
 // parseFinal reads the same from the fence's message, which deploy/chart/templates/rehearsal.yaml words.
 // It is nil for a Job, and where the API server found the message too long and gave the plain one.
 func parseFinal(message string) *finalPod {
 	_, listed, _ := strings.Cut(message, fence.Mark)
 	final := &finalPod{}
-	for word := range strings.FieldsSeq(listed) {
-		switch parts := strings.SplitN(word, ",", 5); {
+	for entry := range strings.SplitSeq(strings.TrimSpace(entryStart.ReplaceAllString(listed, "\n$1,")), "\n") {
+		switch parts := strings.SplitN(entry, ",", 5); {
 		case parts[0] == "account" && len(parts) == 2:
 			final.account = parts[1]
-		case parts[0] == "secret" && len(parts) == 2:
-			final.secrets = append(final.secrets, parts[1])
+		case parts[0] == "secret":
+			final.secrets = append(final.secrets, strings.Join(parts[1:], ","))
 		case parts[0] == "container" && len(parts) == 5:
 			final.containers = append(final.containers, container{name: parts[1], policy: parts[2], checksUser: parts[3] == "true", image: parts[4]})
+		case parts[0] == "toleration" && len(parts) == 5:
+			final.tolerations = append(final.tolerations, corev1.Toleration{
+				Key: parts[1], Operator: corev1.TolerationOperator(parts[2]), Effect: corev1.TaintEffect(parts[3]), Value: parts[4],
+			})
 		default:
 			return nil
 		}
@@ -103,8 +119,8 @@ func firstFew(names []string, except ...string) []string {
 	return names[:min(len(names), maxOthers)]
 }
 
-func without(names, except []string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(except, name) })
+func without[T comparable](all, except []T) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(one T) bool { return slices.Contains(except, one) })
 }
 
 // changes returns the final containers with their pulls, or nil if the pod pulls as it is written.

@@ -3,11 +3,10 @@ package rehearsal
 
 import (
 	"context"
-	"fmt"
 	"slices"
+	"sync"
 
 	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
-	"github.com/sourcegraph/conc/iter"
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/raygate/raygate/provider/internal/cluster"
@@ -18,12 +17,6 @@ import (
 	"github.com/raygate/raygate/provider/internal/lookup/rehearsal/fence"
 	"github.com/raygate/raygate/provider/internal/lookup/rehearsal/kuberay"
 	"github.com/raygate/raygate/provider/internal/redact"
-)
-
-const (
-	// maxPods bounds the dry runs that one object can cause.
-	maxPods     = 32
-	maxParallel = 8
 )
 
 // Options turn dry runs on. With the zero value only the validators run.
@@ -45,32 +38,42 @@ type Rehearser struct {
 func (r Rehearser) Rehearse(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) facts.Rehearsal {
 	var fields map[string]any
 	if json.Unmarshal([]byte(key.Object), &fields) != nil {
-		return facts.Rehearsal{State: facts.Unknown, Detail: "the key's object is not a JSON object"}
+		return r.Unknown(key, "the key's object is not a JSON object")
 	}
-	object, err := kuberay.Decode(key.Resource, key.Namespace, key.Name, fields)
-	if err != nil {
-		return facts.Rehearsal{State: facts.Unknown, Detail: err.Error()}
+	// A key that asks for no dry run may be about an object that another cluster runs.
+	var acting operator.Acting
+	if key.DryRun {
+		acting = operator.ActingOn(ctx, snap, key.Namespace)
 	}
-	answer := facts.Rehearsal{State: facts.Present}
-	if object.Rejection != nil {
-		answer.Rejection = quotable(fields, object.Rejection.Error())
-	}
-	if object.Rejection != nil || !r.triesPods(key) {
-		return answer
+	object, err := kuberay.Decode(key.Resource, key.Namespace, key.Name, fields, acting.Settings)
+	switch {
+	case err != nil:
+		return r.Unknown(key, err.Error())
+	case object.Rejection != nil:
+		return facts.Rehearsal{State: facts.Present, Rejection: quotable(fields, object.Rejection.Error())}
+	case !r.triesPods(key):
+		return facts.Rehearsal{State: facts.Present}
 	}
 
-	waits := operator.AddsWaitContainer(ctx, snap, key.Namespace)
-	around := kuberay.Surroundings{NoWaitContainer: waits == facts.No}
+	around := kuberay.Surroundings{Settings: acting.Settings}
 	if name := object.SelectedCluster(); name != "" {
 		around.Selected = snapshot.Get[rayv1.RayCluster](ctx, snap, key.Namespace, name).Object
 	}
-	for _, pod := range r.tryAll(ctx, snap, key, object.Pods(ctx, around)) {
-		pod.Assumed = waits == facts.Maybe && slices.Contains(pod.AtFault, kuberay.WaitContainer)
-		answer.Late = answer.Late || pod.Outcome == facts.DryRunUnknown && ctx.Err() != nil
-		if pod.Outcome == facts.DryRunRefused {
+	pods, err := object.Pods(ctx, around)
+	if err != nil {
+		return r.Unknown(key, err.Error())
+	}
+	lenientPods := sync.OnceValues(func() ([]*kuberay.Pod, error) {
+		return object.Pods(ctx, kuberay.Surroundings{Settings: kuberay.Lenient(around.Settings), Selected: around.Selected})
+	})
+
+	answer := facts.Rehearsal{State: facts.Present}
+	for _, pod := range (trial{Rehearser: r, snap: snap, key: key, operator: acting.Account, pods: pods, lenientPods: lenientPods}).run(ctx) {
+		answer.Late = answer.Late || pod.late
+		if pod.refused() {
 			pod.Detail = quotable(fields, pod.Detail)
 		}
-		answer.Pods = append(answer.Pods, pod)
+		answer.Pods = append(answer.Pods, pod.RehearsedPod)
 	}
 	if r.Pending != nil && Outcome(answer) == string(facts.DryRunRefused) {
 		answer.PendingObject = r.Pending(ctx, key.Namespace)
@@ -79,9 +82,19 @@ func (r Rehearser) Rehearse(ctx context.Context, snap *snapshot.Snapshot, key fa
 	return answer
 }
 
-// Unknown is Rehearse's answer when nothing was found out.
-func (r Rehearser) Unknown(key facts.Key, detail string) facts.Rehearsal {
-	return facts.Rehearsal{State: facts.Unknown, Detail: detail, Late: r.triesPods(key)}
+// Unknown is Rehearse's answer when it failed.
+func (Rehearser) Unknown(_ facts.Key, detail string) facts.Rehearsal {
+	return facts.Rehearsal{State: facts.Unknown, Detail: detail}
+}
+
+// Late is Rehearse's answer when time ran out. That cut a dry run short only if one would have been made.
+func (r Rehearser) Late(key facts.Key, detail string) facts.Rehearsal {
+	return facts.Rehearsal{State: facts.Unknown, Detail: detail, Late: r.triesPods(key) && r.Fence.Err() == nil}
+}
+
+// NeedsRecheck picks a refusal, which may rest on settings that the operator no longer has.
+func NeedsRecheck(answer facts.Rehearsal) bool {
+	return Outcome(answer) == string(facts.DryRunRefused)
 }
 
 // Outcome sums an answer up for metrics.
@@ -98,35 +111,6 @@ func Outcome(answer facts.Rehearsal) string {
 }
 
 func (r Rehearser) triesPods(key facts.Key) bool { return key.DryRun && r.API != nil }
-
-// tryAll returns a result for each pod, and tries each distinct one once.
-func (r Rehearser) tryAll(ctx context.Context, snap *snapshot.Snapshot, key facts.Key, pods []*kuberay.Pod) []facts.RehearsedPod {
-	var distinct []*kuberay.Pod
-	for _, pod := range pods {
-		if pod != nil && len(distinct) < maxPods && !slices.Contains(distinct, pod) {
-			distinct = append(distinct, pod)
-		}
-	}
-	tried := iter.Mapper[*kuberay.Pod, facts.RehearsedPod]{MaxGoroutines: maxParallel}.Map(distinct, func(pod **kuberay.Pod) facts.RehearsedPod {
-		result, final := r.try(ctx, *pod)
-		if final != nil {
-			result.Containers = r.changes(ctx, snap, pullKey(key, *pod, distinct, result.StandIn), *pod, final)
-		}
-		return result
-	})
-	results := make([]facts.RehearsedPod, len(pods))
-	for i, pod := range pods {
-		switch at := slices.Index(distinct, pod); {
-		case at >= 0:
-			results[i] = tried[at]
-		case pod == nil:
-			results[i] = facts.RehearsedPod{Outcome: facts.DryRunSkipped, Detail: "the submitter cannot be built yet"}
-		default:
-			results[i] = facts.RehearsedPod{Outcome: facts.DryRunUnknown, Detail: fmt.Sprintf("raygate tries at most %d distinct pods", maxPods)}
-		}
-	}
-	return results
-}
 
 // quotable hides the object's free text, which a validator or an admission policy may repeat.
 func quotable(object map[string]any, message string) string {

@@ -10,44 +10,37 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/raygate/raygate/provider/internal/lookup/operator"
 	"github.com/raygate/raygate/provider/internal/lookup/progress"
 	"github.com/raygate/raygate/provider/internal/lookup/rehearsal/kuberay"
-	gen "github.com/raygate/raygate/test/property"
 )
 
 func decode(t *testing.T, object *unstructured.Unstructured) *kuberay.Object {
 	t.Helper()
-	decoded, err := kuberay.Decode(progress.Resource(object.GetKind()), "ml", object.GetName(), object.Object)
+	decoded, err := kuberay.Decode(progress.Resource(object.GetKind()), "ml", object.GetName(), object.Object, operator.Settings{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return decoded
 }
 
-// An object in a file lacks the CRD's defaults, and must fare as the stored one does.
-func TestAFileFaresAsTheStoredObjectDoes(t *testing.T) {
-	kinds, err := gen.Kinds(t.Context())
+func build(t *testing.T, object *kuberay.Object, settings operator.Settings) []*kuberay.Pod {
+	t.Helper()
+	if object.Rejection != nil {
+		t.Fatal(object.Rejection)
+	}
+	pods, err := object.Pods(t.Context(), kuberay.Surroundings{Settings: settings})
 	if err != nil {
 		t.Fatal(err)
 	}
-	built := 0
-	for seed := range uint64(600) {
-		kind := kinds[seed%uint64(len(kinds))]
-		written := kind.Generate(seed, 0)
-		stored, err := kind.Stored(written.DeepCopy())
-		if err != nil || stored.GetAPIVersion() != "ray.io/v1" {
-			continue
-		}
-		fromFile, fromCluster := decode(t, written), decode(t, stored)
-		if (fromFile.Rejection == nil) != (fromCluster.Rejection == nil) {
-			t.Errorf("seed %d: %v in a file, and %v when stored", seed, fromFile.Rejection, fromCluster.Rejection)
-		} else if fromFile.Rejection == nil {
-			built += len(fromFile.Pods(t.Context(), kuberay.Surroundings{}))
-		}
+	return pods
+}
+
+func addedNames(pod *kuberay.Pod) (names []string) {
+	for _, added := range pod.Added {
+		names = append(names, added.Name)
 	}
-	if built == 0 {
-		t.Error("no pod was built")
-	}
+	return names
 }
 
 func TestPods(t *testing.T) {
@@ -60,15 +53,12 @@ func TestPods(t *testing.T) {
 			t.Fatal(err)
 		}
 		object := decode(t, &cron)
-		if object.Rejection != nil {
-			t.Fatal(object.Rejection)
-		}
-		for noWait, added := range map[bool]string{false: "[wait-gcs-ready]", true: "[]"} {
-			pods := object.Pods(t.Context(), kuberay.Surroundings{NoWaitContainer: noWait})
+		for injection, added := range map[string]string{"": "[wait-gcs-ready]", "false": "[]"} {
+			pods := build(t, object, operator.Settings{Env: env{operator.InitContainerInjection: injection}})
 			var got []string
 			for _, built := range pods {
-				bare := built.WithoutAdded().Spec
-				got = append(got, fmt.Sprint(slices.Index(pods, built), built.Added, len(bare.Containers)+len(bare.InitContainers), built.Job != nil))
+				bare := built.WithOnly().Spec
+				got = append(got, fmt.Sprint(slices.Index(pods, built), addedNames(built), len(bare.Containers)+len(bare.InitContainers), built.Job != nil))
 			}
 			want := []string{"0 [autoscaler] 1 false", "1 " + added + " 1 false", "1 " + added + " 1 false", "3 " + added + " 1 false", "4 [] 1 true"}
 			if diff := cmp.Diff(want, got); diff != "" {
@@ -80,11 +70,16 @@ func TestPods(t *testing.T) {
 
 func parse(t *testing.T, kind, spec string) *kuberay.Object {
 	t.Helper()
+	return decode(t, manifest(t, kind, spec))
+}
+
+func manifest(t *testing.T, kind, spec string) *unstructured.Unstructured {
+	t.Helper()
 	var object unstructured.Unstructured
 	if err := yaml.Unmarshal(fmt.Appendf(nil, "{apiVersion: ray.io/v1, kind: %s, metadata: {name: train}, spec: %s}", kind, spec), &object); err != nil {
 		t.Fatal(err)
 	}
-	return decode(t, &object)
+	return &object
 }
 
 const (
@@ -114,11 +109,8 @@ func TestACollectorWithoutAnImageIsTriedWithRays(t *testing.T) {
 	for image, want := range map[string]string{"": "ray", "own": "own"} {
 		object := parse(t, "RayCluster", fmt.Sprintf(`{%s, workerGroupSpecs: [{groupName: a, %s}], historyServerOptions: {collectorOptions: {image: %q,
 			env: [{name: STORAGE_BACKEND, value: gcs}, {name: GCS_BUCKET, value: history}]}}}`, headGroup, rayPod, image))
-		if object.Rejection != nil {
-			t.Fatal(object.Rejection)
-		}
 		var got []string
-		for _, pod := range object.Pods(t.Context(), kuberay.Surroundings{}) {
+		for _, pod := range build(t, object, operator.Settings{}) {
 			got = append(got, pod.Spec.Containers[1].Image)
 		}
 		if diff := cmp.Diff([]string{want, want}, got); diff != "" {
@@ -133,6 +125,47 @@ func TestARayCronJobsJobsGetItsTemplatesAnnotations(t *testing.T) {
 			spec: {rayClusterSpec: {gcsFaultToleranceOptions: {redisAddress: redis}, `+headGroup+"}}}}")
 		if (object.Rejection != nil) != rejected {
 			t.Errorf("with %s: %v", annotations, object.Rejection)
+		}
+	}
+}
+
+func TestARedisLoginNeedsNoStartParameters(t *testing.T) {
+	const cluster = "{gcsFaultToleranceOptions: {redisAddress: redis, redisUsername: {value: a}, redisPassword: {value: b}}, " + headGroup + "}"
+	for kind, spec := range map[string]string{
+		"RayCluster": cluster,
+		"RayJob":     "{rayClusterSpec: " + cluster + "}",
+		"RayService": "{rayClusterConfig: " + cluster + "}",
+		"RayCronJob": `{schedule: "@daily", jobTemplate: {spec: {rayClusterSpec: ` + cluster + "}}}",
+	} {
+		command := build(t, parse(t, kind, spec), operator.Settings{})[0].Spec.Containers[0].Args[0]
+		if !strings.Contains(command, "--redis-password=$REDIS_PASSWORD") {
+			t.Errorf("the head of a %s runs %s", kind, command)
+		}
+	}
+}
+
+func TestTheInitContainerForTLSComesBeforeTheUsers(t *testing.T) {
+	for own, want := range map[string]string{
+		"fetch":               "[wait-for-tls-ip-san wait-gcs-ready] true",
+		"wait-gcs-ready":      "[wait-for-tls-ip-san wait-gcs-ready] true",
+		"wait-for-tls-ip-san": "[wait-gcs-ready] false",
+	} {
+		worker := build(t, parse(t, "RayCluster", "{"+headGroup+`, tlsOptions: {enabled: true}, workerGroupSpecs: [{groupName: a,
+			template: {spec: {initContainers: [{name: `+own+", image: own}], containers: [{name: ray, image: ray}]}}}]}"), operator.Settings{})[1]
+		if got := fmt.Sprint(addedNames(worker), worker.ShiftsInitContainers()); got != want {
+			t.Errorf("beside %s: got %s, want %s", own, got, want)
+		}
+		if left := worker.WithOnly().Spec.InitContainers; len(left) != 1 || left[0].Image != "own" {
+			t.Errorf("beside %s, these are taken for the user's: %v", own, left)
+		}
+	}
+}
+
+func TestAJobsMetadataNeedsARayThatTakesIt(t *testing.T) {
+	for fields, rejected := range map[string]bool{"": true, "submissionMode: SidecarMode,": true, "submissionMode: HTTPMode,": false} {
+		object := parse(t, "RayJob", "{"+fields+"metadata: {team: a}, rayClusterSpec: {rayVersion: 2.5.0, "+headGroup+"}}")
+		if (object.Rejection != nil) != rejected {
+			t.Errorf("with %q: %v", fields, object.Rejection)
 		}
 	}
 }

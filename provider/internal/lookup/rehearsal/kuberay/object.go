@@ -6,106 +6,116 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	_ "time/tzdata" // The validator loads a RayCronJob's time zone, and raygate's image has no zone files.
 
-	"github.com/go-logr/logr"
 	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
+	"github.com/ray-project/kuberay/ray-operator/controllers/ray/common"
 	"github.com/ray-project/kuberay/ray-operator/controllers/ray/utils"
 	"github.com/ray-project/kuberay/ray-operator/pkg/features"
+	"github.com/sourcegraph/conc/panics"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
-	utilfeature "k8s.io/apiserver/pkg/util/feature"
-	"k8s.io/component-base/featuregate"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/raygate/raygate/provider/internal/lookup/operator"
 )
 
-// randomPart stands for the five random characters that end a generated name.
-const randomPart = "xxxxx"
+const (
+	// randomPart stands for the five random characters that end a generated name.
+	randomPart = "xxxxx"
+	// scheduledMinute stands for the time that ends the name of a RayCronJob's job.
+	scheduledMinute = "00000000"
+)
 
-func init() {
-	// The builders log each pod's command.
-	ctrllog.SetLogger(logr.Discard())
-	// The operator's feature gates cannot be seen, so an object that uses a feature is taken to have it.
-	for _, gate := range []featuregate.Feature{
-		features.RayClusterHistoryServer, features.RayClusterMTLS, features.RayClusterNetworkPolicy, features.GCSFaultToleranceEmbeddedStorage,
-		features.GCSFaultToleranceActivePassiveHead, features.NodeLabelDelivery,
-	} {
-		utilruntime.Must(utilfeature.DefaultMutableFeatureGate.Set(string(gate) + "=true"))
-	}
-	// The validator of labelRefs reads this setting of the operator from the environment.
-	utilruntime.Must(os.Setenv("ENABLE_WEBHOOKS", "true"))
-}
+var (
+	errShape = errors.New("the object has a field of the wrong shape")
+	// ErrCrash says that a validator or a builder panicked. It leaves out the cause, which may quote the object.
+	ErrCrash = errors.New("KubeRay 1.8's own code crashes on it, so the operator may create no pods")
+)
 
 // Object holds the RayJob and the RayCluster that a Ray object is or would create. It has one of them or both.
 type Object struct {
-	// Rejection is the error of KubeRay's validators, if any. Pods must not be called then.
+	// Rejection is why the operator starts nothing, if it does not. Pods must not be called then.
 	Rejection error
 
 	job     *rayv1.RayJob
 	cluster *rayv1.RayCluster
 }
 
-// Decode reads and validates a Ray object. An empty name means that its generateName counts.
-func Decode(resource, namespace, name string, fields map[string]any) (*Object, error) {
-	var err error
-	decode := func(into metav1.Object) {
-		// The converter takes 2.147483647e+09 for an integer, as Gatekeeper writes it. Its own error may quote a value.
-		if runtime.DefaultUnstructuredConverter.FromUnstructured(fields, into) != nil {
-			err = errors.New("the object has a field of the wrong shape")
-		}
-		into.SetNamespace(namespace)
-		into.SetName(cmp.Or(name, cmp.Or(into.GetGenerateName(), "ray-")+randomPart))
-	}
-	o := &Object{}
+// Decode reads a Ray object, and validates it as an operator with those settings does. An empty name means that its generateName counts.
+func Decode(resource, namespace, name string, fields map[string]any, settings operator.Settings) (*Object, error) {
+	var top metav1.Object
 	switch resource {
 	case "rayclusters":
-		o.cluster = &rayv1.RayCluster{}
-		decode(o.cluster)
-		defaultCluster(&o.cluster.Spec)
+		top = &rayv1.RayCluster{}
 	case "rayjobs":
-		job := &rayv1.RayJob{}
-		decode(job)
-		o.setJob(job)
-		o.Rejection = cmp.Or(utils.ValidateRayJobMetadata(job.ObjectMeta), utils.ValidateRayJobSpec(job))
+		top = &rayv1.RayJob{}
 	case "rayservices":
-		service := &rayv1.RayService{}
-		decode(service)
-		defaultService(&service.Spec)
-		o.cluster = childOf(service, utils.RayServiceCRD, &service.Spec.RayClusterSpec)
-		o.Rejection = cmp.Or(utils.ValidateRayServiceMetadata(service.ObjectMeta), utils.ValidateRayServiceSpec(service))
+		top = &rayv1.RayService{}
 	case "raycronjobs":
-		cron := &rayv1.RayCronJob{}
-		fields = withNestedJob(fields)
-		decode(cron)
-		template := &cron.Spec.JobTemplate
-		job := &rayv1.RayJob{Spec: template.Spec, ObjectMeta: metav1.ObjectMeta{
-			Name: cron.Name + "-" + randomPart, Namespace: namespace, Annotations: template.Annotations,
-		}}
-		o.setJob(job)
-		template.Spec = job.Spec
-		o.Rejection = utils.ValidateRayCronJobSpec(cron)
+		top, fields = &rayv1.RayCronJob{}, withNestedJob(fields)
 	default:
-		err = fmt.Errorf("%q is not one of KubeRay's resources", resource)
+		return nil, fmt.Errorf("%q is not one of KubeRay's resources", resource)
 	}
-	if cluster := o.cluster; cluster != nil && o.Rejection == nil {
-		o.Rejection = cmp.Or(utils.ValidateRayClusterMetadata(cluster.ObjectMeta),
-			utils.ValidateRayClusterSpec(&cluster.Spec, cluster.Annotations), utils.ValidateRayClusterUpgradeOptions(cluster))
+	// The converter takes 2.147483647e+09 for an integer, as Gatekeeper writes it. Its own error may quote a value.
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(fields, top) != nil {
+		return nil, errShape
 	}
-	return o, err
+	top.SetNamespace(namespace)
+	top.SetName(cmp.Or(name, cmp.Or(top.GetGenerateName(), "ray-")+randomPart))
+	o := &Object{}
+	if panics.Try(func() { o.Rejection = o.reconcile(top, settings) }) != nil {
+		return nil, ErrCrash
+	}
+	return o, nil
 }
 
-func (o *Object) setJob(job *rayv1.RayJob) {
-	o.job = job
-	job.Spec.SubmissionMode = cmp.Or(job.Spec.SubmissionMode, rayv1.K8sJobMode)
-	if spec := job.Spec.RayClusterSpec; spec != nil {
-		defaultCluster(spec)
-		if len(job.Spec.ClusterSelector) == 0 {
-			o.cluster = childOf(job, utils.RayJobCRD, spec)
+// reconcile does to an object what its controller does, and then the same to the child that it creates. It returns the first rejection.
+func (o *Object) reconcile(object metav1.Object, settings operator.Settings) error {
+	var child metav1.Object
+	var err error
+	switch object := object.(type) {
+	case *rayv1.RayCronJob:
+		template := &object.Spec.JobTemplate
+		defaultJob(&template.Spec)
+		err = utils.ValidateRayCronJobSpec(object)
+		child = &rayv1.RayJob{Spec: template.Spec, ObjectMeta: metav1.ObjectMeta{
+			Name: object.Name + "-" + scheduledMinute, Namespace: object.Namespace, Annotations: template.Annotations,
+		}}
+	case *rayv1.RayJob:
+		o.job = object
+		defaultJob(&object.Spec)
+		err = validateJob(object)
+		if spec := object.Spec.RayClusterSpec; spec != nil && len(object.Spec.ClusterSelector) == 0 {
+			child = childOf(object, utils.RayJobCRD, spec)
 		}
+	case *rayv1.RayService:
+		defaultService(&object.Spec)
+		if isOff(settings, features.RayServiceIncrementalUpgrade) && utils.IsIncrementalUpgradeEnabled(&object.Spec) {
+			object.Spec.UpgradeStrategy = nil
+		}
+		err = cmp.Or(utils.ValidateRayServiceMetadata(object.ObjectMeta), utils.ValidateRayServiceSpec(object))
+		child = childOf(object, utils.RayServiceCRD, &object.Spec.RayClusterSpec)
+	case *rayv1.RayCluster:
+		o.cluster = object
+		defaultCluster(&object.Spec)
+		err = cmp.Or(utils.ValidateRayClusterMetadata(object.ObjectMeta),
+			utils.ValidateRayClusterSpec(&object.Spec, object.Annotations), utils.ValidateRayClusterUpgradeOptions(object))
 	}
+	err = cmp.Or(err, checkFeatures(object, settings))
+	if err != nil || child == nil {
+		return err
+	}
+	return o.reconcile(child, settings)
+}
+
+func validateJob(job *rayv1.RayJob) error {
+	err := cmp.Or(utils.ValidateRayJobMetadata(job.ObjectMeta), utils.ValidateRayJobSpec(job))
+	// The controller finds out only when it writes the submitter's command that Ray is too old for metadata.
+	if mode := job.Spec.SubmissionMode; err == nil && len(job.Spec.Metadata) > 0 && (mode == rayv1.K8sJobMode || mode == rayv1.SidecarMode) {
+		_, err = common.BuildJobSubmitCommand(job, mode)
+	}
+	return err
 }
 
 // withNestedJob moves a RayCronJob's job down to jobTemplate.spec. Before KubeRay 1.8, jobTemplate is the job's spec.
@@ -126,14 +136,23 @@ func childOf(parent metav1.Object, kind utils.CRDType, spec *rayv1.RayClusterSpe
 	}}
 }
 
-// defaultCluster sets what the CRD would, which an object in a file or in an AppWrapper lacks.
+// defaultCluster sets what the controller would, and what the CRD would, which an object in a file or in an AppWrapper lacks.
 func defaultCluster(spec *rayv1.RayClusterSpec) {
+	spec.HeadGroupSpec.RayStartParams = orEmpty(spec.HeadGroupSpec.RayStartParams)
 	for i := range spec.WorkerGroupSpecs {
 		group := &spec.WorkerGroupSpecs[i]
+		group.RayStartParams = orEmpty(group.RayStartParams)
 		group.MinReplicas, group.MaxReplicas = cmp.Or(group.MinReplicas, new(int32)), cmp.Or(group.MaxReplicas, new(int32(math.MaxInt32)))
 	}
 	if policy := spec.NetworkPolicy; policy != nil {
 		policy.Mode = cmp.Or(policy.Mode, new(rayv1.NetworkPolicyDenyAll))
+	}
+}
+
+func defaultJob(spec *rayv1.RayJobSpec) {
+	spec.SubmissionMode = cmp.Or(spec.SubmissionMode, rayv1.K8sJobMode)
+	if spec.RayClusterSpec != nil {
+		defaultCluster(spec.RayClusterSpec)
 	}
 }
 

@@ -3,6 +3,7 @@ package kuberay
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -11,44 +12,45 @@ import (
 	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
 	"github.com/ray-project/kuberay/ray-operator/controllers/ray/common"
 	"github.com/ray-project/kuberay/ray-operator/controllers/ray/utils"
+	"github.com/ray-project/kuberay/ray-operator/pkg/features"
+	"github.com/sourcegraph/conc/panics"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/raygate/raygate/provider/internal/lookup/operator"
 )
-
-// WaitContainer is the init container that KubeRay gives workers, unless the operator is set not to.
-const WaitContainer = "wait-gcs-ready"
-
-// Pod is one that KubeRay would create. Whoever changes it must copy it first.
-type Pod struct {
-	*corev1.Pod
-	// Added names the containers that the user's template lacks.
-	Added []string
-	// Job is the one that makes a submitter's pod.
-	Job *batchv1.Job
-}
 
 // Surroundings are what the pods depend on, besides the object.
 type Surroundings struct {
-	NoWaitContainer bool
+	// Settings that are unknown are taken to be KubeRay's defaults.
+	Settings operator.Settings
 	// Selected is the cluster that SelectedCluster names, if it exists.
 	Selected *rayv1.RayCluster
 }
 
 // Pods returns the head, a pod for each worker group, and the submitter. Groups that differ only in name
-// and size share one Pod. The submitter is nil if it cannot be built yet.
-func (o *Object) Pods(ctx context.Context, around Surroundings) (pods []*Pod) {
+// and size share one Pod. The submitter is nil if it cannot be built yet. The only error is ErrCrash.
+func (o *Object) Pods(ctx context.Context, around Surroundings) (pods []*Pod, err error) {
 	// The builders log to the context's logger, and what they log may hold a password from rayStartParams.
 	ctx = logr.NewContext(ctx, logr.Discard())
+	if panics.Try(func() { pods = o.pods(ctx, around) }) != nil {
+		return nil, ErrCrash
+	}
+	return pods, nil
+}
+
+func (o *Object) pods(ctx context.Context, around Surroundings) (pods []*Pod) {
 	if o.cluster != nil {
-		pods = append(pods, o.head(ctx))
+		pods = append(pods, o.head(ctx, around.Settings))
 		groups := o.cluster.Spec.WorkerGroupSpecs
 		for i, group := range groups {
 			if twin := slices.IndexFunc(groups[:i], func(earlier rayv1.WorkerGroupSpec) bool { return giveSamePod(earlier, group) }); twin >= 0 {
 				pods = append(pods, pods[1+twin])
 			} else {
-				pods = append(pods, o.worker(ctx, group, around))
+				pods = append(pods, o.worker(ctx, group, around.Settings))
 			}
 		}
 	}
@@ -58,70 +60,83 @@ func (o *Object) Pods(ctx context.Context, around Surroundings) (pods []*Pod) {
 	return pods
 }
 
-// giveSamePod checks the names too, since they become part of the pod's name and labels and so can make it invalid.
 func giveSamePod(a, b rayv1.WorkerGroupSpec) bool {
 	return reflect.DeepEqual(a.Template, b.Template) && maps.Equal(a.Labels, b.Labels) && maps.Equal(a.RayStartParams, b.RayStartParams) &&
-		len(validation.IsDNS1123Label(a.GroupName))+len(validation.IsDNS1123Label(b.GroupName)) == 0
+		maps.Equal(a.Resources, b.Resources) && hasHarmlessName(a) && hasHarmlessName(b)
 }
 
-func (o *Object) head(ctx context.Context) *Pod {
-	group := o.cluster.Spec.HeadGroupSpec.DeepCopy()
-	group.RayStartParams = orEmpty(group.RayStartParams)
+// hasHarmlessName says that the group's name, which becomes part of a pod's name and labels, cannot make it invalid.
+func hasHarmlessName(group rayv1.WorkerGroupSpec) bool {
+	return len(validation.IsDNS1123Label(group.GroupName))+len(validation.IsDNS1123Label(replicaName(group))) == 0
+}
+
+// replicaName is a label of the pods of a group that has several hosts.
+func replicaName(group rayv1.WorkerGroupSpec) string { return group.GroupName + "-" + randomPart }
+
+func (o *Object) head(ctx context.Context, settings operator.Settings) *Pod {
+	// The builders write to the group that they are given, and to the cluster's.
+	cluster := *o.cluster
+	cluster.Spec.HeadGroupSpec = *o.cluster.Spec.HeadGroupSpec.DeepCopy()
+	group := &cluster.Spec.HeadGroupSpec
 	if spec := &group.Template.Spec; o.job != nil && o.job.Spec.SubmissionMode == rayv1.SidecarMode {
-		spec.Containers, spec.RestartPolicy = append(spec.Containers, common.GetDefaultSubmitterContainer(&o.cluster.Spec)), corev1.RestartPolicyNever
+		submitter := common.GetDefaultSubmitterContainer(&cluster.Spec)
+		common.SetContainerTokenAuthEnvVars(cluster.Name, &submitter, cluster.Spec.AuthOptions)
+		if settings.Gates[string(features.SidecarSubmitterRestart)] {
+			submitter.RestartPolicy = new(corev1.ContainerRestartPolicyOnFailure)
+		}
+		spec.Containers, spec.RestartPolicy = append(spec.Containers, submitter), corev1.RestartPolicyNever
 	}
-	template := common.DefaultHeadPodTemplate(ctx, *o.cluster, *group, utils.PodName(o.cluster.Name, rayv1.HeadNode, true), o.headPort())
-	return o.build(ctx, template, rayv1.HeadNode, group.RayStartParams, &o.cluster.Spec.HeadGroupSpec.Template.Spec)
+	template := common.DefaultHeadPodTemplate(ctx, cluster, *group, utils.PodName(cluster.Name, rayv1.HeadNode, true), o.headPort())
+	if settings.Is(operator.DeterministicHeadName, "true") {
+		// KubeRay's name then replaces the template's. It keeps its random end here, since a running head would hold the real one.
+		template.Name = ""
+	}
+	template.Spec.Containers = slices.Concat(template.Spec.Containers, settings.PodDefaults.HeadSidecars)
+	return o.build(ctx, &template, rayv1.HeadNode, group.RayStartParams, &o.cluster.Spec.HeadGroupSpec.Template.Spec, settings)
 }
 
-func (o *Object) worker(ctx context.Context, written rayv1.WorkerGroupSpec, around Surroundings) *Pod {
+func (o *Object) worker(ctx context.Context, written rayv1.WorkerGroupSpec, settings operator.Settings) *Pod {
 	group := written.DeepCopy()
-	group.RayStartParams = orEmpty(group.RayStartParams)
 	name := utils.PodName(o.cluster.Name+"-"+group.GroupName, rayv1.WorkerNode, true)
-	template := common.DefaultWorkerPodTemplate(ctx, *o.cluster, *group, name, o.headAddress(ctx), o.headPort(), randomPart, 0, 0)
-	if own := len(written.Template.Spec.InitContainers); around.NoWaitContainer {
-		added := slices.DeleteFunc(template.Spec.InitContainers[own:], func(c corev1.Container) bool { return c.Name == WaitContainer })
-		template.Spec.InitContainers = template.Spec.InitContainers[:own+len(added)]
+	template := common.DefaultWorkerPodTemplate(ctx, *o.cluster, *group, name, o.headAddress(settings), o.headPort(), replicaName(written), 0, 0)
+	if inits := template.Spec.InitContainers; settings.Is(operator.InitContainerInjection, "false") {
+		template.Spec.InitContainers = inits[:len(inits)-1] // wait-gcs-ready comes last.
 	}
-	return o.build(ctx, template, rayv1.WorkerNode, group.RayStartParams, &written.Template.Spec)
+	if isOff(settings, features.RayMultiHostIndexing) {
+		for _, label := range []string{utils.RayWorkerReplicaIndexKey, utils.RayWorkerReplicaNameKey, utils.RayHostIndexKey} {
+			delete(template.Labels, label)
+		}
+	}
+	template.Spec.Containers = slices.Concat(template.Spec.Containers, settings.PodDefaults.WorkerSidecars)
+	return o.build(ctx, &template, rayv1.WorkerNode, group.RayStartParams, &written.Template.Spec, settings)
 }
 
 func (o *Object) headPort() string {
 	return common.GetHeadPort(o.cluster.Spec.HeadGroupSpec.RayStartParams)
 }
 
-func (o *Object) headAddress(ctx context.Context) string {
-	return utils.GenerateFQDNServiceName(ctx, *o.cluster, o.cluster.Namespace)
+func (o *Object) headAddress(settings operator.Settings) string {
+	service, _ := utils.GenerateHeadServiceName(utils.RayClusterCRD, o.cluster.Spec, o.cluster.Name) // It fails only for another kind.
+	return fmt.Sprintf("%s.%s.svc.%s", service, o.cluster.Namespace, cmp.Or(settings.Env[operator.ClusterDomain], utils.DefaultDomainName))
 }
 
-func (o *Object) build(ctx context.Context, template corev1.PodTemplateSpec, role rayv1.RayNodeType, params map[string]string, written *corev1.PodSpec) *Pod {
+func (o *Object) build(
+	ctx context.Context, template *corev1.PodTemplateSpec, role rayv1.RayNodeType, params map[string]string, written *corev1.PodSpec, settings operator.Settings,
+) *Pod {
+	template = template.DeepCopy() // The sidecars are shared.
 	spec, creator := &o.cluster.Spec, utils.GetCRDType(o.cluster.Labels[utils.RayOriginatedFromCRDLabelKey])
-	// The operator's default image for the collector is a flag that cannot be seen. Ray's image, which is judged anyway, stands in.
-	common.SetDefaultCollectorImage(o.cluster, &template, written.Containers[utils.RayContainerIndex].Image)
-	pod := common.BuildPod(ctx, template, role, params, o.headPort(), utils.IsAutoscalingEnabled(spec), creator, o.headAddress(ctx), nil, spec.RayVersion)
+	defaults, address := settings.PodDefaults, o.headAddress(settings)
+	// Ray's image, which is judged anyway, stands in for the operator's default image for the collector.
+	common.SetDefaultCollectorImage(o.cluster, template, written.Containers[utils.RayContainerIndex].Image)
+	template.Labels, template.Annotations = labels.Merge(defaults.Labels, template.Labels), labels.Merge(defaults.Annotations, template.Annotations)
+	pod := common.BuildPod(ctx, *template, role, params, o.headPort(), utils.IsAutoscalingEnabled(spec), creator, address, defaults.Env, spec.RayVersion)
 	pod.Name, pod.OwnerReferences = cmp.Or(pod.Name, pod.GenerateName+randomPart), ownedBy(rayv1.GroupVersion.String(), "RayCluster", o.cluster.Name)
-	built := &Pod{Pod: &pod}
-	for _, added := range slices.Concat(pod.Spec.InitContainers[len(written.InitContainers):], pod.Spec.Containers[len(written.Containers):]) {
-		built.Added = append(built.Added, added.Name)
-	}
+	built := &Pod{Pod: &pod, Added: additions(&pod.Spec, written)}
+	built.applyEnv(settings, written, address)
 	return built
 }
 
-// WithoutAdded returns a copy of the pod that has only the user's containers, which come first in each list.
-func (p *Pod) WithoutAdded() *corev1.Pod {
-	bare := p.DeepCopy()
-	for _, name := range slices.Backward(p.Added) {
-		for _, list := range []*[]corev1.Container{&bare.Spec.Containers, &bare.Spec.InitContainers} {
-			if last := len(*list) - 1; last >= 0 && (*list)[last].Name == name {
-				*list = (*list)[:last]
-				break
-			}
-		}
-	}
-	return bare
-}
-
-// submitter leaves out the command and the variables that the RayJob controller adds, which cannot make a pod invalid.
+// submitter leaves out the command and the job's own variables, which cannot make a pod invalid.
 func (o *Object) submitter(cluster *rayv1.RayCluster) *Pod {
 	var spec *rayv1.RayClusterSpec
 	if cluster != nil && len(cluster.Spec.HeadGroupSpec.Template.Spec.Containers) > 0 {
@@ -130,19 +145,24 @@ func (o *Object) submitter(cluster *rayv1.RayCluster) *Pod {
 	if written := o.job.Spec.SubmitterPodTemplate; written == nil && spec == nil || written != nil && len(written.Spec.Containers) == 0 {
 		return nil
 	}
-	name, labels := o.job.Name, map[string]string{
+	name, origin := o.job.Name, map[string]string{
 		utils.RayOriginatedFromCRNameLabelKey: o.job.Name, utils.RayOriginatedFromCRDLabelKey: string(utils.RayJobCRD),
 		utils.KubernetesCreatedByLabelKey: utils.ComponentName,
 	}
 	template := common.GetSubmitterTemplate(&o.job.Spec, spec)
-	if spec != nil && utils.IsK8sAuthEnabled(spec.AuthOptions) {
-		common.AddRayTokenVolume(&template.Spec)
+	if spec != nil {
+		common.SetContainerTokenAuthEnvVars(cluster.Name, &template.Spec.Containers[utils.RayContainerIndex], spec.AuthOptions)
+		if utils.IsK8sAuthEnabled(spec.AuthOptions) {
+			common.AddRayTokenVolume(&template.Spec)
+		}
 	}
-	template.Labels = orEmpty(template.Labels)
-	maps.Copy(template.Labels, labels)
+	template.Labels = labels.Merge(template.Labels, origin)
 	job := &batchv1.Job{
-		ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: o.job.Namespace, Labels: labels, OwnerReferences: ownedBy(rayv1.GroupVersion.String(), "RayJob", name)},
+		ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: o.job.Namespace, Labels: origin, OwnerReferences: ownedBy(rayv1.GroupVersion.String(), "RayJob", name)},
 		Spec:       batchv1.JobSpec{Template: *template.DeepCopy()},
+	}
+	if config := o.job.Spec.SubmitterConfig; config != nil {
+		job.Spec.BackoffLimit = config.BackoffLimit
 	}
 	template.Labels[batchv1.JobNameLabel], template.Labels["job-name"] = name, name
 	return &Pod{Job: job, Pod: &corev1.Pod{Spec: template.Spec, ObjectMeta: metav1.ObjectMeta{
