@@ -31,6 +31,8 @@ type scenario struct {
 	apiDelay time.Duration
 	// otherReplica sends Gatekeeper to another replica than the webhook's, which is the worst that two can do.
 	otherReplica bool
+	// narrowed sends Gatekeeper only Ray's kinds, so that raygate cannot measure its queue.
+	narrowed bool
 }
 
 // site is a stack at the shipped time-outs, whose provider reaches the API server through a link.
@@ -75,12 +77,13 @@ func (s *site) runScenarios(ctx context.Context, mode stack.Mode) error {
 }
 
 func (s *site) scenarios() []scenario {
-	var mixed, jobs []offer
+	var mixed, jobs, broken []offer
 	for i := range 32 {
 		mixed = append(mixed, offerOn("private.test", workload.Cluster, i%2 == 0))
 	}
 	for i := range 300 {
 		jobs = append(jobs, offerOn("private.test", workload.Job, i%5 == 0))
+		broken = append(broken, offerOn("private.test", workload.Job, true))
 	}
 	large := withOwnSecrets(300)
 	large.Head.Image = workload.Missing
@@ -88,6 +91,7 @@ func (s *site) scenarios() []scenario {
 		{name: "API server 2 s slow, 8 at a time", offers: mixed, width: 8, apiDelay: 2 * time.Second},
 		{name: "60 registries 300 ms away, 30 at a time", offers: s.onDistantHosts(), width: 30},
 		{name: "300 RayJobs, 150 at a time", offers: jobs, width: 150},
+		{name: "Gatekeeper narrowed to Ray: 300 broken RayJobs", offers: broken, width: 150, narrowed: true},
 		{name: "One RayCluster of 300 groups", offers: []offer{{large, true}}, width: 1},
 		{name: "Two replicas: API server 2 s slow", offers: mixed, width: 8, apiDelay: 2 * time.Second, otherReplica: true},
 		{name: "Two replicas: 60 registries", offers: s.onDistantHosts(), width: 30, otherReplica: true},
@@ -147,6 +151,9 @@ func (s *site) runScenario(ctx context.Context, under scenario, mode stack.Mode)
 	if err := s.awaitFullVerdicts(ctx, mode); err != nil {
 		return err
 	}
+	if err := s.stack.Gatekeeper.Narrow(ctx, under.narrowed); err != nil {
+		return err
+	}
 	s.link.SetDelay(under.apiDelay)
 	var (
 		result tally
@@ -169,7 +176,7 @@ func (s *site) runScenario(ctx context.Context, under scenario, mode stack.Mode)
 	s.table.add(row{fmt.Sprintf("%s, %s", under.name, mode), figures, float64(result.silent), " silent", atMost(0)})
 	s.table.add(row{"  good workloads denied", "", float64(result.goodDenied), "", atMost(0)})
 	s.table.add(row{"  an unrelated ConfigMap's longest wait", "median " + brief(waited.median()), slices.Max(waited).Seconds(), " s", target{}})
-	return errors.Join(err, waitErr, s.awaitFullVerdicts(ctx, mode))
+	return errors.Join(err, waitErr, s.stack.Gatekeeper.Narrow(ctx, false), s.awaitFullVerdicts(ctx, mode))
 }
 
 // awaitFullVerdicts waits until a missing tag gets one message and a good workload none, as in calm times.

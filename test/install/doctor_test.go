@@ -182,6 +182,9 @@ func (s *site) testDoctor(t *testing.T) {
 		{"shedding", "provider raygate", set("/metadata/annotations", map[string]time.Time{"raygate.io/last-shed": time.Now()}), "warning shedding", "in place of a verdict"},
 		{"no Gatekeeper", validating, "", "failed gatekeeper", "does not exist"},
 		{"Gatekeeper sees no Ray", validating, set("/webhooks/0/rules/0/apiGroups", []string{"apps"}), "failed gatekeeper", "does not send"},
+		{"Gatekeeper sees only Ray", validating, set("/webhooks/0/rules", []map[string][]string{
+			{"apiGroups": {"ray.io"}, "apiVersions": {"*"}, "resources": {"*"}, "operations": {"*"}},
+		}), "warning gatekeeper", "cannot measure its queue"},
 		{"old Gatekeeper", gatekeeper, set(container+"/image", "gatekeeper:v3.18.2"), "failed gatekeeper-version", "3.18.2"},
 		{"no external data", gatekeeper, set(container+"/args", []string{"--enable-external-data=false"}), "failed gatekeeper-version", "external data off"},
 		{"Gatekeeper's certificate", "secret " + stack.GatekeeperSecret + " -n " + stack.GatekeeperNamespace, set("/data/tls.crt", otherName.Cert), "failed client-certificate", "other.svc"},

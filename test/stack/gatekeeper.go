@@ -51,6 +51,8 @@ type Gatekeeper struct {
 	cluster *Cluster
 	address string
 	env     []string
+	// narrowed is set while the validating webhook gets only the kinds that raygate judges.
+	narrowed bool
 }
 
 // StartGatekeeper installs and starts Gatekeeper, and returns once the API server calls it. Env is added to its environment.

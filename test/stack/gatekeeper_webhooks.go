@@ -24,6 +24,9 @@ func (g *Gatekeeper) register(ctx context.Context, ca []byte) error {
 	for _, group := range []string{"templates", "constraints", "externaldata", "mutations", "config"} {
 		judged = append(judged, rules(group+".gatekeeper.sh", "*")...)
 	}
+	if g.narrowed {
+		judged = workloadRules()
+	}
 	exempt := &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
 		{Key: "admission.gatekeeper.sh/ignore", Operator: metav1.LabelSelectorOpDoesNotExist},
 		{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpNotIn, Values: []string{GatekeeperNamespace}},
@@ -57,6 +60,22 @@ func (g *Gatekeeper) register(ctx context.Context, ca []byte) error {
 		}))
 }
 
+// Narrow has the validating webhook get only the kinds that raygate judges, as some clusters set it, or with false all of them again.
+func (g *Gatekeeper) Narrow(ctx context.Context, narrowed bool) error {
+	g.narrowed = narrowed
+	if err := g.register(ctx, g.CA.PEM); err != nil {
+		return err
+	}
+	return g.Await(ctx, "the webhook's new rules", func() error {
+		if errors.Is(g.probe(ctx), errNotCalled) != narrowed {
+			return errors.New("the API server still has the old ones")
+		}
+		return nil
+	})
+}
+
+var errNotCalled = errors.New("an invalid Provider was admitted")
+
 // probe offers a Provider with no CA, which Gatekeeper alone refuses.
 func (g *Gatekeeper) probe(ctx context.Context) error {
 	provider := providerNamed("probe")
@@ -64,7 +83,7 @@ func (g *Gatekeeper) probe(ctx context.Context) error {
 	err := g.cluster.Client.Create(ctx, provider, client.DryRunAll)
 	switch {
 	case err == nil:
-		return errors.New("an invalid Provider was admitted")
+		return errNotCalled
 	case strings.Contains(err.Error(), deniedMark):
 		return nil
 	default:

@@ -40,6 +40,26 @@ func TestTheWebhookGivesTheFindingsWhenGatekeeperDoesNot(t *testing.T) {
 	}
 }
 
+// The probe of the queue then comes back at once, however long Gatekeeper keeps a workload waiting.
+func TestTheWebhookGivesTheFindingsWhenItsProbeGoesPastGatekeeper(t *testing.T) {
+	ns := e2e.NewTenant(t, s)
+	e2e.Must(t, s.Gatekeeper.Narrow(t.Context(), true))
+	defer func() { e2e.Must(t, s.Gatekeeper.Narrow(t.Context(), false)) }()
+	handovers := e2e.Metric(t, s, "raygate_webhook_handovers_total")
+
+	e2e.Expect(t, ns.Judge(workload.With(workload.Public)))
+	calm := ns.Judge(workload.With(workload.Missing))
+	e2e.Expect(t, calm, e2e.Denial("image-not-found", e2e.HeadImage), e2e.Warning("image-not-found", e2e.HeadImage))
+	if len(calm.Notes) > 0 || e2e.Metric(t, s, "raygate_webhook_handovers_total") > handovers {
+		t.Errorf("a calm Gatekeeper was taken for a slow one: %s", calm)
+	}
+
+	resume, err := s.Gatekeeper.Freeze(t.Context())
+	e2e.Must(t, err)
+	defer func() { e2e.Must(t, resume()) }()
+	e2e.Expect(t, ns.Judge(workload.With(workload.Missing)), e2e.Warning("image-not-found", e2e.HeadImage))
+}
+
 // Gatekeeper waits 2 s for a provider that drops packets, and has 3 s in all. So RayGate's two constraints must share one call.
 func TestAProviderThatNeverAnswersIsCalledOnce(t *testing.T) {
 	ns := e2e.NewTenant(t, s)

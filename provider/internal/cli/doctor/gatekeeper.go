@@ -10,6 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/raygate/raygate/provider/internal/server/installation"
 )
 
 // Rego v1 came with the first, and applyTo.operations, which the mutators use, with the second.
@@ -35,6 +37,10 @@ func (c *checker) checkGatekeeper(ctx context.Context) Result {
 	if webhook == nil {
 		return result(Failed, "%s does not send the CREATE and UPDATE of Ray objects to Gatekeeper", name).
 			withRemedy("Add API group ray.io to its rules (validatingWebhookCustomRules in Gatekeeper's chart).")
+	}
+	if c.spec != nil && c.spec.Webhook != (installation.Webhook{}) && !sends(webhook.Rules, admissionv1.Update, installation.Providers.GroupResource()) {
+		return result(Warning, "%s does not receive Providers, so raygate cannot measure its queue, and gives each denial as a warning too", webhook.Name).
+			withRemedy("Add the UPDATE of %s to its rules (validatingWebhookCustomRules in Gatekeeper's chart).", installation.Providers.GroupResource())
 	}
 	return result(OK, "%s receives Ray objects", webhook.Name)
 }

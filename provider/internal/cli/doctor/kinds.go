@@ -70,12 +70,14 @@ func receivesRay(rules []admissionv1.RuleWithOperations) bool {
 }
 
 func receives(rules []admissionv1.RuleWithOperations, kind kinds.Kind) bool {
-	sent := func(operation admissionv1.OperationType) bool {
-		return slices.ContainsFunc(rules, func(rule admissionv1.RuleWithOperations) bool {
-			return covers(rule.APIGroups, kind.Group) && covers(rule.Operations, operation) && covers(rule.Resources, kind.Resource)
-		})
-	}
-	return sent(admissionv1.Create) && sent(admissionv1.Update)
+	resource := kind.GroupVersionResource().GroupResource()
+	return sends(rules, admissionv1.Create, resource) && sends(rules, admissionv1.Update, resource)
+}
+
+func sends(rules []admissionv1.RuleWithOperations, operation admissionv1.OperationType, resource schema.GroupResource) bool {
+	return slices.ContainsFunc(rules, func(rule admissionv1.RuleWithOperations) bool {
+		return covers(rule.APIGroups, resource.Group) && covers(rule.Operations, operation) && covers(rule.Resources, resource.Resource)
+	})
 }
 
 func covers[T ~string](list []T, value T) bool {

@@ -37,9 +37,10 @@ func (p Provider) Wanted() map[string]v1beta1.ProviderSpec {
 	return wanted
 }
 
-func providers(client dynamic.Interface) dynamic.ResourceInterface {
-	return client.Resource(v1beta1.SchemeGroupVersion.WithResource("providers"))
-}
+// Providers is the resource of Gatekeeper's Providers.
+var Providers = v1beta1.SchemeGroupVersion.WithResource("providers")
+
+func providers(client dynamic.Interface) dynamic.ResourceInterface { return client.Resource(Providers) }
 
 // GetProvider fetches one of Gatekeeper's Providers.
 func GetProvider(ctx context.Context, client dynamic.Interface, name string) (v1beta1.Provider, error) {

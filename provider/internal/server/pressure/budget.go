@@ -69,7 +69,7 @@ func (b *Budget) charge(waited time.Duration) bool {
 	b.resetIfDue()
 	// A lone call is usually harmless, as Gatekeeper has another slot. But it may have one only, or another replica may hold the rest.
 	blocked := b.timings.BlockedQueue
-	contended := b.spent >= b.timings.WaitBudget || b.waiting > 1 || waited >= blocked && b.queue.seemsToExceed(blocked)
+	contended := b.spent >= b.timings.WaitBudget || b.waiting > 1 || waited >= blocked && b.queue.estimate(blocked) != Short
 	if !contended {
 		return false
 	}

@@ -24,6 +24,8 @@ type gatekeeper struct {
 	// lookupTime is how long the facts take.
 	lookupTime atomic.Int64
 	shed       atomic.Int64
+	// narrowed lets the probe go past.
+	narrowed bool
 }
 
 func newGatekeeper(slots int, lookupTime time.Duration) *gatekeeper {
@@ -34,7 +36,12 @@ func newGatekeeper(slots int, lookupTime time.Duration) *gatekeeper {
 }
 
 func (g *gatekeeper) newReplica() Provider {
-	queue := NewQueue(func() { g.bystander() })
+	queue := NewQueue(func() bool {
+		if !g.narrowed {
+			g.bystander()
+		}
+		return !g.narrowed
+	})
 	return Provider{Lookups: g, Budget: NewBudget(config.Default().Timings(), queue), OnShed: func() { g.shed.Add(1) }}
 }
 
@@ -132,20 +139,36 @@ func TestSteadyTrafficCannotKeepItShedding(t *testing.T) {
 	})
 }
 
+func TestALoneCallIsChargedWhereTheQueueIsUnknown(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGatekeeper(1, time.Hour)
+		g.narrowed = true
+		if waited := g.rush(g.provider); waited > deadline {
+			t.Errorf("others waited %s", waited)
+		}
+	})
+}
+
 func TestQueue(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var takes, sent atomic.Int64
-		queue := NewQueue(func() {
+		var reaches atomic.Bool
+		queue := NewQueue(func() bool {
 			sent.Add(1)
 			time.Sleep(time.Duration(takes.Load()))
+			return reaches.Load()
 		})
-		if queue.Exceeds(t.Context(), time.Second) {
-			t.Error("an empty queue is long")
+		if got := queue.Measure(t.Context(), time.Second); got != Unknown {
+			t.Errorf("a probe that went past Gatekeeper gives %d", got)
+		}
+		reaches.Store(true)
+		if got := queue.Measure(t.Context(), time.Second); got != Short {
+			t.Errorf("an empty queue gives %d", got)
 		}
 		takes.Store(int64(time.Minute))
 		began := time.Now()
-		if !queue.Exceeds(t.Context(), time.Second) || !queue.Exceeds(t.Context(), time.Second/2) || time.Since(began) != time.Second || sent.Load() != 2 {
-			t.Errorf("a stuck queue took %s and %d probes to tell", time.Since(began), sent.Load()-1)
+		if queue.Measure(t.Context(), time.Second) != Long || queue.Measure(t.Context(), time.Second/2) != Long || time.Since(began) != time.Second || sent.Load() != 3 {
+			t.Errorf("a stuck queue took %s and %d probes to tell", time.Since(began), sent.Load()-2)
 		}
 		time.Sleep(time.Minute)
 	})

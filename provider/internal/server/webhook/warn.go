@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/raygate/raygate/provider/internal/engine"
+	"github.com/raygate/raygate/provider/internal/server/pressure"
 )
 
 // The API server admits a request that Gatekeeper does not answer in time, and says nothing. The webhook has
@@ -14,16 +15,31 @@ import (
 // warnings, since a later webhook may yet mend the object.
 const lateNote = "raygate: Gatekeeper is slow and may not judge this object in time, so raygate's findings come as warnings too."
 
-// gatekeeperMayBeLate weighs the work that is on its way to Gatekeeper, and then the queue that is already there.
+// warnUnlessGatekeeperWill weighs the work that is on its way to Gatekeeper, and then the queue that is already there.
 // evaluation is the time that the rules took here, which Gatekeeper will need again for each request in flight.
-func (w *Webhook) gatekeeperMayBeLate(ctx context.Context, evaluation time.Duration) bool {
-	return evaluation*time.Duration(w.inFlight.Load()) >= w.Timings.LateQueue || w.Queue.Exceeds(ctx, w.Timings.LateQueue)
+func (w *Webhook) warnUnlessGatekeeperWill(ctx context.Context, findings []engine.Finding, evaluation time.Duration) []string {
+	queue := pressure.Long
+	if evaluation*time.Duration(w.inFlight.Load()) < w.Timings.LateQueue {
+		queue = w.Queue.Measure(ctx, w.Timings.LateQueue)
+	}
+	switch queue {
+	case pressure.Short:
+		return nil
+	case pressure.Long:
+		return w.warnInsteadOfGatekeeper(findings)
+	default:
+		// All may be calm, so there is no note and no alert.
+		return asWarnings(findings)
+	}
 }
 
-// warnInsteadOfGatekeeper words each finding as Gatekeeper does, so that the API server drops a warning that both send.
 func (w *Webhook) warnInsteadOfGatekeeper(findings []engine.Finding) []string {
 	w.OnWarnInstead()
-	warnings := []string{lateNote}
+	return append([]string{lateNote}, asWarnings(findings)...)
+}
+
+// asWarnings words each finding as Gatekeeper does, so that the API server drops a warning that both send.
+func asWarnings(findings []engine.Finding) (warnings []string) {
 	for _, found := range findings {
 		warnings = append(warnings, strings.Map(printable, fmt.Sprintf("[%s] %s", found.Constraint, found.Message)))
 	}

@@ -44,7 +44,7 @@ type Options struct {
 	Logger              *slog.Logger
 	Timings             config.Timings
 
-	// Queue tells when Gatekeeper may be late. The webhook then gives the findings as warnings, and calls OnWarnInstead.
+	// Queue tells when Gatekeeper may be late. The webhook then gives the findings as warnings, and calls OnWarnInstead if it is slow.
 	Queue         *pressure.Queue
 	OnWarnInstead func()
 }
@@ -126,8 +126,8 @@ func (w *Webhook) respond(ctx context.Context, review *admissionv1.AdmissionRequ
 		return unchanged, err
 	}
 	response, err := w.patchFor(ctx, review, repaired)
-	if err == nil && len(repaired.Findings) > 0 && w.gatekeeperMayBeLate(ctx, evaluation) {
-		response.Warnings = append(response.Warnings, w.warnInsteadOfGatekeeper(repaired.Findings)...)
+	if err == nil && len(repaired.Findings) > 0 {
+		response.Warnings = append(response.Warnings, w.warnUnlessGatekeeperWill(ctx, repaired.Findings, evaluation)...)
 	}
 	return response, err
 }
