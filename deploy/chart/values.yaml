@@ -35,6 +35,7 @@ exemptImages: []
 # A finding's code, to error, warning or ignore: {version-skew: error}.
 severities: {}
 # Added to both constraints' spec.match: namespaces, excludedNamespaces, namespaceSelector, labelSelector.
+# With no namespace listed, as after --set 'match.namespaces={}', every namespace is matched.
 match: {}
 
 constraints:

@@ -6,6 +6,7 @@
     {{- $_ := set $parameters $name $value }}
   {{- end }}
 {{- end }}
+{{- include "raygate.dropEmptyNames" (list $parameters "exemptImages") }}
 {{- if eq (toString .Values.allowIgnore) "false" }}
   {{- $_ := set $parameters "allowIgnore" false }}
 {{- end }}
@@ -20,6 +21,8 @@
   "audit-only" (dict "errors" "dryrun" "warnings" "dryrun")) .Values.mode }}
 {{- range $name, $report := dict "raygate" "errors" "raygate-warnings" "warnings" }}
 {{- $spec := dict "enforcementAction" (get $actions $report) "match" $match "parameters" (merge (dict "report" $report) $parameters) }}
+{{- $spec = mergeOverwrite (deepCopy $spec) (get ($.Values.constraints.overrides | default dict) $name | default dict | deepCopy) }}
+{{- include "raygate.dropEmptyNames" (list $spec.match "namespaces" "excludedNamespaces") }}
 - apiVersion: constraints.gatekeeper.sh/v1beta1
   kind: RayGate
   metadata:
@@ -27,6 +30,6 @@
     labels:
       app.kubernetes.io/part-of: raygate
   spec:
-    {{- mergeOverwrite (deepCopy $spec) (get ($.Values.constraints.overrides | default dict) $name | default dict) | toYaml | nindent 4 }}
+    {{- toYaml $spec | nindent 4 }}
 {{- end }}
 {{- end }}

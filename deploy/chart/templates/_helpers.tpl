@@ -21,6 +21,21 @@ metadata:
     {{- include "raygate.labels" (first .) | nindent 4 }}
 {{- end }}
 
+{{/*
+Helm reads `--set name={}` as a list of one empty name. Takes (list map key...), drops the empty names from those lists,
+and then the lists that are empty. It renders nothing.
+*/}}
+{{- define "raygate.dropEmptyNames" -}}
+{{- $map := first . | default dict }}
+{{- range $key := rest . }}
+  {{- with get $map $key | default list | compact }}
+    {{- $_ := set $map $key . }}
+  {{- else }}
+    {{- $_ := unset $map $key }}
+  {{- end }}
+{{- end }}
+{{- end }}
+
 {{- define "raygate.host" -}}
 raygate.{{ .Release.Namespace }}.svc
 {{- end }}
@@ -54,6 +69,10 @@ raygate-tls
 
 {{- define "raygate.config" -}}
 {{- $config := merge (dict "version" 1) (deepCopy .Values.config) }}
+{{- include "raygate.dropEmptyNames" (list $config.network "allowedHosts") }}
+{{- range $config.registries }}
+{{- include "raygate.dropEmptyNames" (list . "mirrors") }}
+{{- end }}
 {{- with .Values.secrets.namespaces }}
 {{- $_ := set $config "secrets" (dict "namespaces" .) }}
 {{- end }}

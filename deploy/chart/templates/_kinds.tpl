@@ -1,14 +1,14 @@
 {{/* The entries of files/kinds.yaml that the value `kinds` selects, in any case, as a JSON list. The flag --kinds has the same rule. */}}
 {{- define "raygate.judgedKinds" -}}
 {{- $table := .Files.Get "files/kinds.yaml" | fromYamlArray }}
-{{- $names := .Values.kinds | default list | toJson | lower | fromJsonArray }}
+{{- $names := .Values.kinds | default list | compact | toJson | lower | fromJsonArray }}
 {{- $known := list }}
 {{- $namesKubeRay := false }}
 {{- range $table }}
   {{- $known = append $known .kind }}
   {{- $namesKubeRay = or $namesKubeRay (and .kuberay (has (lower .kind) $names)) }}
 {{- end }}
-{{- range .Values.kinds }}
+{{- range .Values.kinds | default list | compact }}
   {{- if not (has (lower .) ($known | toJson | lower | fromJsonArray)) }}
     {{- fail (printf "kinds: %q is unknown; the kinds are %s" . (join ", " $known)) }}
   {{- end }}
