@@ -13,8 +13,8 @@ jobs:
     env:
       GH_TOKEN: ${{ github.token }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
       - run: make dist VERSION="$GITHUB_REF_NAME"
@@ -30,9 +30,8 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - uses: ./
         with:
           version: ${{ github.ref_name }}
-          downloads: ${{ github.server_url }}/${{ github.repository }}/releases/download
           args: check --no-registry --require-objects examples/1-good.yaml
