@@ -137,7 +137,7 @@ func (d *Document) parseText() (*yamltree.Document, error) {
 		case directive.MatchString(d.parsed):
 			d.unrendered = true
 		case inlineTemplate.MatchString(d.parsed):
-			d.parsed = inlineTemplate.ReplaceAllLiteralString(d.parsed, masked)
+			d.parsed = mask(d.parsed)
 			tree, err = yamltree.Parse(d.parsed)
 			d.unrendered = !isSendable(tree, err)
 		}
@@ -196,7 +196,7 @@ func itemOf(list schema.GroupVersionKind) schema.GroupVersionKind {
 func (d *Document) noteHiddenRay(gvk schema.GroupVersionKind, text string) {
 	if !isWorkload(gvk) && hidesRay(gvk, text) {
 		place, container := cmp.Or(d.source(), d.File.Name), cmp.Or(gvk.Kind, "document with no apiVersion or kind")
-		d.notes = append(d.notes, Note{"hidden", place, fmt.Sprintf("%s has a Ray workload inside a %s, which was not checked. Render it and pipe it in.", place, container)})
+		d.notes = append(d.notes, Note{topicHidden, place, fmt.Sprintf("%s has a Ray workload inside a %s, which was not checked. Render it and pipe it in.", place, container)})
 	}
 }
 

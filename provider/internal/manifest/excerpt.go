@@ -23,7 +23,7 @@ func (d *Document) excerpt(offset int) string {
 	switch resolved := value.Resolve(); {
 	case resolved.Kind != yamltree.Scalar, yamltree.Source(d.parsed).IsEmpty(resolved):
 	case !free && redact.IsPublic(key.Text):
-		excerpt += " " + strings.ReplaceAll(d.quote(resolved, redact.Name), masked, "{{ }}")
+		excerpt += " " + unmask(d.quote(resolved, redact.Name))
 	default:
 		excerpt += " " + redact.Hidden
 	}

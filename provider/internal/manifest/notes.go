@@ -9,7 +9,14 @@ import (
 // Note says what was left out. Notes of one topic are printed as one.
 type Note struct{ Topic, Place, Text string }
 
-// Merge gives the first note of each topic in full, and the places of the others.
+// The topics of notes on Ray objects that were not checked.
+const (
+	topicChart     = "helm"
+	topicOtherFile = "other file"
+	topicHidden    = "hidden"
+)
+
+// Merge gives the first note of each topic in full, and the places of the others: of all where they hold Ray objects, and otherwise of a few.
 func Merge(notes []Note) (merged []string) {
 	var topics []string
 	byTopic, seen := map[string][]Note{}, map[[2]string]bool{}
@@ -21,9 +28,12 @@ func Merge(notes []Note) (merged []string) {
 			seen[id], byTopic[note.Topic] = true, append(byTopic[note.Topic], note)
 		}
 	}
-	const named = 3
 	for _, topic := range topics {
 		text, others := byTopic[topic][0].Text, byTopic[topic][1:]
+		named := 3
+		if slices.Contains([]string{topicChart, topicOtherFile, topicHidden}, topic) {
+			named = len(others)
+		}
 		var places []string
 		for note := range slices.Values(others[:min(len(others), named)]) {
 			places = append(places, note.Place)

@@ -56,6 +56,8 @@ func (f *finder) visit(name string, named bool) {
 	// What cannot be looked at may be a folder, unless its name says otherwise.
 	case named, hasManifestExtension(name) && (err != nil || info.Mode().IsRegular()), err != nil && (filepath.Ext(name) == "" || errors.Is(err, fs.ErrPermission)):
 		f.add(RealPath(name), &File{Name: name, Named: named, err: err})
+	case err == nil && info.Mode().IsRegular():
+		f.noteOtherFile(name)
 	}
 }
 
@@ -64,14 +66,11 @@ func (f *finder) folder(name string, named bool) {
 	if _, seen := f.seen[resolved]; seen {
 		return
 	}
-	if !named && filepath.Base(name) == "templates" {
-		chart := filepath.Dir(name)
-		if _, err := os.Stat(filepath.Join(chart, "Chart.yaml")); err == nil {
-			f.note("helm", name, "%s holds Helm templates and was skipped. Check them with `helm template %s | raygate check -`.", name, ShellWord(chart))
-			return
-		}
+	if !named && isChartTemplates(name) {
+		return
 	}
 	f.seen[resolved] = nil
+	f.noteChart(name)
 	entries, err := os.ReadDir(name)
 	if err != nil {
 		f.Files = append(f.Files, &File{Name: name, reading: f.reading, err: err})

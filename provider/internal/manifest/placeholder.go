@@ -13,34 +13,69 @@ import (
 	"github.com/raygate/raygate/provider/internal/redact"
 )
 
-// masked stands for {{ ... }} while the text is parsed, since braces are YAML's own.
-const masked = "$__template"
-
-// marker is a word in capitals that asks to be replaced, as PLACEHOLDER_IMAGE does.
-const marker = `\b[A-Z_]*(?:PLACEHOLDER|REPLACE_?ME|CHANGE_?ME)[A-Z0-9_]*\b`
-
-var (
-	placeholderPattern = regexp.MustCompile(`\$\{\{?[^{}\n]*\}\}?|\$[A-Za-z_]\w*|\$\([\w.-]+\)|\{\{.*?\}\}|<[A-Za-z][\w ./:|-]*>|` + marker)
-	variablePattern    = regexp.MustCompile(`\$\{\{(\w+)\}\}|\$\{(\w+)(?::?[-=][^}\n]*)?\}|\$(\w+)|\{\{-? *\.?([\w.]+) *-?\}\}|<([\w-]+)>|(` + marker + `)`)
-	inlineTemplate     = regexp.MustCompile(`\$?\{\{.*?\}\}`)
-	// directive is a line that adds or drops other lines, so that not even the document's structure is known.
-	directive = regexp.MustCompile(`(?m)^\s*(\{\{.*\}\}|\{\{-? *(/\*|if|range|with|define).*|\{%.*|%\{.*|\$\{?\w+\}?)\s*$|\| *n?indent \d|\{%.*%\}`)
+// While the text is parsed, masked stands for {{ ... }}, since braces are YAML's own, and escape stands before a marker
+// that starts with @ or %, as no plain scalar may.
+const (
+	masked = "$__template"
+	escape = "$__marker"
 )
 
-// fill replaces the variables that have a value, as envsubst would, and tells used which.
+const (
+	// marker is a word in capitals that asks to be replaced, as PLACEHOLDER_IMAGE does.
+	marker = `\b[A-Z_]*(?:PLACEHOLDER|REPLACE_?ME|CHANGE_?ME)[A-Z0-9_]*\b`
+
+	// A sed marker is a name between two signs, for a script to replace. Inside a word, as in AIRFLOW__CORE__HOME or
+	// p@ss@word, the signs are plain text. One percent sign takes capitals only, or it would be found in every escaped URL.
+	markerName       = `[A-Za-z][A-Za-z0-9]*(?:[_.-][A-Za-z0-9]+)*`
+	underscoreMarker = `\b__` + markerName + `__|__` + markerName + `__\b`
+	signMarker       = `@@` + markerName + `@@|\B@` + markerName + `@|@` + markerName + `@\B|%%` + markerName + `%%|%[A-Z][A-Z0-9_]{2,}%`
+	sedMarker        = underscoreMarker + `|` + signMarker
+)
+
+var (
+	placeholderPattern = regexp.MustCompile(`(?:` + regexp.QuoteMeta(escape) + `)?(?:` + sedMarker + `)|` +
+		`\$\{\{?[^{}\n]*\}\}?|\$[A-Za-z_]\w*|\$\([\w.-]+\)|\{\{.*?\}\}|<[A-Za-z][\w ./:|-]*>|` + marker)
+	variablePattern = regexp.MustCompile(`\$\{\{(\w+)\}\}|\$\{(\w+)(?::?[-=][^}\n]*)?\}|\$(\w+)|\{\{-? *\.?([\w.]+) *-?\}\}|<([\w-]+)>|` +
+		strings.ReplaceAll(`__(NAME)__|@@(NAME)@@|@(NAME)@|%%(NAME)%%|%(NAME)%|`, "NAME", markerName) + `(` + marker + `)`)
+	// inlineTemplate finds what mask hides from the parser.
+	inlineTemplate = regexp.MustCompile(`\$?\{\{.*?\}\}|` + signMarker)
+	// directive is a line that adds or drops other lines, so that not even the document's structure is known.
+	directive = regexp.MustCompile(`(?m)^\s*(\{\{.*\}\}|\{\{-? *(/\*|if|range|with|define).*|\{%.*|%\{.*|\$\{?\w+\}?|` + sedMarker + `)\s*$|\| *n?indent \d|\{%.*%\}`)
+
+	// In a path, a key or a variable's name, a word such as __pycache__ is a valid value.
+	pathField       = regexp.MustCompile(`(?i)(path|dir|key|\benv\[\d+\]\.name)$`)
+	lowerCaseMarker = regexp.MustCompile(`^[_@%].*[a-z]`)
+)
+
+// fill replaces the variables that have a value, as envsubst or sed would, and tells used which. A marker goes by its name, or as it is written.
 func fill(text string, values map[string]string, used func(name string)) string {
 	if len(values) == 0 {
 		return text
 	}
 	return variablePattern.ReplaceAllStringFunc(text, func(written string) string {
-		name := cmp.Or(variablePattern.FindStringSubmatch(written)[1:]...)
-		value, known := values[name]
-		if !known {
-			return written
+		for _, name := range []string{cmp.Or(variablePattern.FindStringSubmatch(written)[1:]...), written} {
+			if value, known := values[name]; known {
+				used(name)
+				return value
+			}
 		}
-		used(name)
-		return value
+		return written
 	})
+}
+
+// mask lets text parse whose placeholders are not YAML.
+func mask(text string) string {
+	return inlineTemplate.ReplaceAllStringFunc(text, func(written string) string {
+		if strings.HasSuffix(written, "}}") {
+			return masked
+		}
+		return escape + written
+	})
+}
+
+// unmask is for text that is shown.
+func unmask(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, escape, ""), masked, "{{ }}")
 }
 
 // eachText visits the strings of a workload, less free text, where a $ is the shell's or Ray's.
@@ -73,7 +108,10 @@ func (o *Object) findPlaceholders(node *yamltree.Node) {
 			return
 		}
 		for _, found := range placeholderPattern.FindAllString(text, -1) {
-			name := strings.Replace(found, masked, "{{ }}", 1)
+			name := unmask(found)
+			if pathField.MatchString(field) && lowerCaseMarker.MatchString(name) {
+				continue
+			}
 			o.Unrendered.Fields = append(o.Unrendered.Fields, facts.PlaceholderField{Field: field, Value: text, Placeholder: name})
 			first = cmp.Or(first, at)
 			if !slices.Contains(names, name) {

@@ -216,8 +216,8 @@ func TestFolders(t *testing.T) {
 		t.Error(diff)
 	}
 	notes := Merge(set.Notes)
-	for i, want := range []string{"helm template chart", "huge.yaml is larger than 128 MiB", "overlay/p.yaml is a patch"} {
-		if len(notes) != 3 || !strings.Contains(notes[i], want) {
+	for i, want := range []string{"Helm charts that hold no Ray object", "sub/notes.txt has a Ray object", "huge.yaml is larger than 128 MiB", "overlay/p.yaml is a patch"} {
+		if len(notes) != 4 || !strings.Contains(notes[i], want) {
 			t.Fatalf("notes are %q", notes)
 		}
 	}

@@ -32,10 +32,29 @@ func isState(gvk schema.GroupVersionKind, text string) bool {
 	switch gvk.Kind {
 	case "Secret": // Whatever its group, no report may show its lines.
 		return true
+	case "Service": // Only one that asks OpenShift for a certificate is read.
+		return gvk.Group == "" && strings.Contains(text, "serving-cert-secret-name")
 	case "Deployment": // Only an operator's is read.
 		return strings.Contains(text, "kuberay") || strings.Contains(text, "codeflare")
 	}
-	return cluster.IsReadFromFiles(gvk.GroupKind())
+	return cluster.IsReadFromFiles(gvk.GroupKind()) || PolicyGroup(gvk) != ""
+}
+
+// The API groups of Gatekeeper's policies.
+const (
+	TemplateGroup   = "templates.gatekeeper.sh"
+	ConstraintGroup = "constraints.gatekeeper.sh"
+)
+
+// PolicyGroup is the one of those groups that an object is in, or was meant to be in. It is empty for any other object.
+func PolicyGroup(gvk schema.GroupVersionKind) string {
+	switch gvk.Kind {
+	case "ConstraintTemplate":
+		return TemplateGroup
+	case "RayGate":
+		return ConstraintGroup
+	}
+	return nearest(gvk.Group, []string{TemplateGroup, ConstraintGroup})
 }
 
 // hidesRay says that an object which raygate does not judge will turn into a Ray workload. Schemas and policies only speak of one.
