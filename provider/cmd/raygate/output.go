@@ -24,7 +24,8 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 
 // finish prints the report and returns what sets the exit status.
 func (f *outputFlags) finish(w io.Writer, result *report.Report) error {
-	err := result.Write(w, report.Style{Format: f.format, Color: wantsColor(w), Version: version(), FailOn: f.failOn})
+	result.MergeRepeats()
+	err := result.Write(w, report.Style{Format: f.format, Color: wantsColor(w), Version: version(), Root: os.Getenv("GITHUB_WORKSPACE"), FailOn: f.failOn})
 	switch {
 	case err != nil:
 		return err

@@ -51,8 +51,8 @@ type Finding struct {
 	Repairable bool `json:"repairable,omitempty"`
 	// Excerpt is the offending line.
 	Excerpt string `json:"-"`
-	// Folded says that a note speaks for it, so text and SARIF leave it out.
-	Folded bool `json:"-"`
+	// Folded says that a note speaks for it. Text and SARIF leave it out, so it fails no run.
+	Folded bool `json:"folded,omitempty"`
 }
 
 // Subject is an object, or a file of which no object could be read.
@@ -69,9 +69,9 @@ type Subject struct {
 	Tree []string
 }
 
-// Add fills in the finding's kind, namespace, name and file, and inserts it in order of line.
+// Add fills in the finding's kind, namespace and name, and the file if it has none, and inserts it in order of line.
 func (s *Subject) Add(finding Finding) {
-	finding.Kind, finding.Namespace, finding.Name, finding.File = s.Kind, s.Namespace, s.Name, s.File
+	finding.Kind, finding.Namespace, finding.Name, finding.File = s.Kind, s.Namespace, s.Name, cmp.Or(finding.File, s.File)
 	at, _ := slices.BinarySearchFunc(s.Findings, finding, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Field, b.Field), cmp.Compare(a.Message, b.Message))
 	})
@@ -124,7 +124,8 @@ type Summary struct {
 	Warnings   int `json:"warnings"`
 	Repairable int `json:"repairable"`
 	Unjudged   int `json:"unjudged"`
-	Folded     int `json:"-"`
+	// Folded is how many of the Warnings are.
+	Folded int `json:"folded,omitempty"`
 }
 
 // Summary counts the report's objects and findings.
@@ -168,10 +169,12 @@ const (
 // Style says how to print.
 type Style struct {
 	Format Format
-	// Color applies to Text, Version to SARIF and FailOn to JUnit.
+	// Color applies to Text, Version and Root to SARIF, and FailOn to JUnit.
 	Color   bool
 	Version string
-	FailOn  Threshold
+	// Root is the repository's folder. Empty means the working directory.
+	Root   string
+	FailOn Threshold
 }
 
 // Threshold is the least severity that fails a run.
@@ -185,7 +188,7 @@ const (
 )
 
 func (t Threshold) fails(finding Finding) bool {
-	return t == FailOnWarning || t != FailNever && finding.Severity == Error
+	return t == FailOnWarning && !finding.Folded || t != FailNever && finding.Severity == Error
 }
 
 // Fails reports whether any finding reaches the threshold.
@@ -201,7 +204,7 @@ func (r *Report) Write(w io.Writer, style Style) error {
 	case JSON:
 		return r.writeJSON(w)
 	case SARIF:
-		return r.writeSARIF(w, style.Version)
+		return r.writeSARIF(w, style)
 	case JUnit:
 		return r.writeJUnit(w, style.FailOn)
 	}

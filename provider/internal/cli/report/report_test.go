@@ -94,7 +94,7 @@ func TestSARIFFitsItsSchema(t *testing.T) {
 func TestSARIF(t *testing.T) {
 	got := strings.Join(strings.Fields(render(t, sample(), Style{Format: SARIF})), "")
 	for _, want := range []string{
-		`"version":"2.1.0"`, `"executionSuccessful":false`, `"ruleId":"secret-missing","ruleIndex":1,"level":"warning"`,
+		`"version":"2.1.0"`, `"ruleId":"secret-missing","ruleIndex":1,"level":"warning"`,
 		`"artifactLocation":{"uri":"my%20jobs/a.yaml"},"region":{"startLine":7,"startColumn":3}`, `{"artifactLocation":{"uri":"b.yaml"},"region":{"startLine":1}}`,
 		`docs/reference/findings.md#image-not-found"`, `docs/reference/findings.md#file-unreadable"`,
 	} {

@@ -1,9 +1,9 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
 	"io"
-	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -33,6 +33,8 @@ type (
 	sarifRule struct {
 		ID               string    `json:"id"`
 		ShortDescription sarifText `json:"shortDescription"`
+		FullDescription  sarifText `json:"fullDescription"`
+		Help             sarifHelp `json:"help"`
 		HelpURI          string    `json:"helpUri,omitempty"`
 	}
 	sarifInvocation struct {
@@ -44,17 +46,26 @@ type (
 		Message sarifText `json:"message"`
 	}
 	sarifResult struct {
-		RuleID    string          `json:"ruleId"`
-		RuleIndex int             `json:"ruleIndex"`
-		Level     Severity        `json:"level"`
-		Message   sarifText       `json:"message"`
-		Locations []sarifLocation `json:"locations"`
+		RuleID       string            `json:"ruleId"`
+		RuleIndex    int               `json:"ruleIndex"`
+		Level        Severity          `json:"level"`
+		Message      sarifText         `json:"message"`
+		Locations    []sarifLocation   `json:"locations"`
+		Fingerprints sarifFingerprints `json:"partialFingerprints"`
 	}
 	sarifText struct {
 		Text string `json:"text"`
 	}
+	sarifHelp struct {
+		Text     string `json:"text"`
+		Markdown string `json:"markdown,omitempty"`
+	}
+	sarifFingerprints struct {
+		Finding  string `json:"raygateFinding/v1"`
+		LineHash string `json:"primaryLocationLineHash,omitempty"`
+	}
 	sarifLocation struct {
-		Physical *sarifPhysical `json:"physicalLocation,omitempty"`
+		Physical sarifPhysical  `json:"physicalLocation"`
 		Logical  []sarifLogical `json:"logicalLocations,omitempty"`
 	}
 	sarifPhysical struct {
@@ -73,37 +84,48 @@ type (
 	}
 )
 
-func (r *Report) writeSARIF(w io.Writer, version string) error {
-	invocation := sarifInvocation{Successful: r.Summary().Unjudged == 0}
-	for _, note := range r.allNotes() {
-		invocation.Notifications = append(invocation.Notifications, sarifNotification{"note", sarifMessage(note)})
+// maxResults is the most that GitHub code scanning takes in one run. With more, it refuses them all.
+const maxResults = 25_000
+
+// writeSARIF always calls the execution successful, or GitHub would drop every result. Input that could not be judged is among them.
+func (r *Report) writeSARIF(w io.Writer, style Style) error {
+	invocation := sarifInvocation{Successful: true}
+	notify := func(level, text string) {
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{level, sarifMessage(text)})
 	}
-	run := sarifRun{Invocations: []sarifInvocation{invocation}, ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
-	rules := []sarifRule{}
+	for _, note := range r.allNotes() {
+		notify("note", note)
+	}
+	if unjudged := r.Summary().Unjudged; unjudged > 0 {
+		notify("error", Count(unjudged, "input")+" could not be judged.")
+	}
+	results, seen := []sarifResult{}, fingerprints{}
 	for _, subject := range r.Subjects {
 		for _, f := range subject.shown() {
-			id := redact.Printable(f.Code)
-			index := slices.IndexFunc(rules, func(rule sarifRule) bool { return rule.ID == id })
-			if index < 0 {
-				index = len(rules)
-				rules = append(rules, sarifRule{id, sarifMessage(strings.ReplaceAll(id, "-", " ")), helpFor(id)})
-			}
-			run.Results = append(run.Results, sarifResult{
-				RuleID: id, RuleIndex: index, Level: f.Severity,
+			location := locate(subject, f, style.Root)
+			results = append(results, sarifResult{
+				RuleID: redact.Printable(f.Code), Level: f.Severity,
 				Message:   sarifMessage(subject.Title() + ": " + f.Sentence()),
-				Locations: []sarifLocation{locate(subject, f)},
+				Locations: []sarifLocation{location}, Fingerprints: seen.of(f, location),
 			})
 		}
 	}
-	run.Tool.Driver = sarifDriver{Name: "raygate", Version: version, Rules: rules}
+	if len(results) > maxResults {
+		notify("warning", fmt.Sprintf("%s left out, warnings first, since GitHub takes at most %d.", Count(len(results)-maxResults, "finding"), maxResults))
+		slices.SortStableFunc(results, func(a, b sarifResult) int { return cmp.Compare(a.Level, b.Level) })
+		results = results[:maxResults]
+	}
+	rules := []sarifRule{}
+	for i := range results {
+		result := &results[i]
+		result.RuleIndex = slices.IndexFunc(rules, func(rule sarifRule) bool { return rule.ID == result.RuleID })
+		if result.RuleIndex < 0 {
+			result.RuleIndex, rules = len(rules), append(rules, ruleFor(result.RuleID))
+		}
+	}
+	run := sarifRun{Invocations: []sarifInvocation{invocation}, ColumnKind: "unicodeCodePoints", Results: results}
+	run.Tool.Driver = sarifDriver{Name: "raygate", Version: style.Version, Rules: rules}
 	return encode(w, sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}})
-}
-
-// manual has a section for each code.
-const manual = "https://github.com/raygate/raygate/blob/main/docs/reference/findings.md"
-
-func helpFor(code string) string {
-	return manual + "#" + url.PathEscape(code)
 }
 
 // sarifMessage keeps "[text](target)" from becoming a link, as it does even in SARIF's plain text.
@@ -113,21 +135,4 @@ func sarifMessage(text string) sarifText {
 		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
 	}
 	return sarifText{text}
-}
-
-func locate(subject Subject, f Finding) sarifLocation {
-	var location sarifLocation
-	if subject.Kind != "" {
-		location.Logical = []sarifLogical{{Name: redact.Printable(strings.TrimSpace(subject.Title() + " " + f.Field)), Kind: "resource"}}
-	}
-	if f.File != "" {
-		uri := url.URL{Path: filepath.ToSlash(f.File)}
-		if filepath.IsAbs(f.File) {
-			uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
-		}
-		// GitHub refuses the whole log if one result has no line.
-		location.Physical = &sarifPhysical{Region: sarifRegion{StartLine: max(f.Line, 1), StartColumn: f.Column}}
-		location.Physical.Artifact.URI = uri.String()
-	}
-	return location
 }

@@ -100,6 +100,7 @@ func (p *textWriter) finding(f Finding) {
 }
 
 func (p *textWriter) summary(sum Summary) {
+	sum.Warnings -= sum.Folded
 	counts := Count(sum.Errors, "error") + ", " + Count(sum.Warnings, "warning")
 	checked := Count(sum.Objects, "Ray object") + " checked: "
 	switch {
@@ -113,7 +114,7 @@ func (p *textWriter) summary(sum Summary) {
 		p.WriteString(p.paint(green, checked+counts+"."))
 	}
 	if sum.Folded > 0 {
-		fmt.Fprintf(&p.Builder, " Not shown: %d about registries that were not asked.", sum.Folded)
+		fmt.Fprintf(&p.Builder, " %s not checked.", Count(sum.Folded, "pull"))
 	}
 	if sum.Unjudged > 0 {
 		fmt.Fprintf(&p.Builder, " %s could not be judged.", Count(sum.Unjudged, "input"))
