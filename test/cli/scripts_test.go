@@ -57,7 +57,7 @@ func runScripts(t *testing.T, dir string, tool tools.Tool, vars ...string) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 dir,
 		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "windows": windows, "repeat": repeat, "requests": requests},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "windows": windows, "repeat": repeat, "requests": requests, "rego": rego, "constraint": constraint},
 		Setup: func(env *testscript.Env) error {
 			served := registry.New(nil)
 			server, err := registry.Start(served, t.TempDir())

@@ -40,14 +40,14 @@ func (f *judgeFlags) registerAccess(cmd *cobra.Command, namespaceUsage string, t
 	flags.BoolVar(&f.noRegistry, "no-registry", false, "ask no registry")
 	flags.StringVar(&f.config, "config", "", "raygate's configuration `FILE`")
 	f.kube.register(flags)
-	flags.DurationVar(&f.timeout, "timeout", timeout, "how long one lookup may take before it counts as unknown")
+	flags.DurationVar(&f.timeout, "timeout", timeout, "how long one lookup may take before it counts as unknown, and a template of your own before it fails")
 }
 
 func (f *judgeFlags) register(cmd *cobra.Command, namespaceUsage string) {
 	f.registerAccess(cmd, namespaceUsage, 30*time.Second)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.dockerLogin, "docker-login", false, "use your docker login to learn whether a private image exists")
-	flags.StringVar(&f.constraints, "constraints", "", "use the constraints in this file or folder (`PATH`), not the built-in ones")
+	flags.Var(single{&f.constraints}, "constraints", "use the constraints in this file or folder (`PATH`), not the built-in ones")
 	flags.StringSliceVar(&f.kinds, "kinds", nil, fmt.Sprintf("the `KINDS` to judge, of %s; KubeRay's are added if you name none of them (default: %s)",
 		strings.Join(kinds.All().Names(), ", "), strings.Join(kinds.Default().Names(), ",")))
 	choiceFlag(cmd, &f.platform, "platform", "", "the kind of cluster (default: detected)", config.PlatformKubernetes, config.PlatformOpenShift, config.PlatformAuto)
@@ -117,8 +117,8 @@ func withJudge[T any](cmd *cobra.Command, f *judgeFlags, paths []string, work fu
 	if err != nil {
 		return result, err
 	}
-	if len(f.kinds) > 0 {
-		options.Kinds, err = kinds.Select(f.kinds)
+	if names := items(f.kinds); len(names) > 0 {
+		options.Kinds, err = kinds.Select(names)
 		if err != nil {
 			return result, fmt.Errorf("--kinds: %w", err)
 		}

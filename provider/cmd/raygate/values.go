@@ -16,7 +16,7 @@ func (f *judgeFlags) registerSeverities(cmd *cobra.Command) {
 }
 
 func (f *judgeFlags) parseSeverities() (map[string]string, error) {
-	severities, err := parsePairs("--severity", "CODE=LEVEL", f.severities)
+	severities, err := parsePairs("--severity", "CODE=LEVEL", items(f.severities))
 	if err != nil {
 		return nil, err
 	}
@@ -25,10 +25,34 @@ func (f *judgeFlags) parseSeverities() (map[string]string, error) {
 			return nil, fmt.Errorf("--severity %s=%s: use error, warning or ignore", code, level)
 		}
 	}
-	for _, code := range f.ignored {
+	for _, code := range items(f.ignored) {
 		severities[code] = judge.Ignore
 	}
 	return severities, nil
+}
+
+// items are those of a comma-separated flag, less the empty ones that "a," or "$UNSET,b" leave.
+func items(list []string) (found []string) {
+	for _, item := range list {
+		if item = strings.TrimSpace(item); item != "" {
+			found = append(found, item)
+		}
+	}
+	return found
+}
+
+// single is a flag that may be given once, where to keep only the last value would drop the others with no word.
+type single struct{ value *string }
+
+func (s single) String() string { return *s.value }
+func (single) Type() string     { return "string" }
+
+func (s single) Set(value string) error {
+	if *s.value != "" && *s.value != value {
+		return fmt.Errorf("it already names %s. Put both in one folder", *s.value)
+	}
+	*s.value = value
+	return nil
 }
 
 // parsePairs quotes no value, which may be secret.

@@ -48,9 +48,19 @@ func externalData(builtin rego.BuiltinContext, request *ast.Term) (*ast.Term, er
 	if err := ast.As(request.Value, &asked); err != nil {
 		return nil, err
 	}
-	response := externaldata.Response{SystemError: fmt.Sprintf("raygate answers for provider \"raygate\" only, not %q", asked.Provider)}
-	if asked.Provider == "raygate" {
-		response = externaldata.Response{Items: known.to(builtin.Context, asked.Keys)}
+	if asked.Provider != "raygate" {
+		return nil, fmt.Errorf("raygate answers for provider \"raygate\" only, not %q", asked.Provider)
+	}
+	own, isOwn := builtin.Context.Value(ownRunKey{}).(*ownRun)
+	if isOwn {
+		own.allowForLookups()
+	}
+	response := externaldata.Response{Items: known.to(builtin.Context, asked.Keys)}
+	// RayGate reports a key that was refused. Another template may only see that it has no answer.
+	for _, item := range response.Items {
+		if isOwn && item.Error != "" {
+			return nil, fmt.Errorf("raygate refuses a key: %s", item.Error)
+		}
 	}
 	reply, err := json.Marshal(externaldata.NewRegoResponse(http.StatusOK, &externaldata.ProviderResponse{Response: response}))
 	if err != nil {

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"slices"
 
-	templatesv1 "github.com/open-policy-agent/frameworks/constraint/pkg/apis/templates/v1"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers/rego"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/reviews"
@@ -24,6 +23,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/raygate/raygate/provider/internal/facts"
+	"github.com/raygate/raygate/provider/internal/redact"
 )
 
 // Answerer answers the keys that templates ask, one item for each.
@@ -41,6 +41,7 @@ type Options struct {
 // Engine judges and repairs workloads. It is safe for concurrent use.
 type Engine struct {
 	client   *client.Client
+	driver   *ownDriver
 	answerer Answerer
 	// constraints are the client's of kind RayGate.
 	constraints []*unstructured.Unstructured
@@ -77,11 +78,11 @@ func New(ctx context.Context, options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{answerer: options.Answerer}
+	e := &Engine{answerer: options.Answerer, driver: &ownDriver{Driver: driver, templates: map[string]*ownTemplate{}}}
 	e.client, err = client.NewClient(
 		client.Targets(&target.K8sValidationTarget{}),
-		client.Driver(driver),
-		client.EnforcementPoints(util.WebhookEnforcementPoint, util.AuditEnforcementPoint, util.GatorEnforcementPoint),
+		client.Driver(e.driver),
+		client.EnforcementPoints(enforcementPoints()...),
 	)
 	if err != nil {
 		return nil, err
@@ -90,7 +91,11 @@ func New(ctx context.Context, options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := e.addTemplate(ctx, template); err != nil {
+	converted, err := template.ToVersionless()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := e.client.AddTemplate(ctx, converted); err != nil {
 		return nil, fmt.Errorf("template %s: %w", Kind, err)
 	}
 	constraints := options.Constraints
@@ -103,13 +108,8 @@ func New(ctx context.Context, options Options) (*Engine, error) {
 	return e, e.SetConstraints(ctx, constraints)
 }
 
-func (e *Engine) addTemplate(ctx context.Context, template *templatesv1.ConstraintTemplate) error {
-	versionless, err := template.ToVersionless()
-	if err != nil {
-		return err
-	}
-	_, err = e.client.AddTemplate(ctx, versionless)
-	return err
+func enforcementPoints() []string {
+	return []string{util.WebhookEnforcementPoint, util.AuditEnforcementPoint, util.GatorEnforcementPoint}
 }
 
 // SetConstraints replaces the constraints of kind RayGate. One that is refused is left out, and the others still count.
@@ -118,8 +118,8 @@ func (e *Engine) SetConstraints(ctx context.Context, constraints []*unstructured
 	var added []*unstructured.Unstructured
 	var errs []error
 	for _, constraint := range join(constraints) {
-		if err := e.addConstraint(ctx, constraint); err != nil {
-			errs = append(errs, err)
+		if err := e.AddConstraint(ctx, constraint); err != nil {
+			errs = append(errs, fmt.Errorf("constraint %s %q: %w", constraint.GetKind(), constraint.GetName(), err))
 			continue
 		}
 		added = append(added, constraint)
@@ -132,13 +132,6 @@ func (e *Engine) SetConstraints(ctx context.Context, constraints []*unstructured
 	}
 	e.constraints = added
 	return errors.Join(errs...)
-}
-
-func (e *Engine) addConstraint(ctx context.Context, constraint *unstructured.Unstructured) error {
-	if _, err := e.client.AddConstraint(ctx, constraint); err != nil {
-		return fmt.Errorf("constraint %s %q: %w", constraint.GetKind(), constraint.GetName(), err)
-	}
-	return nil
 }
 
 // Review returns the findings for one object, errors first.
@@ -202,5 +195,10 @@ func (e *Engine) review(ctx context.Context, request Request, mode Mode) ([]Find
 	if err != nil {
 		return nil, err
 	}
-	return findings(responses.Results(), request.Unrendered)
+	found, err := findings(responses.Results(), request.Unrendered)
+	if err != nil {
+		// A built-in function that fails quotes its arguments.
+		return nil, errors.New(redact.URLs(redact.Hider(redact.In(request.Object.Object))(err.Error())))
+	}
+	return found, nil
 }

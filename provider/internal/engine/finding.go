@@ -53,6 +53,10 @@ type Finding struct {
 func findings(results []*types.Result, unrendered facts.Unrendered) ([]Finding, error) {
 	all := make([]Finding, 0, len(results))
 	for _, result := range results {
+		// frameworks reports a failed evaluation or match as a violation without details, and so does ownDriver.
+		if result.Metadata["details"] == nil {
+			return nil, fmt.Errorf("constraint %s: %s", result.Constraint.GetName(), result.Msg)
+		}
 		details, err := json.Marshal(result.Metadata["details"])
 		if err != nil {
 			return nil, err
@@ -65,10 +69,6 @@ func findings(results []*types.Result, unrendered facts.Unrendered) ([]Finding, 
 			found = ofOwnTemplate(found, unrendered)
 		} else if err := json.Unmarshal(details, &found); err != nil {
 			return nil, err
-		}
-		// frameworks reports a failed evaluation or match as a violation without details.
-		if found.Code == "" {
-			return nil, fmt.Errorf("constraint %s: %s", result.Constraint.GetName(), result.Msg)
 		}
 		if found.Severity == Warning {
 			found.Constraint = cmp.Or(result.Constraint.GetAnnotations()[warningsOf], found.Constraint)

@@ -38,18 +38,15 @@ func judgedKinds(asked kinds.List, constraints []*unstructured.Unstructured) kin
 	}
 	return asked.Where(func(kind kinds.Kind) bool {
 		return kind.IsKubeRays() || slices.ContainsFunc(constraints, func(constraint *unstructured.Unstructured) bool {
-			return constraint.GetKind() == engine.Kind && matchesKind(constraint, kind)
+			return constraint.GetKind() == engine.Kind && kind.IsMatchedBy(matchOf(constraint).Kinds)
 		})
 	})
 }
 
-func matchesKind(constraint *unstructured.Unstructured, kind kinds.Kind) bool {
+func matchOf(constraint *unstructured.Unstructured) (rules match.Match) {
 	written, _, _ := unstructured.NestedMap(constraint.Object, "spec", "match")
-	var rules match.Match
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(written, &rules) != nil {
-		return false // The engine refuses such a constraint, and says why.
-	}
-	return kind.IsMatchedBy(rules.Kinds)
+	_ = runtime.DefaultUnstructuredConverter.FromUnstructured(written, &rules) // The engine refuses a malformed one, and says why.
+	return rules
 }
 
 // WasAskedFor reports whether --kinds names the kind.

@@ -27,7 +27,7 @@ func (p policy) setSeverities(severities map[string]string) (rest map[string]str
 	rest = map[string]string{}
 	for _, code := range slices.Sorted(maps.Keys(severities)) {
 		if !slices.Contains(codes, code) {
-			if !slices.Contains(report.OwnCodes(), code) && !p.hasOwn() {
+			if !slices.Contains(report.OwnCodes(), code) && !p.hasOwn(code) {
 				return nil, fmt.Errorf("there is no finding with the code %q; docs/reference/findings.md lists them", code)
 			}
 			rest[code] = severities[code]
