@@ -10,11 +10,12 @@ codes(violations) := {found.details.code | some found in violations}
 
 test_every_topic_reports if {
 	workers := {"workerGroupSpecs": [f.group("gpu", f.running("reg.test/ray:2.46.0"))]}
+	refused := {"namespace": "ray", "account": "kuberay", "allowed": "no"}
 	world := {
 		"pulls": [{"when": {}, "answer": {"outcome": "not-found", "secrets": [{"name": "gone", "state": "missing"}]}}],
-		"finalizerRBAC": {"rayclusters": {"discovery": "none"}},
+		"finalizerRBAC": {"rayclusters": {"discovery": "found", "operators": [refused]}},
 	}
-	codes(judge(f.cluster({}, workers), world)) == {"image-not-found", "secret-missing", "operator-not-found", "version-skew"}
+	codes(judge(f.cluster({}, workers), world)) == {"image-not-found", "secret-missing", "finalizer-forbidden", "version-skew"}
 }
 
 test_a_denial_has_no_echo if {

@@ -2417,19 +2417,43 @@ spec:
                 _role(operator) := sprintf("the Role of %s/%s in namespace %q", [operator.namespace, operator.account, review.namespace]) if {
                 	operator.namespaced == true
                 } else := sprintf("the ClusterRole of %s/%s", [operator.namespace, operator.account])
+              - |
+                package lib.finalizers
+                import data.lib.finding
+                import data.lib.progress
+                import data.lib.review
                 findings contains finding.about_workload(gap.workload, {
                 	"code": "operator-not-found",
                 	"severity": "warning",
                 	"text": reasons[0],
                 	"rests_on": {review.namespace},
                 }) if {
+                	input.parameters.severities["operator-not-found"]
                 	some gap in _gaps
                 	reasons := [_warning_reason(owner) | some owner in gap.owners]
                 }
-                _warning_reason(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [
+                findings contains finding.about_workload(gap.workload, {
+                	"code": "operator-not-found",
+                	"severity": "warning",
+                	"text": _no_operator,
+                	"observed": true,
+                }) if {
+                	review.given_progress
+                	_is_untouched
+                	some gap in _gaps
+                	gap.owners[0].rights.discovery == "none"
+                }
+                _is_untouched if {
+                	[workload] := progress.objects
+                	count(workload.lacks) > 0
+                	not workload.events
+                	not workload.conditions
+                }
+                _no_operator := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [
                 	review.namespace,
-                	"Install one, or name its ServiceAccount under operator.accounts in raygate's config.",
-                ]) if {
+                	"The platform team can install one, or name its ServiceAccount under operator.accounts in raygate's config.",
+                ])
+                _warning_reason(owner) := _no_operator if {
                 	owner.rights.discovery == "none"
                 } else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [
                 	owner.resource,

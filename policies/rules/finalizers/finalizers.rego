@@ -51,27 +51,3 @@ _impact(rights) := {
 _role(operator) := sprintf("the Role of %s/%s in namespace %q", [operator.namespace, operator.account, review.namespace]) if {
 	operator.namespaced == true
 } else := sprintf("the ClusterRole of %s/%s", [operator.namespace, operator.account])
-
-findings contains finding.about_workload(gap.workload, {
-	"code": "operator-not-found",
-	"severity": "warning",
-	"text": reasons[0],
-	"rests_on": {review.namespace},
-}) if {
-	some gap in _gaps
-	reasons := [_warning_reason(owner) | some owner in gap.owners]
-}
-
-# Undefined for files that hold no operator: they say nothing about it, and a warning on every run would only be ignored.
-_warning_reason(owner) := sprintf("no KubeRay operator watches namespace %q, so nothing may start. %s", [
-	review.namespace,
-	"Install one, or name its ServiceAccount under operator.accounts in raygate's config.",
-]) if {
-	owner.rights.discovery == "none"
-} else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [
-	owner.resource,
-	object.get(owner.rights, "detail", "the API server gave no answer"),
-]) if {
-	"unknown" in (_allowed(owner) | {owner.rights.discovery})
-	not owner.rights.enforced == "no"
-}

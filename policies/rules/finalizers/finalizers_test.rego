@@ -2,8 +2,10 @@ package lib.finalizers_test
 
 import data.fixture as f
 
-judge(ray, rights) := found if {
-	found := data.raygate.violation with input as f.scene(f.create(ray), {"finalizerRBAC": rights}, {})
+judge(ray, rights) := judge_review(f.create(ray), rights, {"severities": {"operator-not-found": "warning"}})
+
+judge_review(review, rights, parameters) := found if {
+	found := data.raygate.violation with input as f.scene(review, {"finalizerRBAC": rights}, parameters)
 		with external_data as f.provider
 }
 
@@ -30,6 +32,33 @@ test_discovery if {
 	cluster({"discovery": "none"}) == f.only("warning", "operator-not-found", "metadata")
 	cluster({"discovery": "unknown"}) == f.only("warning", "operator-not-found", "metadata")
 	cluster({"discovery": "not-given"}) == set()
+}
+
+test_an_author_is_not_told_of_the_operator if {
+	every discovery in ["none", "unknown"] {
+		judge_review(f.create(f.cluster({}, {})), {"rayclusters": {"discovery": discovery}}, {}) == set()
+	}
+}
+
+test_a_missing_operator_can_be_made_to_deny if {
+	parameters := {"severities": {"operator-not-found": "error"}}
+	found := judge_review(f.create(f.cluster({}, {})), {"rayclusters": {"discovery": "none"}}, parameters)
+	f.brief(found) == f.only("error", "operator-not-found", "metadata")
+}
+
+look(seen, discovery) := {found.details.code | some found in violations; found.details.observed} if {
+	root := object.union({"kind": "RayCluster", "name": "a", "depth": 0, "age": 5, "stage": "starting"}, seen)
+	progress := {"state": "present", "quiet": 5, "objects": [root]}
+	review := object.union(f.create(f.cluster({}, {})), {"operation": "", "options": {"raygateProgress": progress}})
+	violations := judge_review(review, {"rayclusters": {"discovery": discovery}}, {})
+}
+
+test_a_workload_that_no_operator_acts_on_is_told_why if {
+	headless := {"lacks": [{"role": "head", "name": ""}]}
+	look(headless, "none") == {"operator-not-found"}
+	look(headless, "unknown") == set()
+	look({}, "none") == set()
+	look(object.union(headless, {"events": [{"reason": "CreatedService", "message": "", "age": 1}]}), "none") == set()
 }
 
 refused := operators(["no"], "yes")

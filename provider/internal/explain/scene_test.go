@@ -90,10 +90,15 @@ func newStage(t *testing.T) stage {
 	return stage{explainer, state}
 }
 
+// become replaces the objects, and keeps an operator that has every right.
+func (s stage) become(objects ...string) {
+	s.state.Become(clustertest.KubeRay("ray-system", clustertest.Rule("*", "*", "*")) + "\n---\n" + strings.Join(objects, "\n---\n"))
+}
+
 // explain asks about the first of the objects.
 func (s stage) explain(t *testing.T, objects ...string) Explanation {
 	t.Helper()
-	s.state.Become("---\n" + strings.Join(objects, "\n---\n"))
+	s.become(objects...)
 	explanation, err := s.Explain(t.Context(), decode(t, objects[0]), "")
 	if err != nil {
 		t.Fatal(err)

@@ -14,7 +14,7 @@ import (
 // review judges an object in a cluster that holds nothing else, and says whether the rules looked at its progress.
 func (s stage) review(t *testing.T, text string, audit bool) (findings []engine.Finding, looked bool) {
 	t.Helper()
-	s.state.Become("---\n" + text)
+	s.become(text)
 	s.state.TakeCalls()
 	subject := decode(t, text)
 	findings, err := s.engine.Review(t.Context(), engine.Request{Object: subject, Audit: audit})

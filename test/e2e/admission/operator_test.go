@@ -123,10 +123,14 @@ func TestOperatorThatCannotBeFound(t *testing.T) {
 	e2e.Must(t, err)
 	t.Cleanup(func() { e2e.Must(t, s.Apply(context.Background(), operator...)) })
 	e2e.Must(t, s.Client.Delete(t.Context(), deployment))
-	e2e.Eventually(t, "the operator to be missed", func() error { return e2e.Is(ns.Judge(ray), e2e.Warning("operator-not-found", "metadata")) })
+	t.Run("is said where it has a severity", func(t *testing.T) {
+		e2e.WithValues(t, s, "severities: {operator-not-found: warning}")
+		e2e.Eventually(t, "the operator to be missed", func() error { return e2e.Is(ns.Judge(ray), e2e.Warning("operator-not-found", "metadata")) })
+	})
+	e2e.Eventually(t, "the author to hear nothing of it", func() error { return e2e.Is(ns.Judge(ray)) })
 
 	t.Run("is named in the configuration", func(t *testing.T) {
-		e2e.WithValues(t, s, "config: {operator: {accounts: [{namespace: ray-system, name: kuberay-operator}]}}")
+		e2e.WithValues(t, s, "{severities: {operator-not-found: warning}, config: {operator: {accounts: [{namespace: ray-system, name: kuberay-operator}]}}}")
 		e2e.Expect(t, ns.Judge(ray))
 		withhold(t, s, "rayclusters/finalizers")
 		e2e.Expect(t, ns.Judge(ray), e2e.Denial("finalizer-forbidden", "metadata"))
