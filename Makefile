@@ -50,7 +50,7 @@ test-unit: test-rego ## Run the tests that need no API server
 
 test-rego: $(CAPABILITIES)
 	$(OPA) test --timeout 5m --capabilities $(CAPABILITIES) $(REGO) policies/source/provider
-	$(OPA) test policies/source/gator policies/lib/model/limits.rego
+	$(OPA) test policies/source/gator policies/lib/model/limits.rego policies/lib/text/redact.rego
 	$$($(TOOL) gator) verify ./policies/...
 
 test-go:
