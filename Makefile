@@ -62,7 +62,7 @@ test-race: ## Run the fault suite against a provider built with the race detecto
 
 test-components: ## Hold raygate against skopeo, the distribution registry, KubeRay 1.3, Kubernetes 1.29 and its last release (Debian or Ubuntu)
 	go test -tags components -count=1 -timeout 20m ./test/components
-	go test -tags components -count=1 -timeout 40m -run FromTheLastRelease ./test/install
+	go test -tags components -count=1 -timeout 40m -run UpgradeFromThe ./test/install
 	RAYGATE_TEST_KUBERNETES=1.29.4 go test -count=1 -timeout 20m ./test/e2e/admission
 
 lint: $(CAPABILITIES) ## Run the linters and type checks

@@ -17,17 +17,20 @@ import (
 	"github.com/raygate/raygate/test/workload"
 )
 
-// lastRelease is the commit that CHANGELOG.md's upgrade starts from. A shallow clone lacks it.
-const lastRelease = "ec5ed87"
+// The commits that CHANGELOG.md's upgrades start from. A shallow clone lacks them.
+const (
+	lastRelease       = "d59bc6c"
+	withFiveTemplates = "ec5ed87"
+)
 
 // release is a checkout, with its program built.
 type release struct{ chart, recommended, program string }
 
-func checkOutLastRelease(t *testing.T) release {
+func checkOut(t *testing.T, commit string) release {
 	dir := t.TempDir()
-	cmd := exec.CommandContext(t.Context(), "sh", "-ec", `git -C ../.. archive "$0" | tar -x -C "$1"; cd "$1"; go build -o raygate ./provider/cmd/raygate`, lastRelease, dir)
+	cmd := exec.CommandContext(t.Context(), "sh", "-ec", `git -C ../.. archive "$0" | tar -x -C "$1"; cd "$1"; go build -o raygate ./provider/cmd/raygate`, commit, dir)
 	output, err := cmd.CombinedOutput()
-	e2e.Must(t, e2e.Want(err == nil, "building %s: %v\n%s", lastRelease, err, output))
+	e2e.Must(t, e2e.Want(err == nil, "building %s: %v\n%s", commit, err, output))
 	return release{filepath.Join(dir, "deploy/chart"), filepath.Join(dir, "deploy/recommended.yaml"), filepath.Join(dir, "raygate")}
 }
 
@@ -76,57 +79,63 @@ func (s *site) withNoLapse(t *testing.T, restricted *e2e.Tenant, program string,
 }
 
 func TestUpgradeFromTheLastRelease(t *testing.T) {
-	old := checkOutLastRelease(t)
+	testUpgradeAsItsREADMEInstallsIt(t, checkOut(t, lastRelease))
+}
+
+func TestUpgradeFromTheReleaseWithFiveTemplates(t *testing.T) {
+	old := checkOut(t, withFiveTemplates)
+	t.Run("as its README installs it", func(t *testing.T) { testUpgradeAsItsREADMEInstallsIt(t, old) })
+	t.Run("on its five templates", func(t *testing.T) { testUpgradeFromFiveTemplates(t, old) })
+}
+
+func testUpgradeAsItsREADMEInstallsIt(t *testing.T, old release) {
 	today, err := tools.Path(t.Context(), tools.Raygate)
 	e2e.Must(t, err)
+	s := newSite(t)
+	s.install(t, old, "-f", old.recommended)
+	intruder, restricted := s.startIntruder(t), e2e.NewTenant(t, s.Stack)
+	restricted.Link("default")
+	restricted.ApplyYAML("apiVersion: v1\nkind: Namespace\nmetadata: {name: $NS, labels: {pod-security.kubernetes.io/enforce: restricted}}")
 
-	t.Run("as its README installs it", func(t *testing.T) {
-		s := newSite(t)
-		s.install(t, old, "-f", old.recommended)
-		intruder, restricted := s.startIntruder(t), e2e.NewTenant(t, s.Stack)
-		restricted.Link("default")
-		restricted.ApplyYAML("apiVersion: v1\nkind: Namespace\nmetadata: {name: $NS, labels: {pod-security.kubernetes.io/enforce: restricted}}")
+	s.withNoLapse(t, restricted, today, "upgrade", "raygate", chart, "--reuse-values", "-f", "../../deploy/recommended.yaml")
+	s.awaitWorking(t)
+	tenant := e2e.NewTenant(t, s.Stack)
+	secret := tenant.Secret("team", "private.test")
+	tenant.Secret("other", "hub.test")
+	tenant.Link("default", "team")
+	manifest := workload.Ray{Head: workload.Pod{Image: workload.Private, Secrets: []string{"other"}}}.In(tenant.Name)
+	e2e.Mentions(t, tenant.KubectlApply(manifest), e2e.RepairMark)
 
-		s.withNoLapse(t, restricted, today, "upgrade", "raygate", chart, "--reuse-values", "-f", "../../deploy/recommended.yaml")
-		s.awaitWorking(t)
-		tenant := e2e.NewTenant(t, s.Stack)
-		secret := tenant.Secret("team", "private.test")
-		tenant.Secret("other", "hub.test")
-		tenant.Link("default", "team")
-		manifest := workload.Ray{Head: workload.Pod{Image: workload.Private, Secrets: []string{"other"}}}.In(tenant.Name)
-		e2e.Mentions(t, tenant.KubectlApply(manifest), e2e.RepairMark)
+	s.withNoLapse(t, restricted, old.program, "rollback", "raygate", "1")
+	e2e.Eventually(t, "repair", func() error { return s.repairing(t) })
+	tenant.Delete(secret) // Only the record can now restore the repair.
+	tenant.ExpectSteady(manifest)
 
-		s.withNoLapse(t, restricted, old.program, "rollback", "raygate", "1")
-		e2e.Eventually(t, "repair", func() error { return s.repairing(t) })
-		tenant.Delete(secret) // Only the record can now restore the repair.
-		tenant.ExpectSteady(manifest)
+	s.helm(t, "upgrade", "raygate", chart, "--reuse-values")
+	e2e.Must(t, s.Provider.Install(t.Context()))
+	intruder.expect(t, "a second upgrade", fenced)
+	e2e.Must(t, s.InstallChart(t.Context(), stack.NoRehearsal))
+	intruder.expect(t, "turning rehearsal off", noRight)
+	s.helm(t, "rollback", "raygate", "1")
+	intruder.expect(t, "a rollback from there to the last release", fenced)
+}
 
-		s.helm(t, "upgrade", "raygate", chart, "--reuse-values")
-		e2e.Must(t, s.Provider.Install(t.Context()))
-		intruder.expect(t, "a second upgrade", fenced)
-		e2e.Must(t, s.InstallChart(t.Context(), stack.NoRehearsal))
-		intruder.expect(t, "turning rehearsal off", noRight)
-		s.helm(t, "rollback", "raygate", "1")
-		intruder.expect(t, "a rollback from there to the last release", fenced)
+func testUpgradeFromFiveTemplates(t *testing.T, old release) {
+	s := newSite(t)
+	s.install(t, old)
+	const step = "--reuse-values --set constraints.layout=combined"
+	for _, flag := range []string{"--reuse-values", "--reset-values"} {
+		_, err := s.HelmWithValues(t.Context(), nil, "upgrade", "raygate", chart, flag)
+		e2e.Must(t, e2e.Want(err != nil && strings.Contains(err.Error(), step), "with %s, got %v", flag, err))
+		e2e.Must(t, e2e.Want(s.offer(t, denied).Denied, "a refused upgrade stopped enforcement"))
+	}
+
+	s.helm(t, append([]string{"upgrade", "raygate", old.chart}, strings.Fields(step)...)...)
+	e2e.Eventually(t, "the switch", func() error {
+		found := e2e.Kubectl(t, s.Cluster, "get", "rayimagepull,raypullsecrets,rayimagestreams,rayfinalizerrbac,rayversions", "-o", "name")
+		return e2e.Want(found == "", "left: %s", found)
 	})
-
-	t.Run("on its five templates", func(t *testing.T) {
-		s := newSite(t)
-		s.install(t, old)
-		const step = "--reuse-values --set constraints.layout=combined"
-		for _, flag := range []string{"--reuse-values", "--reset-values"} {
-			_, err := s.HelmWithValues(t.Context(), nil, "upgrade", "raygate", chart, flag)
-			e2e.Must(t, e2e.Want(err != nil && strings.Contains(err.Error(), step), "with %s, got %v", flag, err))
-			e2e.Must(t, e2e.Want(s.offer(t, denied).Denied, "a refused upgrade stopped enforcement"))
-		}
-
-		s.helm(t, append([]string{"upgrade", "raygate", old.chart}, strings.Fields(step)...)...)
-		e2e.Eventually(t, "the switch", func() error {
-			found := e2e.Kubectl(t, s.Cluster, "get", "rayimagepull,raypullsecrets,rayimagestreams,rayfinalizerrbac,rayversions", "-o", "name")
-			return e2e.Want(found == "", "left: %s", found)
-		})
-		s.helm(t, "upgrade", "raygate", chart, "--reuse-values", "-f", "../../deploy/recommended.yaml")
-		e2e.Must(t, s.Provider.Restart(t.Context()))
-		s.awaitWorking(t)
-	})
+	s.helm(t, "upgrade", "raygate", chart, "--reuse-values", "-f", "../../deploy/recommended.yaml")
+	e2e.Must(t, s.Provider.Restart(t.Context()))
+	s.awaitWorking(t)
 }
