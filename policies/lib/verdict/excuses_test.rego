@@ -11,7 +11,7 @@ ignored := {"owner": {"annotations": {"raygate.io/ignore": "image-not-found"}}}
 change(fields, late) := {name: value | some name, value in after; object.get(before, name, null) != value} if {
 	before := object.union(error, fields)
 	scene := f.scene({"dryRun": true}, {}, {})
-	some after in excuses.applied({before}) with input as scene with data.lib.rehearsal.is_late as late
+	some after in excuses.applied({before}) with input as scene with data.lib.rehearsal.was_late_for as late
 }
 
 test_the_first_excuse_that_holds_is_given if {

@@ -84,6 +84,8 @@ func newTable(pulls *pull.Checker, dryRuns rehearsal.Options) table {
 			needs:   []keyField{resource, object},
 			find:    rehearser.Rehearse,
 			unknown: rehearser.Unknown,
+			late:    rehearser.Late,
+			recheck: rehearsal.NeedsRecheck,
 			outcome: rehearsal.Outcome,
 		},
 		facts.LookupProgress: row[facts.Progress]{
