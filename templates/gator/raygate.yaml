@@ -2059,9 +2059,9 @@ spec:
                 } else := {} if {
                 	found.excuse != ""
                 } else := {"excuse": "the pod's dry run did not finish, and a Pod webhook may mend it", "repair_anyway": true} if {
-                	rehearsal.is_late
                 	found.image
                 	not found.rewritten
+                	rehearsal.was_late_for(found)
                 } else := {"excuse": "it was so before this update"} if {
                 	found.preexisting
                 } else := {"excuse": "another cluster runs the pods"} if {

@@ -41,7 +41,6 @@ func (w *walk) cronJob(ctx context.Context, entry facts.Observed, ray *rayv1.Ray
 	})
 	slices.SortStableFunc(jobs, func(a, b *rayv1.RayJob) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
 	entry.Kind = "RayCronJob"
-	w.noteJobLiterals(&ray.Spec.JobTemplate.Spec)
 	if due, known := nextRun(ray); known && entry.Stage == facts.StageStarting && w.now.Sub(due) > overdueAfter {
 		w.sawProgress(due)
 		entry.Missing = []facts.MissingChild{{Role: facts.RoleJob}}

@@ -22,7 +22,7 @@ type walk struct {
 	namespace string
 	now       time.Time
 	found     facts.Progress
-	// literals are the values of the variables that were met on the way.
+	// literals are the free text of the objects that were met on the way.
 	literals []string
 }
 
@@ -77,6 +77,7 @@ func (w *walk) sawProgress(when time.Time) int {
 
 // add completes an entry with what every object has, and returns its index.
 func (w *walk) add(ctx context.Context, object metav1.Object, entry facts.Observed) int {
+	w.noteLiterals(object)
 	entry.Name, entry.Age = object.GetName(), w.sawProgress(object.GetCreationTimestamp().Time)
 	if object.GetGeneration() > 1 {
 		edited := entry.Age

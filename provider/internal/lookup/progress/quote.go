@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	rayv1 "github.com/ray-project/kuberay/ray-operator/apis/ray/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/raygate/raygate/provider/internal/facts"
@@ -51,10 +50,6 @@ func exitOf(message string) *facts.Exit {
 	code, _ := strconv.Atoi(match[exitOfHead.SubexpIndex("code")]) // It is an int32's digits.
 	return &facts.Exit{Code: code, Reason: match[exitOfHead.SubexpIndex("reason")]}
 }
-
-func (w *walk) noteJobLiterals(spec *rayv1.RayJobSpec) { w.noteLiterals(spec) }
-
-func (w *walk) noteClusterLiterals(spec *rayv1.RayClusterSpec) { w.noteLiterals(spec) }
 
 // noteLiterals remembers an object's free text.
 func (w *walk) noteLiterals(object any) {

@@ -55,7 +55,6 @@ func wantsPods(stage facts.Stage, suspended bool) bool {
 
 func (w *walk) cluster(ctx context.Context, entry facts.Observed, ray *rayv1.RayCluster) {
 	entry.Kind, entry.Conditions = "RayCluster", w.conditions(ray.Status.Conditions)
-	w.noteClusterLiterals(&ray.Spec)
 	at := w.add(ctx, ray, entry)
 	counts, read := w.pods(ctx, entry.Depth+1, clusterLabel, ray.Name)
 	if !read || !wantsPods(entry.Stage, ptr.Deref(ray.Spec.Suspend, false)) {
@@ -101,7 +100,6 @@ func (w *walk) job(ctx context.Context, entry facts.Observed, job *rayv1.RayJob)
 	case status.JobDeploymentStatus == rayv1.JobDeploymentStatusValidationFailed:
 		entry.Conditions = []facts.Event{w.condition("ValidationFailed", status.Message, job.CreationTimestamp.Time)}
 	}
-	w.noteJobLiterals(&job.Spec)
 	at, wanted := w.add(ctx, job, entry), entry.Stage == facts.StageStarting && !job.Spec.Suspend
 
 	role, name := facts.RoleCluster, status.RayClusterName
@@ -146,7 +144,6 @@ func (w *walk) submitter(ctx context.Context, depth int, ray *rayv1.RayJob) fact
 
 func (w *walk) service(ctx context.Context, entry facts.Observed, service *rayv1.RayService) {
 	entry.Kind, entry.Conditions = "RayService", w.conditions(service.Status.Conditions)
-	w.noteClusterLiterals(&service.Spec.RayClusterSpec)
 	at := w.add(ctx, service, entry)
 	active, pending := service.Status.ActiveServiceStatus.RayClusterName, service.Status.PendingServiceStatus.RayClusterName
 	// The same name twice, if it has only one or none.
