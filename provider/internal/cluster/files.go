@@ -37,6 +37,9 @@ type Files struct {
 // Unrendered is the top-level field that marks an object whose values are placeholders.
 const Unrendered = "raygate.io/unrendered"
 
+// Undecided is the top-level field that marks an object of which the files hold several versions.
+const Undecided = "raygate.io/undecided"
+
 // WasConsulted says whether some answer depended on the object.
 func (f *Files) WasConsulted(object *unstructured.Unstructured) bool {
 	_, was := f.consulted.Load(object)
@@ -139,6 +142,9 @@ func decode(object *unstructured.Unstructured, id types.NamespacedName, into Obj
 	}
 	if _, unrendered := object.Object[Unrendered]; unrendered {
 		return fmt.Errorf("%s %q in the files is not rendered", object.GetKind(), id.Name)
+	}
+	if _, undecided := object.Object[Undecided]; undecided {
+		return fmt.Errorf("%s %q differs between the files", object.GetKind(), id.Name)
 	}
 	// The converter's own error may quote a Secret's value.
 	if runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, into) != nil {

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/raygate/raygate/provider/internal/kinds"
+	"github.com/raygate/raygate/provider/internal/manifest/kustomize"
 	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
 )
 
@@ -44,9 +45,8 @@ type Document struct {
 
 	err *yamltree.Error
 	// unrendered says that err comes from a template's syntax.
-	unrendered    bool
-	notes         []Note
-	kustomization *kustomization
+	unrendered bool
+	notes      []Note
 }
 
 // documentsIn leaves a long document alone unless it is a List or about Ray.
@@ -91,9 +91,6 @@ func (d *Document) parse() {
 		again, _ := yamltree.Parse(d.parsed) // It has been parsed before.
 		return again.Root
 	})
-	if isKustomization(d.File.Name) {
-		d.kustomization = readKustomization(d.File.Name, tree.Root, d.Text)
-	}
 	switch {
 	case d.list == nil && !isObject(tree.Root) && !mentionsRay(tree.Root):
 		d.inspectNonObject(tree.Root)
@@ -113,7 +110,7 @@ func (d *Document) inspectNonObject(root *yamltree.Node) {
 		d.err = &yamltree.Error{Offset: root.Offset, Cause: "kubectl does not read a bare list of objects. Make it the items of a v1 List, or separate the objects with ---"}
 	case hasMistypedKeys(root):
 		d.err = &yamltree.Error{Offset: root.Offset, Cause: `this looks like a Ray object but has no "apiVersion: " and "kind: " keys`}
-	case d.kustomization == nil:
+	case !kustomize.IsKustomization(d.File.Name):
 		d.noteHiddenRay(schema.GroupVersionKind{}, d.parsed)
 	}
 }
@@ -250,7 +247,7 @@ func (d *Document) addObject(tree *yamltree.Document, node *yamltree.Node, point
 	if !isWorkload(gvk) && !isState(gvk, text) && !hasLostOne {
 		return
 	}
-	if err := d.File.reading.expand(tree, len(d.Text)); err != nil {
+	if err := d.File.reading.aliases.Spend(tree, len(d.Text)); err != nil {
 		d.err = err
 		return
 	}
@@ -259,7 +256,10 @@ func (d *Document) addObject(tree *yamltree.Document, node *yamltree.Node, point
 
 // source is the file that a rendered document came from, or "".
 func (d *Document) source() string {
-	if match := sourceComment.FindStringSubmatch(d.Text[:min(len(d.Text), 1024)]); match != nil && (d.File.Stdin || d.File.rendered) {
+	if r := d.File.rendering; r != nil && r.sources[d.Offset] != "" {
+		return r.nameOf(r.sources[d.Offset])
+	}
+	if match := sourceComment.FindStringSubmatch(d.Text[:min(len(d.Text), 1024)]); match != nil && d.File.Stdin {
 		return match[1]
 	}
 	return ""

@@ -34,11 +34,18 @@ type File struct {
 	// HasObjects says that it has any Kubernetes object, also one that no check reads.
 	HasObjects bool
 
+	// Environment is what its workloads are judged with. Nil stands for the objects of all files.
+	Environment *Environment
+
 	reading *reading
-	// rendered says that it is kustomize's output, and Name its folder.
-	rendered             bool
-	aboutRay, patchesRay bool
-	err                  error
+	// path is its real one, and folderElements is set on first use.
+	path           string
+	folderElements []string
+	// rendering is set on a kustomization's output, and covered on a file that is judged only as part of one.
+	rendering *rendering
+	covered   bool
+	aboutRay  bool
+	err       error
 	// lineStarts is computed on first use, since only a file with findings needs it.
 	lineStarts func() []int
 }
@@ -49,7 +56,7 @@ var errTooLarge = fmt.Errorf("larger than the limit of %d MiB. Split it, or leav
 func (f *File) isStrict() bool { return f.Named || f.reading.Strict }
 
 func (f *File) load() {
-	if f.err == nil && !f.rendered {
+	if f.err == nil {
 		f.Data, f.err = f.read()
 	}
 	if f.err != nil {
@@ -60,9 +67,6 @@ func (f *File) load() {
 	if err != nil {
 		f.err = err
 		f.aboutRay = isAboutRay(strings.ReplaceAll(string(f.Data), "\x00", ""))
-	}
-	if f.rendered {
-		f.findOrigins()
 	}
 	if printed := f.reading.KeepText && (f.HasObjects || f.Named); len(f.Documents) == 0 && !printed && !f.Stdin {
 		f.Data, f.Text = nil, ""
@@ -78,7 +82,7 @@ func (f *File) parse(text string) {
 	iter.ForEach(f.Documents, func(d **Document) { (*d).parse() })
 	f.Documents = slices.DeleteFunc(f.Documents, func(d *Document) bool {
 		f.HasObjects = f.HasObjects || d.hasObjects
-		return len(d.Objects)+len(d.notes) == 0 && d.kustomization == nil && (d.err == nil || d.isUnrelatedJSON())
+		return len(d.Objects)+len(d.notes) == 0 && (d.err == nil || d.isUnrelatedJSON())
 	})
 	f.aboutRay = slices.ContainsFunc(f.Documents, func(d *Document) bool { return d.err != nil }) && isAboutRay(text)
 }
@@ -107,7 +111,7 @@ func (f *File) read() ([]byte, error) {
 
 // isUnrelated says that what is wrong in the file's content is not raygate's business: it was found in a folder, and is not about Ray.
 func (f *File) isUnrelated() bool {
-	return !f.isStrict() && !f.rendered && !f.aboutRay && (f.err == nil || errors.Is(f.err, errTooLarge) || errors.Is(f.err, textfile.ErrEncoding))
+	return !f.isStrict() && !f.IsRendered() && !f.aboutRay && (f.err == nil || errors.Is(f.err, errTooLarge) || errors.Is(f.err, textfile.ErrEncoding))
 }
 
 func (f *File) notes() (notes []Note) {
@@ -127,8 +131,11 @@ func (f *File) notes() (notes []Note) {
 // Faults has one if the file could not be read, and one for each document that could not be parsed.
 // A template has only one, which is not fatal.
 func (f *File) Faults() (faults []Fault) {
-	if f.isUnrelated() {
+	if f.isUnrelated() || f.covered {
 		return nil
+	}
+	if f.IsRendered() {
+		faults = slices.Clone(f.rendering.faults)
 	}
 	if f.err != nil {
 		faults = append(faults, Fault{Code: FileUnreadable, Cause: f.whyUnreadable(), Position: Position{File: f.Name}})
@@ -139,7 +146,7 @@ func (f *File) Faults() (faults []Fault) {
 		if document.err == nil {
 			continue
 		}
-		at := f.position(document.inFile(document.err.Offset))
+		at := document.positionAt(document.err.Offset)
 		if isTemplate {
 			const cause = "this is a template that does not parse as it is, so it was not checked. Render it and pipe it in"
 			return append(faults, Fault{Code: Unrendered, Cause: cause, Position: at})
@@ -153,9 +160,6 @@ func (f *File) whyUnreadable() string {
 	cause := f.err
 	if inner, ok := errors.AsType[*fs.PathError](cause); ok {
 		cause = inner.Err // The path is printed beside it.
-	}
-	if f.rendered {
-		return "cannot render the kustomization: " + cause.Error()
 	}
 	return "cannot read the file: " + cause.Error()
 }

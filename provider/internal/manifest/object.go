@@ -78,6 +78,9 @@ func newObject(d *Document, node *yamltree.Node, pointer string, gvk schema.Grou
 
 func (o *Object) isRay() bool { return o.GroupVersionKind().Group == kinds.RayGroup }
 
+// Origin is the object that kustomize made it from, or nil.
+func (o *Object) Origin() *Object { return o.origin }
+
 // IsIncidental says that it is state that was found in a folder, whose faults matter only if a check reads it.
 func (o *Object) IsIncidental() bool {
 	return o.Document.allowsPlaceholders() && !isWorkload(o.GroupVersionKind())
@@ -102,6 +105,9 @@ func (o *Object) Faults() (faults []Fault) {
 // Position is that of a field, such as spec.containers[0].image, or of its nearest parent that is written.
 // Through an alias, that is in the anchor. For "" it is the object's own.
 func (o *Object) Position(field string) Position {
+	if at, edited := o.positionOfEdit(field); edited {
+		return at
+	}
 	if o.origin != nil {
 		return o.origin.Position(field)
 	}
@@ -116,13 +122,17 @@ func (o *Object) Position(field string) Position {
 // PreparePositions parses the document as the first Position would, so that workers can do that before one goroutine writes the report.
 func (o *Object) PreparePositions() { cmp.Or(o.origin, o).Document.tree() }
 
-// positionAt gives no line in a rendered document, since it would not be the source's.
 func (o *Object) positionAt(offset int) Position {
-	file := o.Document.File
-	at := file.position(o.Document.inFile(offset))
+	at := o.Document.positionAt(offset)
 	at.Excerpt = o.Document.excerpt(offset)
-	at.File = cmp.Or(o.Document.source(), file.Name)
-	if at.File != file.Name || file.rendered {
+	return at
+}
+
+// positionAt gives no line in a rendered document, since it would not be the source's.
+func (d *Document) positionAt(offset int) Position {
+	at := d.File.position(d.inFile(offset))
+	at.File = cmp.Or(d.source(), d.File.Name)
+	if at.File != d.File.Name || d.File.IsRendered() {
 		at.Line, at.Column = 0, 0
 	}
 	return at

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/raygate/raygate/provider/internal/manifest/kustomize"
 )
 
 // Stdin is the path that stands for standard input, and StdinName its name in reports.
@@ -20,9 +22,13 @@ const (
 // finder turns the paths on a command line into files, each once.
 type finder struct {
 	*Set
-	reading *reading
-	// seen maps each real path that was visited to its file, or to nil for a folder.
-	seen map[string]*File
+	kustomized []foundKustomization
+}
+
+// foundKustomization has a place among the files, which its rendering takes.
+type foundKustomization struct {
+	folder string
+	place  int
 }
 
 func (f *finder) named(name string) {
@@ -34,22 +40,26 @@ func (f *finder) named(name string) {
 }
 
 func (f *finder) add(resolved string, file *File) {
-	if known := f.seen[resolved]; known != nil {
+	if known := f.given[resolved]; known != nil {
 		known.Named = known.Named || file.Named
 		return
 	}
-	f.seen[resolved], file.reading = file, f.reading
+	f.given[resolved], file.path, file.reading = file, resolved, f.reading
 	f.Files = append(f.Files, file)
 }
 
 func (f *finder) visit(name string, named bool) {
 	if f.excluded(name) {
+		f.leftOut = append(f.leftOut, RealPath(name))
 		if named {
 			f.note("excluded", name, "%s was named, but --exclude matches it.", name)
 		}
 		return
 	}
 	info, err := os.Stat(name)
+	if err == nil && kustomize.IsKustomization(name) {
+		f.kustomized = append(f.kustomized, foundKustomization{filepath.Dir(name), len(f.Files)})
+	}
 	switch {
 	case err == nil && info.IsDir():
 		f.folder(name, named)
@@ -63,13 +73,16 @@ func (f *finder) visit(name string, named bool) {
 
 func (f *finder) folder(name string, named bool) {
 	resolved := RealPath(name)
-	if _, seen := f.seen[resolved]; seen {
+	if named {
+		f.folders = append(f.folders, resolved)
+	}
+	if _, seen := f.given[resolved]; seen {
 		return
 	}
 	if !named && isChartTemplates(name) {
 		return
 	}
-	f.seen[resolved] = nil
+	f.given[resolved] = nil
 	f.noteChart(name)
 	entries, err := os.ReadDir(name)
 	if err != nil {
@@ -80,22 +93,34 @@ func (f *finder) folder(name string, named bool) {
 		return int(a.Type()&fs.ModeSymlink) - int(b.Type()&fs.ModeSymlink)
 	})
 	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), ".") && entry.Name() != "node_modules" {
+		if !isSkipped(entry.Name()) {
 			f.visit(filepath.Join(name, entry.Name()), false)
 		}
 	}
 }
 
+func isSkipped(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
+
 // excluded reports whether a pattern matches the last elements of the path. Each folder is asked about
 // on the way down, so a pattern matches at any depth, but never above the path that the user named.
-func (f *finder) excluded(name string) bool {
+func (s *Set) excluded(name string) bool {
 	elements := strings.Split(filepath.ToSlash(name), "/")
-	return slices.ContainsFunc(f.reading.Exclude, func(pattern string) bool {
+	return slices.ContainsFunc(s.reading.Exclude, func(pattern string) bool {
 		pattern = path.Clean(pattern)
 		last := elements[max(0, len(elements)-strings.Count(pattern, "/")-1):]
 		matched, _ := path.Match(pattern, strings.Join(last, "/"))
 		return matched && name != "."
 	})
+}
+
+// isExcluded says whether --exclude left out the file at a real path, or a folder above it.
+func (s *Set) isExcluded(path string) bool {
+	return s.given[path] == nil && slices.ContainsFunc(s.leftOut, func(excluded string) bool { return isWithin(path, excluded) })
+}
+
+func isWithin(path, folder string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
 }
 
 var plainWord = regexp.MustCompile(`^[\w./:@=+-]+$`)
@@ -106,6 +131,11 @@ func ShellWord(word string) string {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 func hasManifestExtension(name string) bool {

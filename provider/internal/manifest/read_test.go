@@ -177,7 +177,7 @@ func TestFolders(t *testing.T) {
 		"a.yaml": rayCluster, "sub/b.YML": rayCluster, "sub/notes.txt": rayCluster, "plain/templates/c.yaml": rayCluster,
 		".hidden/d.yaml": rayCluster, "old/x/e.yaml": rayCluster, "tsconfig.json": "{\n// comment\n\"a\": 1: 2}",
 		"chart/Chart.yaml": "apiVersion: v2", "chart/values.yaml": "image: x", "chart/templates/f.yaml": "{{- if }}",
-		"overlay/kustomization.yaml": "patches: [{path: p.yaml}]", "overlay/p.yaml": rayCluster,
+		"overlay/kustomization.yaml": "kind: Component\npatches: [{path: p.yaml}]", "overlay/p.yaml": rayCluster,
 	} {
 		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 			t.Fatal(err)

@@ -49,18 +49,24 @@ var generatedName = regexp.MustCompile(`^(.+)-[2456789bcdfghkmt]{10}$`)
 
 // findRenamed warns where kustomize renamed an object and not the reference to it, since it does not know the fields of Ray's kinds.
 func (s *Set) findRenamed() {
+	for environment, workloads := range s.WorkloadsByEnvironment() {
+		findRenamed(workloads, s.ObjectsOf(environment))
+	}
+}
+
+func findRenamed(workloads, objects []*Object) {
 	var renamed []*Object
 	exists := map[[3]string]bool{}
-	for _, object := range s.Objects() {
+	for _, object := range objects {
 		exists[[3]string{object.GetKind(), object.GetNamespace(), object.GetName()}] = true
 		if referenceFields[object.GetKind()] != nil && object.formerName() != "" {
 			renamed = append(renamed, object)
 		}
 	}
-	for _, object := range s.Objects() {
-		if len(renamed) == 0 || !isWorkload(object.GroupVersionKind()) {
-			continue
-		}
+	if len(renamed) == 0 {
+		return
+	}
+	for _, object := range workloads {
 		told := map[*Object]bool{}
 		for _, reference := range object.References() {
 			at := slices.IndexFunc(renamed, func(other *Object) bool {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/raygate/raygate/provider/internal/cli/judge"
@@ -27,6 +28,9 @@ type Plan struct {
 	Changes  []Change
 	judge    *judge.Judge
 	outcomes judge.Outcomes
+	overlays *overlays
+	// renderings are the kustomizations' output before and after the Changes.
+	renderings []Change
 }
 
 // New works out the repairs.
@@ -35,15 +39,20 @@ func New(ctx context.Context, j *judge.Judge) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Changes: make([]Change, len(j.Files.Files)), judge: j, outcomes: outcomes}
+	files := slices.DeleteFunc(slices.Clone(j.Files.Files), (*manifest.File).IsRendered)
+	plan := &Plan{Changes: make([]Change, len(files)), judge: j, outcomes: outcomes, overlays: newOverlays(ctx, j, outcomes)}
 	workers := j.Workers()
-	for i, file := range j.Files.Files {
+	for i, file := range files {
 		workers.Go(func() error {
 			plan.Changes[i] = plan.edit(ctx, file)
 			return context.Cause(ctx)
 		})
 	}
-	return plan, workers.Wait()
+	if err := workers.Wait(); err != nil {
+		return nil, err
+	}
+	plan.settle(ctx, slices.DeleteFunc(slices.Clone(j.Files.Files), func(file *manifest.File) bool { return !file.IsRendered() }))
+	return plan, context.Cause(ctx)
 }
 
 func (p *Plan) edit(ctx context.Context, file *manifest.File) Change {
@@ -56,6 +65,9 @@ func (p *Plan) edit(ctx context.Context, file *manifest.File) Change {
 			continue
 		}
 		repaired, err := apply(document, patch)
+		if err == nil {
+			err = p.overlays.check(ctx, document, repaired)
+		}
 		if err != nil {
 			p.refuse(ctx, document, err)
 			continue
@@ -104,24 +116,27 @@ func apply(document *manifest.Document, patch []engine.Operation) (string, error
 	return yamledit.Apply(document.Text, encoded)
 }
 
-// refuse drops the repairs of the document's objects. They get their unrepaired findings back,
-// and a warning that says why.
+// refuse drops the repairs of the document's objects.
 func (p *Plan) refuse(ctx context.Context, document *manifest.Document, why error) {
 	for _, object := range document.Objects {
-		outcome := p.outcomes[object]
-		if outcome == nil || len(outcome.Patch) == 0 {
-			continue
+		if outcome := p.outcomes[object]; outcome.HasPatch() {
+			p.overlays.noteRefusal(object, why)
+			p.unrepair(ctx, object, outcome, why)
 		}
-		refusal := engine.Finding{
-			Severity: engine.Warning, Code: report.RepairRefused,
-			Message: fmt.Sprintf("%s: %v. The repair was: %s.", report.RepairRefused, why, strings.Join(outcome.Notes, "; ")),
-		}
-		findings, err := p.judge.Review(ctx, object)
-		for i := range findings {
-			findings[i].Repair = nil
-		}
-		*outcome = judge.Outcome{Repaired: engine.Repaired{Findings: append(findings, refusal)}, Err: err}
 	}
+}
+
+// unrepair gives an object its unrepaired findings back, and a warning that says why.
+func (p *Plan) unrepair(ctx context.Context, object *manifest.Object, outcome *judge.Outcome, why error) {
+	refusal := engine.Finding{
+		Severity: engine.Warning, Code: report.RepairRefused,
+		Message: fmt.Sprintf("%s: %v. The repair was: %s.", report.RepairRefused, why, strings.Join(outcome.Notes, "; ")),
+	}
+	findings, err := p.judge.Review(ctx, object)
+	for i := range findings {
+		findings[i].Repair = nil
+	}
+	*outcome = judge.Outcome{Repaired: engine.Repaired{Findings: append(findings, refusal)}, Err: err}
 }
 
 // Report lists the repairs and the findings that remain. Line numbers are those of the
@@ -131,7 +146,7 @@ func (p *Plan) Report(written bool) *report.Report {
 	var repairs []report.Repair
 	var failures []report.Subject
 	outcomes := judge.Outcomes{}
-	for _, change := range p.Changes {
+	for _, change := range slices.Concat(p.Changes, p.renderings) {
 		file := change.Before
 		if change.unwritten != nil {
 			failure := report.Subject{File: file.Name, Unjudged: true}
@@ -143,8 +158,8 @@ func (p *Plan) Report(written bool) *report.Report {
 			file = change.After
 		}
 		files = append(files, file)
-		objects := file.Objects()
-		for i, object := range change.Before.Objects() {
+		objects := file.Written()
+		for i, object := range change.Before.Written() {
 			outcome := p.outcomes[object]
 			if outcome == nil {
 				continue

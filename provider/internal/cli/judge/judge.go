@@ -12,8 +12,6 @@ import (
 	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/engine"
 	"github.com/raygate/raygate/provider/internal/kinds"
-	"github.com/raygate/raygate/provider/internal/lookup"
-	"github.com/raygate/raygate/provider/internal/lookup/rehearsal"
 	"github.com/raygate/raygate/provider/internal/manifest"
 )
 
@@ -51,13 +49,11 @@ type Judge struct {
 	// gaps say what the constraints leave unchecked.
 	gaps []string
 	// severities are those that no constraint applies.
-	severities map[string]string
-	state      *cluster.Files
-	options    Options
-	engine     *engine.Engine
-	service    *lookup.Service
-	memory     *memory
-	namespaces *namespaces
+	severities  map[string]string
+	options     Options
+	constraints []*unstructured.Unstructured
+	engine      *engine.Engine
+	scopes      scopes
 }
 
 // New reads the files while it compiles the rules.
@@ -66,15 +62,16 @@ func New(ctx context.Context, options Options) (*Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &Judge{Progress: options.Progress, Kinds: judgedKinds(options.Kinds, policy.ours), options: options, memory: &memory{}}
+	j := &Judge{Progress: options.Progress, Kinds: judgedKinds(options.Kinds, policy.ours), options: options, constraints: policy.all()}
 	j.severities, err = policy.setSeverities(options.Severities)
 	if err != nil {
 		return nil, err
 	}
 	options.Read.Kinds = j.Kinds
+	answers := &memory{}
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		j.engine, j.gaps, err = policy.compile(ctx, j.memory)
+		j.engine, j.gaps, err = policy.compile(ctx, answers)
 		return err
 	})
 	group.Go(func() (err error) {
@@ -92,42 +89,25 @@ func New(ctx context.Context, options Options) (*Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	j.namespaces = newNamespaces(policy.all(), j.Files.State(), options.Live)
-	j.state = cluster.NewFiles(j.Files.State(), options.Complete)
-	j.service, err = lookup.New(j.lookupOptions())
-	if err != nil {
+	if err := j.openFirstScope(answers); err != nil {
 		return nil, err
 	}
-	j.memory.source = j.service
 	return j, nil
 }
 
-func (j *Judge) lookupOptions() lookup.Options {
-	options := lookup.Options{Config: j.options.Config, NoRegistry: j.options.NoRegistry}
-	switch clients := j.options.Live; {
-	case clients == nil:
-		options.State = j.state
-	case len(j.Files.Files) == 0:
-		options.State = clients.Live
-	default:
-		options.State = cluster.Overlay(j.state, clients.Live)
-		if !j.options.NoRehearsal {
-			options.Rehearsal = rehearsal.Options{API: clients.Live, Pending: pendingRules{j.Files.State(), clients.Dynamic}.in}
-		}
-	}
-	return options
-}
-
-// Close ends the lookups.
-func (j *Judge) Close() { j.service.Close() }
-
-func (j *Judge) request(ctx context.Context, object *unstructured.Unstructured) engine.Request {
-	return engine.Request{Object: object, Namespace: j.namespaces.get(ctx, object.GetNamespace()), ByName: j.options.ByName}
+func (j *Judge) request(ctx context.Context, object *unstructured.Unstructured, environment *manifest.Environment) engine.Request {
+	s := j.scopeOf(environment)
+	return engine.Request{Object: object, Namespace: s.namespaces.get(ctx, object.GetNamespace()), Answerer: s.memory, ByName: j.options.ByName}
 }
 
 func (j *Judge) requestForFile(ctx context.Context, object *manifest.Object) engine.Request {
-	request := j.request(ctx, object.Unstructured)
+	file := object.Document.File
+	request := j.request(ctx, object.Unstructured, file.Environment)
 	request.Unrendered = object.Unrendered
+	// The part that was left out may bring what the cluster does not have yet.
+	if j.options.Live != nil && file.Environment != nil && file.Environment.Partial {
+		request.Unrendered.PatchedBy = file.Name
+	}
 	return request
 }
 
@@ -138,7 +118,7 @@ func (j *Judge) Review(ctx context.Context, object *manifest.Object) ([]engine.F
 
 // Audit judges a stored object.
 func (j *Judge) Audit(ctx context.Context, object *unstructured.Unstructured) ([]engine.Finding, error) {
-	request := j.request(ctx, object)
+	request := j.request(ctx, object, nil)
 	request.Audit = true
 	return j.engine.Review(ctx, request)
 }
@@ -148,11 +128,24 @@ func (j *Judge) Repair(ctx context.Context, object *manifest.Object) (engine.Rep
 	return j.engine.Repair(ctx, j.requestForFile(ctx, object), engine.ForFiles)
 }
 
+// RepairOrigin works out the patch for the object that a rendered one was made from, as if it stood in that one's place.
+func (j *Judge) RepairOrigin(ctx context.Context, rendered *manifest.Object) (engine.Repaired, error) {
+	origin := rendered.Origin()
+	object := origin.DeepCopy()
+	object.SetNamespace(rendered.GetNamespace())
+	request := j.request(ctx, object, rendered.Document.File.Environment)
+	request.Unrendered = origin.Unrendered
+	return j.engine.Repair(ctx, request, engine.ForFiles)
+}
+
 // Outcome is what the rules said of one object, or why they could not.
 type Outcome struct {
 	engine.Repaired
 	Err error
 }
+
+// HasPatch is false for a nil Outcome.
+func (o *Outcome) HasPatch() bool { return o != nil && len(o.Patch) > 0 }
 
 // Outcomes holds one for each workload that was fit to judge.
 type Outcomes map[*manifest.Object]*Outcome

@@ -51,10 +51,12 @@ func (m *memory) Answer(ctx context.Context, keys []string) []externaldata.Item 
 // Answers lists, in no order, all that the rules have asked.
 func (j *Judge) Answers() []externaldata.Item {
 	var items []externaldata.Item
-	for _, value := range j.memory.asked.Range {
-		known := value.(*cachedAnswer)
-		<-known.ready
-		items = append(items, known.item)
+	for _, s := range j.scopes.all {
+		for _, value := range s.memory.asked.Range {
+			known := value.(*cachedAnswer)
+			<-known.ready
+			items = append(items, known.item)
+		}
 	}
 	return items
 }

@@ -68,11 +68,13 @@ func (n *namespaces) find(ctx context.Context, name string) *corev1.Namespace {
 	return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels}}
 }
 
-func (n *namespaces) notes() []string {
+func (j *Judge) unknownNamespaces() []string {
 	var unknown []string
-	for name, find := range n.found.Range {
-		if find.(func() *corev1.Namespace)() == nil {
-			unknown = append(unknown, name.(string))
+	for _, s := range j.scopes.all {
+		for name, find := range s.namespaces.found.Range {
+			if find.(func() *corev1.Namespace)() == nil && !slices.Contains(unknown, name.(string)) {
+				unknown = append(unknown, name.(string))
+			}
 		}
 	}
 	if len(unknown) == 0 {

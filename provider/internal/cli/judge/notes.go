@@ -12,7 +12,7 @@ import (
 
 // Notes say what the run has not checked, since no finding does.
 func (j *Judge) Notes() []string {
-	notes := slices.Concat(manifest.Merge(j.Files.Notes), j.skippedKinds(), j.gaps, j.namespaces.notes())
+	notes := slices.Concat(manifest.Merge(j.Files.Notes), j.skippedKinds(), j.gaps, j.unknownNamespaces())
 	answers := j.Answers()
 	if len(answers) == 0 {
 		return notes

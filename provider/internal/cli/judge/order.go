@@ -16,12 +16,18 @@ import (
 // checkOrder warns where a pull secret is only in the files, and after its workload. The verdict
 // is for all the files together, but kubectl stores one object after another, and admission sees only those before.
 func (j *Judge) checkOrder(ctx context.Context) {
-	objects, position := j.Files.Objects(), map[[3]string]int{}
+	for environment := range j.Files.WorkloadsByEnvironment() {
+		j.checkOrderIn(ctx, environment)
+	}
+}
+
+func (j *Judge) checkOrderIn(ctx context.Context, environment *manifest.Environment) {
+	objects, position := j.Files.ObjectsOf(environment), map[[3]string]int{}
 	for i, object := range slices.Backward(objects) {
 		position[[3]string{object.GetKind(), object.GetNamespace(), object.GetName()}] = i
 	}
 	for i, object := range objects {
-		if !j.Kinds.Has(object.GroupVersionKind()) {
+		if !j.Kinds.Has(object.GroupVersionKind()) || object.Document.File.Environment != environment {
 			continue
 		}
 		namespace, told := object.GetNamespace(), map[string]bool{}

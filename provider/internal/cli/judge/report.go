@@ -12,22 +12,23 @@ import (
 // Report puts the outcomes and the files' own faults in the order of the files.
 func (j *Judge) Report(files []*manifest.File, outcomes Outcomes) *report.Report {
 	result := &report.Report{Notes: j.Notes()}
-	add := func(subject report.Subject) {
+	seen := repeats{}
+	add := func(subject report.Subject, file *manifest.File) {
 		j.Regrade(&subject)
-		if subject.Judged || len(subject.Findings) > 0 {
+		if !seen.drop(&subject, file) && (subject.Judged || len(subject.Findings) > 0) {
 			result.Subjects = append(result.Subjects, subject)
 		}
 	}
 	var unread []manifest.Note
 	for _, file := range files {
-		add(fileSubject(file))
+		add(fileSubject(file), file)
 		for _, object := range file.Objects() {
 			outcome := outcomes[object]
 			if outcome == nil && !object.HasFaults() {
 				continue
 			}
 			subject := SubjectOf(object)
-			if object.Invalid && object.IsIncidental() && !j.state.WasConsulted(object.Unstructured) {
+			if object.Invalid && object.IsIncidental() && !j.wasConsulted(object.Unstructured) {
 				place := subject.Findings[0].Place()
 				unread = append(unread, manifest.Note{Place: place, Text: fmt.Sprintf("%s: this %s is malformed, but no check reads it.", place, subject.Kind)})
 				continue
@@ -35,8 +36,11 @@ func (j *Judge) Report(files []*manifest.File, outcomes Outcomes) *report.Report
 			for _, finding := range outcome.Reported(&subject) {
 				subject.Add(placed(finding, object.Position(finding.Field)))
 			}
-			add(subject)
+			add(subject, file)
 		}
+	}
+	for i := range result.Subjects {
+		seen.name(&result.Subjects[i])
 	}
 	result.Notes = slices.Concat(manifest.Merge(unread), result.Notes)
 	return result

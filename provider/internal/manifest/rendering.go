@@ -1,0 +1,268 @@
+package manifest
+
+import (
+	"cmp"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/raygate/raygate/provider/internal/cluster"
+	"github.com/raygate/raygate/provider/internal/manifest/kustomize"
+)
+
+// rendering is what makes a File the output of a kustomization.
+type rendering struct {
+	*kustomization
+	set *Set
+	// asked says that -k names it, so that it must be rendered in full.
+	asked   bool
+	gaps    []kustomize.Gap
+	failure *kustomize.Problem
+	// uses holds the real paths of its resources and patches.
+	uses map[string]bool
+	// workloads identify those that it gives, by the path of each one's source and by its kind and name.
+	workloads map[string]bool
+	// sources holds the real path of each document's source, by the document's offset.
+	sources map[int]string
+	// edited are files to take in place of the set's, by real path.
+	edited map[string]*File
+	faults []Fault
+}
+
+// IsRendered says that the file is a kustomization's output, and Name its folder.
+func (f *File) IsRendered() bool { return f.rendering != nil }
+
+// HidesEdits says that the kustomization may change its objects in ways that could not be rendered.
+func (f *File) HidesEdits() bool { return f.rendering.hidesEdits() }
+
+func (r *rendering) hidesEdits() bool {
+	if r.failure == nil {
+		return r.lacks(kustomize.LacksEdits)
+	}
+	return slices.ContainsFunc(r.reach(), func(k *kustomization) bool { return !k.onlyLists() })
+}
+
+func (r *rendering) lacks(lack kustomize.Lack) bool {
+	return slices.ContainsFunc(r.gaps, func(gap kustomize.Gap) bool { return gap.Lacks == lack })
+}
+
+// addRenderings renders what -k names, and each kustomization that was found and that no other includes.
+// Those are then judged in place of the files that they are made from.
+func (s *Set) addRenderings(found []foundKustomization) {
+	var all []*kustomization
+	places := map[*kustomization]int{}
+	for _, one := range found {
+		if k := s.kustomizations.at(one.folder); k != nil && !slices.Contains(all, k) {
+			all, places[k] = append(all, k), one.place
+		}
+	}
+	var renderings []*rendering
+	for _, name := range s.reading.Kustomizations {
+		name = filepath.Clean(name)
+		k := s.kustomizations.at(name)
+		if k == nil {
+			k = &kustomization{name: name, folder: RealPath(name), file: &outline{}}
+		}
+		renderings = append(renderings, &rendering{kustomization: k, asked: true})
+		all, places[k] = slices.Insert(all, 0, k), len(s.Files)
+	}
+	for _, k := range roots(all) {
+		if !s.reading.Strict && !slices.ContainsFunc(renderings, func(r *rendering) bool { return r.kustomization == k }) {
+			renderings = append(renderings, &rendering{kustomization: k})
+		}
+	}
+	slices.SortStableFunc(renderings, func(a, b *rendering) int { return places[a.kustomization] - places[b.kustomization] })
+	files := s.render(renderings)
+	for _, file := range files {
+		s.cover(file.rendering)
+		s.reportProblems(file.rendering)
+	}
+	s.dropPatches(all)
+	for _, file := range files {
+		s.Notes = append(s.Notes, file.notes()...)
+		s.judgeAsWritten(file.rendering)
+	}
+	for _, file := range slices.Backward(files) {
+		s.Files = slices.Insert(s.Files, places[file.rendering.kustomization], file)
+	}
+	s.renderings = files
+}
+
+// render gives a file for each.
+func (s *Set) render(renderings []*rendering) (files []*File) {
+	var requests []kustomize.Request
+	for _, r := range renderings {
+		request := kustomize.Request{Folder: r.folder, Within: s.folders, Edits: map[string][]byte{}}
+		for path, file := range r.edited {
+			request.Edits[path] = file.Data
+		}
+		requests = append(requests, request)
+	}
+	for i, result := range kustomize.Render(requests) {
+		r := renderings[i]
+		r.set, r.gaps, r.failure = s, result.Gaps, result.Failure
+		if r.asked && len(r.gaps) > 0 {
+			r.failure, result.Objects = &r.gaps[0].Problem, nil
+		}
+		r.uses = r.listed()
+		for _, path := range result.Files {
+			r.uses[path] = true
+		}
+		files = append(files, r.fileOf(result.Objects))
+	}
+	return files
+}
+
+// listed gives the real paths of the resources and patches that it names, however deep.
+func (k *kustomization) listed() map[string]bool {
+	paths := map[string]bool{}
+	for _, reached := range k.reach() {
+		for _, path := range slices.Concat(reached.resources, reached.patches) {
+			paths[path] = true
+		}
+	}
+	return paths
+}
+
+func (r *rendering) fileOf(objects []kustomize.Object) *File {
+	var text strings.Builder
+	r.sources = map[int]string{}
+	for _, object := range objects {
+		if r.asked || !r.set.isExcluded(object.Source) {
+			text.WriteString("---\n")
+			r.sources[text.Len()] = object.Source
+			text.WriteString(object.YAML)
+		}
+	}
+	file := &File{Name: r.name, path: r.folder, reading: r.set.reading, rendering: r}
+	file.parse(text.String())
+	r.workloads = map[string]bool{}
+	for _, object := range file.Objects() {
+		object.origin = r.originOf(object)
+		if object.GetAnnotations()[kustomize.Unfilled] != "" {
+			object.Object[cluster.Unrendered] = true
+		}
+		if r.hidesEdits() {
+			object.Unrendered.PatchedBy = r.name
+		}
+		if isWorkload(object.GroupVersionKind()) {
+			r.workloads[object.GetKind()+"/"+object.GetName()] = true
+			r.workloads[cmp.Or(r.sources[object.Document.Offset], r.folder)] = true
+		}
+	}
+	for path := range r.uses {
+		if source := r.set.given[path]; source != nil && r.failure != nil && source.hasWorkloads() {
+			r.workloads[path] = true
+		}
+	}
+	return file
+}
+
+// nameOf spells a real path as the user would.
+func (r *rendering) nameOf(path string) string {
+	if file := r.set.given[path]; file != nil {
+		return file.Name
+	}
+	return nameFrom(r.name, path)
+}
+
+// cover leaves it to a rendering to speak for its files. One that the user named is still judged as written too.
+func (s *Set) cover(r *rendering) {
+	for path := range r.uses {
+		if file := s.given[path]; file != nil && !file.Named && r.failure == nil {
+			file.covered = true
+		}
+	}
+}
+
+// judgeAsWritten is for a kustomization that gave nothing. What another overlay makes of its resources says nothing about it.
+func (s *Set) judgeAsWritten(r *rendering) {
+	if r.failure == nil {
+		return
+	}
+	mayChange := r.hidesEdits()
+	for path := range r.uses {
+		file := s.given[path]
+		if file == nil || file.Named {
+			continue
+		}
+		file.covered = false
+		for _, object := range file.Objects() {
+			if mayChange {
+				object.Unrendered.PatchedBy = r.name
+			}
+		}
+	}
+}
+
+// dropPatches forgets the objects of patches, which are fragments.
+func (s *Set) dropPatches(all []*kustomization) {
+	for _, k := range all {
+		for _, path := range k.patches {
+			patch := s.given[path]
+			if patch == nil {
+				continue
+			}
+			if patch.hasWorkloads() && !patch.covered {
+				s.note("patch", patch.Name, "%s is a patch of the kustomization in %s, and was not judged by itself.", patch.Name, k.name)
+			}
+			for _, document := range patch.Documents {
+				document.Objects = nil
+			}
+		}
+	}
+}
+
+var namesRay = regexp.MustCompile(`\b(?i:(kube)?ray)([^a-z]|$)`)
+
+// reportProblems names what was not rendered. As for a broken file in a folder, that fails the run only if it is a mistake
+// and Ray is concerned. Real repositories are full of remote bases, charts and absent secrets, and those only warn.
+func (s *Set) reportProblems(r *rendering) {
+	if r.failure == nil && len(r.gaps) == 0 {
+		return
+	}
+	aboutRay, isTemplate := r.inspect()
+	report := func(problem kustomize.Problem, what string) {
+		fault := Fault{Code: Unrendered, Cause: what + ": " + problem.Cause, Position: Position{File: r.nameOf(problem.File), Line: problem.Line}}
+		mistake := problem.Mistake && !isTemplate
+		if r.asked || mistake && aboutRay {
+			fault.Code = FileUnreadable
+		}
+		if r.asked || mistake || aboutRay {
+			r.faults = append(r.faults, fault)
+		} else {
+			s.note("unrendered", r.name, "The kustomization in %s names no Ray object, and was not rendered in full. %s: %s.", r.name, fault.Place(), problem.Cause)
+		}
+	}
+	for _, gap := range r.gaps {
+		if !r.asked {
+			report(gap.Problem, "this part of the kustomization was left out, and is not checked")
+		}
+	}
+	if r.failure != nil {
+		report(*r.failure, "cannot render the kustomization")
+	}
+}
+
+// inspect says whether any of its files speaks of Ray, and whether any is a template that must be filled in before kustomize can read it.
+func (r *rendering) inspect() (aboutRay, isTemplate bool) {
+	for _, k := range r.reach() {
+		// One that does not parse may have been meant to include anything.
+		aboutRay = aboutRay || namesRay.MatchString(k.file.text) || k.root == nil && slices.ContainsFunc(r.set.Files, (*File).hasWorkloads)
+		isTemplate = isTemplate || templatedKustomization.MatchString(k.file.text)
+	}
+	for path := range r.uses {
+		file := r.source(path)
+		aboutRay = aboutRay || file.aboutRay || file.hasWorkloads()
+		isTemplate = isTemplate || slices.ContainsFunc(file.Documents, func(d *Document) bool { return d.unrendered || !d.IsAsWritten() })
+	}
+	return aboutRay, isTemplate
+}
+
+// templatedKustomization matches a template's logic, or a variable in a path.
+var templatedKustomization = regexp.MustCompile(`\{\{|\{%|(?m)^\s*- [\w./-]*\$`)
+
+func (f *File) hasWorkloads() bool {
+	return slices.ContainsFunc(f.Written(), func(o *Object) bool { return isWorkload(o.GroupVersionKind()) })
+}
