@@ -2263,7 +2263,7 @@ spec:
                 	found.code in {"spec-rejected", "pod-refused", "start-unverified"}
                 }
                 _other_than_images := [open | some open in _option.fields; not endswith(open.field, ".image")]
-                excuse := sprintf("the kustomization in %s patches it", [_option.patchedBy]) if {
+                excuse := sprintf("the kustomization in %s could not be rendered in full, and may change it", [_option.patchedBy]) if {
                 	_option.patchedBy
                 } else := sprintf("it depends on %s", [deciding[count(deciding) - 1]]) if {
                 	deciding := [open.placeholder | some open in _option.fields; regex.match(_decides_every_pull, open.field)]

@@ -1,7 +1,7 @@
 # METADATA
 # description: |
 #   A manifest that is yet to be rendered or patched. Only raygate's command line sends this option. It has `fields`,
-#   each {field, value, placeholder}, and `patchedBy`, the folder of a kustomization that patches the object.
+#   each {field, value, placeholder}, and `patchedBy`, the folder of a kustomization whose edits are not all known.
 package lib.unrendered
 
 import data.lib.fields
@@ -28,7 +28,7 @@ voids(found) if {
 _other_than_images := [open | some open in _option.fields; not endswith(open.field, ".image")]
 
 # Why no error about the object is certain. Undefined if what is open changes no pull but its own.
-excuse := sprintf("the kustomization in %s patches it", [_option.patchedBy]) if {
+excuse := sprintf("the kustomization in %s could not be rendered in full, and may change it", [_option.patchedBy]) if {
 	_option.patchedBy
 } else := sprintf("it depends on %s", [deciding[count(deciding) - 1]]) if {
 	deciding := [open.placeholder | some open in _option.fields; regex.match(_decides_every_pull, open.field)]

@@ -60,7 +60,11 @@ test_the_validators_count_only_if_nothing_but_images_is_open if {
 }
 
 test_an_error_only_warns_if_any_pull_may_change if {
-	every option, reason in {open(in_head("imagePullPolicy")): "it depends on ${X}", {"patchedBy": "prod"}: "the kustomization in prod patches it"} {
+	reasons := {
+		open(in_head("imagePullPolicy")): "it depends on ${X}",
+		{"patchedBy": "prod"}: "the kustomization in prod could not be rendered in full, and may change it",
+	}
+	every option, reason in reasons {
 		judge(f.cluster({}, {}), gone, option) == {{
 			"msg": sprintf("image-not-found: head cannot pull reg.test/ray:2.52.0: %s Only a warning: %s. [%s]", ["the registry has no such image. Correct the name or push the image.", reason, f.head_image]),
 			"details": {"code": "image-not-found", "severity": "warning", "field": f.head_image, "errorAsWritten": true},

@@ -98,7 +98,7 @@ func HideParameters(constraint *unstructured.Unstructured, message string) strin
 // says how grave it is, and only its message can show that it is about a value that rendering will replace.
 func ofOwnTemplate(found Finding, unrendered facts.Unrendered) Finding {
 	quotesOpenValue := slices.ContainsFunc(unrendered.Fields, func(open facts.PlaceholderField) bool {
-		return strings.Contains(found.Message, cmp.Or(open.Placeholder, open.Value))
+		return strings.Contains(found.Message, open.Placeholder)
 	})
 	found.Code, found.Message = found.Constraint, found.Constraint+": "+found.Message
 	switch {

@@ -5,7 +5,7 @@ package facts
 type Unrendered struct {
 	// Fields are in the order of the text, and a field with several placeholders is listed for each.
 	Fields []PlaceholderField `json:"fields,omitempty"`
-	// PatchedBy is the folder of a kustomization that patches the object.
+	// PatchedBy is the folder of a kustomization that could not be rendered in full, and may change the object.
 	PatchedBy string `json:"patchedBy,omitempty"`
 }
 
@@ -18,6 +18,6 @@ type PlaceholderField struct {
 	Field string `json:"field"`
 	// Value is the field's text, as written.
 	Value string `json:"value"`
-	// Placeholder is such as ${TAG}. It is empty for an image that a kustomization replaces.
-	Placeholder string `json:"placeholder,omitempty"`
+	// Placeholder is such as ${TAG}.
+	Placeholder string `json:"placeholder"`
 }

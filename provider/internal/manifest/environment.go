@@ -211,10 +211,12 @@ func (v *view) chooseFor(viewer *File) (c choice) {
 	return c
 }
 
-// isOverride says that the user named the last object's file to replace the others: it lies no nearer to any other workload than to the viewer.
+// isOverride says that the last object is meant to replace the others: it comes from a later path on the command line,
+// and lies no nearer to any other workload than to the viewer.
 func (v *view) isOverride(rivals []*Object, viewer *File) bool {
 	last := rivals[len(rivals)-1]
-	return last.Document.File.Named && !slices.ContainsFunc(v.Files, func(other *File) bool {
+	file := last.Document.File
+	return !file.IsRendered() && file.argument > rivals[0].Document.File.argument && !slices.ContainsFunc(v.Files, func(other *File) bool {
 		return last.nearness(other) > last.nearness(viewer) && !other.covered && other.hasWorkloads()
 	})
 }

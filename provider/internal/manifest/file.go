@@ -38,6 +38,8 @@ type File struct {
 	Environment *Environment
 
 	reading *reading
+	// argument numbers the path on the command line that led to it.
+	argument int
 	// path is its real one, and folderElements is set on first use.
 	path           string
 	folderElements []string

@@ -66,8 +66,8 @@ func (all kustomizations) at(name string) *kustomization {
 	}
 	files := konfig.RecognizedKustomizationFileNames()
 	found := slices.IndexFunc(files, func(file string) bool {
-		_, err := os.Stat(filepath.Join(folder, file))
-		return err == nil
+		info, err := os.Stat(filepath.Join(folder, file))
+		return err == nil && !info.IsDir()
 	})
 	if found < 0 {
 		return nil

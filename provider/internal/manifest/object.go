@@ -26,15 +26,13 @@ type Object struct {
 	Listed  bool
 	// Invalid says that the API server would refuse it, so it is not judged.
 	Invalid bool
-	// Unrendered is what rendering or a kustomization will change in it.
+	// Unrendered is what rendering may yet change in it.
 	Unrendered facts.Unrendered
 
 	offset int
 	faults []unplacedFault
 	// origin is the object that kustomize made it from.
 	origin *Object
-	// images are its image fields, which a kustomization may replace.
-	images []facts.PlaceholderField
 	// guessed says that some value is a stand-in.
 	guessed bool
 }

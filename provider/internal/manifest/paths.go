@@ -22,13 +22,15 @@ const (
 // finder turns the paths on a command line into files, each once.
 type finder struct {
 	*Set
+	// argument numbers the path that is being followed.
+	argument   int
 	kustomized []foundKustomization
 }
 
 // foundKustomization has a place among the files, which its rendering takes.
 type foundKustomization struct {
-	folder string
-	place  int
+	folder          string
+	place, argument int
 }
 
 func (f *finder) named(name string) {
@@ -44,7 +46,7 @@ func (f *finder) add(resolved string, file *File) {
 		known.Named = known.Named || file.Named
 		return
 	}
-	f.given[resolved], file.path, file.reading = file, resolved, f.reading
+	f.given[resolved], file.path, file.argument, file.reading = file, resolved, f.argument, f.reading
 	f.Files = append(f.Files, file)
 }
 
@@ -58,7 +60,7 @@ func (f *finder) visit(name string, named bool) {
 	}
 	info, err := os.Stat(name)
 	if err == nil && kustomize.IsKustomization(name) {
-		f.kustomized = append(f.kustomized, foundKustomization{filepath.Dir(name), len(f.Files)})
+		f.kustomized = append(f.kustomized, foundKustomization{filepath.Dir(name), len(f.Files), f.argument})
 	}
 	switch {
 	case err == nil && info.IsDir():

@@ -98,15 +98,12 @@ func eachText(node *yamltree.Node, field string, visit func(at *yamltree.Node, f
 
 // findPlaceholders gives an unrendered workload its one warning.
 func (o *Object) findPlaceholders(node *yamltree.Node) {
+	if !o.Document.allowsPlaceholders() {
+		return
+	}
 	var first *yamltree.Node
 	var names []string
 	eachText(node, "", func(at *yamltree.Node, field, text string) {
-		if strings.HasSuffix(field, ".image") {
-			o.images = append(o.images, facts.PlaceholderField{Field: field, Value: text})
-		}
-		if !o.Document.allowsPlaceholders() {
-			return
-		}
 		for _, found := range placeholderPattern.FindAllString(text, -1) {
 			name := unmask(found)
 			if pathField.MatchString(field) && lowerCaseMarker.MatchString(name) {

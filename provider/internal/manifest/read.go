@@ -88,7 +88,8 @@ func Read(paths []string, options Options) (*Set, error) {
 	shared := &reading{Options: options}
 	set := newSet(shared)
 	found := finder{Set: set}
-	for _, name := range paths {
+	for i, name := range paths {
+		found.argument = i
 		found.named(name)
 	}
 	iter.ForEach(set.Files, func(file **File) { (*file).load() })

@@ -9,6 +9,7 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/cluster"
 	"github.com/raygate/raygate/provider/internal/manifest/kustomize"
+	"github.com/raygate/raygate/provider/internal/manifest/yamltree"
 )
 
 // rendering is what makes a File the output of a kustomization.
@@ -51,10 +52,10 @@ func (r *rendering) lacks(lack kustomize.Lack) bool {
 // Those are then judged in place of the files that they are made from.
 func (s *Set) addRenderings(found []foundKustomization) {
 	var all []*kustomization
-	places := map[*kustomization]int{}
+	places := map[*kustomization]foundKustomization{}
 	for _, one := range found {
 		if k := s.kustomizations.at(one.folder); k != nil && !slices.Contains(all, k) {
-			all, places[k] = append(all, k), one.place
+			all, places[k] = append(all, k), one
 		}
 	}
 	var renderings []*rendering
@@ -65,14 +66,14 @@ func (s *Set) addRenderings(found []foundKustomization) {
 			k = &kustomization{name: name, folder: RealPath(name), file: &outline{}}
 		}
 		renderings = append(renderings, &rendering{kustomization: k, asked: true})
-		all, places[k] = slices.Insert(all, 0, k), len(s.Files)
+		all, places[k] = slices.Insert(all, 0, k), foundKustomization{place: len(s.Files)}
 	}
 	for _, k := range roots(all) {
 		if !s.reading.Strict && !slices.ContainsFunc(renderings, func(r *rendering) bool { return r.kustomization == k }) {
 			renderings = append(renderings, &rendering{kustomization: k})
 		}
 	}
-	slices.SortStableFunc(renderings, func(a, b *rendering) int { return places[a.kustomization] - places[b.kustomization] })
+	slices.SortStableFunc(renderings, func(a, b *rendering) int { return places[a.kustomization].place - places[b.kustomization].place })
 	files := s.render(renderings)
 	for _, file := range files {
 		s.cover(file.rendering)
@@ -84,7 +85,8 @@ func (s *Set) addRenderings(found []foundKustomization) {
 		s.judgeAsWritten(file.rendering)
 	}
 	for _, file := range slices.Backward(files) {
-		s.Files = slices.Insert(s.Files, places[file.rendering.kustomization], file)
+		at := places[file.rendering.kustomization]
+		s.Files, file.argument = slices.Insert(s.Files, at.place, file), at.argument
 	}
 	s.renderings = files
 }
@@ -249,7 +251,8 @@ func (s *Set) reportProblems(r *rendering) {
 func (r *rendering) inspect() (aboutRay, isTemplate bool) {
 	for _, k := range r.reach() {
 		// One that does not parse may have been meant to include anything.
-		aboutRay = aboutRay || namesRay.MatchString(k.file.text) || k.root == nil && slices.ContainsFunc(r.set.Files, (*File).hasWorkloads)
+		isBroken := k.root == nil && len(yamltree.Split(k.file.text)) > 0
+		aboutRay = aboutRay || namesRay.MatchString(k.file.text) || isBroken && slices.ContainsFunc(r.set.Files, (*File).hasWorkloads)
 		isTemplate = isTemplate || templatedKustomization.MatchString(k.file.text)
 	}
 	for path := range r.uses {

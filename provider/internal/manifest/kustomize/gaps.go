@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	gitignore "github.com/monochromegane/go-gitignore"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/resid"
 
@@ -20,10 +21,9 @@ var (
 	// remote matches what kustomize would clone or download. It only names the gap: the renderer has no means to do either.
 	remote = regexp.MustCompile(`(?i)^(git::)?(\w+://|[\w.-]+@|github\.com[:/])`)
 	// plainPath matches a file's name, and not a literal or a patch that was written in its place.
-	plainPath = regexp.MustCompile(`^[\w ./-]+$`)
-	// keptOutOfGit matches the name of a manifest that a checkout is expected to lack.
-	keptOutOfGit = regexp.MustCompile(`(?i)secret|cred`)
-	apiVersions  = regexp.MustCompile(`(?m)(?:^|[{,] *)"?apiVersion"?: *["']?([\w./-]+)`)
+	plainPath   = regexp.MustCompile(`^[\w ./-]+$`)
+	secretName  = regexp.MustCompile(`(?i)secret|cred`)
+	apiVersions = regexp.MustCompile(`(?m)(?:^|[{,] *)"?apiVersion"?: *["']?([\w./-]+)`)
 )
 
 // sheet is one kustomization's file.
@@ -108,11 +108,28 @@ func (s *sheet) isAbsent(entry string, lacks Lack) bool {
 	case remote.MatchString(entry):
 		s.addGap(entry, lacks, causeRemote, false)
 	case plainPath.MatchString(entry):
-		s.addGap(entry, lacks, entry+" does not exist", !keptOutOfGit.MatchString(entry))
+		s.addGap(entry, lacks, entry+" does not exist", !s.isKeptOutOfGit(entry))
 	default:
 		s.addGap(entry, lacks, "a file that it names does not exist", true)
 	}
 	return true
+}
+
+// isKeptOutOfGit says that a checkout is expected to lack the file, as it does secrets and what a script writes.
+func (s *sheet) isKeptOutOfGit(entry string) bool {
+	path := s.locate(entry)
+	for folder := filepath.Dir(path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		rules, err := gitignore.NewGitIgnore(filepath.Join(folder, ".gitignore"))
+		for ignored := path; err == nil && ignored != folder; ignored = filepath.Dir(ignored) {
+			if rules.Match(ignored, ignored != path) {
+				return true
+			}
+		}
+		if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
+			break
+		}
+	}
+	return secretName.MatchString(entry)
 }
 
 // isPlugin adds a gap for an entry that configures a program, and not one of kustomize's built-in plugins.
