@@ -111,6 +111,7 @@ func (o *Object) findPlaceholders(node *yamltree.Node) {
 			}
 			o.Unrendered.Fields = append(o.Unrendered.Fields, facts.PlaceholderField{Field: field, Value: text, Placeholder: name})
 			first = cmp.Or(first, at)
+			name = quotePlaceholder(name, field, text)
 			if !slices.Contains(names, name) {
 				names = append(names, name)
 			}

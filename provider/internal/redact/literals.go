@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 )
 
@@ -16,7 +17,8 @@ var (
 	// piece is a word of a command, with the "=" or the option that makes it a value.
 	piece = regexp.MustCompile(`(=|\s--?\w[\w-]*\s+)?["']?([^\s"'=:,;&?@{}()\[\]\\-][^\s"'=:,;&?@{}()\[\]\\]*)`)
 	// A plainWord may be one of the message's own.
-	plainWord = regexp.MustCompile(`^[A-Z]?[a-z]+$`)
+	plainWord  = regexp.MustCompile(`^[A-Z]?[a-z]+$`)
+	pathGoesOn = regexp.MustCompile(`^(\[|\.\w)`)
 	// A setting is too common to be a secret, and messages need it: "0/3 nodes", "runAsNonRoot=true".
 	setting = regexp.MustCompile(`(?i)^(true|false|[\d.]{1,3}|[^\pL\pN]*)$`)
 )
@@ -57,10 +59,12 @@ func (c *collector) collect(value any, field string, free bool) {
 
 func (c *collector) text(text, field string, free bool) {
 	switch {
+	case field == corev1.LastAppliedConfigAnnotation:
+		// It is the object over again, names and all.
 	case free:
 		c.literals = append(c.literals, strings.TrimSpace(text))
 		c.pieces(text)
-	case IsPublic(field):
+	case IsPublic(field), field == "key":
 		c.public = append(c.public, Name(text))
 		if Name(text) != text {
 			c.pieces(text)
@@ -125,19 +129,23 @@ func isWhole(before, _, after string) bool {
 	return !strings.ContainsAny(before[max(len(before)-1, 0):]+after[:min(len(after), 1)], inWord)
 }
 
-// isValue spares a short word where it is part of a sentence or of a field's path, since the rules read those.
+// isValue spares a plain word in a field's path, and a short one within a sentence, since the rules read those.
 func isValue(before, literal, after string) bool {
-	if len(literal) >= minDistinct {
-		return true
+	long := len(literal) >= minDistinct
+	if !plainWord.MatchString(literal) {
+		return long || isWhole(before, literal, after)
 	}
-	goesOn := strings.HasPrefix(after, " ") && !strings.HasSuffix(before, "=")
-	inPath := strings.HasSuffix(before, ".") || strings.HasPrefix(after, "[")
-	return isWhole(before, literal, after) && (!plainWord.MatchString(literal) || !goesOn && !inPath)
+	inPath := strings.HasSuffix(before, ".") || pathGoesOn.MatchString(after)
+	inSentence := strings.HasPrefix(after, " ") && !strings.HasSuffix(before, "=")
+	return isWhole(before, literal, after) && !inPath && (long || !inSentence)
 }
 
 // shortened finds the start of the literal before "..." or at the end of the message.
 func shortened(message, literal string) (spans [][2]int) {
-	for _, span := range spansOf(message, literal[:min(len(literal), minDistinct)], isValue) {
+	if len(literal) <= minDistinct {
+		return nil
+	}
+	for _, span := range spansOf(message, literal[:minDistinct], func(before, start, _ string) bool { return isWhole(before, start, "") }) {
 		for span[1] < len(message) && span[1]-span[0] < len(literal) && message[span[1]] == literal[span[1]-span[0]] {
 			span[1]++
 		}

@@ -24,7 +24,9 @@ func Key(text string) string { return keyTail.ReplaceAllString(text, "${1}"+Hidd
 var (
 	word   = regexp.MustCompile(`[^\s"]+`)
 	scheme = regexp.MustCompile(`^[^:@]*\w\w:/+`)
-	query  = regexp.MustCompile(`(/[^?]*\?)\S*[^\s:;,.')\]]`)
+	// A colon before a backslash is that of a Windows drive.
+	hasPassword = regexp.MustCompile(`:($|[^\\])`)
+	query       = regexp.MustCompile(`(/[^?]*\?)\S*[^\s:;,.')\]]`)
 )
 
 // URLs hides the login and the query of each URL and image name in a message.
@@ -45,7 +47,7 @@ func withoutLogin(text string) string {
 	}
 	start := scheme.FindString(text[:at])
 	first, _, hasPath := strings.Cut(text[len(start):at], "/")
-	if strings.Contains(first, ":") || start != "" && !hasPath {
+	if hasPassword.MatchString(first) || start != "" && !hasPath {
 		return start + Hidden + text[at:]
 	}
 	return text

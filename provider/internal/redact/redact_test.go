@@ -54,6 +54,7 @@ func TestTheRulesHideNamesByTheSamePatterns(t *testing.T) {
 func TestClip(t *testing.T) {
 	expect(t, Clip, map[string]string{
 		`docker://reg.test:5000/ray:2@sha256:abc: not found`:           "",
+		`open C:\Users\me@corp\config`:                                 "",
 		`open /home/me@corp/config: denied. Did you mean it?`:          "",
 		`Get "https://blobs.test/x?sig=pw&expires=1": 403 Forbidden`:   `Get "https://blobs.test/x?***": 403 Forbidden`,
 		`GET https://reg.test/token?account=pw: 401 Unauthorized`:      `GET https://reg.test/token?***: 401 Unauthorized`,
@@ -78,10 +79,10 @@ func TestParserError(t *testing.T) {
 func TestHider(t *testing.T) {
 	var object any
 	if err := yaml.Unmarshal([]byte(`
-metadata: {annotations: {note: "line one\nline two"}}
+metadata: {annotations: {note: "line one\nline two", kubectl.kubernetes.io/last-applied-configuration: '{"pool": "gpu-large"}'}}
 spec:
   entrypoint: python train.py --password wonderland --key=k3y || echo request denied
-  runtimeEnvYAML: "env_vars: {PW: rabbit hole}"
+  runtimeEnvYAML: "{env_vars: {PW: rabbit hole}, pip: [requests]}"
   metadata: {owner: cheshire-cat}
   priorityClassName: training
   image: me:Looking-Glass@reg.test/ray
@@ -93,6 +94,7 @@ spec:
 	expect(t, Hider(In(object)), map[string]string{
 		"denied the request: no PriorityClass with name training": "",
 		"0/3 nodes; spec.containers[0].env[0].name; pw12":         "",
+		"gpu-large must specify requests.cpu; requested: 1":       "",
 		`A=no and B is pw1 and "E=tea"`:                           `A=*** and B is *** and "E=***"`,
 		`saw wonderland, k3y and cheshire-cat`:                    `saw ***, *** and ***`,
 		`{"env_vars":{"PW":"rabbit hole"}}`:                       `{"***":{"PW":"***"}}`,

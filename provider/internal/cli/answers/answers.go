@@ -72,7 +72,9 @@ func newObject(items []externaldata.Item, namespace, command string) (*Object, e
 		if err != nil {
 			return nil, err
 		}
-		entries[string(text)] = Entry{Key: key, Value: item.Value}
+		entry := Entry{Key: key, Value: item.Value}
+		entry.hideLogins()
+		entries[string(text)] = entry
 	}
 	if len(entries) == 0 {
 		return nil, errors.New("no constraint applies to any of the Ray objects, so gator would pass having checked nothing")

@@ -21,7 +21,11 @@ func SubjectOf(object *manifest.Object) report.Subject {
 
 // fileSubject has no findings if the whole file could be read. A name that could not be opened may be a URL, as kubectl takes one.
 func fileSubject(file *manifest.File) report.Subject {
-	return withFaults(report.Subject{File: redact.URLs(file.Name)}, file.Faults())
+	faults := file.Faults()
+	for i := range faults {
+		faults[i].File = redact.URLs(faults[i].File)
+	}
+	return withFaults(report.Subject{File: redact.URLs(file.Name)}, faults)
 }
 
 func withFaults(subject report.Subject, faults []manifest.Fault) report.Subject {
