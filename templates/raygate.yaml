@@ -1157,11 +1157,6 @@ spec:
                 	not container.image in judged
                 	place := {"container": fields.text(container, "name"), "written": "", "path": one.pod.path, "workload": one.workload, "pod": one.pod}
                 ]
-                is_late if {
-                	some index, answer in results
-                	answer.late == true
-                	not review.all_workloads[index].old
-                }
                 was_late_for(found) if {
                 	some index, answer in results
                 	answer.late == true

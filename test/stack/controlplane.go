@@ -24,7 +24,16 @@ type ControlPlaneOptions struct {
 	NoFinalizerEnforcement bool
 	// NoAdmissionPolicies serves no ValidatingAdmissionPolicy, as before Kubernetes 1.30.
 	NoAdmissionPolicies bool
+	// ExemptUser, if set, is a user whose pods Pod Security does not judge.
+	ExemptUser string
 }
+
+const exemptingConfig = `apiVersion: apiserver.config.k8s.io/v1
+kind: AdmissionConfiguration
+plugins:
+- name: PodSecurity
+  configuration: {apiVersion: pod-security.admission.config.k8s.io/v1, kind: PodSecurityConfiguration, exemptions: {usernames: [%q]}}
+`
 
 // StartControlPlane starts one in group, with the namespace default ready for use.
 func StartControlPlane(ctx context.Context, group *process.Group, options ControlPlaneOptions) (*ControlPlane, error) {
@@ -60,6 +69,13 @@ func StartControlPlane(ctx context.Context, group *process.Group, options Contro
 		const api = "admissionregistration.k8s.io/v1/"
 		flags.Set("disable-admission-plugins", "ValidatingAdmissionPolicy").
 			Set("runtime-config", api+"validatingadmissionpolicies=false,"+api+"validatingadmissionpolicybindings=false")
+	}
+	if options.ExemptUser != "" {
+		file := group.Path("admission.yaml")
+		if err := os.WriteFile(file, fmt.Appendf(nil, exemptingConfig, options.ExemptUser), 0o600); err != nil {
+			return nil, err
+		}
+		flags.Set("admission-control-config-file", file)
 	}
 	environment := &envtest.Environment{
 		UseExistingCluster:       new(false),

@@ -74,13 +74,6 @@ _added := [object.union(_final(container), place) |
 	place := {"container": fields.text(container, "name"), "written": "", "path": one.pod.path, "workload": one.workload, "pod": one.pod}
 ]
 
-# Time ran out on a dry run of the object under review.
-is_late if {
-	some index, answer in results
-	answer.late == true
-	not review.all_workloads[index].old
-}
-
 # Time ran out before the pod that a finding is about had a result.
 was_late_for(found) if {
 	some index, answer in results

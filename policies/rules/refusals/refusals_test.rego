@@ -113,6 +113,21 @@ test_a_late_dry_run_leaves_no_proof if {
 	})
 }
 
+test_a_late_dry_run_excuses_only_its_own_pod if {
+	subject := f.cluster(f.running("reg.test/head:1"), {"workerGroupSpecs": [f.group("a", f.running("reg.test/worker:1"))]})
+	worker_image := "spec.workerGroupSpecs[0].template.spec.containers[0].image"
+	every answer, of_head in {
+		{"state": "present", "late": true, "pods": [{"outcome": "passed"}, {"outcome": "unknown"}]}: "error",
+		{"state": "unknown", "late": true}: "warning",
+	} {
+		f.brief(judge(subject, object.union({"rehearsal": answer}, f.pulls({"outcome": "not-found"})))) == union({
+			f.only(of_head, "image-not-found", f.head_image),
+			f.only("warning", "image-not-found", worker_image),
+			f.only("warning", "start-unverified", "metadata"),
+		})
+	}
+}
+
 test_zero_hosts_stay_zero_only_in_a_raycluster if {
 	groups := {"workerGroupSpecs": [object.union(f.group("a", {}), {"numOfHosts": 0})]}
 	f.brief(judge(f.cluster({}, groups), {})) == f.only("warning", "group-without-hosts", "spec.workerGroupSpecs[0].numOfHosts")

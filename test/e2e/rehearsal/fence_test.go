@@ -17,7 +17,9 @@ import (
 
 var s *stack.Stack
 
-func TestMain(m *testing.M) { e2e.Main(m, &s, stack.Options{}) }
+func TestMain(m *testing.M) {
+	e2e.Main(m, &s, stack.Options{ControlPlane: stack.ControlPlaneOptions{ExemptUser: exemptUser}})
+}
 
 const (
 	account      = "system:serviceaccount:" + stack.ProviderNamespace + ":" + stack.ProviderName

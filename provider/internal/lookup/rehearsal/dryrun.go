@@ -21,7 +21,7 @@ import (
 const standInAccount = "default"
 
 var (
-	noAccount = regexp.MustCompile(`(?i)service ?account "([^"]*)" not found`)
+	noAccount = regexp.MustCompile(`(?i)service ?account "(?:[^"]*/)?([^"]*)" not found`)
 	// Kueue's webhook, for one, reads the owner, which does not exist yet.
 	noOwner = regexp.MustCompile(`(?is)denied the request.*(raycluster|job|owner).* not found`)
 	// KubeRay's Pod webhook looks for a worker's group in the stored RayCluster that a label names.

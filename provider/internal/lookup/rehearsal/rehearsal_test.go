@@ -52,6 +52,7 @@ type scene struct {
 	resource, spec string
 	fence          *fence.Fence
 	deadline       time.Duration
+	platform       config.Platform
 }
 
 func (s scene) rehearse(t *testing.T) facts.Rehearsal {
@@ -63,7 +64,7 @@ func (s scene) rehearse(t *testing.T) facts.Rehearsal {
 		t.Fatal(err)
 	}
 	options := lookup.Options{State: ct.Files(t, true, ""), Config: config.Default(), NoRegistry: true, Rehearsal: rehearsal.Options{API: api, Fence: s.fence}}
-	options.Config.Deadline.Duration = cmp.Or(s.deadline, time.Minute)
+	options.Config.Deadline.Duration, options.Config.Platform = cmp.Or(s.deadline, time.Minute), cmp.Or(s.platform, config.PlatformKubernetes)
 	service, err := lookup.New(options)
 	if err != nil {
 		t.Fatal(err)
@@ -142,5 +143,23 @@ func TestTheFencesListingMayHoldSpaces(t *testing.T) {
 	got := scene{api: answering(http.StatusForbidden, fenceMessage+" account,default secret,my login container,ray,Always,false,my ray toleration,gpu,Exists,,")}.rehearse(t)
 	if pod := got.Pods[0]; len(pod.Containers) != 1 || pod.Containers[0].Image != "my ray" || len(pod.Tolerations) != 1 {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestOnOpenShiftPodSecurityDependsOnWhoAsks(t *testing.T) {
+	const security, invalid = `pods "a" is forbidden: violates PodSecurity "restricted:latest"`, `Pod "a" is invalid: spec.hostname`
+	for _, c := range []struct {
+		platform config.Platform
+		refusal  string
+		want     facts.UserDependence
+	}{
+		{config.PlatformOpenShift, security, facts.UserPicksSCC},
+		{config.PlatformOpenShift, invalid, ""},
+		{config.PlatformKubernetes, security, ""},
+	} {
+		got := scene{api: answering(http.StatusForbidden, c.refusal), platform: c.platform}.rehearse(t).Pods[0]
+		if !strings.Contains(got.Detail, c.refusal) || got.DependsOnUser != c.want {
+			t.Errorf("%+v: got %+v", c, got)
+		}
 	}
 }

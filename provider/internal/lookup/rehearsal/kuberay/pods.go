@@ -103,9 +103,7 @@ func (o *Object) worker(ctx context.Context, written rayv1.WorkerGroupSpec, sett
 		template.Spec.InitContainers = inits[:len(inits)-1] // wait-gcs-ready comes last.
 	}
 	if isOff(settings, features.RayMultiHostIndexing) {
-		for _, label := range []string{utils.RayWorkerReplicaIndexKey, utils.RayWorkerReplicaNameKey, utils.RayHostIndexKey} {
-			delete(template.Labels, label)
-		}
+		delete(template.Labels, utils.RayWorkerReplicaNameKey) // The gate's other labels are numbers, which cannot make a pod invalid.
 	}
 	template.Spec.Containers = slices.Concat(template.Spec.Containers, settings.PodDefaults.WorkerSidecars)
 	return o.build(ctx, &template, rayv1.WorkerNode, group.RayStartParams, &written.Template.Spec, settings)

@@ -157,3 +157,20 @@ func TestPodsGetWhatTheOperatorsConfigAdds(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestLenientSettingsChangeOnlyWhatIsUnknown(t *testing.T) {
+	object := parse(t, "RayCluster", `{headGroupSpec: {template: {metadata: {name: own}, spec: {containers: [{name: ray}]}}},
+		workerGroupSpecs: [{groupName: a, numOfHosts: 2, `+rayPod+"}]}")
+	known := operator.Settings{DefaultGates: true, Env: env{operator.InitContainerInjection: "", operator.ProbesInjection: "", operator.DeterministicHeadName: ""}}
+	for want, settings := range map[string]operator.Settings{
+		`own true [wait-gcs-ready] "a-xxxxx"`: known,
+		`train-head-xxxxx false [] ""`:        {},
+	} {
+		pods := build(t, object, kuberay.Lenient(settings))
+		head, worker := pods[0], pods[1]
+		got := fmt.Sprintf("%s %t %v %q", head.Name, head.Spec.Containers[0].LivenessProbe != nil, addedNames(worker), worker.Labels["ray.io/worker-group-replica-name"])
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
