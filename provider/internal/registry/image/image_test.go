@@ -37,6 +37,7 @@ func TestParseNamesTheSlip(t *testing.T) {
 		"ray :1":                             "contains whitespace",
 		"https://a.test/ray":                 "URL scheme",
 		"a.test/ray:${TAG}":                  "placeholder",
+		"alice:pw@a.test/ray":                "holds a login",
 		"a.test/ray:":                        "tag is empty",
 		"a.test/Team/ray":                    "lowercase",
 		digest[len("sha256:"):]:              "image ID",

@@ -10,6 +10,8 @@ import (
 	"unicode"
 
 	"github.com/distribution/reference"
+
+	"github.com/raygate/raygate/provider/internal/redact"
 )
 
 // DockerHub is the host of a name that gives none.
@@ -54,6 +56,8 @@ func explain(text string, err error) error {
 	switch {
 	case text == "":
 		return errors.New("the image is empty")
+	case strings.Contains(redact.Name(text), redact.Hidden+"@"):
+		return errors.New("it holds a login, which belongs in a pull secret")
 	case strings.TrimSpace(text) != text:
 		return errors.New("it has leading or trailing whitespace")
 	case strings.ContainsFunc(text, unicode.IsSpace):
