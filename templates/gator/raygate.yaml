@@ -4294,7 +4294,10 @@ spec:
                 	some group in _groups_without_a_ready_pod
                 	deleted.recent >= 3 * max([1, sum([pod.count | some pod in progress.unready_pods; pod.group == group])])
                 	written := progress.written("worker", group)
-                	text := sprintf("%s has no ready pod, and KubeRay has replaced %d failed workers of RayCluster %s in ten minutes.", [words.pod(written), deleted.recent, cluster.name])
+                	text := sprintf(
+                		"%s has no ready pod, and KubeRay has replaced %d failed workers of RayCluster %s in ten minutes.",
+                		[words.pod(written), deleted.recent, cluster.name],
+                	)
                 }
                 _groups_without_a_ready_pod := (unready | lacking) - ready if {
                 	unready := {pod.group | some pod in progress.unready_pods; pod.role == "worker"}
