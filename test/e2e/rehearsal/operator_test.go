@@ -41,9 +41,9 @@ func awaitVerdict(t *testing.T, ns *e2e.Tenant, ray workload.Ray, want ...stack.
 	return verdict.String()
 }
 
-func check(t *testing.T, ns *e2e.Tenant, ray workload.Ray, flags ...string) string {
+func check(t *testing.T, ns *e2e.Tenant, ray workload.Ray) string {
 	t.Helper()
-	return raygate(t, string(e2e.Manifest(t, ray.In(ns.Name))), append([]string{"check"}, flags...)...)
+	return raygate(t, string(e2e.Manifest(t, ray.In(ns.Name))), "check")
 }
 
 func TestARedisPasswordNeedsNoStartParameters(t *testing.T) {
