@@ -113,6 +113,11 @@ func (d dice) answer(key facts.Key) any {
 		return facts.AutoscalerRBAC{
 			Discovery: gen.Pick(d.Rand, facts.OperatorFound, facts.OperatorUnknown), Lacks: []facts.Right{{Verb: "list", Resource: "roles"}}[:d.IntN(2)],
 		}
+	case facts.LookupPlacement:
+		count := func() facts.NodeCount {
+			return facts.NodeCount{Nodes: d.IntN(3), Holding: d.IntN(3), Verifying: d.IntN(2), Lacking: d.IntN(3), Platforms: d.some("linux/amd64", "linux/arm64")}
+		}
+		return facts.Placement{State: d.presence(), Detail: d.text(), Eligible: count(), Selected: count()}
 	case facts.LookupRehearsal:
 		return facts.Rehearsal{State: facts.Present, Rejection: d.text()}
 	default:
@@ -152,7 +157,7 @@ func (d dice) pull(key facts.Key) facts.Pull {
 		FoundIn: gen.Pick(d.Rand, "", "", "registry.access.redhat.com/ray"), Digest: gen.Pick(d.Rand, "", "sha256:"+strings.Repeat("cd", 32)),
 		Platforms: d.some("linux/amd64", "linux/arm64"), NearTags: d.some("2.52.1", "2.51.0"), Refused: d.some(slices.Clone(key.Secrets)...),
 		Mirrored: d.oneIn(4), SwappedBy: gen.Pick(d.Rand, "", "", "", facts.SwapperCodeFlare, facts.SwapperOpenShiftAI),
-		User: gen.Pick(d.Rand, "", facts.UserRoot, facts.UserNamed), OnNoNode: d.oneIn(8), Exists: d.oneIn(4), OnNode: d.oneIn(8), WouldWork: d.spares(key),
+		User: gen.Pick(d.Rand, "", facts.UserRoot, facts.UserNamed), OnNoNode: d.oneIn(8), OnSomeNodes: d.oneIn(8), Exists: d.oneIn(4), OnNode: d.oneIn(8), WouldWork: d.spares(key),
 		Account: facts.ServiceAccount{
 			Name: key.Account, State: d.presence(), Detail: d.text(), Secrets: d.secrets(d.some("login", "linked")), EnforcesMountable: d.oneIn(5),
 		},
