@@ -51,9 +51,9 @@ func externalData(builtin rego.BuiltinContext, request *ast.Term) (*ast.Term, er
 	if asked.Provider != "raygate" {
 		return nil, fmt.Errorf("raygate answers for provider \"raygate\" only, not %q", asked.Provider)
 	}
-	own, isOwn := builtin.Context.Value(ownRunKey{}).(*ownRun)
+	limits, isOwn := builtin.Context.Value(limitsKey{}).(*limits)
 	if isOwn {
-		own.allowForLookups()
+		limits.hasAsked.Store(true)
 	}
 	response := externaldata.Response{Items: known.to(builtin.Context, asked.Keys)}
 	// RayGate reports a key that was refused. Another template may only see that it has no answer.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers"
 	regoschema "github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers/rego/schema"
@@ -18,7 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
-// ownDriver evaluates users' templates itself, and leaves the rest to Gatekeeper's driver. That one has no time limit,
+// ownDriver evaluates users' templates itself, and leaves the rest to Gatekeeper's driver. That one has no limits,
 // takes a built-in function that fails for a rule that does not apply, and drops a violation that has no msg.
 type ownDriver struct {
 	drivers.Driver
@@ -29,8 +28,8 @@ type ownDriver struct {
 type ownTemplate struct {
 	OwnTemplate
 	violations rego.PreparedEvalQuery
-	// endless says that it has run out of time once, so that the other objects need not wait as long.
-	endless atomic.Bool
+	// exceeded is a limit that it has met once, so that the other objects need not wait as long.
+	exceeded atomic.Pointer[limitError]
 }
 
 // add takes a template that Gatekeeper's driver has accepted, and that so has Rego with no forbidden function or data.
@@ -92,23 +91,20 @@ func (d *ownDriver) Query(
 }
 
 func (t *ownTemplate) evaluate(ctx context.Context, constraint *unstructured.Unstructured, review any) (results []*types.Result, err error) {
-	tooLong := fmt.Errorf("it does not finish within --timeout (%s)", t.Timeout)
-	if t.endless.Load() {
-		return nil, tooLong
+	if exceeded := t.exceeded.Load(); exceeded != nil {
+		return nil, exceeded
 	}
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	run := &ownRun{timer: time.AfterFunc(t.Timeout, func() { stop(tooLong) }), latest: time.Now().Add(2 * t.Timeout)}
-	defer run.timer.Stop()
+	ctx, stop := withLimits(ctx, t.Timeout, t.MaxMemory)
+	defer stop()
 
 	parameters := specField(constraint, "parameters")
 	if parameters == nil {
 		parameters = map[string]any{}
 	}
-	found, err := t.violations.Eval(context.WithValue(ctx, ownRunKey{}, run), rego.EvalInput(map[string]any{"review": review, "parameters": parameters}))
-	if errors.Is(context.Cause(ctx), tooLong) {
-		t.endless.Store(true)
-		return nil, tooLong
+	found, err := t.violations.Eval(ctx, rego.EvalInput(map[string]any{"review": review, "parameters": parameters}))
+	if exceeded, ok := errors.AsType[*limitError](context.Cause(ctx)); ok {
+		t.exceeded.Store(exceeded)
+		return nil, exceeded
 	}
 	for _, one := range found {
 		violation, _ := one.Bindings["violation"].(map[string]any)
@@ -120,14 +116,3 @@ func (t *ownTemplate) evaluate(ctx context.Context, constraint *unstructured.Uns
 	}
 	return results, err
 }
-
-// ownRun is one evaluation of a user's template. external_data finds it in the context.
-type ownRun struct {
-	timer  *time.Timer
-	latest time.Time
-}
-
-type ownRunKey struct{}
-
-// allowForLookups doubles the evaluation's time, since a lookup may take a whole timeout before it is unknown.
-func (r *ownRun) allowForLookups() { r.timer.Reset(time.Until(r.latest)) }

@@ -193,7 +193,7 @@ func TestAUsersTemplateOnlyWarnsOfWhatRenderingMayChange(t *testing.T) {
 		crd: {spec: {names: {kind: Nope}}},
 		targets: [{target: admission.k8s.gatekeeper.sh, rego: "package nope\nviolation[{\"msg\": \"no ${TEAM}.\"}] { true }"}]}}`))
 	constraint := decoded(t, []byte(`{apiVersion: constraints.gatekeeper.sh/v1beta1, kind: Nope, metadata: {name: ours}}`))
-	if err := errors.Join(e.AddTemplate(t.Context(), engine.OwnTemplate{Unstructured: template, Timeout: time.Minute}), e.AddConstraint(t.Context(), constraint)); err != nil {
+	if err := errors.Join(e.AddTemplate(t.Context(), engine.OwnTemplate{Unstructured: template, Timeout: time.Minute, MaxMemory: 1 << 30}), e.AddConstraint(t.Context(), constraint)); err != nil {
 		t.Fatal(err)
 	}
 	for unrendered, want := range map[*facts.Unrendered]engine.Severity{

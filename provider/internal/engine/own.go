@@ -27,8 +27,9 @@ type OwnTemplate struct {
 	*unstructured.Unstructured
 	// Place is where it is written. An evaluation that fails names it.
 	Place string
-	// Timeout bounds one evaluation.
-	Timeout time.Duration
+	// Timeout and MaxMemory, in bytes, bound one evaluation.
+	Timeout   time.Duration
+	MaxMemory uint64
 }
 
 // AddTemplate adds a user's template, which is evaluated on the same lookups. No review may run meanwhile.

@@ -16,6 +16,9 @@ import (
 	"github.com/raygate/raygate/provider/internal/manifest"
 )
 
+// maxTemplateMemory stops an endless template that would use up the machine's memory before its time is over.
+const maxTemplateMemory = 1 << 30
+
 // compile returns the engine, and notes on what it does not evaluate.
 func (p policy) compile(ctx context.Context, answerer engine.Answerer) (*engine.Engine, []string, error) {
 	if len(p.constraints) == 0 {
@@ -43,7 +46,10 @@ func (p policy) addTemplates(ctx context.Context, rules *engine.Engine) (unused 
 		place := placeOf(template)
 		if kindDefinedBy(template) == engine.Kind {
 			unused = append(unused, manifest.Note{Place: place, Text: fmt.Sprintf("raygate runs its built-in template %s, not the one in %s.", engine.Kind, place)})
-		} else if err := rules.AddTemplate(ctx, engine.OwnTemplate{Unstructured: template.Unstructured, Place: place, Timeout: p.timeout}); err != nil {
+			continue
+		}
+		own := engine.OwnTemplate{Unstructured: template.Unstructured, Place: place, Timeout: p.timeout, MaxMemory: maxTemplateMemory}
+		if err := rules.AddTemplate(ctx, own); err != nil {
 			return nil, refusal(template, err)
 		}
 	}
