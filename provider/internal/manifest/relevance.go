@@ -30,8 +30,6 @@ func isWorkload(gvk schema.GroupVersionKind) bool {
 // isState says whether some check may read such an object. No other is kept in memory, or can change a verdict.
 func isState(gvk schema.GroupVersionKind, text string) bool {
 	switch gvk.Kind {
-	case "Secret": // Whatever its group, no report may show its lines.
-		return true
 	case "Service": // Only one that asks OpenShift for a certificate is read.
 		return gvk.Group == "" && strings.Contains(text, "serving-cert-secret-name")
 	case "Deployment": // Only an operator's is read.
