@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -117,5 +118,16 @@ func TestTheActionFetchesPublicAndPrivateReleases(t *testing.T) {
 				t.Errorf("the token left the API:\n%s", output)
 			}
 		})
+	}
+}
+
+// GitHub has deprecated the versions before 4.
+func TestTheGuideUploadsWithACurrentAction(t *testing.T) {
+	guide, err := os.ReadFile("../../docs/guides/ci.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !regexp.MustCompile(`upload-sarif@v([4-9]|\d\d)`).Match(guide) {
+		t.Error("docs/guides/ci.md has no upload-sarif of version 4 or later")
 	}
 }

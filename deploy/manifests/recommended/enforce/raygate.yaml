@@ -612,12 +612,17 @@ spec:
       expression: >-
         variables.pod.?volumes.orValue([]).filter(v, has(v.image)).map(v,
         'container,volume/' + v.name + ',' + v.image.?pullPolicy.orValue('') + ',false,' + v.image.reference)
+    - name: tolerations
+      expression: >-
+        variables.pod.?tolerations.orValue([]).filter(t, !t.?key.orValue('').startsWith('node.kubernetes.io/')).map(t,
+        'toleration,' + t.?key.orValue('') + ',' + t.?operator.orValue('') + ',' + t.?effect.orValue('') + ',' + t.?value.orValue(''))
   validations:
     - expression: "false"
       message: "raygate's rehearsal ends here:"
       messageExpression: >-
         "raygate's rehearsal ends here:" + (request.kind.kind != 'Pod' ? '' :
-        ' account,' + string(variables.pod.?serviceAccountName.orValue('default')) + ' ' + (variables.secrets + variables.containers + variables.volumes).join(' '))
+        ' account,' + string(variables.pod.?serviceAccountName.orValue('default')) + ' ' +
+        (variables.secrets + variables.containers + variables.volumes + variables.tolerations).join(' '))
 ---
 # Source: raygate/templates/rehearsal.yaml
 apiVersion: admissionregistration.k8s.io/v1
