@@ -9,7 +9,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   podSelector:
     matchLabels:
@@ -38,7 +38,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -56,7 +56,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 ---
 # Source: raygate/templates/certificates.yaml
 # raygate fills this in. With no data here, an upgrade or a sync leaves what it wrote.
@@ -68,7 +68,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 
 ---
 # Source: raygate/templates/webhook.yaml
@@ -81,7 +81,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 ---
 # Source: raygate/templates/config.yaml
 apiVersion: v1
@@ -92,7 +92,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 data:
   config.yaml: |
     version: 1
@@ -109,7 +109,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 data:
   installation.yaml: |
     version: 1
@@ -190,7 +190,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
   # What a workload names. Secrets are never listed or watched.
   - apiGroups: [""]
@@ -283,7 +283,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
   - apiGroups: [""]
     resources: [pods]
@@ -300,7 +300,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
@@ -324,7 +324,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: raygate}
 subjects:
   - {kind: ServiceAccount, name: raygate, namespace: "raygate-system"}
@@ -338,7 +338,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
   annotations:
     raygate.io/subjects: set-by-raygate
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: raygate-rehearsal}
@@ -351,7 +351,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: raygate-fence}
 subjects:
   - {kind: ServiceAccount, name: raygate, namespace: "raygate-system"}
@@ -365,7 +365,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
   - apiGroups: [""]
     resources: [secrets]
@@ -385,7 +385,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 rules:
   # The namespaces that Gatekeeper excludes.
   - apiGroups: [config.gatekeeper.sh]
@@ -402,7 +402,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: raygate}
 subjects:
   - {kind: ServiceAccount, name: raygate, namespace: "raygate-system"}
@@ -416,7 +416,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: raygate-gatekeeper-config}
 subjects:
   - {kind: ServiceAccount, name: raygate, namespace: "raygate-system"}
@@ -430,7 +430,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   selector:
     app.kubernetes.io/name: raygate
@@ -449,7 +449,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   replicas: 2
   strategy:
@@ -462,7 +462,7 @@ spec:
       labels:
         app.kubernetes.io/name: raygate
         app.kubernetes.io/part-of: raygate
-        app.kubernetes.io/version: 0.2.0
+        app.kubernetes.io/version: 0.3.0
       annotations:
         raygate.io/config-digest: 1a6ddd3533d91cae4b3742d4294fb07ee863a4d667fe598f01365bd68a18bcfd
     spec:
@@ -475,7 +475,7 @@ spec:
       terminationGracePeriodSeconds: 30
       containers:
         - name: raygate
-          image: "registry.example/raygate:0.2.0"
+          image: "registry.example/raygate:0.3.0"
           imagePullPolicy: IfNotPresent
           args:
             - serve
@@ -539,7 +539,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 webhooks:
   - name: repair.raygate.io
     admissionReviewVersions: [v1]
@@ -582,7 +582,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   failurePolicy: Fail
   matchConstraints:
@@ -632,7 +632,7 @@ metadata:
   labels:
     app.kubernetes.io/name: raygate
     app.kubernetes.io/part-of: raygate
-    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/version: "0.3.0"
 spec:
   policyName: raygate-rehearsal
   validationActions: [Deny]
