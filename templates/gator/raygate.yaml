@@ -2536,10 +2536,11 @@ spec:
                 }) if {
                 	some pod_image in _reported_here
                 }
-                findings contains cached.only_cached(pod_image, {"text": sprintf("%s: %s. Recreate it.", [words.cannot_pull(pod_image), fields.text(pod_image.pull, "detail")])}) if {
+                findings contains cached.only_cached(pod_image, {"text": text}) if {
                 	some pod_image in _failed
                 	pod_image.pull.outcome == "bad-secret"
                 	not nodes.all_verify(pod_image)
+                	text := sprintf("%s: %s. Recreate it.", [words.cannot_pull(pod_image), fields.text(pod_image.pull, "detail")])
                 }
                 _logins_not_found(pod_image) := set() if {
                 	pod_image.pull.notAsked

@@ -2,9 +2,12 @@ package lib.unrendered_test
 
 import data.fixture as f
 
+# The command line, which alone sends the option, also asks for this code.
+parameters := {"severities": {"operator-not-found": "warning"}}
+
 judge(subject, world, option) := found if {
 	review := object.union(f.create(subject), {"namespace": subject.metadata.namespace, "options": {"raygateUnrendered": option}})
-	found := data.raygate.violation with input as f.scene(review, world, {}) with external_data as f.provider
+	found := data.raygate.violation with input as f.scene(review, world, parameters) with external_data as f.provider
 }
 
 open(field) := {"fields": [{"field": field, "value": "${X}", "placeholder": "${X}"}]}

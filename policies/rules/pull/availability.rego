@@ -93,10 +93,11 @@ findings contains finding.about_image(pod_image, {
 }
 
 # The rules on secrets report the secret itself. A kubelet that verifies decodes it even for an image that it holds.
-findings contains cached.only_cached(pod_image, {"text": sprintf("%s: %s. Recreate it.", [words.cannot_pull(pod_image), fields.text(pod_image.pull, "detail")])}) if {
+findings contains cached.only_cached(pod_image, {"text": text}) if {
 	some pod_image in _failed
 	pod_image.pull.outcome == "bad-secret"
 	not nodes.all_verify(pod_image)
+	text := sprintf("%s: %s. Recreate it.", [words.cannot_pull(pod_image), fields.text(pod_image.pull, "detail")])
 }
 
 _logins_not_found(pod_image) := set() if {

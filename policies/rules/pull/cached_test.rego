@@ -14,7 +14,7 @@ on_head(severity, code) := f.only(severity, code, f.head_image)
 
 only_cached := on_head("warning", "image-only-cached")
 
-nodes(holding, all) := {"nodes": all, "holding": holding, "verifying": 0, "lacking": all - holding}
+nodes(holding, total) := {"nodes": total, "holding": holding, "verifying": 0, "lacking": total - holding}
 
 # Some node lists the image, and `eligible` are the pod's. One more node is selected and tainted, and holds the image.
 held(answer, eligible) := object.union(f.pulls(object.union(answer, {"onNode": true})), {"placement": {
@@ -96,8 +96,10 @@ test_audit_counts_a_tainted_node_only_for_a_workload_that_runs if {
 test_the_key_has_the_tolerations_of_the_dry_run if {
 	world := {"rehearsal": {"state": "present", "pods": [{"outcome": "passed", "tolerations": [{"key": "added"}]}]}}
 	subject := f.cluster({"tolerations": [{"key": "own"}], "nodeSelector": {"pool": "a"}}, {})
-	some pod_image in data.lib.images.by_pull[_] with input as f.scene(f.create(subject), world, {}) with external_data as f.provider
-	key := data.lib.placement._key(pod_image) with input as f.scene(f.create(subject), world, {}) with external_data as f.provider
+	scene := f.scene(f.create(subject), world, {})
+	some pod_images in data.lib.images.by_pull with input as scene with external_data as f.provider
+	some pod_image in pod_images
+	key := data.lib.placement._key(pod_image) with input as scene with external_data as f.provider
 	json.unmarshal(key.object) == {"containers": [], "nodeSelector": {"pool": "a"}, "tolerations": [{"key": "own"}, {"key": "added"}]}
 }
 

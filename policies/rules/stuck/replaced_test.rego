@@ -3,7 +3,7 @@ package lib.stuck_replaced_test
 import data.fixture as f
 import data.stuck_scene as s
 
-deleted(more) := object.union(s.normal("DeletedWorkerPod", 5), object.union({"recent": 3, "exit": {"code": 1, "reason": "Error"}}, more))
+deleted(more) := object.union_n([s.normal("DeletedWorkerPod", 5), {"recent": 3, "exit": {"code": 1, "reason": "Error"}}, more])
 
 found(event, pods) := f.outline(s.found(s.cluster, array.concat([s.observed("RayCluster", {"events": [event]})], pods)))
 
