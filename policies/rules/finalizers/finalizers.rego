@@ -7,7 +7,7 @@ import data.lib.finding
 import data.lib.review
 
 # Each workload, with those of its owners for which no operator is known to have the right.
-_gaps := [{"workload": workload, "owners": owners} |
+gaps := [{"workload": workload, "owners": owners} |
 	some workload in review.all_workloads
 	not workload.remote
 	owners := [owner | some owner in answers.owners(workload); not "yes" in _allowed(owner)]
@@ -28,7 +28,7 @@ findings contains finding.about_workload(gap.workload, {
 	"rests_on": {review.namespace | refused[0].rights.operators[0].namespaced},
 	"mendable": true,
 }) if {
-	some gap in _gaps
+	some gap in gaps
 	refused := [owner | some owner in gap.owners; _allowed(owner) == {"no"}]
 	impact := _impact(refused[0].rights)
 }

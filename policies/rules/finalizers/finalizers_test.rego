@@ -34,10 +34,17 @@ test_discovery if {
 	cluster({"discovery": "not-given"}) == set()
 }
 
-test_an_author_is_not_told_of_the_operator if {
-	every discovery in ["none", "unknown"] {
-		judge_review(f.create(f.cluster({}, {})), {"rayclusters": {"discovery": discovery}}, {}) == set()
+admit(rights, parameters) := judge_review(f.create(f.cluster({}, {})), {"rayclusters": rights}, parameters)
+
+test_an_author_is_not_told_of_an_absent_operator if admit({"discovery": "none"}, {}) == set()
+
+test_a_right_that_could_not_be_read_does_not_pass_in_silence if {
+	every rights in [{"discovery": "unknown"}, operators(["no", "unknown"], "yes")] {
+		found := admit(object.union(rights, {"detail": "away"}), {})
+		f.messages(found) == {"start-unverified: could not check the operator's right to finalizers: away. [metadata]"}
+		admit(rights, {"severities": {"operator-not-found": "ignore"}}) == set()
 	}
+	admit(operators(["unknown"], "no"), {}) == set()
 }
 
 test_a_missing_operator_can_be_made_to_deny if {

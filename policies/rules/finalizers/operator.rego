@@ -6,14 +6,16 @@ import data.lib.finding
 import data.lib.progress
 import data.lib.review
 
+reports_operator if input.parameters.severities["operator-not-found"]
+
 findings contains finding.about_workload(gap.workload, {
 	"code": "operator-not-found",
 	"severity": "warning",
 	"text": reasons[0],
 	"rests_on": {review.namespace},
 }) if {
-	input.parameters.severities["operator-not-found"]
-	some gap in _gaps
+	reports_operator
+	some gap in gaps
 	reasons := [_warning_reason(owner) | some owner in gap.owners]
 }
 
@@ -26,7 +28,7 @@ findings contains finding.about_workload(gap.workload, {
 }) if {
 	review.given_progress
 	_is_untouched
-	some gap in _gaps
+	some gap in gaps
 	gap.owners[0].rights.discovery == "none"
 }
 
@@ -46,10 +48,10 @@ _no_operator := sprintf("no KubeRay operator watches namespace %q, so nothing ma
 # Undefined for files that hold no operator: they say nothing about it, and a warning on every run would only be ignored.
 _warning_reason(owner) := _no_operator if {
 	owner.rights.discovery == "none"
-} else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [
-	owner.resource,
-	object.get(owner.rights, "detail", "the API server gave no answer"),
-]) if {
+} else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [owner.resource, why_unread(owner)])
+
+# Undefined if the right was read, or the API server does not enforce it.
+why_unread(owner) := object.get(owner.rights, "detail", "the API server gave no answer") if {
 	"unknown" in (_allowed(owner) | {owner.rights.discovery})
 	not owner.rights.enforced == "no"
 }

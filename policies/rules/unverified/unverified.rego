@@ -4,6 +4,7 @@ package lib.unverified
 
 import data.lib.answers
 import data.lib.fields
+import data.lib.finalizers
 import data.lib.finding
 import data.lib.groups
 import data.lib.keys
@@ -56,7 +57,15 @@ _why_unread(id) := fields.text(answer, "detail") if {
 	not needs.key_for[id]
 }
 
-# Where no right of the operator's can be checked, operator-not-found says so.
+# Where operator-not-found has a severity, that code says so.
+_gaps contains {"what": "the operator's right to finalizers", "why": finalizers.why_unread(owner)} if {
+	not finalizers.reports_operator
+	some gap in finalizers.gaps
+	not gap.workload.old
+	some owner in gap.owners
+}
+
+# Where no right of the operator's can be checked, the rule above says so.
 _gaps contains {"what": "the operator's rights for autoscaling", "why": fields.text(answer, "detail")} if {
 	answer := answers.to(keys.autoscaler_rights)
 	answer.discovery == "unknown"
