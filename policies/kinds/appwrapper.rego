@@ -1,6 +1,7 @@
 # An AppWrapper holds other objects, and creates them when its queue admits it. Only the Ray objects among them are judged.
 package lib.kinds
 
+import data.lib.certificates
 import data.lib.fields
 
 # METADATA
@@ -17,9 +18,11 @@ wrapped("AppWrapper", wrapper) := [_wrapped_in(context, ray, at) |
 	startswith(ray.apiVersion, "ray.io/")
 	at := ["spec", "components", i, "template"]
 ] if {
+	objects := {[component.template.kind, component.template.metadata.name] | some component in wrapper.spec.components}
+	secrets := {["Secret", name] | some component in wrapper.spec.components; some name in certificates.secrets_for(component.template)}
 	context := {
 		"remote": fields.text(wrapper.spec, "managedBy") == "kueue.x-k8s.io/multikueue",
-		"siblings": {[component.template.kind, component.template.metadata.name] | some component in wrapper.spec.components},
+		"siblings": objects | secrets,
 	}
 }
 

@@ -3,6 +3,7 @@
 package lib.references
 
 import data.lib.answers
+import data.lib.certificates
 import data.lib.fields
 import data.lib.finding
 import data.lib.needs
@@ -43,7 +44,7 @@ _problem(_, name, answer) := {
 
 _problem(_, name, answer) := {
 	"cause": sprintf("%s does not exist in namespace %q", [name, review.namespace]),
-	"fix": "Create it there, or correct the name",
+	"fix": concat("", ["Create it there, or correct the name", _unlisted_producer(answer)]),
 } if {
 	answer.state == "missing"
 	not answer.producer.name
@@ -62,6 +63,10 @@ _problem(need, name, answer) := {"cause": sprintf("%s has no key %q", [name, nee
 	need.key in answer.binaryKeys
 }
 
+_unlisted_producer(answer) := sprintf(", unless one of the %ss, which could not be listed, asks for it", [answer.producer.kind]) if {
+	answer.producer
+} else := ""
+
 _comes_with_it(need) if workloads.brings(need.workload, _kinds[need.resource], need.name)
 
 # What KubeRay creates for a RayCluster. A RayJob's or RayService's cluster has a random name, so nothing can refer to these.
@@ -75,6 +80,13 @@ _comes_with_it(need) if {
 	}
 	not object.get(need.workload.cluster, option, null) in {null, "disabled", "redis"}
 	need.id in made
+}
+
+# KubeRay creates the head's Service before any pod, and OpenShift's service CA then the Secret that it asks for.
+_comes_with_it(need) if {
+	need.resource == "secrets"
+	some path in [["headServiceAnnotations"], ["headGroupSpec", "headService", "metadata", "annotations"]]
+	need.name in certificates.named_in(object.get(need.workload.cluster, path, {}))
 }
 
 # CodeFlare and OpenShift AI add references to the RayCluster, and create the objects afterwards.

@@ -25,6 +25,20 @@ test_what_is_on_its_way_is_not_missing if {
 	judge(f.cluster(synced, {}), secret("hub", missing)) == set()
 }
 
+test_an_absent_secret_is_named_although_a_kind_could_not_be_listed if {
+	[message] := sort(f.messages(judge(f.cluster(taking("hub"), {}), secret("hub", {"state": "missing", "producer": {"kind": "Service"}}))))
+	startswith(message, `reference-missing: head cannot start: Secret "hub" does not exist`)
+	contains(message, "unless one of the Services, which could not be listed, asks for it.")
+}
+
+test_the_heads_own_service_may_ask_for_a_certificate if {
+	asks := {"service.beta.openshift.io/serving-cert-secret-name": "tls"}
+	every spec in [{"headServiceAnnotations": asks}, {"headGroupSpec": {"headService": {"metadata": {"annotations": asks}}}}] {
+		judge(f.cluster(taking("tls"), spec), secret("tls", missing)) == set()
+		f.brief(judge(f.cluster(taking("hub"), spec), secret("hub", missing))) == warned
+	}
+}
+
 test_what_an_operator_creates_is_not_missing if {
 	judge(f.cluster(taking("train"), {"authOptions": {"mode": "token"}}), secret("train", missing)) == set()
 	f.brief(judge(f.cluster(taking("train"), {"authOptions": {"mode": "disabled"}}), secret("train", missing))) == warned
@@ -37,6 +51,19 @@ test_an_appwrapper_may_bring_it if {
 	wrapper := {"apiVersion": "workload.codeflare.dev/v1beta2", "kind": "AppWrapper", "metadata": {"name": "a"}, "spec": {"components": components}}
 	judge(wrapper, secret("hub", missing)) == set()
 	count(judge(json.remove(wrapper, ["spec/components/1"]), secret("hub", missing))) == 1
+}
+
+test_an_appwrapper_may_bring_what_asks_for_it if {
+	every producer in [
+		{"kind": "Certificate", "metadata": {"name": "a"}, "spec": {"secretName": "tls"}},
+		{"kind": "Service", "metadata": {"name": "a", "annotations": {"service.alpha.openshift.io/serving-cert-secret-name": "tls"}}},
+	] {
+		every name, findings in {"tls": 0, "hub": 1} {
+			spec := {"components": [{"template": f.cluster(taking(name), {})}, {"template": producer}]}
+			wrapper := {"apiVersion": "workload.codeflare.dev/v1beta2", "kind": "AppWrapper", "metadata": {"name": "a"}, "spec": spec}
+			count(judge(wrapper, secret(name, missing))) == findings
+		}
+	}
 }
 
 test_partial_files_are_quiet_and_a_failed_read_is_not if {

@@ -44,9 +44,6 @@ func secret(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) facts.R
 	switch found := read.Object; {
 	case read.State == facts.Missing:
 		answer.Producer = producer.OfSecret(ctx, snap, key.Namespace, key.Name)
-		if unlisted := answer.Producer; unlisted != nil && unlisted.Name == "" {
-			return Unknown(key, fmt.Sprintf("it does not exist, and the %ss that may ask for it could not be listed", unlisted.Kind))
-		}
 	case found != nil && !awaitsKeys(found) && found.Type != corev1.SecretTypeServiceAccountToken:
 		answer.MissingKeys = without(key.Keys, found.Data)
 		if len(answer.MissingKeys) > 0 && isBlank(found) && isBeingFilled(ctx, snap, key) {

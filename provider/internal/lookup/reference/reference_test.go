@@ -75,7 +75,7 @@ func TestASecretThatAControllerIsAskedFor(t *testing.T) {
 func TestAKindThatCannotBeListedMayHoldTheProducer(t *testing.T) {
 	state := ct.NewFakeLive(t, "")
 	state.Fail("list Certificate")
-	want := facts.Reference{State: facts.ReferenceUnknown, Detail: "it does not exist, and the Certificates that may ask for it could not be listed"}
+	want := facts.Reference{State: facts.ReferenceMissing, Producer: &facts.Producer{Kind: "Certificate"}}
 	lt.Equal(t, "a reference", want, lt.Answer[facts.Reference](t, lt.Service(t, state), tls))
 
 	// It would lower a denial.
