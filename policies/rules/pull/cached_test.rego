@@ -71,6 +71,19 @@ test_without_a_count_any_copy_may_do if {
 	f.brief(judge(plain, world)) == on_head("warning", "pull-unverified")
 }
 
+# As the previous release's provider does, during an upgrade.
+refusing_placement(request) := object.union(f.provider({"keys": known}), {"errors": refused}) if {
+	known := [key | some key in request.keys; json.unmarshal(key).lookup != "placement"]
+	refused := [[key, "unknown lookup"] | some key in request.keys; not key in known]
+}
+
+test_a_provider_that_refuses_the_key_denies_only_what_no_node_holds if {
+	every world, expected in {f.pulls(gone): on_head("error", "image-not-found"), held(gone, nodes(0, 2)): on_head("warning", "pull-unverified")} {
+		scene := f.scene(f.create(plain), world, {"failClosed": true})
+		f.brief(data.raygate.violation) == expected with input as scene with external_data as refusing_placement
+	}
+}
+
 queue := {"metadata": {"labels": {"kueue.x-k8s.io/queue-name": "team"}}}
 
 test_a_tainted_node_counts_where_tolerations_may_be_added if {
@@ -149,12 +162,13 @@ test_the_update_that_ends_the_use_of_a_copy_is_denied if {
 	f.brief(run(f.update(plain, with_policy("Always")), held(gone, nodes(1, 2)), {})) == on_head("error", "image-not-found")
 }
 
-test_an_image_that_is_never_pulled_must_be_on_an_eligible_node if {
+test_an_image_that_is_never_pulled_must_be_on_every_eligible_node if {
 	every eligible, expected in {
 		nodes(0, 2): on_head("warning", "image-not-loaded"),
-		nodes(1, 2): set(),
+		nodes(1, 2): on_head("warning", "image-not-loaded"),
+		nodes(2, 2): set(),
 		nodes(0, 0): set(),
-		object.union(nodes(0, 2), {"lacking": 1}): set(),
+		object.union(nodes(1, 2), {"lacking": 0}): set(),
 	} {
 		world := object.union(held({}, eligible), f.pulls({"outcome": "skipped", "onSomeNodes": true}))
 		f.brief(judge(with_policy("Never"), world)) == expected

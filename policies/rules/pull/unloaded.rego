@@ -1,4 +1,4 @@
-# Images that are never pulled, and that no node of their pod's holds.
+# Images that are never pulled, and that a node of their pod's lacks.
 package lib.pull
 
 import data.lib.finding
@@ -9,10 +9,10 @@ import data.lib.words
 findings contains finding.about_image(pod_image, {
 	"code": "image-not-loaded",
 	"severity": "warning",
-	"text": sprintf("%s has %s with pull policy Never, and %s lists it. Load it onto the nodes, or change imagePullPolicy.", [
+	"text": sprintf("%s has %s with pull policy Never, and %s. Load it onto the nodes, or change imagePullPolicy.", [
 		words.pod(pod_image.pod),
 		words.image(pod_image.image),
-		_none_that_lists(pod_image),
+		_absence(pod_image),
 	]),
 }) if {
 	some pod_image in _maybe_unloaded
@@ -31,13 +31,16 @@ _is_absent_somewhere(pull) if pull.onSomeNodes == true
 
 _unloaded_placements := placement.ask([pod_image | some pod_image in _maybe_unloaded; pod_image.pull.onSomeNodes])
 
-_none_that_lists(pod_image) := "no node" if {
+_absence(pod_image) := "no node lists it" if {
 	pod_image.pull.onNoNode
-} else := "no node that it can land on" if {
+} else := _share_lacking(nodes) if {
 	nodes := placement.open_to(pod_image, _unloaded_placements[placement.id(pod_image)])
-	nodes.nodes > 0
-	nodes.lacking == nodes.nodes
+	nodes.lacking > 0
 }
+
+_share_lacking(nodes) := "no node that it can land on lists it" if {
+	nodes.lacking == nodes.nodes
+} else := sprintf("it is absent from %v of %v eligible nodes", [nodes.lacking, nodes.nodes])
 
 # Another container of the pod brings the image to the node.
 _pulled contains placement.id(pod_image) if {
