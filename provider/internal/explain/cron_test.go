@@ -46,6 +46,26 @@ func TestNoJobOfARayCronJobHidesAStuckOne(t *testing.T) {
 	}
 }
 
+func TestAuditReportsTheStuckWorkerOfARunningCronJobOnce(t *testing.T) {
+	const owner = "ownerReferences: [{apiVersion: ray.io/v1, kind: RayJob, name: job-000, controller: true}], labels:"
+	objects := []string{
+		nightly("@every 24h"),
+		nightlyJob(0, "", "", "rayClusterName: train, jobStatus: RUNNING, rayClusterStatus: {desiredWorkerReplicas: 2}"),
+		strings.Replace(ray("RayCluster", "train", clusterSpec, "{state: ready, desiredWorkerReplicas: 2}"), "labels:", owner, 1),
+	}
+	s, stuck := newStage(t), waiting("ErrImagePull", "no")
+	s.state.Become("---\n" + strings.Join(append(objects, pod("head", running), pod("worker-a", stuck), pod("worker-b", stuck)), "\n---\n"))
+	var codes []string
+	for _, text := range objects {
+		findings, err := s.engine.Review(t.Context(), engine.Request{Object: decode(t, text), Audit: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		codes = append(codes, observedCodes(findings)...)
+	}
+	lt.Equal(t, "what was seen", []string{"error pull-failed"}, codes)
+}
+
 func TestARejectionIsExplainedAfterItsEventHasExpired(t *testing.T) {
 	s := newStage(t)
 	for _, rejected := range []string{nightly("every night"), ray("RayCluster", "train", withFields(clusterSpec, "gcsFaultToleranceOptions: {}, "), "")} {

@@ -22,7 +22,8 @@ const (
 	overdueAfter  = 10 * time.Second
 )
 
-// cronJob follows the jobs that have yet to start, or lack a worker. With none that has yet to start, it counts as running.
+// cronJob follows the jobs that have yet to start and, except in audit, those that lack a worker.
+// With none that has yet to start, it counts as running.
 func (w *walk) cronJob(ctx context.Context, entry facts.Observed, ray *rayv1.RayCronJob) {
 	var jobs []*rayv1.RayJob
 	var newest time.Time
@@ -31,7 +32,7 @@ func (w *walk) cronJob(ctx context.Context, entry facts.Observed, ray *rayv1.Ray
 		if created := object.GetCreationTimestamp().Time; created.After(newest) {
 			newest = created
 		}
-		if job := object.(*rayv1.RayJob); isStarting(job) || lacksWorkers(job) {
+		if job := object.(*rayv1.RayJob); isStarting(job) || lacksWorkers(job) && !w.audit {
 			jobs = append(jobs, job.DeepCopy())
 		}
 	}))

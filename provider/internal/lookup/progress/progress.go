@@ -22,6 +22,8 @@ type walk struct {
 	namespace string
 	now       time.Time
 	found     facts.Progress
+	// audit says that each object is looked at in turn, and so a running job's cluster reports its own stuck workers.
+	audit bool
 	// literals are the free text of the objects that were met on the way.
 	literals []string
 }
@@ -32,7 +34,7 @@ func Follow(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) facts.P
 	if object == nil {
 		return Unknown(key, fmt.Sprintf("%q is not one of KubeRay's resources", key.Resource))
 	}
-	w := &walk{snap: snap, namespace: key.Namespace, now: time.Now(), found: facts.Progress{Quiet: math.MaxInt32}}
+	w := &walk{snap: snap, namespace: key.Namespace, now: time.Now(), found: facts.Progress{Quiet: math.MaxInt32}, audit: key.Period != 0}
 	w.found.State = w.get(ctx, key.Name, object)
 	if w.found.State != facts.Present {
 		return facts.Progress{State: w.found.State, Unread: w.found.Unread}
