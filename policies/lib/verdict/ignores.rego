@@ -2,6 +2,7 @@
 # description: An author's way out of a wrong denial, the annotation raygate.io/ignore.
 package lib.ignores
 
+import data.lib.answers
 import data.lib.review
 import data.lib.severities
 import data.lib.source
@@ -12,10 +13,12 @@ covers(found) if {
 }
 
 # KubeRay copies a job's or service's annotations to its cluster, but not a RayCronJob's to its jobs.
-# Only an error asks for them, so a sound job costs no lookup.
+# Only an error asks for them, so a sound job costs no lookup. Nor is a provider that gave no answer
+# waited for again, since that would outlast Gatekeeper's time-out and admit the job.
 covers(found) if {
 	_cron_job_key
 	_is_allowed
+	count(answers.unanswered) == 0
 	severities.of(found) == "error"
 	found.code in _codes_of_cron_job
 }

@@ -29,3 +29,13 @@ test_only_a_code_that_the_cron_job_names_is_lowered if {
 		severities(judge(job, broken(cron_job), {})) == {"error"}
 	}
 }
+
+# Leaves the first call unanswered, and would waive the error in a second.
+only_cron_jobs(request) := f.provider({"keys": [key | some key in request.keys; json.unmarshal(key).lookup == "rayCronJob"]})
+
+test_a_provider_that_gave_no_answer_is_not_asked_again if {
+	world := {"rayCronJob": {"state": "present", "ignore": "provider-unavailable"}}
+	scene := f.scene(f.create(of_cron_job(f.job({}, {}))), world, {"failClosed": true})
+	f.brief(data.raygate.violation) == f.only("error", "provider-unavailable", "metadata") with input as scene
+		with external_data as only_cron_jobs
+}

@@ -2,18 +2,24 @@ package lookup
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
 	"github.com/sourcegraph/conc"
 
 	"github.com/raygate/raygate/provider/internal/background"
+	"github.com/raygate/raygate/provider/internal/config"
 	"github.com/raygate/raygate/provider/internal/facts"
 	"github.com/raygate/raygate/provider/internal/lookup/imagestream"
 )
 
 // pinDeadline leaves half of the second that Gatekeeper has for mutation.
 const pinDeadline = 500 * time.Millisecond
+
+// followUpShare of the deadline is what a later call of one review gets. The first may have taken
+// all of it, and up to four later ones must still fit in Gatekeeper's time-out, which is twice the deadline.
+const followUpShare config.Share = 1.0 / 5
 
 // question is a key with no cached answer, and its index among the request's keys.
 type question struct {
@@ -52,6 +58,9 @@ func (s *Service) AnswerWithin(ctx context.Context, keys []string, deadline time
 			continue
 		}
 		questions = append(questions, question{i, text, key})
+	}
+	if !slices.ContainsFunc(questions, func(q question) bool { return !s.table[q.key.Lookup].isFollowUp() }) {
+		deadline = min(deadline, followUpShare.Of(s.timings.Deadline))
 	}
 	if len(questions) > 0 {
 		s.answerBy(ctx, began.Add(max(deadline, s.timings.MinDeadline)), questions, record)

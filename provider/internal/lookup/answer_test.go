@@ -86,6 +86,25 @@ func TestWhatMissesTheDeadlineIsUnknownAndGoesOn(t *testing.T) {
 	})
 }
 
+func TestAllCallsOfOneReviewFitInGatekeepersTimeOut(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		state := ct.NewFakeLive(t, workingCluster())
+		state.Delay(ct.EveryCall, time.Hour)
+		service, began := lt.Service(t, state, lt.DefaultDeadline), time.Now()
+		service.Answer(t.Context(), admissionKeys(t, "a"))
+		// The rules on failed pulls, on images that are never pulled and on platforms each ask about their own.
+		for _, image := range []string{"failed", "unloaded", "unfit"} {
+			key := facts.Key{Lookup: facts.LookupPlacement, Image: image, Object: "{}", Request: "a"}
+			lt.Equal(t, image, facts.Unknown, lt.Answer[facts.Placement](t, service, key).State)
+		}
+		key := facts.Key{Lookup: facts.LookupRayCronJob, Name: "nightly", Request: "a"}
+		lt.Equal(t, "the cron job", facts.Unknown, lt.Answer[facts.RayCronJob](t, service, key).State)
+		if took := time.Since(began); took >= 3*time.Second {
+			t.Errorf("the calls took %s", took)
+		}
+	})
+}
+
 func TestACallerWhoLeavesGetsEveryKeyAnswered(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		state := ct.NewFakeLive(t, workingCluster())

@@ -24,6 +24,8 @@ type row[A any] struct {
 	// recheck, if set, picks the answers that must not rest on cluster-wide facts from before
 	// the request. Rego cannot ask twice, so this choice is made here.
 	recheck func(A) bool
+	// followUp says that its keys come in a later call, once the first call's answers are known.
+	followUp bool
 }
 
 // keyField is a field of a key, under its name in JSON.
@@ -45,7 +47,10 @@ type anyRow interface {
 	answer(ctx context.Context, snap *snapshot.Snapshot, key facts.Key) answer
 	answerUnknown(key facts.Key, detail string) answer
 	answerLate(key facts.Key) answer
+	isFollowUp() bool
 }
+
+func (r row[A]) isFollowUp() bool { return r.followUp }
 
 func (r row[A]) validate(key facts.Key) error {
 	for _, field := range r.needs {

@@ -57,10 +57,11 @@ func newTable(pulls *pull.Checker, dryRuns rehearsal.Options) table {
 			recheck: func(answer facts.RayCluster) bool { return answer.Pull != nil && pull.NeedsRecheck(*answer.Pull) },
 		},
 		facts.LookupRayCronJob: row[facts.RayCronJob]{
-			needs:   []keyField{name},
-			find:    cronjob.Describe,
-			unknown: cronjob.Unknown,
-			outcome: func(answer facts.RayCronJob) string { return string(answer.State) },
+			needs:    []keyField{name},
+			find:     cronjob.Describe,
+			unknown:  cronjob.Unknown,
+			followUp: true,
+			outcome:  func(answer facts.RayCronJob) string { return string(answer.State) },
 		},
 		facts.LookupFinalizerRBAC: row[facts.FinalizerRBAC]{
 			needs:   []keyField{resource},
@@ -95,11 +96,12 @@ func newTable(pulls *pull.Checker, dryRuns rehearsal.Options) table {
 			outcome: func(answer facts.Progress) string { return string(answer.State) },
 		},
 		facts.LookupPlacement: row[facts.Placement]{
-			needs:   []keyField{object},
-			find:    clusterinfo.Place,
-			unknown: clusterinfo.UnknownPlacement,
-			outcome: func(answer facts.Placement) string { return string(answer.State) },
-			recheck: clusterinfo.PlacementNeedsRecheck,
+			needs:    []keyField{object},
+			find:     clusterinfo.Place,
+			unknown:  clusterinfo.UnknownPlacement,
+			followUp: true,
+			outcome:  func(answer facts.Placement) string { return string(answer.State) },
+			recheck:  clusterinfo.PlacementNeedsRecheck,
 		},
 		facts.LookupCluster: row[facts.Cluster]{
 			find:    clusterinfo.Describe,
