@@ -342,6 +342,7 @@ spec:
             libs:
               - |
                 package lib.kinds
+                import data.lib.certificates
                 import data.lib.fields
                 wrapped("AppWrapper", wrapper) := [_wrapped_in(context, ray, at) |
                 	some i, component in wrapper.spec.components
@@ -349,9 +350,11 @@ spec:
                 	startswith(ray.apiVersion, "ray.io/")
                 	at := ["spec", "components", i, "template"]
                 ] if {
+                	objects := {[component.template.kind, component.template.metadata.name] | some component in wrapper.spec.components}
+                	secrets := {["Secret", name] | some component in wrapper.spec.components; some name in certificates.secrets_for(component.template)}
                 	context := {
                 		"remote": fields.text(wrapper.spec, "managedBy") == "kueue.x-k8s.io/multikueue",
-                		"siblings": {[component.template.kind, component.template.metadata.name] | some component in wrapper.spec.components},
+                		"siblings": objects | secrets,
                 	}
                 }
                 finished("AppWrapper", wrapper) if wrapper.status.phase in {"Succeeded", "Failed"}
@@ -1251,6 +1254,14 @@ spec:
                 	name != ""
                 	hash := crypto.sha256(concat("", ["codeflare-raycluster-controller", name]))
                 } else := []
+              - |
+                package lib.certificates
+                secrets_for(resource) := {resource.spec.secretName} if {
+                	resource.kind == "Certificate"
+                } else := named_in(resource.metadata.annotations)
+                named_in(annotations) := {annotations[name] |
+                	some name in ["service.alpha.openshift.io/serving-cert-secret-name", "service.beta.openshift.io/serving-cert-secret-name"]
+                }
               - |
                 package lib.changes
                 import data.lib.kuberay
@@ -2187,6 +2198,7 @@ spec:
                 }
               - |
                 package lib.ignores
+                import data.lib.answers
                 import data.lib.review
                 import data.lib.severities
                 import data.lib.source
@@ -2197,6 +2209,7 @@ spec:
                 covers(found) if {
                 	_cron_job_key
                 	_is_allowed
+                	count(answers.unanswered) == 0
                 	severities.of(found) == "error"
                 	found.code in _codes_of_cron_job
                 }
@@ -2373,7 +2386,7 @@ spec:
                 import data.lib.answers
                 import data.lib.finding
                 import data.lib.review
-                _gaps := [{"workload": workload, "owners": owners} |
+                gaps := [{"workload": workload, "owners": owners} |
                 	some workload in review.all_workloads
                 	not workload.remote
                 	owners := [owner | some owner in answers.owners(workload); not "yes" in _allowed(owner)]
@@ -2392,7 +2405,7 @@ spec:
                 	"rests_on": {review.namespace | refused[0].rights.operators[0].namespaced},
                 	"mendable": true,
                 }) if {
-                	some gap in _gaps
+                	some gap in gaps
                 	refused := [owner | some owner in gap.owners; _allowed(owner) == {"no"}]
                 	impact := _impact(refused[0].rights)
                 }
@@ -2417,14 +2430,15 @@ spec:
                 import data.lib.finding
                 import data.lib.progress
                 import data.lib.review
+                reports_operator if input.parameters.severities["operator-not-found"]
                 findings contains finding.about_workload(gap.workload, {
                 	"code": "operator-not-found",
                 	"severity": "warning",
                 	"text": reasons[0],
                 	"rests_on": {review.namespace},
                 }) if {
-                	input.parameters.severities["operator-not-found"]
-                	some gap in _gaps
+                	reports_operator
+                	some gap in gaps
                 	reasons := [_warning_reason(owner) | some owner in gap.owners]
                 }
                 findings contains finding.about_workload(gap.workload, {
@@ -2435,7 +2449,7 @@ spec:
                 }) if {
                 	review.given_progress
                 	_is_untouched
-                	some gap in _gaps
+                	some gap in gaps
                 	gap.owners[0].rights.discovery == "none"
                 }
                 _is_untouched if {
@@ -2450,10 +2464,8 @@ spec:
                 ])
                 _warning_reason(owner) := _no_operator if {
                 	owner.rights.discovery == "none"
-                } else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [
-                	owner.resource,
-                	object.get(owner.rights, "detail", "the API server gave no answer"),
-                ]) if {
+                } else := sprintf("could not check the KubeRay operator's right to %s/finalizers: %s.", [owner.resource, why_unread(owner)])
+                why_unread(owner) := object.get(owner.rights, "detail", "the API server gave no answer") if {
                 	"unknown" in (_allowed(owner) | {owner.rights.discovery})
                 	not owner.rights.enforced == "no"
                 }
@@ -3182,10 +3194,10 @@ spec:
                 findings contains finding.about_image(pod_image, {
                 	"code": "image-not-loaded",
                 	"severity": "warning",
-                	"text": sprintf("%s has %s with pull policy Never, and %s lists it. Load it onto the nodes, or change imagePullPolicy.", [
+                	"text": sprintf("%s has %s with pull policy Never, and %s. Load it onto the nodes, or change imagePullPolicy.", [
                 		words.pod(pod_image.pod),
                 		words.image(pod_image.image),
-                		_none_that_lists(pod_image),
+                		_absence(pod_image),
                 	]),
                 }) if {
                 	some pod_image in _maybe_unloaded
@@ -3199,13 +3211,15 @@ spec:
                 _is_absent_somewhere(pull) if pull.onNoNode == true
                 _is_absent_somewhere(pull) if pull.onSomeNodes == true
                 _unloaded_placements := placement.ask([pod_image | some pod_image in _maybe_unloaded; pod_image.pull.onSomeNodes])
-                _none_that_lists(pod_image) := "no node" if {
+                _absence(pod_image) := "no node lists it" if {
                 	pod_image.pull.onNoNode
-                } else := "no node that it can land on" if {
+                } else := _share_lacking(nodes) if {
                 	nodes := placement.open_to(pod_image, _unloaded_placements[placement.id(pod_image)])
-                	nodes.nodes > 0
-                	nodes.lacking == nodes.nodes
+                	nodes.lacking > 0
                 }
+                _share_lacking(nodes) := "no node that it can land on lists it" if {
+                	nodes.lacking == nodes.nodes
+                } else := sprintf("it is absent from %v of %v eligible nodes", [nodes.lacking, nodes.nodes])
                 _pulled contains placement.id(pod_image) if {
                 	some pull in images.pulls
                 	pull.outcome in {"works", "unknown"}
@@ -3261,6 +3275,7 @@ spec:
               - |
                 package lib.references
                 import data.lib.answers
+                import data.lib.certificates
                 import data.lib.fields
                 import data.lib.finding
                 import data.lib.needs
@@ -3294,7 +3309,7 @@ spec:
                 }
                 _problem(_, name, answer) := {
                 	"cause": sprintf("%s does not exist in namespace %q", [name, review.namespace]),
-                	"fix": "Create it there, or correct the name",
+                	"fix": concat("", ["Create it there, or correct the name", _unlisted_producer(answer)]),
                 } if {
                 	answer.state == "missing"
                 	not answer.producer.name
@@ -3310,6 +3325,9 @@ spec:
                 	need.variable
                 	need.key in answer.binaryKeys
                 }
+                _unlisted_producer(answer) := sprintf(", unless one of the %ss, which could not be listed, asks for it", [answer.producer.kind]) if {
+                	answer.producer
+                } else := ""
                 _comes_with_it(need) if workloads.brings(need.workload, _kinds[need.resource], need.name)
                 _comes_with_it(need) if {
                 	need.workload.kind == "RayCluster"
@@ -3321,6 +3339,11 @@ spec:
                 	}
                 	not object.get(need.workload.cluster, option, null) in {null, "disabled", "redis"}
                 	need.id in made
+                }
+                _comes_with_it(need) if {
+                	need.resource == "secrets"
+                	some path in [["headServiceAnnotations"], ["headGroupSpec", "headService", "metadata", "annotations"]]
+                	need.name in certificates.named_in(object.get(need.workload.cluster, path, {}))
                 }
                 _comes_with_it(need) if {
                 	regex.match(`ca-secret|proxy-tls|oauth-config|kube-rbac-proxy`, need.name)
@@ -4438,6 +4461,7 @@ spec:
                 package lib.unverified
                 import data.lib.answers
                 import data.lib.fields
+                import data.lib.finalizers
                 import data.lib.finding
                 import data.lib.groups
                 import data.lib.keys
@@ -4481,6 +4505,12 @@ spec:
                 	answer.state == "unknown"
                 } else := sprintf("raygate reads at most %d such objects", [limits.references]) if {
                 	not needs.key_for[id]
+                }
+                _gaps contains {"what": "the operator's right to finalizers", "why": finalizers.why_unread(owner)} if {
+                	not finalizers.reports_operator
+                	some gap in finalizers.gaps
+                	not gap.workload.old
+                	some owner in gap.owners
                 }
                 _gaps contains {"what": "the operator's rights for autoscaling", "why": fields.text(answer, "detail")} if {
                 	answer := answers.to(keys.autoscaler_rights)

@@ -62,6 +62,16 @@ func TestRaygatesAccountCannotCreateAPodOrAJob(t *testing.T) {
 	e2e.Must(t, err)
 }
 
+// During an upgrade, a provider of release 0.2 reads what follows the colon, and gives up at a toleration.
+func TestTheFenceListsTolerationsWhereAnOlderProviderDoesNotLook(t *testing.T) {
+	kubeconfig, err := s.AccountKubeconfig(t.Context(), stack.ProviderNamespace, stack.ProviderName)
+	e2e.Must(t, err)
+	output, _ := newTenant(t).Kubectl(nil, "run", "real", "--image", workload.Public, "--kubeconfig", kubeconfig,
+		"--overrides", `{"spec": {"tolerations": [{"operator": "Exists"}, {"key": "team", "value": "ml", "effect": "NoSchedule"}]}}`)
+	e2e.Mentions(t, output+"\n", "denied request: toleration,,Exists,, toleration,team,,NoSchedule,ml raygate's rehearsal ends here: "+
+		"account,default container,real,IfNotPresent,false,"+workload.Public+"\n")
+}
+
 // A validating webhook that always fails stands beside Gatekeeper's. A dry run that got that far would come back unverified.
 func TestABurstOfRehearsalsReachesNoValidatingWebhook(t *testing.T) {
 	ns := newTenant(t)

@@ -615,14 +615,15 @@ spec:
     - name: tolerations
       expression: >-
         variables.pod.?tolerations.orValue([]).filter(t, !t.?key.orValue('').startsWith('node.kubernetes.io/')).map(t,
-        'toleration,' + t.?key.orValue('') + ',' + t.?operator.orValue('') + ',' + t.?effect.orValue('') + ',' + t.?value.orValue(''))
+        'toleration,' + t.?key.orValue('') + ',' + t.?operator.orValue('') + ',' + t.?effect.orValue('') + ',' + t.?value.orValue('') + ' ')
   validations:
     - expression: "false"
       message: "raygate's rehearsal ends here:"
+      # Tolerations come first, since release 0.2 reads nothing of a list that holds an entry that it does not know.
       messageExpression: >-
+        (request.kind.kind != 'Pod' ? '' : variables.tolerations.join('')) +
         "raygate's rehearsal ends here:" + (request.kind.kind != 'Pod' ? '' :
-        ' account,' + string(variables.pod.?serviceAccountName.orValue('default')) + ' ' +
-        (variables.secrets + variables.containers + variables.volumes + variables.tolerations).join(' '))
+        ' account,' + string(variables.pod.?serviceAccountName.orValue('default')) + ' ' + (variables.secrets + variables.containers + variables.volumes).join(' '))
 ---
 # Source: raygate/templates/rehearsal.yaml
 apiVersion: admissionregistration.k8s.io/v1

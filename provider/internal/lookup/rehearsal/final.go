@@ -70,13 +70,21 @@ func finalOf(spec *corev1.PodSpec) *finalPod {
 }
 
 // entryStart is the space before an entry of the fence's message. An image or a secret's name may hold spaces too.
-var entryStart = regexp.MustCompile(`\s+(account|secret|container|toleration),`)
+var entryStart = regexp.MustCompile(`\s+(account|secret|container),`)
+
+// tolerationEntry has a key, an operator, an effect and a value, none of which can hold a space or a comma.
+var tolerationEntry = regexp.MustCompile(` toleration,(\S*),(\S*),(\S*),(\S*)`)
 
 // parseFinal reads the same from the fence's message, which deploy/chart/templates/rehearsal.yaml words.
 // It is nil for a Job, and where the API server found the message too long and gave the plain one.
 func parseFinal(message string) *finalPod {
-	_, listed, _ := strings.Cut(message, fence.Mark)
+	before, listed, _ := strings.Cut(message, fence.Mark)
 	final := &finalPod{}
+	for _, parts := range tolerationEntry.FindAllStringSubmatch(before, -1) {
+		final.tolerations = append(final.tolerations, corev1.Toleration{
+			Key: parts[1], Operator: corev1.TolerationOperator(parts[2]), Effect: corev1.TaintEffect(parts[3]), Value: parts[4],
+		})
+	}
 	for entry := range strings.SplitSeq(strings.TrimSpace(entryStart.ReplaceAllString(listed, "\n$1,")), "\n") {
 		switch parts := strings.SplitN(entry, ",", 5); {
 		case parts[0] == "account" && len(parts) == 2:
@@ -85,10 +93,6 @@ func parseFinal(message string) *finalPod {
 			final.secrets = append(final.secrets, strings.Join(parts[1:], ","))
 		case parts[0] == "container" && len(parts) == 5:
 			final.containers = append(final.containers, container{name: parts[1], policy: parts[2], checksUser: parts[3] == "true", image: parts[4]})
-		case parts[0] == "toleration" && len(parts) == 5:
-			final.tolerations = append(final.tolerations, corev1.Toleration{
-				Key: parts[1], Operator: corev1.TolerationOperator(parts[2]), Effect: corev1.TaintEffect(parts[3]), Value: parts[4],
-			})
 		default:
 			return nil
 		}

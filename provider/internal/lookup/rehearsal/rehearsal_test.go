@@ -140,8 +140,9 @@ func TestASubmitterIsUnknownIfItsJobIs(t *testing.T) {
 }
 
 func TestTheFencesListingMayHoldSpaces(t *testing.T) {
-	got := scene{api: answering(http.StatusForbidden, fenceMessage+" account,default secret,my login container,ray,Always,false,my ray toleration,gpu,Exists,,")}.rehearse(t)
-	if pod := got.Pods[0]; len(pod.Containers) != 1 || pod.Containers[0].Image != "my ray" || len(pod.Tolerations) != 1 {
+	tolerating := strings.Replace(fenceMessage, fence.Mark, "toleration,gpu,Exists,, toleration,team,,NoSchedule,ml "+fence.Mark, 1)
+	got := scene{api: answering(http.StatusForbidden, tolerating+" account,default secret,my login container,ray,Always,false,my ray")}.rehearse(t)
+	if pod := got.Pods[0]; len(pod.Containers) != 1 || pod.Containers[0].Image != "my ray" || len(pod.Tolerations) != 2 {
 		t.Errorf("got %+v", got)
 	}
 }

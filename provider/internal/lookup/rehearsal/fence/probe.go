@@ -16,7 +16,7 @@ import (
 	"github.com/raygate/raygate/provider/internal/cluster/rbac"
 )
 
-// Mark begins the policy's message. What a pod had become by then follows it.
+// Mark is in each of the policy's messages. A pod's tolerations come before it, and the rest of what it had become after.
 const Mark = "raygate's rehearsal ends here:"
 
 var (
