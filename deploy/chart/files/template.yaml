@@ -881,7 +881,6 @@ spec:
                 } else := answer.eligible
                 _may_pass_taints(pod_image) if fields.text(pod_image.pod.spec, "runtimeClassName") != ""
                 _may_pass_taints(pod_image) if _is_queued(_object_of(pod_image.workload), pod_image.pod)
-                _may_pass_taints(pod_image) if _dry_runs[id(pod_image).pod].outcome == "unknown"
                 _may_pass_taints(_) if {
                 	source.auditing
                 	kinds.ready(review.subject.kind, review.subject)
@@ -1259,8 +1258,9 @@ spec:
                 secrets_for(resource) := {resource.spec.secretName} if {
                 	resource.kind == "Certificate"
                 } else := named_in(resource.metadata.annotations)
-                named_in(annotations) := {annotations[name] |
-                	some name in ["service.alpha.openshift.io/serving-cert-secret-name", "service.beta.openshift.io/serving-cert-secret-name"]
+                named_in(annotations) := {secret |
+                	some name, secret in annotations
+                	name in {"service.alpha.openshift.io/serving-cert-secret-name", "service.beta.openshift.io/serving-cert-secret-name"}
                 }
               - |
                 package lib.changes

@@ -65,9 +65,6 @@ _may_pass_taints(pod_image) if fields.text(pod_image.pod.spec, "runtimeClassName
 # Kueue adds those of a flavor as it resumes a workload.
 _may_pass_taints(pod_image) if _is_queued(_object_of(pod_image.workload), pod_image.pod)
 
-# So can a Pod webhook, which only a dry run shows.
-_may_pass_taints(pod_image) if _dry_runs[id(pod_image).pod].outcome == "unknown"
-
 # A workload that runs got past them, or came before them. Audit makes no dry run that could show which.
 _may_pass_taints(_) if {
 	source.auditing

@@ -9,6 +9,7 @@ secrets_for(resource) := {resource.spec.secretName} if {
 } else := named_in(resource.metadata.annotations)
 
 # Takes a Service's annotations.
-named_in(annotations) := {annotations[name] |
-	some name in ["service.alpha.openshift.io/serving-cert-secret-name", "service.beta.openshift.io/serving-cert-secret-name"]
+named_in(annotations) := {secret |
+	some name, secret in annotations
+	name in {"service.alpha.openshift.io/serving-cert-secret-name", "service.beta.openshift.io/serving-cert-secret-name"}
 }

@@ -96,8 +96,14 @@ test_a_tainted_node_counts_where_tolerations_may_be_added if {
 	] {
 		f.brief(judge(subject, behind_a_taint)) == only_cached
 	}
-	untried := {"rehearsal": {"state": "present", "pods": [{"outcome": "unknown"}]}}
-	only_cached - f.brief(judge(plain, object.union(behind_a_taint, untried))) == set()
+}
+
+test_only_a_late_dry_run_excuses_a_pod_whose_copy_is_behind_a_taint if {
+	every late, severity in {true: "warning", false: "error"} {
+		untried := {"rehearsal": {"state": "present", "late": late, "pods": [{"outcome": "unknown"}]}}
+		found := judge(plain, object.union(held(gone, nodes(0, 2)), untried))
+		f.brief(found) == on_head(severity, "image-not-found") | f.only("warning", "start-unverified", "metadata")
+	}
 }
 
 test_audit_counts_a_tainted_node_only_for_a_workload_that_runs if {
