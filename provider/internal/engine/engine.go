@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client"
+	"github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers/rego"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/client/reviews"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/externaldata"
@@ -79,11 +80,7 @@ func New(ctx context.Context, options Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{answerer: options.Answerer, driver: &ownDriver{Driver: driver, templates: map[string]*ownTemplate{}}}
-	e.client, err = client.NewClient(
-		client.Targets(&target.K8sValidationTarget{}),
-		client.Driver(e.driver),
-		client.EnforcementPoints(enforcementPoints()...),
-	)
+	e.client, err = newClient(e.driver)
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +103,10 @@ func New(ctx context.Context, options Options) (*Engine, error) {
 		return nil, err
 	}
 	return e, e.SetConstraints(ctx, constraints)
+}
+
+func newClient(driver drivers.Driver) (*client.Client, error) {
+	return client.NewClient(client.Targets(&target.K8sValidationTarget{}), client.Driver(driver), client.EnforcementPoints(enforcementPoints()...))
 }
 
 func enforcementPoints() []string {

@@ -12,6 +12,8 @@ import (
 	templatesv1 "github.com/open-policy-agent/frameworks/constraint/pkg/apis/templates/v1"
 	templatesv1alpha1 "github.com/open-policy-agent/frameworks/constraint/pkg/apis/templates/v1alpha1"
 	templatesv1beta1 "github.com/open-policy-agent/frameworks/constraint/pkg/apis/templates/v1beta1"
+	"github.com/open-policy-agent/frameworks/constraint/pkg/client"
+	"github.com/open-policy-agent/frameworks/constraint/pkg/client/drivers/rego"
 	clienterrors "github.com/open-policy-agent/frameworks/constraint/pkg/client/errors"
 	"github.com/open-policy-agent/frameworks/constraint/pkg/core/templates"
 	"github.com/open-policy-agent/gatekeeper/v3/pkg/util"
@@ -34,18 +36,37 @@ type OwnTemplate struct {
 
 // AddTemplate adds a user's template, which is evaluated on the same lookups. No review may run meanwhile.
 func (e *Engine) AddTemplate(ctx context.Context, own OwnTemplate) error {
-	template, err := versionless(own.Unstructured)
-	if err != nil {
-		return err
-	}
-	_, err = e.client.AddTemplate(ctx, template)
-	if errors.Is(err, clienterrors.ErrNoDriver) {
-		return errors.New("it has no Rego, which is the only language that raygate runs")
-	}
+	template, err := compile(ctx, e.client, own.Unstructured)
 	if err != nil {
 		return err
 	}
 	return e.driver.add(ctx, template, own)
+}
+
+// CheckTemplate says why Gatekeeper could not compile a template. As it is never run, it may read data.inventory.
+func CheckTemplate(ctx context.Context, written *unstructured.Unstructured) error {
+	driver, err := rego.New()
+	if err != nil {
+		return err
+	}
+	scratch, err := newClient(driver)
+	if err != nil {
+		return err
+	}
+	_, err = compile(ctx, scratch, written)
+	return err
+}
+
+func compile(ctx context.Context, into *client.Client, written *unstructured.Unstructured) (*templates.ConstraintTemplate, error) {
+	template, err := versionless(written)
+	if err != nil {
+		return nil, err
+	}
+	_, err = into.AddTemplate(ctx, template)
+	if errors.Is(err, clienterrors.ErrNoDriver) {
+		return nil, errors.New("it has no Rego, which is the only language that raygate runs")
+	}
+	return template, err
 }
 
 // versionless applies the defaults of the template's own version. Only v1 demands a structural schema.

@@ -91,8 +91,10 @@ func (d *Document) parse() {
 		again, _ := yamltree.Parse(d.parsed) // It has been parsed before.
 		return again.Root
 	})
+	_, hasMetadata := tree.Root.Field("metadata")
+	mustBeObject := mentionsRay(tree.Root) || hasMetadata && d.File.reading.RequireType && !kustomize.IsKustomization(d.File.Name)
 	switch {
-	case d.list == nil && !isObject(tree.Root) && !mentionsRay(tree.Root):
+	case d.list == nil && !isObject(tree.Root) && !mustBeObject:
 		d.inspectNonObject(tree.Root)
 	case tree.JSONError != nil:
 		d.err = tree.JSONError
@@ -234,6 +236,10 @@ func (d *Document) addObject(tree *yamltree.Document, node *yamltree.Node, point
 	listed := pointer != "" || d.list != nil
 	if node.Resolve().Kind != yamltree.Mapping || listed && gvk.Kind == "" {
 		d.err = &yamltree.Error{Offset: node.Offset, Cause: "an item of the List is not an object with a kind"}
+		return
+	}
+	if d.File.reading.RequireType && (gvk.Version == "" || gvk.Kind == "") {
+		d.err = &yamltree.Error{Offset: node.Offset, Cause: "this object needs both an apiVersion and a kind"}
 		return
 	}
 	d.hasObjects = true

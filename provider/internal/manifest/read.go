@@ -35,6 +35,8 @@ type Options struct {
 	Set map[string]string
 	// Strict takes every file as if the user had named it, and renders no kustomization that it finds.
 	Strict bool
+	// RequireType refuses a document that has metadata but no apiVersion or no kind, which is otherwise skipped.
+	RequireType bool
 	// KeepText keeps the text of a file that has objects, even if no check reads them.
 	KeepText bool
 }

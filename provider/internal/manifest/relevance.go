@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -52,7 +53,8 @@ func PolicyGroup(gvk schema.GroupVersionKind) string {
 	case "RayGate":
 		return ConstraintGroup
 	}
-	return nearest(gvk.Group, []string{TemplateGroup, ConstraintGroup})
+	// An apiVersion that is only a group is read as a version.
+	return nearest(cmp.Or(gvk.Group, gvk.Version), []string{TemplateGroup, ConstraintGroup})
 }
 
 // hidesRay says that an object which raygate does not judge will turn into a Ray workload. Schemas and policies only speak of one.

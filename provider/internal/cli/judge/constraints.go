@@ -45,6 +45,9 @@ func (p policy) addTemplates(ctx context.Context, rules *engine.Engine) (unused 
 	for _, template := range p.templates {
 		place := placeOf(template)
 		if kindDefinedBy(template) == engine.Kind {
+			if err := engine.CheckTemplate(ctx, template.Unstructured); err != nil {
+				return nil, refusal(template, err)
+			}
 			unused = append(unused, manifest.Note{Place: place, Text: fmt.Sprintf("raygate runs its built-in template %s, not the one in %s.", engine.Kind, place)})
 			continue
 		}

@@ -58,7 +58,7 @@ func askAboutOperator(constraint *unstructured.Unstructured) {
 }
 
 func readConstraints(path string) (p policy, err error) {
-	set, err := manifest.Read([]string{path}, manifest.Options{Strict: true})
+	set, err := manifest.Read([]string{path}, manifest.Options{Strict: true, RequireType: true})
 	if err != nil {
 		return p, err
 	}
