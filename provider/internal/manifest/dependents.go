@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/raygate/raygate/provider/internal/manifest/kustomize"
 )
 
 // IsGiven says that the file is among the paths, and is not only read for a kustomization.
@@ -36,33 +38,33 @@ func (s *Set) RenderingsOf(files []*File) []*File {
 	return slices.DeleteFunc(slices.Concat(s.renderings, rendered), func(file *File) bool { return !usesAny(file.rendering.uses) })
 }
 
-// repositoryOf is the folder in which to look for overlays, or "" if no kustomization lies beside or above the file.
-// It is git's working tree. Without one it is the working directory if that is above the base, or else the folder that holds the base.
+// repositoryOf is the folder in which to look for overlays: git's working tree. Without one it is the working directory
+// if that is above the base, or else the folder that holds the base, or "" if no kustomization lies beside or above the file.
 func (s *Set) repositoryOf(file *File) (top string) {
 	here, base := RealPath("."), ""
 	for folder := filepath.Dir(file.path); !file.Stdin && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
+			return nameFrom(".", folder)
+		}
 		if base == "" && s.kustomizations.at(nameFrom(".", folder)) != nil {
 			base = folder
 		}
-		_, noGit := os.Stat(filepath.Join(folder, ".git"))
-		if base != "" && (noGit == nil || folder == here || folder == base || folder == filepath.Dir(base)) {
+		if base != "" && (folder == here || folder == base || folder == filepath.Dir(base)) {
 			top = nameFrom(".", folder)
-		}
-		if noGit == nil {
-			break
 		}
 	}
 	return top
 }
 
-// kustomizationsIn passes over what it cannot read, since the user did not name it.
+// kustomizationsIn also looks in hidden folders, such as .k8s. It passes over what it cannot read, since the user did not name it.
 func (s *Set) kustomizationsIn(top string) (found []*kustomization) {
 	_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			if name != top && (isSkipped(entry.Name()) || s.excluded(name)) {
-				return filepath.SkipDir
-			}
-			if k := s.kustomizations.at(name); k != nil {
+		switch {
+		case err != nil || name == top:
+		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules" || s.excluded(name)):
+			return filepath.SkipDir
+		case kustomize.IsKustomization(name):
+			if k := s.kustomizations.at(filepath.Dir(name)); k != nil {
 				found = append(found, k)
 			}
 		}
