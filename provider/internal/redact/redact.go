@@ -23,7 +23,7 @@ var fields = []string{
 func IsField(name string) bool { return slices.Contains(fields, name) }
 
 var publicField = regexp.MustCompile(`^(kind|name|namespace|image|reference|serviceAccount|protocol|cpu|memory|replicas|numOfHosts|` +
-	`\w+(Name|Policy|Version|Mode|Replicas|Port)|mountPath|[\w.]+/gpu)$`)
+	`\w+(Name|Policy|Version|Mode|Replicas|Port|Seconds|Limit)|ttlSecondsAfterFinished|mountPath|[\w.]+/gpu)$`)
 
 // IsPublic says whether a field of that name, outside free text, holds a name or a setting and so may be shown.
 func IsPublic(name string) bool { return publicField.MatchString(name) }
