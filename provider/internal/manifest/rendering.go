@@ -2,8 +2,8 @@ package manifest
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -95,25 +95,45 @@ func (s *Set) addRenderings(found []foundKustomization) {
 func (s *Set) render(renderings []*rendering) (files []*File) {
 	var requests []kustomize.Request
 	for _, r := range renderings {
-		request := kustomize.Request{Folder: r.folder, Within: s.folders, Edits: map[string][]byte{}}
-		for path, file := range r.edited {
-			request.Edits[path] = file.Data
-		}
-		requests = append(requests, request)
+		r.set, r.uses = s, r.listed()
+		requests = append(requests, kustomize.Request{Folder: r.folder, Within: s.folders, Edits: r.replacedFiles()})
 	}
 	for i, result := range kustomize.Render(requests) {
 		r := renderings[i]
-		r.set, r.gaps, r.failure = s, result.Gaps, result.Failure
+		r.gaps, r.failure = result.Gaps, result.Failure
 		if r.asked && len(r.gaps) > 0 {
 			r.failure, result.Objects = &r.gaps[0].Problem, nil
 		}
-		r.uses = r.listed()
 		for _, path := range result.Files {
 			r.uses[path] = true
 		}
 		files = append(files, r.fileOf(result.Objects))
 	}
 	return files
+}
+
+// replacedFiles is what kustomize reads in place of some files: those that were edited, and those that are YAML only
+// once their placeholders are filled in or masked. Any other placeholder is filled in after the rendering.
+func (r *rendering) replacedFiles() map[string][]byte {
+	replaced := map[string][]byte{}
+	for path, file := range r.edited {
+		replaced[path] = file.Data
+	}
+	for path := range r.uses {
+		// A long file is left to the renderer, which has limits on memory and time.
+		if info, err := os.Stat(path); err != nil || info.Size() > longBytes {
+			continue
+		}
+		file := r.source(path)
+		text := file.Text
+		for _, d := range slices.Backward(file.Documents) {
+			if d.err == nil && !d.IsAsWritten() && !isSendable(yamltree.Parse(d.Text)) {
+				text = text[:d.Offset] + d.parsed + text[d.Offset+len(d.Text):]
+				replaced[path] = []byte(text)
+			}
+		}
+	}
+	return replaced
 }
 
 // listed gives the real paths of the resources and patches that it names, however deep.
@@ -215,56 +235,6 @@ func (s *Set) dropPatches(all []*kustomization) {
 		}
 	}
 }
-
-var namesRay = regexp.MustCompile(`\b(?i:(kube)?ray)([^a-z]|$)`)
-
-// reportProblems names what was not rendered. As for a broken file in a folder, that fails the run only if it is a mistake
-// and Ray is concerned. Real repositories are full of remote bases, charts and absent secrets, and those only warn.
-func (s *Set) reportProblems(r *rendering) {
-	if r.failure == nil && len(r.gaps) == 0 {
-		return
-	}
-	aboutRay, isTemplate := r.inspect()
-	report := func(problem kustomize.Problem, what string) {
-		fault := Fault{Code: Unrendered, Cause: what + ": " + problem.Cause, Position: Position{File: r.nameOf(problem.File), Line: problem.Line}}
-		mistake := problem.Mistake && !isTemplate
-		if r.asked || mistake && aboutRay {
-			fault.Code = FileUnreadable
-		}
-		if r.asked || mistake || aboutRay {
-			r.faults = append(r.faults, fault)
-		} else {
-			s.note("unrendered", r.name, "The kustomization in %s names no Ray object, and was not rendered in full. %s: %s.", r.name, fault.Place(), problem.Cause)
-		}
-	}
-	for _, gap := range r.gaps {
-		if !r.asked {
-			report(gap.Problem, "this part of the kustomization was left out, and is not checked")
-		}
-	}
-	if r.failure != nil {
-		report(*r.failure, "cannot render the kustomization")
-	}
-}
-
-// inspect says whether any of its files speaks of Ray, and whether any is a template that must be filled in before kustomize can read it.
-func (r *rendering) inspect() (aboutRay, isTemplate bool) {
-	for _, k := range r.reach() {
-		// One that does not parse may have been meant to include anything.
-		isBroken := k.root == nil && len(yamltree.Split(k.file.text)) > 0
-		aboutRay = aboutRay || namesRay.MatchString(k.file.text) || isBroken && slices.ContainsFunc(r.set.Files, (*File).hasWorkloads)
-		isTemplate = isTemplate || templatedKustomization.MatchString(k.file.text)
-	}
-	for path := range r.uses {
-		file := r.source(path)
-		aboutRay = aboutRay || file.aboutRay || file.hasWorkloads()
-		isTemplate = isTemplate || slices.ContainsFunc(file.Documents, func(d *Document) bool { return d.unrendered || !d.IsAsWritten() })
-	}
-	return aboutRay, isTemplate
-}
-
-// templatedKustomization matches a template's logic, or a variable in a path.
-var templatedKustomization = regexp.MustCompile(`\{\{|\{%|(?m)^\s*- [\w./-]*\$`)
 
 func (f *File) hasWorkloads() bool {
 	return slices.ContainsFunc(f.Written(), func(o *Object) bool { return isWorkload(o.GroupVersionKind()) })

@@ -67,7 +67,7 @@ func hasRayObject(name string) bool {
 
 // textAtStart is empty for what is not a regular file that can be read.
 func textAtStart(name string) string {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+	if !isRegular(name) {
 		return ""
 	}
 	file, err := os.Open(name)

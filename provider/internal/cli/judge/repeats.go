@@ -6,6 +6,7 @@ import (
 
 	"github.com/raygate/raygate/provider/internal/cli/report"
 	"github.com/raygate/raygate/provider/internal/manifest"
+	"github.com/raygate/raygate/provider/internal/redact"
 )
 
 // repeats shows a finding once however many overlays give it, and names them.
@@ -56,6 +57,6 @@ func (r repeats) name(subject *report.Subject) {
 			label = " Kustomizations: "
 		}
 		sentence := strings.TrimSuffix(finding.Message, " ["+finding.Field+"]")
-		subject.Findings[i].Message = sentence + label + strings.Join(folders, ", ") + finding.Message[len(sentence):]
+		subject.Findings[i].Message = sentence + label + redact.URLs(strings.Join(folders, ", ")) + finding.Message[len(sentence):]
 	}
 }

@@ -21,7 +21,9 @@ var (
 	// remote matches what kustomize would clone or download. It only names the gap: the renderer has no means to do either.
 	remote = regexp.MustCompile(`(?i)^(git::)?(\w+://|[\w.-]+@|github\.com[:/])`)
 	// plainPath matches a file's name, and not a literal or a patch that was written in its place.
-	plainPath   = regexp.MustCompile(`^[\w ./-]+$`)
+	plainPath = regexp.MustCompile(`^[\w./-]+$`)
+	// valuesFile also asks for an extension, since a generator's entry may be a bare token.
+	valuesFile  = regexp.MustCompile(`^[\w./-]*\.[a-z]{1,10}$`)
 	secretName  = regexp.MustCompile(`(?i)secret|cred`)
 	apiVersions = regexp.MustCompile(`(?m)(?:^|[{,] *)"?apiVersion"?: *["']?([\w./-]+)`)
 )
@@ -110,7 +112,7 @@ func (s *sheet) isAbsent(entry string, lacks Lack) bool {
 	case plainPath.MatchString(entry):
 		s.addGap(entry, lacks, entry+" does not exist", !s.isKeptOutOfGit(entry))
 	default:
-		s.addGap(entry, lacks, "a file that it names does not exist", true)
+		s.addGap(entry, lacks, "a file that it names does not exist", !s.isKeptOutOfGit(entry))
 	}
 	return true
 }
@@ -162,7 +164,7 @@ func (s *sheet) dropAbsentValues(generator *types.GeneratorArgs) {
 		cause := "a file that a generator reads does not exist"
 		if remote.MatchString(file) {
 			cause = causeRemote
-		} else if plainPath.MatchString(entry) {
+		} else if valuesFile.MatchString(entry) {
 			cause = entry + ", which a generator reads, does not exist"
 		}
 		s.addGap(entry, LacksValues, cause, false)

@@ -1,3 +1,5 @@
+//go:build unix
+
 package kustomize_test
 
 import (
@@ -214,6 +216,8 @@ func TestAnErrorNamesItsCauseAndQuotesNothing(t *testing.T) {
 		"secretGenerator: [{name: a, hunter2: a}]":                                                                    "unknown field",
 		"secretGenerator: [{name: a, envs: [latin.env]}]":                                                             "not UTF-8",
 		"secretGenerator: [{name: a, envs: [A=hunter2]}]":                                                             "does not exist",
+		"secretGenerator: [{name: a, envs: [hunter2]}]":                                                               "does not exist",
+		"patches: [{path: password hunter2}]":                                                                         "does not exist",
 		"secretGenerator: [{name: a, files: [A=hunter2]}]":                                                            "does not exist",
 		"secretGenerator: [{name: a, behavior: merge, literals: [A=hunter2]}]":                                        "no base has",
 		"secretGenerator: [{name: a, literals: [*hunter2]}]":                                                          "not valid YAML",

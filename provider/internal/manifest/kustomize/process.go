@@ -40,19 +40,20 @@ func (p *process) stop() {
 	}
 }
 
-func (p *process) render(request Request) (result Result) {
+func (p *process) render(request Request) Result {
 	if p.command == nil {
 		if err := p.start(); err != nil {
 			return failed(request.Folder, "raygate could not start its renderer: "+err.Error())
 		}
 	}
-	if p.requests.Encode(request) != nil || p.results.Decode(&result) != nil {
-		result = failed(request.Folder, "kustomize crashed on it, or passed this machine's limit on memory. "+askKustomize)
+	var answer reply
+	if p.requests.Encode(request) != nil || p.results.Decode(&answer) != nil {
+		answer = reply{Result: failed(request.Folder, "kustomize crashed on it, or passed this machine's limit on memory. "+askKustomize), IsLast: true}
 	}
-	if result.Failure != nil {
+	if answer.IsLast {
 		p.stop()
 	}
-	return result
+	return answer.Result
 }
 
 func failed(file, cause string) Result {

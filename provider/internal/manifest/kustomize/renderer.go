@@ -36,7 +36,14 @@ type noNetwork struct{}
 
 func (noNetwork) RoundTrip(*http.Request) (*http.Response, error) { return nil, errFetch }
 
-// serve answers the requests on standard input, until they end or one fails.
+// reply is the renderer's answer to one request.
+type reply struct {
+	Result Result
+	// IsLast says that the process must end, which is the only way to stop a build that has passed a limit.
+	IsLast bool
+}
+
+// serve answers the requests on standard input, until they end or one passes a limit.
 func serve() {
 	http.DefaultTransport = noNetwork{}
 	debug.SetMaxStack(maxStack)
@@ -48,14 +55,13 @@ func serve() {
 		if requests.Decode(&request) != nil {
 			return
 		}
-		if result := buildWithinLimits(request); results.Encode(result) != nil || result.Failure != nil {
+		if answer := buildWithinLimits(request); results.Encode(answer) != nil || answer.IsLast {
 			return
 		}
 	}
 }
 
-// buildWithinLimits leaves a build running that has passed a limit, so the process must then end.
-func buildWithinLimits(request Request) Result {
+func buildWithinLimits(request Request) reply {
 	built := make(chan Result, 1)
 	go func() { built <- build(request) }()
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
@@ -63,15 +69,15 @@ func buildWithinLimits(request Request) Result {
 	for {
 		select {
 		case result := <-built:
-			return result
+			return reply{Result: result}
 		case <-ticks:
 		}
 		metrics.Read(heap)
 		switch {
 		case heap[0].Value.Uint64() > maxMemory:
-			return failed(request.Folder, fmt.Sprintf("it needs more memory than the limit of %d MiB", maxMemory>>20))
+			return reply{Result: failed(request.Folder, fmt.Sprintf("it needs more memory than the limit of %d MiB", maxMemory>>20)), IsLast: true}
 		case processorTime() > deadline:
-			return failed(request.Folder, fmt.Sprintf("it needs more processor time than the limit of %.0f seconds. %s", maxTime.Seconds(), pipeItIn))
+			return reply{Result: failed(request.Folder, fmt.Sprintf("it needs more processor time than the limit of %.0f seconds. %s", maxTime.Seconds(), pipeItIn)), IsLast: true}
 		}
 	}
 }
