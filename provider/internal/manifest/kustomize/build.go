@@ -12,12 +12,14 @@ import (
 )
 
 func build(request Request) Result {
-	result := buildOn(newDisk(request))
-	if result.Failure != nil && slices.ContainsFunc(result.Gaps, func(gap Gap) bool { return gap.Lacks != LacksValues }) {
-		// A patch may be for an object that was left out.
-		files := newDisk(request)
-		files.patchesMayMiss = true
-		return buildOn(files)
+	first := newDisk(request)
+	result := buildOn(first)
+	// A patch may be for a schema or an object that was left out.
+	lacksParts := slices.ContainsFunc(result.Gaps, func(gap Gap) bool { return gap.Lacks != LacksValues })
+	if result.Failure != nil && (lacksParts || first.droppedSchemas) {
+		second := newDisk(request)
+		second.keepsSchemas, second.patchesMayMiss = true, lacksParts
+		return buildOn(second)
 	}
 	return result
 }

@@ -29,7 +29,9 @@ const (
 type disk struct {
 	filesys.FileSystem
 	Request
-	patchesMayMiss bool
+	// keepsSchemas and patchesMayMiss are for a second try, after one that failed.
+	keepsSchemas, patchesMayMiss bool
+	droppedSchemas               bool
 
 	// kustomizations maps each folder that kustomize has entered to its file.
 	kustomizations map[string]string
@@ -91,7 +93,12 @@ func (d *disk) ReadFile(name string) ([]byte, error) {
 	if isKustomization {
 		return d.prepare(filepath.Dir(name), path, text)
 	}
-	return []byte(text), nil
+	if d.keepsSchemas {
+		return []byte(text), nil
+	}
+	short := withoutSchemas(text)
+	d.droppedSchemas = d.droppedSchemas || short != text
+	return []byte(short), nil
 }
 
 func (d *disk) load(path string) ([]byte, error) {

@@ -122,6 +122,22 @@ func TestRenderingsAreThoseOfTheRealKustomize(t *testing.T) {
 	}
 }
 
+func TestASchemaIsLeftOutOnlyWhereNothingNeedsIt(t *testing.T) {
+	const definition = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: a}\n" +
+		"spec:\n  versions:\n  - schema:\n      openAPIV3Schema:\n        type: object\n\n        title: deep\n    name: after\n---\n"
+	for field, want := range map[string]string{"name": "after", "schema.openAPIV3Schema.title": "deep"} {
+		folder := files{
+			"all.yaml": definition + configMap,
+			top: "resources: [all.yaml]\nreplacements: [{source: {kind: CustomResourceDefinition, fieldPath: spec.versions.0." + field + "}, " +
+				"targets: [{select: {kind: ConfigMap}, fieldPaths: [data.a]}]}]",
+		}.write(t)
+		result := kustomize.Render([]kustomize.Request{{Folder: folder}})[0]
+		if len(result.Objects) != 1 || !strings.Contains(result.Objects[0].YAML, "a: "+want) {
+			t.Errorf("%s: got %v, want a ConfigMap with %q. %s", field, result.Objects, want, problems(result))
+		}
+	}
+}
+
 func TestNothingIsFetchedOrRun(t *testing.T) {
 	var asked atomic.Int64
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { asked.Add(1) }))
