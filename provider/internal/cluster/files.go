@@ -40,6 +40,9 @@ const Unrendered = "raygate.io/unrendered"
 // Undecided is the top-level field that marks an object of which the files hold several versions.
 const Undecided = "raygate.io/undecided"
 
+// errUndecided is an ErrPartial that a cluster under the files does not make up for.
+var errUndecided = fmt.Errorf("an object differs between the files, so %w", ErrPartial)
+
 // WasConsulted says whether some answer depended on the object.
 func (f *Files) WasConsulted(object *unstructured.Unstructured) bool {
 	_, was := f.consulted.Load(object)
@@ -111,11 +114,19 @@ func (f *Files) Get(_ context.Context, namespace, name string, into Object) erro
 }
 
 // List implements State. An object of the wrong shape gives an error, after the others have been visited.
+// One that is Undecided is left out, which makes the list partial.
 func (f *Files) List(_ context.Context, namespace string, like Object, visit func(Object)) error {
 	objects, wanted := f.of(like), labels.SelectorFromSet(like.GetLabels())
-	var failed error
+	var failed, partial error
+	if !f.complete {
+		partial = ErrPartial
+	}
 	for _, id := range slices.SortedFunc(maps.Keys(objects), compareNames) {
 		if namespace != "" && id.Namespace != namespace || !wanted.Matches(labels.Set(objects[id].GetLabels())) {
+			continue
+		}
+		if _, undecided := objects[id].Object[Undecided]; undecided {
+			partial = errUndecided
 			continue
 		}
 		object := reflect.New(reflect.TypeOf(like).Elem()).Interface().(Object)
@@ -125,10 +136,7 @@ func (f *Files) List(_ context.Context, namespace string, like Object, visit fun
 		}
 		visit(object)
 	}
-	if failed == nil && !f.complete {
-		return ErrPartial
-	}
-	return failed
+	return cmp.Or(failed, partial)
 }
 
 func compareNames(a, b types.NamespacedName) int {

@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -54,13 +55,16 @@ func (o overlay) Get(ctx context.Context, namespace, name string, into Object) e
 }
 
 func (o overlay) List(ctx context.Context, namespace string, like Object, visit func(Object)) error {
-	fromFiles := IgnorePartial(o.files.List(ctx, namespace, like, visit))
+	fromFiles := o.files.List(ctx, namespace, like, visit)
+	if !errors.Is(fromFiles, errUndecided) {
+		fromFiles = IgnorePartial(fromFiles)
+	}
 	fromLive := o.State.List(ctx, namespace, like, func(object Object) {
 		if !o.holds(like, object.GetNamespace(), object.GetName()) {
 			visit(object)
 		}
 	})
-	return cmp.Or(fromFiles, fromLive)
+	return cmp.Or(fromLive, fromFiles)
 }
 
 // Allows adds the files' grants to the cluster's. A refusal is unknown if the files hold a binding

@@ -1,6 +1,7 @@
 package cluster_test
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -40,6 +41,16 @@ func TestOverlayShowsWhatApplyingWouldLeave(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAnUndecidedObjectMakesAListPartial(t *testing.T) {
+	files := ct.Files(t, true, ct.Object("v1", "Secret", "ml/login", cluster.Undecided+": true"))
+	for _, state := range []cluster.State{files, cluster.Overlay(files, ct.Files(t, true, ct.Object("v1", "Secret", "ml/login", "")))} {
+		err := cluster.Each(t.Context(), state, func(secret *corev1.Secret) { t.Errorf("%T gave %s", state, secret.Name) })
+		if !errors.Is(err, cluster.ErrPartial) {
+			t.Errorf("%T: got %v, want ErrPartial", state, err)
+		}
 	}
 }
 
