@@ -58,7 +58,8 @@ func (t trial) userDependence(ctx context.Context, refusal attempt, creator rbac
 		return facts.UserPicksWebhook
 	case !byPodSecurity(refusal):
 		return ""
-	case openshift.Cached(ctx, t.snap).Detected:
+	// A person may get a laxer SCC than the creator. raygate's own account has only the restricted one, which everybody has.
+	case t.Fence == nil && openshift.Cached(ctx, t.snap).Detected:
 		return facts.UserPicksSCC
 	case creator != jobController() && t.operatorIsExempt(ctx):
 		return facts.UserExempt
