@@ -41,7 +41,7 @@ const Unrendered = "raygate.io/unrendered"
 const Undecided = "raygate.io/undecided"
 
 // errUndecided is an ErrPartial that a cluster under the files does not make up for.
-var errUndecided = fmt.Errorf("an object differs between the files, so %w", ErrPartial)
+const errUndecided = partialError("an object differs between the files")
 
 // WasConsulted says whether some answer depended on the object.
 func (f *Files) WasConsulted(object *unstructured.Unstructured) bool {

@@ -58,9 +58,9 @@ func (s *Set) repositoryOf(file *File) (top string) {
 
 // kustomizationsIn also looks in hidden folders, such as .k8s. It passes over what it cannot read, since the user did not name it.
 func (s *Set) kustomizationsIn(top string) (found []*kustomization) {
-	_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, _ error) error {
 		switch {
-		case err != nil || name == top:
+		case name == top:
 		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules" || s.excluded(name)):
 			return filepath.SkipDir
 		case kustomize.IsKustomization(name):
