@@ -27,7 +27,7 @@ const (
 	// A sed marker is a name between two signs, for a script to replace. Inside a word, as in AIRFLOW__CORE__HOME or
 	// p@ss@word, the signs are plain text. One percent sign takes capitals only, or it would be found in every escaped URL.
 	markerName       = `[A-Za-z][A-Za-z0-9]*(?:[_.-][A-Za-z0-9]+)*`
-	underscoreMarker = `\b__` + markerName + `__|__` + markerName + `__\b`
+	underscoreMarker = `\b___` + markerName + `___\b|\b__` + markerName + `__|__` + markerName + `__\b`
 	signMarker       = `@@` + markerName + `@@|\B@` + markerName + `@|@` + markerName + `@\B|%%` + markerName + `%%|%[A-Z][A-Z0-9_]{2,}%`
 	sedMarker        = underscoreMarker + `|` + signMarker
 )
@@ -36,7 +36,7 @@ var (
 	placeholderPattern = regexp.MustCompile(`(?:` + regexp.QuoteMeta(escape) + `)?(?:` + sedMarker + `)|` +
 		`\$\{\{?[^{}\n]*\}\}?|\$[A-Za-z_]\w*|\$\([\w.-]+\)|\{\{.*?\}\}|<[A-Za-z][\w ./:|-]*>|` + marker)
 	variablePattern = regexp.MustCompile(`\$\{\{(\w+)\}\}|\$\{(\w+)(?::?[-=][^}\n]*)?\}|\$(\w+)|\{\{-? *\.?([\w.]+) *-?\}\}|<([\w-]+)>|` +
-		strings.ReplaceAll(`__(NAME)__|@@(NAME)@@|@(NAME)@|%%(NAME)%%|%(NAME)%|`, "NAME", markerName) + `(` + marker + `)`)
+		strings.ReplaceAll(`___(NAME)___|__(NAME)__|@@(NAME)@@|@(NAME)@|%%(NAME)%%|%(NAME)%|`, "NAME", markerName) + `(` + marker + `)`)
 	// inlineTemplate finds what mask hides from the parser.
 	inlineTemplate = regexp.MustCompile(`\$?\{\{.*?\}\}|` + signMarker)
 	// directive is a line that adds or drops other lines, so that not even the document's structure is known.
