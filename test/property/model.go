@@ -61,7 +61,7 @@ func LoadModel(t *testing.T) Model {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"kinds/appwrapper", "lib/model/workloads", "lib/model/kuberay", "lib/model/pods", "lib/model/accounts", "lib/model/fields", "lib/model/limits"} {
+	for _, name := range []string{"kinds/appwrapper", "lib/model/workloads", "lib/model/kuberay", "lib/model/pods", "lib/model/accounts", "lib/model/certificates", "lib/model/fields", "lib/model/limits"} {
 		files = append(files, "../../policies/"+name+".rego")
 	}
 	model, err := rego.New(rego.Query(query), rego.Load(files, nil)).PrepareForEval(t.Context())
