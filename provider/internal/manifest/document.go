@@ -20,8 +20,6 @@ import (
 const (
 	// A document longer than longBytes is too long for the API server, so it is a List or no object at all.
 	longBytes = 2 << 20
-	// maxDocumentBytes bounds a syntax tree, which takes some fifty times the text.
-	maxDocumentBytes = 16 << 20
 )
 
 // sourceComment is how Helm names the template that a document came from.
@@ -78,8 +76,8 @@ func (d *Document) allowsPlaceholders() bool { return d.isTemplate || !d.File.is
 
 // parse finds the document's objects, or sets err.
 func (d *Document) parse() {
-	if len(d.Text) > maxDocumentBytes {
-		d.err = &yamltree.Error{Cause: fmt.Sprintf("the document is larger than the limit of %d MiB. Split it", maxDocumentBytes>>20)}
+	if len(d.Text) > yamltree.MaxDocumentBytes {
+		d.err = yamltree.TooLarge(0)
 		return
 	}
 	tree, err := d.parseText()

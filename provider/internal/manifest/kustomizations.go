@@ -38,7 +38,7 @@ type outlineDocument struct {
 
 // readOutline gives no documents for a file that cannot be read. kustomize says why, if it needs the file.
 func readOutline(path string) *outline {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxDocumentBytes {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > yamltree.MaxDocumentBytes {
 		return &outline{path: path}
 	}
 	text, _ := textfile.Read(path)

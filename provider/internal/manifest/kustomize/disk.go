@@ -20,9 +20,8 @@ import (
 
 // The limits on what one rendering reads. A file or base counts each time that it is included.
 const (
-	maxBytes         = 128 << 20
-	maxDocumentBytes = 16 << 20
-	maxIncludes      = 2000
+	maxBytes    = 128 << 20
+	maxIncludes = 2000
 )
 
 // disk is the file system as kustomize sees it. Every file that it reads passes through here.
@@ -142,8 +141,8 @@ func (d *disk) mayRead(path string) bool {
 // Syntax errors are left for kustomize to meet.
 func (d *disk) checkLimits(text string) *yamltree.Error {
 	for _, span := range yamltree.Split(text) {
-		if len(span.Text) > maxDocumentBytes {
-			return &yamltree.Error{Offset: span.Offset, Cause: fmt.Sprintf("the document is larger than the limit of %d MiB. Split it", maxDocumentBytes>>20)}
+		if len(span.Text) > yamltree.MaxDocumentBytes {
+			return yamltree.TooLarge(span.Offset)
 		}
 		if !strings.Contains(span.Text, "*") || !strings.Contains(span.Text, "&") {
 			continue
